@@ -1,0 +1,8 @@
+"""A headless server for Gravity Flip and Gap Flip.
+
+The public modules are `flipgames.client`, `flipgames.models`, `flipgames.server`, `flipgames.gym`
+and `flipgames.testing`, and in each of them only the names in `__all__`.
+"""
+
+__all__ = ["__version__"]
+__version__ = "1.0.0"

@@ -1,0 +1,25 @@
+"""Seeded chance for the level generators."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Dice:
+    """Rolls that are the same on every machine and Python version, which `random`'s are not."""
+
+    def __init__(self, seed: str) -> None:
+        self._state = seed.encode()
+
+    def below(self, bound: int) -> int:
+        self._state = sha256(self._state).digest()
+        return int.from_bytes(self._state, "big") % bound
+
+    def pick(self, choices: Sequence[T]) -> T:
+        return choices[self.below(len(choices))]
+
+    def sample(self, choices: Sequence[T], count: int) -> list[T]:
+        left = list(choices)
+        return [left.pop(self.below(len(left))) for _ in range(count)]

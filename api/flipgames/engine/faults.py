@@ -1,0 +1,48 @@
+"""Pydantic's errors in plain words, without the input that caused them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from flipgames.engine.refusal import Fault
+
+_MOST_FAULTS = 10
+_LONGEST_KEY = 40
+
+_PLAIN = {
+    "missing": "This field is required",
+    "extra_forbidden": "Unknown field; remove it or correct its spelling",
+    "model_type": "Expected a JSON object",
+    "model_attributes_type": "Expected a JSON object",
+    "list_type": "Expected a JSON array",
+    "too_long": "Too many items; the most is {max_length}",
+    "too_short": "Too few items; the least is {min_length}",
+    "union_tag_invalid": "The type must be one of {expected_tags}",
+    "union_tag_not_found": "The field type is required",
+}
+
+
+def faults_in(document: object, errors: Iterable[Mapping[str, Any]]) -> list[Fault]:
+    """The first few of `errors`, each with its place in `document`."""
+    faults = []
+    for error in errors:
+        context = error.get("ctx", {})
+        plain = _PLAIN.get(error["type"])
+        detail = plain.format_map(context) if plain else error["msg"]
+        path = _place(document, error["loc"], missing=error["type"] == "missing")
+        faults.append(Fault((*path, *context.get("path", ())), detail.rstrip(".") + "."))
+        if len(faults) == _MOST_FAULTS:
+            break
+    return faults
+
+
+def _place(value: Any, location: tuple[str | int, ...], *, missing: bool) -> list[str | int]:
+    """The location without the union tags that Pydantic puts in, which lead nowhere."""
+    path: list[str | int] = []
+    for part in location[:-1] if missing else location:
+        if isinstance(value, list) and isinstance(part, int):
+            path.append(part)
+            value = value[part]
+        elif isinstance(value, dict) and part in value:
+            path.append("".join(c if c.isprintable() else "?" for c in str(part)[:_LONGEST_KEY]))
+            value = value[part]
+    return [*path, *location[-1:]] if missing else path

@@ -1,0 +1,62 @@
+"""The building blocks of every published model."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
+
+MOST_LEVELS = 100
+_MOST_FIELDS = 16
+
+# Listed rather than left to str.isprintable, whose answer depends on Python's version: a name
+# that one server accepts must load on every other.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def invalid(detail: str, *path: str | int) -> PydanticCustomError:
+    """An error for a validator to raise, at `path` below the value that it checks."""
+    return PydanticCustomError("invalid", "{detail}", {"path": path, "detail": detail})
+
+
+class Input(BaseModel):
+    """Something that users send. Unknown fields are refused, so no misspelling is ignored."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_floods(cls, value: Any) -> Any:
+        # Pydantic would build an error for each unknown field, however many there are.
+        if type(value) is dict and len(value) > _MOST_FIELDS:
+            raise invalid(f"Too many fields; the known ones are {', '.join(cls.model_fields)}")
+        return value
+
+
+class Output(BaseModel):
+    """Something that the server answers. Later releases may add fields."""
+
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+
+def _as_integer(value: object) -> object:
+    return int(value) if type(value) is float and value.is_integer() else value
+
+
+# An integer as JSON Schema means it, when put after `Field(strict=True)`: 1.0 is one, while true
+# and "1" are not.
+WHOLE = BeforeValidator(_as_integer)
+
+Count = Annotated[int, Field(strict=True, ge=0, le=2**53 - 1), WHOLE]
+
+
+def _tidy_name(name: str) -> str:
+    name = name.strip()
+    if found := _UNPRINTABLE.search(name):
+        raise invalid(f"A name must be printable, and U+{ord(found[0]):04X} is not")
+    return name
+
+
+Name = Annotated[str, Field(max_length=80), AfterValidator(_tidy_name)]

@@ -1,0 +1,38 @@
+"""The one exception for a request that cannot be met.
+
+What a game's rules decide, such as a collision, is an outcome and never a refusal.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+
+class Fault(NamedTuple):
+    """What is wrong, and the keys and indexes that lead to it."""
+
+    path: tuple[str | int, ...]
+    detail: str
+
+    @property
+    def pointer(self) -> str:
+        """The path as a JSON Pointer (RFC 6901)."""
+        return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in self.path)
+
+
+class Refusal(Exception):
+    def __init__(
+        self,
+        code: str,
+        detail: str,
+        faults: Sequence[Fault] = (),
+        session: dict[str, Any] | None = None,
+    ) -> None:
+        # Pickle rebuilds an exception from these arguments when it leaves a worker process.
+        super().__init__(code, detail, faults, session)
+        self.code = code
+        self.detail = detail
+        self.faults = faults
+        self.session = session
+
+    def __str__(self) -> str:
+        return self.detail

@@ -1,0 +1,33 @@
+"""Playing many actions in a row."""
+
+from collections.abc import Iterable
+
+from flipgames.engine.game import Game, RunT
+
+RESTART = "!restart"
+"""Stands for a restart in a list of changes. No game may read it as an action."""
+
+
+def play(
+    game: Game[RunT], run: RunT, values: Iterable[object]
+) -> tuple[RunT, list[str], list[str]]:
+    """The run after clients' `values`, the outcome of each, and the changes that they made."""
+    outcomes, changes = [], []
+    for action in map(game.read_action, values):
+        after, outcome = game.reduce(run, action)
+        outcomes.append(outcome)
+        if action is not None and after is not run:
+            changes.append(action)
+            run = after
+    return run, outcomes, changes
+
+
+def follow(game: Game[RunT], run: RunT, changes: Iterable[str]) -> RunT:
+    """The run after changes that were made once before."""
+    for change in changes:
+        run = (
+            game.restart(run)
+            if change == RESTART
+            else game.reduce(run, game.read_action(change))[0]
+        )
+    return run

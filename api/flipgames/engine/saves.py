@@ -1,0 +1,57 @@
+"""A save is levels and actions, never a state, so it can hold nothing that play could not reach."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import Field
+from pydantic_core import from_json
+
+from flipgames.engine.fields import MOST_LEVELS, WHOLE, Input
+from flipgames.engine.game import Game, Json, RunT
+from flipgames.engine.pack import Pack
+from flipgames.engine.refusal import Fault, Refusal
+
+LevelT = TypeVar("LevelT", bound=Input)
+
+FORMAT_VERSION = 1
+MOST_ACTIONS = 200_000
+"""No game may let more than this stand in a run."""
+
+
+class Save(Input, Generic[LevelT]):
+    """A whole run. It opens on any server, whatever that server's campaign is."""
+
+    format: Literal["flipgames-save"]
+    format_version: Annotated[int, Field(strict=True, ge=1, le=FORMAT_VERSION), WHOLE]
+    """The version of this layout."""
+    game: str
+    rules_version: int
+    levels: Annotated[list[LevelT], Field(min_length=1, max_length=MOST_LEVELS)]
+    actions: Annotated[list[str], Field(max_length=MOST_ACTIONS, fail_fast=True)]
+    """The actions that still stand, as text. Each must change the run."""
+
+
+def write_save(game: Game[RunT], run: RunT) -> Json:
+    return {
+        "format": "flipgames-save",
+        "format_version": FORMAT_VERSION,
+        "game": game.id,
+        "rules_version": game.rules_version,
+        "levels": from_json(run.pack.source),
+        "actions": list(run.trail),
+    }
+
+
+def restore(game: Game[RunT], pack: Pack[Any], actions: Iterable[str]) -> RunT:
+    run = game.start(pack)
+    for index, text in enumerate(actions):
+        after, outcome = game.reduce(run, game.read_action(text))
+        if after is run:
+            cause = f"Action {index + 1} of the save would change nothing ({outcome})."
+            raise Refusal(
+                "invalid_save",
+                f"{cause} Remove it, or use the save as the server gave it.",
+                [Fault(("save", "actions", index), cause)],
+            )
+        run = after
+    return run
