@@ -1,0 +1,41 @@
+"""Gap Flip: mirror tokens in their corridors until each is on its goal."""
+
+from flipgames.engine.game import Game, Shapes
+from flipgames.games.gap_flip import board, generator, level, models, room, rules, solver, view
+from flipgames.games.gap_flip.actions import publish_action, read_action
+
+
+class GapFlip(Game[rules.Run]):
+    id = "gap-flip"
+    title = "Gap Flip"
+    summary = (
+        "A token's corridor is the unbroken floor on an axis, up to a wall, an edge or a token.",
+        "A flip mirrors the token in its corridor, so the gaps on its two sides change places.",
+        "A room is solved while every token is on its own goal; goals neither lock nor block.",
+        "Undo takes back a flip, and restart resets the current room.",
+        "next-room leaves a solved room, and finish leaves the last one.",
+    )
+    rules_version = 1
+    actions = ("A h", "A v", "undo", "next-room", "finish")
+    outcomes = rules.OUTCOMES
+    shapes = Shapes(
+        level=level.GapFlipLevel,
+        state=models.GapFlipState,
+        effect=models.GapFlipEffect,
+        action=models.Action,
+        legal_action=models.LegalAction,
+    )
+    example_level = level.GapFlipLevel(name="Mirror", start=["#.A...."], goal=["#....A."], par=1)
+
+    build_level = staticmethod(room.build_room)
+    start = staticmethod(rules.start)
+    read_action = staticmethod(read_action)
+    reduce = staticmethod(rules.reduce)
+    restart = staticmethod(rules.restart)
+    describe = staticmethod(view.describe)
+    narrate = staticmethod(view.narrate)
+    publish_action = staticmethod(publish_action)
+    board_text = staticmethod(board.board_text)
+    board_svg = staticmethod(board.board_svg)
+    solve = staticmethod(solver.solve)
+    generate = staticmethod(generator.generate)

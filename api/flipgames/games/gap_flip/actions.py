@@ -1,0 +1,57 @@
+"""Gap Flip's actions, and the ways to spell them."""
+
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from flipgames.engine.game import Json
+from flipgames.games.gap_flip.models import Axis, GapFlipCommand, GapFlipFlip
+from flipgames.games.gap_flip.room import ACROSS, DOWN
+
+UNDO = "undo"
+NEXT_ROOM = "next-room"
+FINISH = "finish"
+
+_STEPS: dict[Axis, int] = {"horizontal": ACROSS, "vertical": DOWN}
+# Stands for any token that is not a letter, and so is in no room.
+_STRANGER = "?"
+
+
+class Flip(NamedTuple):
+    token: str
+    axis: Axis
+    step: int
+
+
+FLIPS = {
+    f"{token} {axis[0]}": Flip(token, axis, step)
+    for token in ascii_uppercase + _STRANGER
+    for axis, step in _STEPS.items()
+}
+
+# Every spelling leads to one string object for its action, which all trails then share.
+_SPELLINGS = {
+    **{
+        spelling: action
+        for action, flip in FLIPS.items()
+        for spelling in (action, action.lower(), f"{flip.token.lower()} {flip.axis}")
+    },
+    **{command: command for command in (UNDO, NEXT_ROOM, FINISH)},
+    "next room": NEXT_ROOM,
+}
+
+
+def read_action(value: object) -> str | None:
+    if isinstance(value, str):
+        return _SPELLINGS.get(value) or _SPELLINGS.get(" ".join(value.lower().split(maxsplit=2)))
+    if isinstance(value, GapFlipFlip):
+        spelling = f"{value.token.strip().lower()} {value.axis}"
+        return _SPELLINGS.get(spelling) or _SPELLINGS[f"{_STRANGER} {value.axis}"]
+    if isinstance(value, GapFlipCommand):
+        return _SPELLINGS[value.type]
+    return None
+
+
+def publish_action(action: str) -> Json:
+    if flip := FLIPS.get(action):
+        return {"type": "flip", "token": flip.token, "axis": flip.axis}
+    return {"type": action}

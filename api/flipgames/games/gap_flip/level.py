@@ -1,0 +1,79 @@
+"""A Gap Flip level as its author writes it: two pictures of one room."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from flipgames.engine.fields import WHOLE, Input, Name, invalid
+
+LETTERS = "ABCDEFGH"
+LONGEST_SIDE = 16
+_CELLS = frozenset("#." + LETTERS)
+
+
+def _tidy_row(row: str) -> str:
+    row = row.strip().upper()
+    if not 1 <= len(row) <= LONGEST_SIDE:
+        raise invalid(f"A row has 1 to {LONGEST_SIDE} cells, and this has {len(row)}")
+    if not _CELLS.issuperset(row):
+        x, odd = next((x, cell) for x, cell in enumerate(row) if cell not in _CELLS)
+        found = "a space" if odd.isspace() else ascii(odd)
+        raise invalid(f"Cell {x + 1} is {found}; use # for wall, . for floor or a letter A to H")
+    return row
+
+
+_Picture = Annotated[
+    list[Annotated[str, Field(min_length=1, max_length=80), AfterValidator(_tidy_row)]],
+    Field(min_length=1, max_length=LONGEST_SIDE),
+]
+
+
+class GapFlipLevel(Input):
+    """A room of up to 16 by 16 cells: `#` is wall, `.` is floor, and `A` to `H` are tokens."""
+
+    name: Name | None = None
+    start: _Picture
+    """Where the tokens start."""
+    goal: _Picture
+    """The same walls and letters, with each token on its goal."""
+    par: Annotated[int, Field(strict=True, ge=1, le=1_000_000), WHOLE] | None = None
+    """The fewest flips that solve it. Only `levels/check` verifies this."""
+
+    @model_validator(mode="after")
+    def _pictures_agree(self) -> Self:
+        if len(self.goal) != len(self.start):
+            rows = f"The goal has {len(self.goal)} rows and the start has {len(self.start)}"
+            raise invalid(rows, "goal")
+        width = len(self.start[0])
+        at_start = _letters_in(self.start, "start", width)
+        at_goal = _letters_in(self.goal, "goal", width)
+        for y, (start, goal) in enumerate(zip(self.start, self.goal, strict=True)):
+            if without_tokens(start) != without_tokens(goal):
+                raise invalid("The walls in this row differ from the start's", "goal", y)
+        if not at_start:
+            raise invalid("A room needs a token: a letter from A to H", "start")
+        if odd := at_start ^ at_goal:
+            lacking = "goal" if min(odd) in at_start else "start"
+            raise invalid(f"Token {min(odd)} is missing from the {lacking}", lacking)
+        if self.start == self.goal:
+            raise invalid("The room starts solved; move a token or a goal", "goal")
+        return self
+
+
+_TO_FLOOR = str.maketrans(LETTERS, "." * len(LETTERS))
+
+
+def without_tokens(row: str) -> str:
+    return row.translate(_TO_FLOOR)
+
+
+def _letters_in(picture: list[str], field: str, width: int) -> set[str]:
+    letters = set()
+    for y, row in enumerate(picture):
+        if len(row) != width:
+            raise invalid(f"This row has {len(row)} cells and the first has {width}", field, y)
+        for letter in row.replace("#", "").replace(".", ""):
+            if letter in letters:
+                raise invalid(f"Token {letter} appears twice", field, y)
+            letters.add(letter)
+    return letters

@@ -1,0 +1,110 @@
+"""Gap Flip's states and actions as clients see them."""
+
+from typing import Annotated, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from flipgames.engine.fields import Input, Output
+
+Axis = Literal["horizontal", "vertical"]
+Status = Literal["playing", "solved", "completed"]
+CommandType = Literal["undo", "next-room", "finish"]
+
+
+class GapFlipFlip(Input):
+    """Mirror a token in its corridor."""
+
+    type: Literal["flip"]
+    token: str
+    """The token's letter."""
+    axis: Axis
+
+
+class GapFlipCommand(Input):
+    """Take back a flip, or leave a solved room."""
+
+    type: CommandType
+
+
+def _kind(value: object) -> str | None:
+    if isinstance(value, str):
+        return "text"
+    kind = value.get("type") if isinstance(value, dict) else getattr(value, "type", None)
+    if kind == "flip":
+        return "flip"
+    return "command" if kind in ("undo", "next-room", "finish") else None
+
+
+LegalAction = GapFlipFlip | GapFlipCommand
+Action = Annotated[
+    Annotated[GapFlipFlip, Tag("flip")]
+    | Annotated[GapFlipCommand, Tag("command")]
+    | Annotated[str, Tag("text")],
+    Discriminator(
+        _kind,
+        custom_error_type="action",
+        custom_error_message='An action is text such as "A horizontal", or an object whose type '
+        "is flip, undo, next-room or finish",
+    ),
+    Field(
+        description="An object, or text in any letter case: `A horizontal`, `a v`, `undo`, "
+        "`next room`, `finish`. Unknown text is a no-op."
+    ),
+]
+
+
+class GapFlipCell(Output):
+    """A place in the room, counted from 0 at the top left."""
+
+    x: int
+    y: int
+
+
+class GapFlipLandings(Output):
+    """Where each flip would put a token; null when the gaps are equal."""
+
+    horizontal: GapFlipCell | None
+    vertical: GapFlipCell | None
+
+
+class GapFlipToken(Output):
+    """A token, its goal and its two flips."""
+
+    id: str
+    """A letter from A to H."""
+    color: str
+    position: GapFlipCell
+    goal: GapFlipCell
+    matched: bool
+    """Whether it stands on its own goal."""
+    flips: GapFlipLandings
+
+
+class GapFlipState(Output):
+    """Where a run stands. Levels count from 1."""
+
+    status: Status
+    level: int
+    level_count: int
+    name: str | None
+    """The room's name. It is its author's text: show it as text."""
+    width: int
+    height: int
+    grid: list[str]
+    """Rows of `#` for wall and `.` for floor."""
+    tokens: list[GapFlipToken]
+    """In letter order."""
+    moves: int
+    """The flips that stand in this room."""
+    par: int | None
+    """The fewest flips that solve the room, if its level says."""
+    can_undo: bool
+
+
+class GapFlipEffect(Output):
+    """What moved. The token and its cells are null when a room is left."""
+
+    action: LegalAction
+    token: str | None
+    from_: GapFlipCell | None = Field(alias="from")
+    to: GapFlipCell | None

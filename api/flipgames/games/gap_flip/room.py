@@ -1,0 +1,65 @@
+"""A room in the form that the rules use.
+
+A cell is a number, so a step along an axis is an addition. The numbering leaves a wall around the
+room, so an edge ends a corridor as any other wall does.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from flipgames.games.gap_flip.level import LETTERS, LONGEST_SIDE, GapFlipLevel, without_tokens
+
+ACROSS = 1
+DOWN = LONGEST_SIDE + 1
+
+Cells = tuple[int, ...]
+"""Where each token is, in letter order."""
+
+_IS_FLOOR = bytes(code == ord(".") for code in range(256))
+
+
+class Room(NamedTuple):
+    name: str | None
+    par: int | None
+    grid: tuple[str, ...]
+    floor: bytes
+    """Nonzero at each cell that is floor."""
+    letters: tuple[str, ...]
+    start: Cells
+    goal: Cells
+
+
+def x_and_y(cell: int) -> tuple[int, int]:
+    return cell % DOWN, cell // DOWN - 1
+
+
+def _by_cell(rows: Sequence[str]) -> str:
+    return "".join(row.ljust(DOWN, "#") for row in ("", *rows, ""))
+
+
+def floor_of(grid: Sequence[str]) -> bytes:
+    return _by_cell(grid).encode().translate(_IS_FLOOR)
+
+
+def build_room(level: GapFlipLevel) -> Room:
+    grid = tuple(map(without_tokens, level.start))
+    start, goal = _by_cell(level.start), _by_cell(level.goal)
+    letters = tuple(letter for letter in LETTERS if letter in start)
+    return Room(
+        name=level.name,
+        par=level.par,
+        grid=grid,
+        floor=floor_of(grid),
+        letters=letters,
+        start=tuple(map(start.index, letters)),
+        goal=tuple(map(goal.index, letters)),
+    )
+
+
+def draw(grid: Sequence[str], letters: Sequence[str], cells: Cells) -> list[str]:
+    """The grid with the tokens on it."""
+    rows = [list(row) for row in grid]
+    for letter, cell in zip(letters, cells, strict=True):
+        x, y = x_and_y(cell)
+        rows[y][x] = letter
+    return ["".join(row) for row in rows]

@@ -1,0 +1,124 @@
+"""The rules of Gap Flip. No other module decides anything about play."""
+
+from typing import NamedTuple
+
+from flipgames.engine.pack import Pack
+from flipgames.engine.trail import Trail
+from flipgames.games.gap_flip.actions import FINISH, FLIPS, NEXT_ROOM, UNDO, Flip
+from flipgames.games.gap_flip.models import Status
+from flipgames.games.gap_flip.room import Cells, Room
+
+# Flips stop only when both are reached. The first keeps every save small enough to load; the
+# second keeps a long run from making its later rooms unplayable.
+MOST_FLIPS_IN_RUN = 100_000
+MOST_FLIPS_IN_ROOM = 1_000
+
+OUTCOMES = {
+    **dict.fromkeys(["flipped", "solved", "undone", "next_room", "completed"], True),
+    **dict.fromkeys(["equal_gaps", "unknown_token", "nothing_to_undo", "not_solved"], False),
+    **dict.fromkeys(["last_room", "not_last_room", "unknown_action", "frozen"], False),
+    "limit_reached": False,
+}
+
+
+class Run(NamedTuple):
+    pack: Pack[Room]
+    trail: Trail
+    level: int
+    cells: Cells
+    moves: int = 0
+    completed: bool = False
+
+    @property
+    def room(self) -> Room:
+        return self.pack.levels[self.level - 1]
+
+    @property
+    def status(self) -> Status:
+        if self.completed:
+            return "completed"
+        return "solved" if self.cells == self.room.goal else "playing"
+
+
+def start(pack: Pack[Room]) -> Run:
+    return _open_room(pack, Trail(), 1)
+
+
+def restart(run: Run) -> Run:
+    taken_back = run.moves + 1 if run.completed else run.moves
+    return _open_room(run.pack, run.trail.drop(taken_back), run.level)
+
+
+def _open_room(pack: Pack[Room], trail: Trail, level: int) -> Run:
+    return Run(pack, trail, level, pack.levels[level - 1].start)
+
+
+def landing(floor: bytes, cells: Cells, cell: int, step: int) -> int:
+    """Where the token on `cell` lands. With equal gaps, that is `cell` itself."""
+    before, after = cell - step, cell + step
+    while floor[before] and before not in cells:
+        before -= step
+    while floor[after] and after not in cells:
+        after += step
+    return before + after - cell
+
+
+def flipped(floor: bytes, cells: Cells, index: int, step: int) -> Cells:
+    moved = list(cells)
+    moved[index] = landing(floor, cells, cells[index], step)
+    return tuple(moved)
+
+
+def at_limit(run: Run) -> bool:
+    # Each room left behind put one action on the trail that is not a flip.
+    return run.moves >= MOST_FLIPS_IN_ROOM and len(run.trail) - (run.level - 1) >= MOST_FLIPS_IN_RUN
+
+
+def way_out(run: Run) -> str:
+    """The action that leaves this room once it is solved."""
+    return FINISH if run.level == len(run.pack.levels) else NEXT_ROOM
+
+
+def reduce(run: Run, action: str | None) -> tuple[Run, str]:
+    if run.completed:
+        return run, "frozen"
+    if action in FLIPS:
+        return _flip(run, action, FLIPS[action])
+    if action == UNDO:
+        return _undo(run)
+    if action in (NEXT_ROOM, FINISH):
+        return _leave(run, action)
+    return run, "unknown_action"
+
+
+def _flip(run: Run, action: str, flip: Flip) -> tuple[Run, str]:
+    room = run.room
+    if flip.token not in room.letters:
+        return run, "unknown_token"
+    cells = flipped(room.floor, run.cells, room.letters.index(flip.token), flip.step)
+    if cells == run.cells:
+        return run, "equal_gaps"
+    if at_limit(run):
+        return run, "limit_reached"
+    after = Run(run.pack, run.trail.push(action), run.level, cells, run.moves + 1)
+    return after, "solved" if cells == room.goal else "flipped"
+
+
+def _undo(run: Run) -> tuple[Run, str]:
+    if not run.moves:
+        return run, "nothing_to_undo"
+    # A flip is its own inverse, so undo needs no snapshot.
+    room, flip = run.room, FLIPS[run.trail.last]
+    cells = flipped(room.floor, run.cells, room.letters.index(flip.token), flip.step)
+    return Run(run.pack, run.trail.drop(1), run.level, cells, run.moves - 1), "undone"
+
+
+def _leave(run: Run, action: str) -> tuple[Run, str]:
+    if run.status != "solved":
+        return run, "not_solved"
+    if action != way_out(run):
+        return run, "last_room" if action == NEXT_ROOM else "not_last_room"
+    trail = run.trail.push(action)
+    if action == FINISH:
+        return run._replace(trail=trail, completed=True), "completed"
+    return _open_room(run.pack, trail, run.level + 1), "next_room"

@@ -1,0 +1,101 @@
+"""A run and its steps in JSON and in words."""
+
+from operator import eq
+
+from flipgames.engine.game import Json
+from flipgames.games.gap_flip.actions import FLIPS, UNDO, publish_action
+from flipgames.games.gap_flip.level import LETTERS, LONGEST_SIDE
+from flipgames.games.gap_flip.room import ACROSS, DOWN, x_and_y
+from flipgames.games.gap_flip.rules import Run, at_limit, landing, way_out
+
+# Masataka Okabe and Kei Ito's palette, which most colour-blind people can tell apart, with grey
+# for its black.
+_PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442", "#999999")
+COLORS = dict(zip(LETTERS, _PALETTE, strict=True))
+
+# Shared by all answers, which are only ever serialized.
+_POINTS = [dict(zip("xy", x_and_y(cell), strict=True)) for cell in range(DOWN * (LONGEST_SIDE + 1))]
+
+_MESSAGES = {
+    "next_room": "The next room is open.",
+    "completed": "The last room is finished.",
+    "equal_gaps": "The gaps on both sides are equal, so this flip would not move the token.",
+    "unknown_token": "This room has no such token; it has {letters}.",
+    "nothing_to_undo": "No flip stands in this room, so there is nothing to undo.",
+    "not_solved": "The room is not solved: every token must be on its own goal.",
+    "last_room": "This is the last room; send finish.",
+    "not_last_room": "This is not the last room; send next-room.",
+    "unknown_action": "Unknown action; the actions are a token and an axis (A horizontal, "
+    "A vertical), undo, next-room and finish.",
+    "frozen": "The run is completed, so only a restart or a load changes it.",
+    "limit_reached": "Too many flips stand in this run; undo some or restart the room.",
+}
+
+
+def describe(run: Run) -> tuple[Json, list[Json], str]:
+    room, cells, status = run.room, run.cells, run.status
+    tokens, legal = [], []
+    for letter, cell, goal in zip(room.letters, cells, room.goal, strict=True):
+        flips: Json = {"horizontal": None, "vertical": None}
+        for axis, step in ("horizontal", ACROSS), ("vertical", DOWN):
+            if (lands := landing(room.floor, cells, cell, step)) != cell:
+                flips[axis] = _POINTS[lands]
+                legal.append({"type": "flip", "token": letter, "axis": axis})
+        tokens.append(
+            {
+                "id": letter,
+                "color": COLORS[letter],
+                "position": _POINTS[cell],
+                "goal": _POINTS[goal],
+                "matched": cell == goal,
+                "flips": flips,
+            }
+        )
+    if run.completed or at_limit(run):
+        legal = []
+    if can_undo := run.moves > 0 and not run.completed:
+        legal.append(publish_action(UNDO))
+    if status == "solved":
+        legal.append(publish_action(way_out(run)))
+    state = {
+        "status": status,
+        "level": run.level,
+        "level_count": len(run.pack.levels),
+        "name": room.name,
+        "width": len(room.grid[0]),
+        "height": len(room.grid),
+        "grid": room.grid,
+        "tokens": tokens,
+        "moves": run.moves,
+        "par": room.par,
+        "can_undo": can_undo,
+    }
+    return state, legal, status_text(run)
+
+
+def status_text(run: Run) -> str:
+    where = f"Room {run.level} of {len(run.pack.levels)}"
+    flips = "1 flip" if run.moves == 1 else f"{run.moves} flips"
+    if run.completed:
+        return f"{where} solved in {flips}, and the run is completed."
+    matched = sum(map(eq, run.cells, run.room.goal))
+    if matched == len(run.cells):
+        return f"{where} solved in {flips}."
+    return f"{where}: {matched} of {len(run.cells)} matched after {flips}."
+
+
+def narrate(before: Run, action: str | None, after: Run, outcome: str) -> tuple[str, Json | None]:
+    if action is None or after is before:
+        return _MESSAGES[outcome].format(letters=", ".join(before.room.letters)), None
+    flip = FLIPS.get(before.trail.last if action == UNDO else action)
+    if flip is None:
+        effect = {"action": publish_action(action), "token": None, "from": None, "to": None}
+        return _MESSAGES[outcome], effect
+    index = before.room.letters.index(flip.token)
+    left, landed = _POINTS[before.cells[index]], _POINTS[after.cells[index]]
+    verb = "went back" if action == UNDO else "flipped"
+    ending = ", and the room is solved." if outcome == "solved" else "."
+    return (
+        f"{flip.token} {verb} to ({landed['x']}, {landed['y']}){ending}",
+        {"action": publish_action(action), "token": flip.token, "from": left, "to": landed},
+    )

@@ -1,0 +1,42 @@
+"""Gravity Flip: cross a corridor on its floor or its ceiling."""
+
+from flipgames.engine.game import Game, Shapes
+from flipgames.games.gravity_flip import board, models, puzzles, rules, view
+
+
+class GravityFlip(Game[rules.Run]):
+    id = "gravity-flip"
+    title = "Gravity Flip"
+    summary = (
+        "Every column after the first has one obstacle, on the floor or the ceiling.",
+        "advance enters the next column on the same side; flip-advance enters it on the other.",
+        "Stepping into an obstacle is a collision, and the runner stays where it is.",
+        "A second, different collision in one level deadlocks the run until a restart.",
+        "Reaching a level's last column scores 200 and opens the next level.",
+    )
+    rules_version = 1
+    actions = rules.ACTIONS
+    outcomes = rules.OUTCOMES
+    shapes = Shapes(
+        level=models.GravityFlipLevel,
+        state=models.GravityFlipState,
+        effect=models.GravityFlipEffect,
+        action=models.Action,
+        legal_action=models.LegalAction,
+    )
+    example_level = models.GravityFlipLevel(name="Hop", obstacles=["floor", "ceiling"])
+
+    build_level = staticmethod(rules.build_corridor)
+    start = staticmethod(rules.start)
+    read_action = staticmethod(rules.read_action)
+    reduce = staticmethod(rules.reduce)
+    restart = staticmethod(rules.restart)
+    describe = staticmethod(view.describe)
+    narrate = staticmethod(view.narrate)
+    board_text = staticmethod(board.board_text)
+    board_svg = staticmethod(board.board_svg)
+    solve = staticmethod(puzzles.solve)
+    generate = staticmethod(puzzles.generate)
+
+    def publish_action(self, action: str) -> str:
+        return action

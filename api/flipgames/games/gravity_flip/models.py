@@ -1,0 +1,88 @@
+"""Gravity Flip as clients see it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from flipgames.engine.fields import Input, Name, Output
+
+Side = Literal["floor", "ceiling"]
+Status = Literal["playing", "deadlocked", "completed"]
+LegalAction = Literal["advance", "flip-advance"]
+
+Action = Annotated[
+    Any,
+    WithJsonSchema(
+        {
+            "description": "`advance` or `flip-advance`, in any letter case; `Flip + Advance` "
+            "works too. Any other value is a no-op.",
+            "anyOf": [{"type": "string", "enum": ["advance", "flip-advance"]}, {}],
+        }
+    ),
+]
+
+
+def _tidy_side(value: object) -> object:
+    return value.strip(" \t\r\n\xa0").lower() if isinstance(value, str) else value
+
+
+_Obstacle = Annotated[
+    Side,
+    BeforeValidator(_tidy_side),
+    WithJsonSchema(
+        {
+            "description": "`floor` or `ceiling`, in any letter case.",
+            "type": "string",
+            "pattern": r"^[ \t\r\n\xa0]*([Ff][Ll][Oo][Oo][Rr]|[Cc][Ee][Ii][Ll][Ii][Nn][Gg])"
+            r"[ \t\r\n\xa0]*$",
+            "examples": ["floor", "ceiling"],
+        }
+    ),
+]
+
+
+class GravityFlipLevel(Input):
+    """A corridor. Clearing it scores 200."""
+
+    name: Name | None = None
+    obstacles: Annotated[list[_Obstacle], Field(min_length=1, max_length=200, fail_fast=True)]
+    """The side that is blocked in each column, from column 2 on."""
+
+
+class GravityFlipFailure(Output):
+    """The signature of a collision."""
+
+    level: int
+    column: int
+    """The column that the runner stood on."""
+    action: LegalAction
+
+
+class GravityFlipState(Output):
+    """Where a run stands. Levels and columns count from 1."""
+
+    status: Status
+    level: int
+    level_count: int
+    name: str | None
+    """The level's name. It is its author's text: show it as text."""
+    column: int
+    column_count: int
+    side: Side
+    gravity: Literal["down", "up"]
+    score: int
+    corridor: list[Side | None]
+    """Item i is the obstacle of column i + 1."""
+    path: list[Side]
+    """The runner's side in each column so far."""
+    failures: list[GravityFlipFailure]
+    """This level's different collisions. The second deadlocks the run."""
+
+
+class GravityFlipEffect(Output):
+    """The place that the runner entered or hit."""
+
+    action: LegalAction
+    level: int
+    column: int
+    side: Side

@@ -1,0 +1,28 @@
+"""Solving corridors, and making new ones."""
+
+from flipgames.engine.dice import Dice
+from flipgames.engine.game import Difficulty, Json
+from flipgames.engine.search import Solution
+from flipgames.games.gravity_flip.rules import ACTIONS, Run, reduce
+
+_OBSTACLES = {"easy": 6, "medium": 12, "hard": 24, "expert": 48}
+
+
+def solve(run: Run, budget: int) -> Solution:
+    """Exactly one action is safe in each column, so there is no search and no use for a budget."""
+    if run.status == "deadlocked":
+        return Solution("unsolvable")
+    actions = []
+    for _ in run.corridor.obstacles[run.column - 1 :]:
+        for action in ACTIONS:
+            after, _outcome = reduce(run, action)
+            if (after.level, after.column) != (run.level, run.column):
+                actions.append(action)
+                run = after
+                break
+    return Solution("found", tuple(actions))
+
+
+def generate(dice: Dice, difficulty: Difficulty) -> Json:
+    """Seeds are a promise: any change to the rolls needs a new generator version."""
+    return {"obstacles": [dice.pick(("floor", "ceiling")) for _ in range(_OBSTACLES[difficulty])]}

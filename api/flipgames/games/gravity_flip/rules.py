@@ -1,0 +1,105 @@
+"""The rules of Gravity Flip. No other module decides anything about play."""
+
+from typing import NamedTuple
+
+from flipgames.engine.pack import Pack
+from flipgames.engine.trail import Trail
+from flipgames.games.gravity_flip.models import GravityFlipLevel, Side, Status
+
+ADVANCE = "advance"
+FLIP_ADVANCE = "flip-advance"
+ACTIONS = (ADVANCE, FLIP_ADVANCE)
+LEVEL_SCORE = 200
+OPPOSITE: dict[Side, Side] = {"floor": "ceiling", "ceiling": "floor"}
+
+OUTCOMES = {
+    **dict.fromkeys(["advanced", "level_cleared", "completed", "collided", "deadlocked"], True),
+    **dict.fromkeys(["collided_again", "unknown_action", "frozen"], False),
+}
+
+
+class Corridor(NamedTuple):
+    name: str | None
+    obstacles: tuple[Side, ...]
+    """From column 2 on."""
+
+
+class Failure(NamedTuple):
+    level: int
+    column: int
+    action: str
+
+
+class Run(NamedTuple):
+    pack: Pack[Corridor]
+    trail: Trail
+    status: Status = "playing"
+    level: int = 1
+    column: int = 1
+    side: Side = "floor"
+    score: int = 0
+    failures: tuple[Failure, ...] = ()
+
+    @property
+    def corridor(self) -> Corridor:
+        return self.pack.levels[self.level - 1]
+
+    @property
+    def path(self) -> list[Side]:
+        # A column has one free side, so the corridor itself says where the runner has been.
+        return ["floor", *(OPPOSITE[side] for side in self.corridor.obstacles[: self.column - 1])]
+
+
+def build_corridor(level: GravityFlipLevel) -> Corridor:
+    return Corridor(level.name, tuple(level.obstacles))
+
+
+def start(pack: Pack[Corridor]) -> Run:
+    return Run(pack, Trail())
+
+
+def restart(run: Run) -> Run:
+    return start(run.pack)
+
+
+def read_action(value: object) -> str | None:
+    if not isinstance(value, str):
+        return None
+    match [word.strip().lower() for word in value.split("+", 1)]:
+        case ["advance"]:
+            return ADVANCE
+        case ["flip-advance"] | ["flip", "advance"]:
+            return FLIP_ADVANCE
+    return None
+
+
+def side_entered(run: Run, action: str) -> Side:
+    return OPPOSITE[run.side] if action == FLIP_ADVANCE else run.side
+
+
+def reduce(run: Run, action: str | None) -> tuple[Run, str]:
+    if run.status != "playing":
+        return run, "frozen"
+    if action is None or action not in ACTIONS:
+        return run, "unknown_action"
+    side = side_entered(run, action)
+    obstacles = run.corridor.obstacles
+    if obstacles[run.column - 1] == side:
+        return _collide(run, action)
+    run = run._replace(trail=run.trail.push(action), column=run.column + 1, side=side)
+    if run.column <= len(obstacles):
+        return run, "advanced"
+    score = run.score + LEVEL_SCORE
+    if run.level == len(run.pack.levels):
+        return run._replace(status="completed", score=score), "completed"
+    return Run(run.pack, run.trail, level=run.level + 1, score=score), "level_cleared"
+
+
+def _collide(run: Run, action: str) -> tuple[Run, str]:
+    failure = Failure(run.level, run.column, action)
+    if failure in run.failures:
+        return run, "collided_again"
+    after = run._replace(trail=run.trail.push(action), failures=(*run.failures, failure))
+    if run.failures:
+        return after._replace(status="deadlocked"), "deadlocked"
+    return after, "collided"
