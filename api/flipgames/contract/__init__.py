@@ -1,0 +1,1 @@
+"""The wire contract as Pydantic models. The published schemas are generated from these."""

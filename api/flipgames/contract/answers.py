@@ -1,0 +1,126 @@
+"""What the server answers, for any game."""
+
+from typing import Generic, Literal, TypeVar
+
+from flipgames.engine.fields import Output
+
+ActionT = TypeVar("ActionT")
+EffectT = TypeVar("EffectT")
+ItemT = TypeVar("ItemT")
+LevelT = TypeVar("LevelT")
+SessionT = TypeVar("SessionT")
+StateT = TypeVar("StateT")
+
+
+class Health(Output):
+    """The check passed."""
+
+    status: Literal["ok"]
+
+
+class GameSummary(Output):
+    """A game that the server offers."""
+
+    id: str
+    title: str
+    url: str
+    """The path that the game's routes start with."""
+
+
+class GameList(Output):
+    """The games that the server offers."""
+
+    games: list[GameSummary]
+
+
+class GameDescription(GameSummary, Generic[LevelT, ActionT]):
+    """A game and its campaign."""
+
+    rules: list[str]
+    """The rules in brief."""
+    rules_version: int
+    actions: list[ActionT]
+    """An example of each kind of action."""
+    hints: bool
+    """Whether this server answers `hint` and `levels/check`."""
+    levels: list[LevelT]
+    """The campaign."""
+
+
+class Session(Output, Generic[StateT, ActionT]):
+    """One player's run."""
+
+    id: str
+    """A secret: whoever has it can read, play and delete the session."""
+    game: str
+    version: int
+    """Starts at 0, and rises by one with each request that changes the run."""
+    state: StateT
+    legal_actions: list[ActionT]
+    """Ready to post, in a fixed order."""
+    status_text: str
+    """One sentence for a person or a screen reader."""
+
+
+class Outcome(Output):
+    """What the rules decided about an action."""
+
+    outcome: str
+    """Later releases may add outcomes."""
+    changed: bool
+
+
+class Result(Outcome, Generic[SessionT, EffectT]):
+    """What a request did, and the session after it."""
+
+    message: str
+    """What happened, or why nothing did."""
+    effect: EffectT | None
+    """What a front end needs to animate the action; null for a no-op, restart or load."""
+    session: SessionT
+
+
+class BatchResult(Output, Generic[SessionT]):
+    """What each action of a batch did, and the session after the last."""
+
+    outcomes: list[Outcome]
+    session: SessionT
+
+
+class StepsResult(Output, Generic[ItemT]):
+    """A result or a problem for each step, told apart by `type`."""
+
+    results: list[ItemT]
+
+
+class ReplayResult(Output, Generic[StateT]):
+    """What each action did, and the state after the last."""
+
+    outcomes: list[Outcome]
+    state: StateT
+
+
+class Hint(Output, Generic[ActionT]):
+    """A shortest way to clear the current level."""
+
+    status: Literal["found", "unsolvable", "unknown"]
+    """`unknown` means that the search used up its budget."""
+    distance: int | None
+    actions: list[ActionT]
+
+
+class LevelCheck(Output):
+    """Whether a level can be solved."""
+
+    status: Literal["solvable", "unsolvable", "unknown"]
+    """`unknown` means that the search used up its budget."""
+    par: int | None
+    """The fewest actions that solve it."""
+    stated_par: int | None
+    """The level's own `par`, to compare."""
+
+
+class CheckResult(Output):
+    """A check for each level, in order."""
+
+    levels: list[LevelCheck]

@@ -1,0 +1,72 @@
+"""Messages that are told apart by `type`: a stream's frames, and the results of `steps`."""
+
+from typing import Annotated, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from flipgames.contract.answers import Result
+from flipgames.contract.problems import Problem
+from flipgames.contract.requests import ActionRequest, ChangeRequest
+from flipgames.engine.fields import Count, Output
+
+ActionT = TypeVar("ActionT")
+EffectT = TypeVar("EffectT")
+SessionT = TypeVar("SessionT")
+
+MOST_FRAME_BYTES = 64 * 1024
+
+RequestId = Annotated[str, Field(max_length=64)] | Count | None
+
+
+class ActionFrame(ActionRequest[ActionT], Generic[ActionT]):
+    """Play an action."""
+
+    type: Literal["action"]
+    request_id: RequestId = None
+    """Comes back in the reply."""
+
+
+class RestartFrame(ChangeRequest):
+    """Restart."""
+
+    type: Literal["restart"]
+    request_id: RequestId = None
+    """Comes back in the reply."""
+
+
+class TaggedResult(Result[SessionT, EffectT], Generic[SessionT, EffectT]):
+    """A step or a frame was played."""
+
+    type: Literal["result"]
+    request_id: str | int | None = None
+    """The frame's own, if it had one."""
+
+
+class TaggedProblem(Problem, Generic[SessionT]):
+    """A step or a frame was refused."""
+
+    type: Literal["problem"]
+    request_id: str | int | None = None
+    """The frame's own, if it had one."""
+    session: SessionT | None = None
+    """With `version_conflict`, the session as it is now."""
+
+
+class SessionFrame(Output, Generic[SessionT]):
+    """The session when the socket opens, and after others have changed it."""
+
+    type: Literal["session"]
+    session: SessionT
+
+
+class HeartbeatFrame(Output):
+    """The stream is quiet, but alive."""
+
+    type: Literal["heartbeat"]
+
+
+class EndFrame(Output):
+    """A stream's last message."""
+
+    type: Literal["end"]
+    reason: str = Field(examples=["deleted", "expired", "shutting_down"])

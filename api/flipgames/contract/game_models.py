@@ -1,0 +1,68 @@
+"""The contract's generic models, made concrete for one game."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, create_model
+
+from flipgames.contract import answers, frames, problems, requests
+from flipgames.engine.fields import WHOLE
+from flipgames.engine.game import AnyGame
+from flipgames.engine.saves import Save
+
+_BY_TYPE = Field(discriminator="type")
+
+
+class GameModels:
+    """Each model has the game in its name, which is also its name in the published schemas."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.prefix = game.id.title().replace("-", "")
+        make = self._make
+        level, state, effect, action, legal = game.shapes
+        this_game = Literal[game.id]  # type: ignore[name-defined]
+        rules_version = Annotated[int, Field(strict=True, ge=1, le=game.rules_version), WHOLE]
+        outcome = Field(
+            description="Later releases may add outcomes.",
+            examples=[*game.outcomes, "restarted", "loaded"],
+        )
+
+        self.save = make(Save, level, game=this_game, rules_version=rules_version)
+        self.level_file = make(requests.LevelFile, level)
+        self.create_request = make(requests.CreateRequest, level, self.save)
+        self.action_request = make(requests.ActionRequest, action)
+        self.batch_request = make(requests.BatchRequest, action)
+        self.load_request = make(requests.LoadRequest, self.save)
+        self.steps_request = make(requests.StepsRequest, make(requests.Step, action))
+        self.replay_request = make(requests.ReplayRequest, level, action)
+        self.check_request = make(requests.CheckRequest, level)
+
+        self.description = make(answers.GameDescription, level, legal)
+        self.session = make(answers.Session, state, legal, game=this_game)
+        self.result = make(answers.Result, self.session, effect, outcome=(str, outcome))
+        self.batch_result = make(answers.BatchResult, self.session)
+        self.replay_result = make(answers.ReplayResult, state)
+        self.hint = make(answers.Hint, legal)
+        self.conflict = make(problems.Conflict, self.session)
+
+        reply = make(frames.TaggedResult, self.session, effect) | make(
+            frames.TaggedProblem, self.session
+        )
+        push = make(frames.SessionFrame, self.session) | frames.HeartbeatFrame | frames.EndFrame
+        command = make(frames.ActionFrame, action) | frames.RestartFrame
+        self.steps_result = make(answers.StepsResult, Annotated[reply, _BY_TYPE])
+        self.client_frame: Any = Annotated[command, _BY_TYPE]
+        self.server_frame: Any = Annotated[reply | push, _BY_TYPE]
+
+    def _make(self, generic: Any, *parameters: Any, **fields: Any) -> Any:
+        name = self.prefix + generic.__name__
+        return create_model(name, __base__=generic[parameters], __doc__=generic.__doc__, **fields)
+
+
+_made: dict[type, GameModels] = {}
+
+
+def models_of(game: AnyGame) -> GameModels:
+    # By class, since a game that was sent to another process arrives as a new object.
+    if type(game) not in _made:
+        _made[type(game)] = GameModels(game)
+    return _made[type(game)]

@@ -1,0 +1,81 @@
+"""Errors, as RFC 9457 problem documents."""
+
+from typing import Generic, TypeVar
+
+from pydantic import Field
+
+from flipgames.engine.fields import Output
+from flipgames.engine.game import Json
+from flipgames.engine.refusal import Refusal
+
+SessionT = TypeVar("SessionT")
+
+MEDIA_TYPE = "application/problem+json"
+
+STATUSES = {
+    "malformed_json": 400,
+    "malformed_request": 400,
+    "unauthorized": 401,
+    "hints_disabled": 403,
+    "origin_not_allowed": 403,
+    "session_not_found": 404,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "version_conflict": 409,
+    "body_too_large": 413,
+    "unsupported_media_type": 415,
+    "invalid_request": 422,
+    "invalid_level": 422,
+    "invalid_save": 422,
+    "unsupported_save_version": 422,
+    "idempotency_key_reused": 422,
+    "internal_error": 500,
+    "server_full": 503,
+    "server_busy": 503,
+    "store_unavailable": 503,
+}
+
+
+def title_of(code: str) -> str:
+    return code.replace("_", " ").capitalize().replace("json", "JSON")
+
+
+class ProblemError(Output):
+    """One fault in a request."""
+
+    pointer: str
+    """A JSON Pointer into the body; empty for the body as a whole, a header or a query."""
+    detail: str
+
+
+class Problem(Output):
+    """Why a request was refused."""
+
+    status: int
+    title: str
+    detail: str
+    """The cause and what to do, for a person."""
+    code: str = Field(examples=list(STATUSES))
+    """Stable, for a program. Later releases may add codes."""
+    errors: list[ProblemError]
+    """Where the faults of a 422 are; otherwise empty."""
+
+
+class Conflict(Problem, Generic[SessionT]):
+    """The session is not at the expected version."""
+
+    session: SessionT
+    """The session as it is now."""
+
+
+def problem_of(refusal: Refusal) -> Json:
+    problem: Json = {
+        "status": STATUSES[refusal.code],
+        "title": title_of(refusal.code),
+        "detail": refusal.detail,
+        "code": refusal.code,
+        "errors": [{"pointer": fault.pointer, "detail": fault.detail} for fault in refusal.faults],
+    }
+    if refusal.session is not None:
+        problem["session"] = refusal.session
+    return problem

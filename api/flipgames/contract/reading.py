@@ -1,0 +1,60 @@
+"""From bytes to JSON, and from validation errors to refusals."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic_core import from_json
+
+from flipgames.engine.faults import faults_in
+from flipgames.engine.refusal import Fault, Refusal
+
+MOST_BYTES = 4 * 1024 * 1024
+
+
+def decode(data: bytes) -> str:
+    """Text as editors save it: UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        detail = f"Byte {error.start + 1} is not valid Unicode. Save or send the text as UTF-8."
+        raise Refusal("malformed_json", detail) from None
+
+
+def parse(data: bytes | str) -> Any:
+    """Unlike `json.loads`, this refuses NaN, lone surrogates and deep nesting."""
+    try:
+        return from_json(data, allow_inf_nan=False)
+    except ValueError as error:
+        if isinstance(data, bytes):
+            return parse(decode(data))
+        raise Refusal("malformed_json", f"This is not valid JSON: {error}. Correct it.") from None
+
+
+def refusal_of(body: object, errors: Sequence[Mapping[str, Any]]) -> Refusal:
+    """The refusal of a body that its model rejected with `errors`."""
+    # A later format may differ in any way, so its version is the only fault worth naming.
+    if versions := [error for error in errors if _is_unknown_version(error)]:
+        return Refusal(
+            "unsupported_save_version",
+            "This server does not know the save's version. Open it on a newer release.",
+            faults_in(body, versions),
+        )
+    faults = faults_in(body, errors)
+    return Refusal(_code_of(errors[0]), explain(faults[0]), faults)
+
+
+def _code_of(error: Mapping[str, Any]) -> str:
+    place = error["loc"]
+    if not place or (len(place) == 1 and error["type"] in ("missing", "extra_forbidden")):
+        return "invalid_request"
+    return {"levels": "invalid_level", "save": "invalid_save"}.get(place[0], "invalid_request")
+
+
+def explain(fault: Fault) -> str:
+    return f"At {fault.pointer}: {fault.detail}" if fault.path else fault.detail
+
+
+def _is_unknown_version(error: Mapping[str, Any]) -> bool:
+    fields = (("save", "format_version"), ("save", "rules_version"))
+    return error["loc"] in fields and error["type"] in ("less_than_equal", "greater_than_equal")

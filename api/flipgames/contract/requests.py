@@ -1,0 +1,119 @@
+"""What clients send, for any game."""
+
+from typing import Annotated, Generic, Self, TypeVar
+
+from pydantic import ConfigDict, Field, model_validator
+
+from flipgames.engine.fields import MOST_LEVELS, WHOLE, Count, Input, invalid
+from flipgames.engine.game import Difficulty
+from flipgames.engine.saves import MOST_ACTIONS
+
+ActionT = TypeVar("ActionT")
+LevelT = TypeVar("LevelT", bound=Input)
+SaveT = TypeVar("SaveT")
+StepT = TypeVar("StepT")
+
+MOST_ITEMS = 1_000
+MOST_GENERATED = 10
+
+Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MOST_LEVELS)]
+_Version1 = Annotated[int, Field(strict=True, ge=1, le=1), WHOLE]
+
+
+def _medium() -> Difficulty:
+    return "medium"
+
+
+# Defaults come from factories, which keeps them out of the schema: TypeScript generators make a
+# field required when its schema has one.
+class Generate(Input):
+    """Levels made from a seed. The same request gives the same levels on every server."""
+
+    seed: Count
+    difficulty: Difficulty = Field(default_factory=_medium)
+    """`medium` if left out."""
+    count: Annotated[int, Field(strict=True, ge=1, le=MOST_GENERATED), WHOLE] = Field(
+        default_factory=lambda: 1
+    )
+    """How many levels; 1 if left out."""
+    version: _Version1 = Field(default_factory=lambda: 1)
+    """The generator's version; 1 if left out, in every release."""
+
+
+class CreateRequest(Input, Generic[LevelT, SaveT]):
+    """What to play. With no field, it is the campaign."""
+
+    model_config = ConfigDict(json_schema_extra={"maxProperties": 1})
+
+    levels: Levels[LevelT] | None = None
+    generate: Generate | None = None
+    save: SaveT | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if len(self.model_fields_set) > 1:
+            raise invalid("Send only one of levels, generate and save")
+        return self
+
+
+class EmptyRequest(Input):
+    """A body with no fields."""
+
+
+class ChangeRequest(Input):
+    """A change to a session."""
+
+    expected_version: Count | None = None
+    """Refuse with `version_conflict` unless the session is at this version."""
+
+
+class ActionRequest(ChangeRequest, Generic[ActionT]):
+    """One action."""
+
+    action: ActionT
+
+
+class BatchRequest(ChangeRequest, Generic[ActionT]):
+    """Actions to play in order and store as one change."""
+
+    actions: Annotated[list[ActionT], Field(max_length=MOST_ITEMS, fail_fast=True)]
+
+
+class LoadRequest(ChangeRequest, Generic[SaveT]):
+    """A save to replace the run with."""
+
+    save: SaveT
+
+
+class Step(ActionRequest[ActionT], Generic[ActionT]):
+    """One action for one session."""
+
+    session_id: Annotated[str, Field(max_length=64)]
+
+
+class StepsRequest(Input, Generic[StepT]):
+    """Actions for many sessions, played in order."""
+
+    steps: Annotated[list[StepT], Field(max_length=MOST_ITEMS, fail_fast=True)]
+
+
+class ReplayRequest(Input, Generic[LevelT, ActionT]):
+    """Actions to play from the start, with no session."""
+
+    levels: Levels[LevelT] | None = None
+    """The campaign if left out."""
+    actions: Annotated[list[ActionT], Field(max_length=MOST_ACTIONS, fail_fast=True)]
+
+
+class CheckRequest(Input, Generic[LevelT]):
+    """Levels to solve."""
+
+    levels: Levels[LevelT]
+
+
+class LevelFile(Input, Generic[LevelT]):
+    """A file of levels."""
+
+    format_version: _Version1 = Field(default_factory=lambda: 1)
+    """1 if left out, in every release."""
+    levels: Levels[LevelT]
