@@ -1,0 +1,88 @@
+"""What every store offers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from flipgames.engine.game import Run
+from flipgames.engine.refusal import Refusal
+
+KEYS_REMEMBERED = 16
+
+
+class Receipt(NamedTuple):
+    """The first answer to a request that had an idempotency key."""
+
+    key: str
+    fingerprint: str
+    answer: bytes
+
+
+class Record(NamedTuple):
+    run: Run
+    version: int = 0
+    receipts: tuple[Receipt, ...] = ()
+    """The latest few, oldest first."""
+    origin: Receipt | None = None
+    """The receipt of the request that made the session. Later keys never push it out."""
+
+
+class Change(NamedTuple):
+    record: Record
+    """The record to store. If it is the one that was read, nothing is written."""
+    lines: Sequence[str] | None
+    """What leads from the old run to the new; None if the run was replaced."""
+    answer: bytes
+    outcomes: Sequence[str] = ()
+
+
+Decide = Callable[[Record], Change]
+
+
+class StoreError(Exception):
+    """The store cannot be opened. The message is for the operator."""
+
+
+class Store(Protocol):
+    """Reading or updating a session renews it. An expired one is simply not there."""
+
+    async def open(self) -> None: ...
+
+    async def close(self) -> None: ...
+
+    async def create(self, session_id: str, record: Record) -> bool:
+        """False if the id is taken."""
+
+    async def read(self, session_id: str) -> Record | None: ...
+
+    async def update(self, session_id: str, decide: Decide) -> Change | None:
+        """Store what `decide` makes of the current record, atomically.
+
+        `decide` must be pure: it is called again if another writer came first.
+        """
+
+    async def delete(self, session_id: str) -> bool: ...
+
+    async def changed_elsewhere(self, versions: Mapping[str, int]) -> list[str]:
+        """Those sessions that another process has moved from these versions, or removed."""
+
+    async def sweep(self) -> bool:
+        """Free a few expired sessions. True if there may be more."""
+
+    async def count(self) -> int: ...
+
+    async def secret(self) -> bytes:
+        """Random bytes that all servers on this store agree on."""
+
+    async def ping(self) -> None:
+        """Refuse unless the store could take a move now."""
+
+
+def full() -> Refusal:
+    return Refusal("server_full", "The server is full. Delete a session, or try again later.")
+
+
+def unavailable() -> Refusal:
+    return Refusal(
+        "store_unavailable",
+        "The session store is not answering. Try again, with the same Idempotency-Key.",
+    )

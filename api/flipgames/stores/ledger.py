@@ -1,0 +1,54 @@
+"""An upper bound on the memory that some records take."""
+
+from collections import Counter
+from typing import Any
+
+from flipgames.engine.pack import Pack
+from flipgames.stores.base import Receipt, Record
+
+# Measured sizes, rounded up. The tests hold them above what tracemalloc sees.
+_RECORD = 1024
+_ACTION = 12
+_RECEIPT = 320
+_LEVEL = 2048
+_SOURCE_BYTE = 4
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.total = 0
+        self._users: Counter[Pack[Any]] = Counter()
+
+    def add(self, record: Record) -> None:
+        pack = record.run.pack
+        self._users[pack] += 1
+        self.total += _weigh(record) + (_weigh_pack(pack) if self._users[pack] == 1 else 0)
+
+    def remove(self, record: Record) -> None:
+        pack = record.run.pack
+        self._users[pack] -= 1
+        self.total -= _weigh(record)
+        if not self._users[pack]:
+            del self._users[pack]
+            self.total -= _weigh_pack(pack)
+
+    def replace(self, old: Record, new: Record) -> None:
+        if new.run.pack is old.run.pack and new.receipts is old.receipts:
+            # An ordinary move, so worth a short cut.
+            self.total += _ACTION * (len(new.run.trail) - len(old.run.trail))
+        else:
+            self.add(new)
+            self.remove(old)
+
+
+def _weigh(record: Record) -> int:
+    receipts = (*record.receipts, record.origin) if record.origin else record.receipts
+    return _RECORD + _ACTION * len(record.run.trail) + sum(map(_weigh_receipt, receipts))
+
+
+def _weigh_receipt(receipt: Receipt) -> int:
+    return _RECEIPT + len(receipt.key) + len(receipt.answer)
+
+
+def _weigh_pack(pack: Pack[Any]) -> int:
+    return _LEVEL * len(pack.levels) + _SOURCE_BYTE * len(pack.source)

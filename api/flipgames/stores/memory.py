@@ -1,0 +1,113 @@
+"""Sessions in this process's memory. No method awaits, so each is atomic."""
+
+import secrets
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from flipgames.stores.base import Change, Decide, Record, Store, full
+from flipgames.stores.ledger import Ledger
+
+# Few enough that a sweep holds up no request for long.
+_SWEPT_AT_ONCE = 50
+
+
+@dataclass(slots=True)
+class _Entry:
+    record: Record
+    expires: float
+
+
+class MemoryStore(Store):
+    def __init__(
+        self,
+        ttl: float,
+        most_sessions: int,
+        budget: int,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._ttl = ttl
+        self._most_sessions = most_sessions
+        self._budget = budget
+        self._clock = clock
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()  # The next to expire comes first.
+        self._ledger = Ledger()
+        self._secret = secrets.token_bytes(32)
+
+    async def open(self) -> None:
+        pass
+
+    async def close(self) -> None:
+        pass
+
+    async def create(self, session_id: str, record: Record) -> bool:
+        if self._renew(session_id):
+            return False
+        self._ledger.add(record)
+        while len(self._entries) >= self._most_sessions or self._ledger.total > self._budget:
+            if not self._drop_expired():
+                self._ledger.remove(record)
+                raise full()
+        self._entries[session_id] = _Entry(record, self._clock() + self._ttl)
+        return True
+
+    async def read(self, session_id: str) -> Record | None:
+        entry = self._renew(session_id)
+        return entry.record if entry else None
+
+    async def update(self, session_id: str, decide: Decide) -> Change | None:
+        entry = self._renew(session_id)
+        if entry is None:
+            return None
+        change = decide(entry.record)
+        self._ledger.replace(entry.record, change.record)
+        while self._ledger.total > self._budget:
+            if not self._drop_expired():
+                self._ledger.replace(change.record, entry.record)
+                raise full()
+        entry.record = change.record
+        return change
+
+    async def delete(self, session_id: str) -> bool:
+        if self._renew(session_id) is None:
+            return False
+        self._drop(session_id)
+        return True
+
+    async def changed_elsewhere(self, versions: Mapping[str, int]) -> list[str]:
+        return []
+
+    async def sweep(self) -> bool:
+        return all(self._drop_expired() for _ in range(_SWEPT_AT_ONCE))
+
+    async def count(self) -> int:
+        return len(self._entries)
+
+    async def secret(self) -> bytes:
+        return self._secret
+
+    async def ping(self) -> None:
+        pass
+
+    def _renew(self, session_id: str) -> _Entry | None:
+        entry = self._entries.get(session_id)
+        if entry is None:
+            return None
+        now = self._clock()
+        if entry.expires <= now:
+            self._drop(session_id)
+            return None
+        entry.expires = now + self._ttl
+        self._entries.move_to_end(session_id)
+        return entry
+
+    def _drop_expired(self) -> bool:
+        oldest = next(iter(self._entries), None)
+        if oldest is None or self._entries[oldest].expires > self._clock():
+            return False
+        self._drop(oldest)
+        return True
+
+    def _drop(self, session_id: str) -> None:
+        self._ledger.remove(self._entries.pop(session_id).record)

@@ -1,0 +1,133 @@
+"""Journals in Redis or Valkey, shared by any number of servers."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from hashlib import sha1
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
+
+from flipgames.stores import redis_scripts as scripts
+from flipgames.stores.base import StoreError, full, unavailable
+from flipgames.stores.journal import Database, Entry, Mark, Opening, Stored, Write
+
+log = logging.getLogger("flipgames")
+
+_TIMEOUT_SECONDS = 2.0
+_CONNECTIONS = 64
+_COUNT_KEPT_SECONDS = 15.0
+_SECRET = "flipgames:secret"
+_DIGESTS = {
+    script: sha1(script.encode(), usedforsecurity=False).hexdigest()
+    for script in (scripts.INSERT, scripts.WRITE, scripts.FETCH, scripts.DELETE)
+}
+
+
+def key(session_id: str, part: str) -> str:
+    # The braces put all of a session's keys in one hash slot.
+    return f"flipgames:{{{session_id}}}:{part}"
+
+
+class RedisDatabase(Database):
+    def __init__(self, url: str, ttl: float) -> None:
+        self._ttl = max(1, round(ttl * 1000))
+        self._count = 0
+        self._count_is_good_until = 0.0
+        self._failing = False
+        try:
+            # No retries: a write whose reply was lost may have been applied, and only its
+            # client's idempotency key can settle that.
+            pool = BlockingConnectionPool.from_url(
+                url,
+                max_connections=_CONNECTIONS,
+                timeout=None,
+                socket_timeout=None,
+                retry=Retry(NoBackoff(), 0),
+            )
+        except ValueError as error:
+            raise StoreError(f"The Redis URL is not valid: {error}") from None
+        self._redis = Redis.from_pool(pool)
+
+    async def open(self) -> None:
+        """Connections are made as they are needed, so a server can start before Redis does."""
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+    async def insert(self, session_id: str, opening: Opening, first: Entry) -> bool:
+        values = (*opening, first.text, first.mark.stamp)
+        return bool(await self._script(scripts.INSERT, session_id, *values))
+
+    async def fetch(self, session_id: str, known: Mark | None) -> Stored | Mark | None:
+        found = await self._script(scripts.FETCH, session_id, *(known or (b"", 0)))
+        if isinstance(found, int):
+            return known if found else None
+        stamp, size, version, receipts, journal, start = found
+        opening = Opening(start[0].decode(), start[1], start[2]) if start else None
+        return Stored(Mark(stamp, size), int(version), receipts, journal, opening)
+
+    async def write(self, session_id: str, write: Write) -> bool:
+        expected, (text, mark), version, receipt, levels = write
+        values = (expected.stamp, text, mark.stamp, version, receipt, levels or b"")
+        return bool(await self._script(scripts.WRITE, session_id, *values))
+
+    async def delete(self, session_id: str) -> bool:
+        return bool(await self._script(scripts.DELETE, session_id))
+
+    async def versions(self, session_ids: Sequence[str]) -> Mapping[str, int]:
+        heads = await self._call("MGET", *(key(session_id, "head") for session_id in session_ids))
+        pairs = zip(session_ids, heads, strict=True)
+        return {session_id: int(head.split()[1]) for session_id, head in pairs if head}
+
+    async def sweep(self) -> bool:
+        return False  # Redis expires keys by itself.
+
+    async def count(self) -> int:
+        """Counting scans every key, so the figure is kept for a while."""
+        if time.monotonic() > self._count_is_good_until:
+            cursor, count = None, 0
+            while cursor != 0:
+                scan = ("SCAN", cursor or 0, "MATCH", key("*", "head"), "COUNT", 1000)
+                cursor, heads = await self._call(*scan)
+                count += len(heads)
+            self._count = count
+            self._count_is_good_until = time.monotonic() + _COUNT_KEPT_SECONDS
+        return self._count
+
+    async def secret(self) -> bytes:
+        # Not cached, so that servers still agree after Redis has been emptied.
+        while (secret := await self._call("GET", _SECRET)) is None:
+            await self._call("SETNX", _SECRET, secrets.token_hex(32))
+        return bytes(secret)
+
+    async def ping(self) -> None:
+        await self._call("PING")
+
+    async def _script(self, script: str, session_id: str, *values: object) -> Any:
+        keys = [key(session_id, part) for part in scripts.PARTS]
+        try:
+            return await self._call("EVALSHA", _DIGESTS[script], 4, *keys, self._ttl, *values)
+        except NoScriptError:
+            return await self._call("EVAL", script, 4, *keys, self._ttl, *values)
+
+    async def _call(self, *command: object) -> Any:
+        try:
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
+                reply = await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+        except NoScriptError:
+            raise
+        except OutOfMemoryError:
+            raise full() from None
+        except (RedisError, OSError) as error:
+            if not self._failing:  # One line for an outage, not one for each request in it.
+                log.warning("Redis failed: %s", str(error) or "no answer in time")
+            self._failing = True
+            raise unavailable() from None
+        self._failing = False
+        return reply

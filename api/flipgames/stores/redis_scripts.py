@@ -1,0 +1,82 @@
+"""The Lua that makes each Redis operation atomic.
+
+Every script gets a session's four keys, and its time to live in milliseconds as ARGV[1]:
+
+    head      "FORMAT VERSION STAMP", as one string so that MGET can poll many sessions
+    opening   a hash of game, levels and origin
+    journal   a string that only grows, until it is written afresh
+    receipts  a list of the latest few
+"""
+
+from flipgames.stores.base import KEYS_REMEMBERED
+from flipgames.stores.journal import FORMAT_VERSION
+
+PARTS = ("head", "opening", "journal", "receipts")
+
+_COMMON = f"""
+local head, opening, journal, receipts = unpack(KEYS)
+local function renew()
+    for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, ARGV[1]) end
+end
+local function set_head(version, stamp)
+    redis.call('SET', head, '{FORMAT_VERSION} ' .. version .. ' ' .. stamp)
+end
+local format, version, stamp = string.match(redis.call('GET', head) or '', '^(%d+) ?(%d*) ?(.*)')
+if format and format ~= '{FORMAT_VERSION}' then
+    return redis.error_reply('NEWER a session is from a newer release of flipgames')
+end
+-- Under an eviction policy a session can lose some of its keys. Then it is gone.
+local exists = format and redis.call('EXISTS', opening, journal) == 2
+"""
+
+# In a script, Redis checks its memory limit only until the first write. So the first write in
+# INSERT and WRITE is one that the limit refuses.
+INSERT = f"""{_COMMON}
+local game, levels, origin, entry, new_stamp = unpack(ARGV, 2)
+if exists then return 0 end
+redis.call('SET', journal, entry)
+redis.call('HSET', opening, 'game', game, 'levels', levels, 'origin', origin)
+redis.call('DEL', receipts)
+set_head(0, new_stamp)
+renew()
+return 1
+"""
+
+WRITE = f"""{_COMMON}
+local expected, entry, new_stamp, new_version, receipt, levels = unpack(ARGV, 2)
+if not exists or stamp ~= expected then return 0 end
+if levels == '' then
+    redis.call('APPEND', journal, entry)
+else
+    redis.call('SET', journal, entry)
+    redis.call('HSET', opening, 'levels', levels)
+end
+if receipt ~= '' then
+    redis.call('RPUSH', receipts, receipt)
+    redis.call('LTRIM', receipts, -{KEYS_REMEMBERED}, -1)
+end
+set_head(new_version, new_stamp)
+renew()
+return 1
+"""
+
+FETCH = f"""{_COMMON}
+local known, offset = ARGV[2], tonumber(ARGV[3])
+if not exists then return 0 end
+renew()
+if stamp == known then return 1 end
+local from = {{}}
+if offset == 0 or redis.call('GETRANGE', journal, offset - #known, offset - 1) ~= known then
+    offset = 0
+    from = redis.call('HMGET', opening, 'game', 'levels', 'origin')
+end
+return {{
+    stamp, redis.call('STRLEN', journal), version, redis.call('LRANGE', receipts, 0, -1),
+    redis.call('GETRANGE', journal, offset, -1), from
+}}
+"""
+
+DELETE = f"""{_COMMON}
+redis.call('DEL', unpack(KEYS))
+return exists and 1 or 0
+"""

@@ -1,0 +1,198 @@
+"""Journals in an SQLite file that several processes may share."""
+
+import asyncio
+import json
+import time
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from pathlib import Path
+from sqlite3 import Connection
+
+from flipgames.stores.base import KEYS_REMEMBERED, full
+from flipgames.stores.journal import Database, Entry, Mark, Opening, Stored, Write
+from flipgames.stores.sqlite_file import connect, prepare
+from flipgames.stores.sqlite_lane import Lane
+
+_SWEPT_AT_ONCE = 50
+# A session is given this much more than its time, so that most uses need not renew it.
+_GRACE = 1.01
+
+
+class SqliteDatabase(Database):
+    def __init__(self, path: Path, ttl: float, most_sessions: int, sync: str) -> None:
+        self._path = path
+        self._ttl = ttl
+        self._most_sessions = most_sessions
+        self._sync = sync
+
+    async def open(self) -> None:
+        await asyncio.to_thread(prepare, self._path)
+        writer = connect(self._path)
+        writer.execute(f"PRAGMA synchronous = {self._sync}")
+        # Reads have a lane of their own, because a write lock does not hold them up.
+        self._writes = Lane(writer, "BEGIN IMMEDIATE")
+        self._reads = Lane(connect(self._path), "BEGIN")
+
+    async def close(self) -> None:
+        await self._reads.close()
+        await self._writes.close()
+
+    async def insert(self, session_id: str, opening: Opening, first: Entry) -> bool:
+        def insert(db: Connection) -> bool | None:
+            db.execute("DELETE FROM sessions WHERE id = ? AND expires <= ?", (session_id, _now()))
+            if db.execute("SELECT 1 FROM sessions WHERE id = ?", (session_id,)).fetchall():
+                return False
+            while _count(db) >= self._most_sessions:
+                if not _sweep(db):
+                    return None
+            pack = _pack(db, opening.levels)
+            session = db.execute(
+                "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?)",
+                (session_id, opening.game, pack, *first.mark, self._expiry(), opening.origin),
+            ).lastrowid
+            db.execute(_APPEND, (session, first.mark.size, first.text))
+            return True
+
+        inserted = await self._writes.run(insert)
+        if inserted is None:
+            raise full()
+        return inserted
+
+    async def fetch(self, session_id: str, known: Mark | None) -> Stored | Mark | None:
+        def fetch(db: Connection) -> tuple[Stored | Mark | None, bool]:
+            row = db.execute(
+                "SELECT session, stamp, size, version, expires FROM sessions"
+                " WHERE id = ? AND expires > ?",
+                (session_id, _now()),
+            ).fetchone()
+            if row is None:
+                return None, False
+            session, stamp, size, version, expires = row
+            mark = Mark(stamp, size)
+            stored = known if mark == known else _stored(db, session, mark, version, known)
+            return stored, self._is_due(expires)
+
+        def renew(db: Connection) -> None:
+            db.execute("UPDATE sessions SET expires = ? WHERE id = ?", (self._expiry(), session_id))
+
+        stored, due = await self._reads.run(fetch)
+        if due:
+            # Not awaited, so that a locked file can still be read. The next read tries again.
+            self._writes.run(renew).add_done_callback(lambda future: future.exception())
+        return stored
+
+    async def write(self, session_id: str, write: Write) -> bool:
+        def apply(db: Connection) -> bool:
+            row = db.execute(
+                "SELECT session, expires FROM sessions WHERE id = ? AND stamp = ? AND expires > ?",
+                (session_id, write.expected.stamp, _now()),
+            ).fetchone()
+            if row is None:
+                return False
+            session, expires = row
+            db.execute(
+                "UPDATE sessions SET version = ?, stamp = ?, size = ? WHERE session = ?",
+                (write.version, *write.entry.mark, session),
+            )
+            if self._is_due(expires):
+                renewal = (self._expiry(), session)
+                db.execute("UPDATE sessions SET expires = ? WHERE session = ?", renewal)
+            if write.levels is not None:
+                pack = _pack(db, write.levels)
+                db.execute("UPDATE sessions SET pack = ? WHERE session = ?", (pack, session))
+                db.execute("DELETE FROM journal WHERE session = ?", (session,))
+            db.execute(_APPEND, (session, write.entry.mark.size, write.entry.text))
+            if write.receipt:
+                _add_receipt(db, session, write.receipt)
+            return True
+
+        return await self._writes.run(apply)
+
+    async def delete(self, session_id: str) -> bool:
+        query = "DELETE FROM sessions WHERE id = ? AND expires > ?"
+        return await self._writes.run(
+            lambda db: db.execute(query, (session_id, _now())).rowcount > 0
+        )
+
+    async def versions(self, session_ids: Sequence[str]) -> Mapping[str, int]:
+        query = (
+            "SELECT id, version FROM sessions"
+            " WHERE id IN (SELECT value FROM json_each(?)) AND +expires > ?"
+        )
+        ids = json.dumps(session_ids)
+        return await self._reads.run(lambda db: dict(db.execute(query, (ids, _now()))))
+
+    async def sweep(self) -> bool:
+        query = "SELECT 1 FROM sessions WHERE expires <= ? LIMIT 1"
+        if not await self._reads.run(lambda db: db.execute(query, (_now(),)).fetchall()):
+            return False
+        return await self._writes.run(_sweep) == _SWEPT_AT_ONCE
+
+    async def count(self) -> int:
+        return await self._reads.run(_count)
+
+    async def secret(self) -> bytes:
+        query = "SELECT secret FROM store"
+        return await self._reads.run(lambda db: bytes(db.execute(query).fetchone()[0]))
+
+    async def ping(self) -> None:
+        await self._writes.run(_count)
+
+    def _expiry(self) -> float:
+        return _now() + self._ttl * _GRACE
+
+    def _is_due(self, expires: float) -> bool:
+        return expires < _now() + self._ttl
+
+
+_now = time.time
+_APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
+
+
+def _count(db: Connection) -> int:
+    return int(db.execute("SELECT sessions FROM store").fetchone()[0])
+
+
+def _sweep(db: Connection) -> int:
+    return db.execute(
+        "DELETE FROM sessions WHERE session IN"
+        " (SELECT session FROM sessions WHERE expires <= ? LIMIT ?)",
+        (_now(), _SWEPT_AT_ONCE),
+    ).rowcount
+
+
+def _pack(db: Connection, levels: bytes) -> int:
+    digest = sha256(levels).digest()
+    db.execute("INSERT OR IGNORE INTO packs VALUES (NULL, ?, ?)", (digest, levels))
+    return int(db.execute("SELECT pack FROM packs WHERE digest = ?", (digest,)).fetchone()[0])
+
+
+def _add_receipt(db: Connection, session: int, receipt: bytes) -> None:
+    db.execute("INSERT INTO receipts VALUES (NULL, ?, ?)", (session, receipt))
+    db.execute(
+        "DELETE FROM receipts WHERE number IN"
+        " (SELECT number FROM receipts WHERE session = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
+        (session, KEYS_REMEMBERED),
+    )
+
+
+def _stored(db: Connection, session: int, mark: Mark, version: int, known: Mark | None) -> Stored:
+    def column(query: str, *values: int) -> list[bytes]:
+        return [value for (value,) in db.execute(query, (session, *values))]
+
+    offset, opening = 0, None
+    if known and any(
+        entry.endswith(known.stamp)
+        for entry in column("SELECT entry FROM journal WHERE session = ? AND size = ?", known.size)
+    ):
+        offset = known.size
+    else:
+        query = (
+            "SELECT game, levels, origin FROM sessions JOIN packs USING (pack) WHERE session = ?"
+        )
+        opening = Opening(*db.execute(query, (session,)).fetchone())
+    entries = column(
+        "SELECT entry FROM journal WHERE session = ? AND size > ? ORDER BY size", offset
+    )
+    receipts = column("SELECT receipt FROM receipts WHERE session = ? ORDER BY number")
+    return Stored(mark, version, receipts, b"".join(entries), opening)

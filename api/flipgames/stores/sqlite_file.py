@@ -1,0 +1,137 @@
+"""The layout of the SQLite file, and opening one without harming it."""
+
+import secrets
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+from flipgames.stores.base import StoreError
+from flipgames.stores.journal import FORMAT_VERSION
+
+APPLICATION_ID = int.from_bytes(b"flip", "big")
+BUSY_SECONDS = 2.0
+
+_SCHEMA = (
+    "CREATE TABLE store (secret BLOB NOT NULL, sessions INTEGER NOT NULL)",
+    """CREATE TABLE packs (
+        pack INTEGER PRIMARY KEY,
+        digest BLOB NOT NULL UNIQUE,
+        levels BLOB NOT NULL
+    )""",
+    """CREATE TABLE sessions (
+        session INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        game TEXT NOT NULL,
+        pack INTEGER NOT NULL,
+        version INTEGER NOT NULL,
+        stamp BLOB NOT NULL,
+        size INTEGER NOT NULL,
+        expires REAL NOT NULL,
+        origin BLOB NOT NULL
+    )""",
+    "CREATE INDEX sessions_by_expiry ON sessions (expires)",
+    "CREATE INDEX sessions_by_pack ON sessions (pack)",
+    """CREATE TABLE journal (
+        session INTEGER NOT NULL,
+        size INTEGER NOT NULL,
+        entry BLOB NOT NULL,
+        PRIMARY KEY (session, size)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE receipts (
+        number INTEGER PRIMARY KEY,
+        session INTEGER NOT NULL,
+        receipt BLOB NOT NULL
+    )""",
+    "CREATE INDEX receipts_by_session ON receipts (session)",
+    """CREATE TRIGGER session_made AFTER INSERT ON sessions BEGIN
+        UPDATE store SET sessions = sessions + 1;
+    END""",
+    """CREATE TRIGGER session_loaded AFTER UPDATE OF pack ON sessions BEGIN
+        DELETE FROM packs WHERE pack = old.pack
+            AND NOT EXISTS (SELECT 1 FROM sessions WHERE pack = old.pack);
+    END""",
+    """CREATE TRIGGER session_gone AFTER DELETE ON sessions BEGIN
+        UPDATE store SET sessions = sessions - 1;
+        DELETE FROM journal WHERE session = old.session;
+        DELETE FROM receipts WHERE session = old.session;
+        DELETE FROM packs WHERE pack = old.pack
+            AND NOT EXISTS (SELECT 1 FROM sessions WHERE pack = old.pack);
+    END""",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+
+
+def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
+    return sqlite3.connect(
+        f"{path.absolute().as_uri()}?mode={mode}",
+        uri=True,
+        timeout=BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+
+
+def prepare(path: Path) -> None:
+    """Make sure that the file is a sound flipgames database, creating it if it is new."""
+    try:
+        # Session ids are credentials, so the file is for its owner alone.
+        if not path.exists():
+            path.touch(mode=0o600)
+        with closing(connect(path, "ro")) as reader:
+            reader.execute("BEGIN")
+            _check(path, reader)
+        with closing(connect(path)) as writer:
+            _use_wal(writer)
+            if _is_blank(writer):
+                _create(writer)
+    except OSError as error:
+        raise StoreError(f"{path} cannot be opened: {error.strerror}.") from None
+    except sqlite3.OperationalError as error:
+        raise StoreError(f"{path} cannot be opened: {error}.") from None
+    except sqlite3.DatabaseError as error:
+        raise _untouched(path, f"is damaged or is not an SQLite database ({error})") from None
+
+
+def _is_blank(connection: sqlite3.Connection) -> bool:
+    marked = connection.execute("PRAGMA application_id").fetchone()[0]
+    return not marked and not connection.execute("SELECT 1 FROM sqlite_master").fetchall()
+
+
+def _check(path: Path, reader: sqlite3.Connection) -> None:
+    if _is_blank(reader):
+        return
+    if reader.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise _untouched(path, "is another program's database")
+    version = reader.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise _untouched(path, f"is from a newer release of flipgames (format {version})")
+    if reader.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise _untouched(path, "is damaged")
+
+
+def _use_wal(writer: sqlite3.Connection) -> None:
+    # SQLite does not wait for this lock, and several servers may start on a new file together.
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            writer.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _create(writer: sqlite3.Connection) -> None:
+    with writer:
+        writer.execute("BEGIN IMMEDIATE")
+        if _is_blank(writer):  # Another server may have got the lock first.
+            for statement in _SCHEMA:
+                writer.execute(statement)
+            writer.execute("INSERT INTO store VALUES (?, 0)", [secrets.token_bytes(32)])
+
+
+def _untouched(path: Path, cause: str) -> StoreError:
+    return StoreError(f"{path} {cause}. It was left untouched; give --store another file.")
