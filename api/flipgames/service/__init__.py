@@ -1,0 +1,1 @@
+"""Sessions, and the work done for them. It knows nothing of HTTP."""

@@ -1,0 +1,103 @@
+"""The parts of a running server, put together from its settings."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from flipgames.engine.game import AnyGame
+from flipgames.engine.refusal import Refusal
+from flipgames.files import read_campaigns
+from flipgames.service.metrics import Metrics
+from flipgames.service.replays import Replays
+from flipgames.service.sessions import Sessions
+from flipgames.service.watchers import Watchers
+from flipgames.service.workers import Workers
+from flipgames.settings import SQLITE, Settings
+from flipgames.stores.base import Store, StoreError
+from flipgames.stores.journal import Database
+from flipgames.stores.journaled import JournaledStore
+from flipgames.stores.memory import MemoryStore
+from flipgames.stores.sqlite import SqliteDatabase
+
+log = logging.getLogger("flipgames")
+
+_MIB = 1024 * 1024
+_POLL_SECONDS = 0.05
+_SWEEP_SECONDS = 1.0
+_BETWEEN_SWEEPS_SECONDS = 0.001
+
+
+class Backend:
+    def __init__(self, settings: Settings, games: Sequence[AnyGame]) -> None:
+        self.settings = settings
+        self.campaigns = read_campaigns(games, settings.levels)
+        self.metrics = metrics = Metrics()
+        # Two pools, so that loading a session never waits behind other people's searches.
+        pool = (settings.search_workers, settings.search_queue)
+        self.searchers = Workers(*pool, metrics.searches)
+        self._replayers = Workers(*pool, metrics.replays)
+        self.replays = Replays(games, self._replayers)
+        self.store = _store(settings, self.replays)
+        self.watchers = Watchers(
+            self.store,
+            settings.max_streams,
+            settings.heartbeat,
+            settings.session_ttl,
+            metrics.streams,
+        )
+        self.sessions = {
+            game.id: Sessions(game, self.store, self.watchers, metrics) for game in games
+        }
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        await self.store.open()
+        chores = [
+            asyncio.create_task(_repeat(self.watchers.poll, _POLL_SECONDS)),
+            asyncio.create_task(_repeat(self._sweep, _SWEEP_SECONDS)),
+        ]
+        try:
+            yield
+        finally:
+            for chore in chores:
+                chore.cancel()
+            await asyncio.wait(chores)
+            await self.searchers.close()
+            await self._replayers.close()
+            await self.store.close()
+
+    async def _sweep(self) -> None:
+        while await self.store.sweep():  # noqa: ASYNC110 - a pause for requests, not a wait
+            await asyncio.sleep(_BETWEEN_SWEEPS_SECONDS)
+
+
+async def _repeat(chore: Callable[[], Awaitable[None]], pause: float) -> None:
+    while True:
+        await asyncio.sleep(pause)
+        try:
+            await chore()
+        except Refusal:
+            pass  # The store has logged its outage, and the next round tries again.
+        except Exception:
+            log.exception("A background task failed")
+
+
+def _store(settings: Settings, replays: Replays) -> Store:
+    if settings.store == "memory":
+        budget = settings.memory_budget * _MIB
+        return MemoryStore(settings.session_ttl, settings.max_sessions, budget)
+    return JournaledStore(_database(settings), replays, settings.cache_budget * _MIB)
+
+
+def _database(settings: Settings) -> Database:
+    ttl = settings.session_ttl
+    if settings.store.startswith(SQLITE):
+        path = Path(settings.store.removeprefix(SQLITE))
+        return SqliteDatabase(path, ttl, settings.max_sessions, settings.sqlite_sync)
+    try:
+        from flipgames.stores.redis import RedisDatabase
+    except ImportError:
+        raise StoreError('The Redis store needs the redis extra: pip install ".[redis]"') from None
+    return RedisDatabase(settings.store, ttl)

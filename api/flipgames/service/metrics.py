@@ -1,0 +1,62 @@
+"""Prometheus metrics. Every label comes from a short fixed list, so none can hold an id."""
+
+import os
+from functools import cache
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+"""The variable that tells several workers where to keep their figures."""
+
+_BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self._registry = CollectorRegistry()
+        latency = Histogram(
+            "flipgames_request_duration_seconds",
+            "Time until an answer starts. Its count is the number of requests.",
+            ["operation", "status"],
+            buckets=_BUCKETS,
+            registry=self._registry,
+        )
+        outcomes = Counter(
+            "flipgames_outcomes",
+            "Actions, restarts and loads in sessions.",
+            ["game", "outcome"],
+            registry=self._registry,
+        )
+        # Looking up labels costs more than counting does.
+        self.latency = cache(latency.labels)
+        self.outcomes = cache(outcomes.labels)
+        self.streams = self._gauge("flipgames_streams", "Open streams.")
+        self.searches = self._gauge("flipgames_search_queue", "Searches running or waiting.")
+        self.replays = self._gauge("flipgames_replay_queue", "Long replays running or waiting.")
+
+    def _gauge(self, name: str, meaning: str) -> Gauge:
+        return Gauge(name, meaning, registry=self._registry, multiprocess_mode="livesum")
+
+    def export(self, sessions: int | None) -> bytes:
+        """All workers' figures, and the store's count of sessions if it gave one."""
+        registry = CollectorRegistry()
+        if SHARED_FOLDER in os.environ:
+            MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+        else:
+            registry.register(self._registry)
+        if sessions is not None:
+            registry.register(_SessionCount(sessions))
+        return generate_latest(registry)
+
+
+class _SessionCount(Collector):
+    """Read from the store, so it must not be added up over workers."""
+
+    def __init__(self, sessions: int) -> None:
+        self._sessions = sessions
+
+    def collect(self) -> list[GaugeMetricFamily]:
+        return [GaugeMetricFamily("flipgames_sessions", "Sessions in the store.", self._sessions)]

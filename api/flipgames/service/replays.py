@@ -1,0 +1,58 @@
+"""Playing long lists of actions without holding up other requests."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, TypeVarTuple
+
+from pydantic_core import to_json
+
+from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.levels import make_pack, read_pack
+from flipgames.engine.pack import Pack
+from flipgames.engine.runs import follow, play
+from flipgames.engine.saves import Save, restore
+from flipgames.service import views
+from flipgames.service.workers import Workers
+from flipgames.stores.journal import changes_in
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+# Up to the length of a batch, the trip to a worker costs more than it saves.
+_SHORT = 1_000
+
+
+class Replays:
+    def __init__(self, games: Sequence[AnyGame], workers: Workers) -> None:
+        self._games = {game.id: game for game in games}
+        self._workers = workers
+
+    async def restore(self, game: AnyGame, save: Save[Any]) -> Run:
+        pack = make_pack(game, save.levels)
+        run: Run = await self._run(len(save.actions), restore, game, pack, save.actions)
+        return run
+
+    async def replay(self, game: AnyGame, pack: Pack[Any], values: Sequence[object]) -> bytes:
+        # Text is far cheaper to send to a worker than models are.
+        actions = [value if type(value) is str else game.read_action(value) for value in values]
+        return await self._run(len(actions), _replay, game, pack, actions)
+
+    def start(self, game: str, levels: bytes) -> Run | None:
+        known = self._games.get(game)
+        return known.start(read_pack(known, levels)) if known else None
+
+    async def follow(self, run: Run, journal: bytes) -> Run:
+        game = self._games[run.pack.game]
+        return await self._run(journal.count(b"\n") // 2, _follow, game, run, journal)
+
+    async def _run(self, length: int, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        return job(*arguments) if length <= _SHORT else await self._workers.run(job, *arguments)
+
+
+def _replay(game: AnyGame, pack: Pack[Any], actions: Sequence[object]) -> bytes:
+    run, outcomes, _ = play(game, game.start(pack), actions)
+    return to_json({"outcomes": views.outcomes(game, outcomes), "state": game.describe(run)[0]})
+
+
+def _follow(game: AnyGame, run: Run, journal: bytes) -> Run:
+    followed: Run = follow(game, run, changes_in(journal))
+    return followed

@@ -1,0 +1,146 @@
+"""The only writer of sessions: read, reduce, write if nobody came first, then announce."""
+
+import hmac
+import secrets
+from base64 import urlsafe_b64encode
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.refusal import Fault, Refusal
+from flipgames.service import views
+from flipgames.service.metrics import Metrics
+from flipgames.service.turns import Turn
+from flipgames.service.watchers import Watchers
+from flipgames.stores.base import KEYS_REMEMBERED, Change, Receipt, Record, Store
+
+Play = Callable[[AnyGame, Run], Turn]
+
+_ID_BYTES = 16
+
+
+class Key(NamedTuple):
+    """An idempotency key, and a digest of the request that it came with."""
+
+    text: str
+    fingerprint: str
+
+
+class Sessions:
+    """The sessions of one game."""
+
+    def __init__(self, game: AnyGame, store: Store, watchers: Watchers, metrics: Metrics) -> None:
+        self.game = game
+        self._store = store
+        self._watchers = watchers
+        self._metrics = metrics
+
+    async def create(
+        self, open_run: Callable[[], Awaitable[Run]], key: Key | None = None, parent: str = ""
+    ) -> tuple[str, bytes]:
+        """The new session's id and the answer. A fork's key is scoped to its `parent`."""
+        session_id = await self._new_id(key, parent)
+        while True:
+            if key and (first := await self._store.read(session_id)) and first.origin:
+                return session_id, _first_answer(first.origin, key)
+            run = await open_run()
+            answer = to_json(views.session(self.game, session_id, run, 0))
+            origin = Receipt(*key, answer) if key else None
+            if await self._store.create(session_id, Record(run, origin=origin)):
+                return session_id, answer
+
+    async def _new_id(self, key: Key | None, parent: str) -> str:
+        if key is None:
+            return secrets.token_urlsafe(_ID_BYTES)
+        # A retry arrives at the same id, so making the session and spending the key are one write.
+        scope = f"{self.game.id} {parent} {key.text}".encode()
+        digest = hmac.digest(await self._store.secret(), scope, "sha256")
+        return urlsafe_b64encode(digest[:_ID_BYTES]).decode().rstrip("=")
+
+    async def read(self, session_id: str) -> Record:
+        record = await self._store.read(session_id)
+        if record is None or record.run.pack.game != self.game.id:
+            raise _not_found()
+        return record
+
+    def show(self, session_id: str, record: Record) -> bytes:
+        return to_json(views.session(self.game, session_id, record.run, record.version))
+
+    async def delete(self, session_id: str) -> None:
+        await self.read(session_id)
+        if not await self._store.delete(session_id):
+            raise _not_found()
+        self._watchers.end(session_id, "deleted")
+
+    async def preview(self, session_id: str, play: Play, expected_version: int | None) -> bytes:
+        record = await self.read(session_id)
+        self._check_version(session_id, record, expected_version)
+        return self._answer(session_id, play(self.game, record.run), record.version)
+
+    async def change(
+        self,
+        session_id: str,
+        play: Play,
+        expected_version: int | None = None,
+        key: Key | None = None,
+    ) -> Change:
+        def decide(record: Record) -> Change:
+            if record.run.pack.game != self.game.id:
+                raise _not_found()
+            if key:
+                for receipt in record.receipts:
+                    if receipt.key == key.text:
+                        return Change(record, (), _first_answer(receipt, key))
+            self._check_version(session_id, record, expected_version)
+            turn = play(self.game, record.run)
+            changed = turn.lines is None or len(turn.lines) > 0
+            version, receipts = record.version + changed, record.receipts
+            answer = self._answer(session_id, turn, version)
+            if key:
+                receipts = (*receipts, Receipt(*key, answer))[-KEYS_REMEMBERED:]
+            if changed or key:
+                record = Record(turn.run, version, receipts, record.origin)
+            return Change(record, turn.lines, answer, turn.outcomes)
+
+        change = await self._store.update(session_id, decide)
+        if change is None:
+            raise _not_found()
+        self._watchers.announce(session_id, change.record)
+        self._count(change.outcomes)
+        return change
+
+    def _check_version(self, session_id: str, record: Record, expected: int | None) -> None:
+        if expected is not None and expected != record.version:
+            raise Refusal(
+                "version_conflict",
+                f"The session is at version {record.version}, not {expected}. "
+                "Decide again from the session in this answer.",
+                session=views.session(self.game, session_id, record.run, record.version),
+            )
+
+    def _answer(self, session_id: str, turn: Turn, version: int) -> bytes:
+        turn.answer["session"] = views.session(self.game, session_id, turn.run, version)
+        return to_json(turn.answer)
+
+    def _count(self, outcomes: Sequence[str]) -> None:
+        counts = Counter(outcomes).items() if len(outcomes) != 1 else [(outcomes[0], 1)]
+        for outcome, count in counts:
+            self._metrics.outcomes(self.game.id, outcome).inc(count)
+
+
+def _first_answer(receipt: Receipt, key: Key) -> bytes:
+    if receipt.fingerprint != key.fingerprint:
+        detail = "This Idempotency-Key was used for another request. Send a new key with each."
+        raise Refusal("idempotency_key_reused", detail, [Fault((), detail)])
+    return receipt.answer
+
+
+def _not_found() -> Refusal:
+    return Refusal(
+        "session_not_found",
+        "This game has no such session; it may have expired or been deleted. "
+        "Create a new one, from a save if you have one.",
+    )

@@ -1,0 +1,145 @@
+"""Telling open streams what happens to their sessions."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+
+from prometheus_client import Gauge
+
+from flipgames.engine.refusal import Refusal
+from flipgames.stores.base import Record, Store
+
+
+class Watcher:
+    """One stream's mailbox. It holds only the latest record, so a slow reader queues nothing."""
+
+    def __init__(self, heartbeat: float) -> None:
+        self.latest: Record | None = None
+        self.ending: str | None = None
+        self._heartbeat = heartbeat
+        self._sent = -1
+        self._held = False
+        self._news = asyncio.Event()
+
+    def offer(self, record: Record) -> None:
+        if self.latest is None or record.version > self.latest.version:
+            self.latest = record
+            self._wake()
+
+    def end(self, reason: str) -> None:
+        self.ending = self.ending or reason
+        self._wake()
+
+    def hold(self) -> None:
+        """Keep news back while the stream's own request runs, so that versions never fall."""
+        self._held = True
+
+    def release(self, sent: int) -> None:
+        """The reply is out, and it showed version `sent`."""
+        self._held = False
+        self._sent = max(self._sent, sent)
+        self._wake()
+
+    async def updates(self) -> AsyncIterator[Record | None]:
+        """Records of rising versions, and None when a heartbeat is due, until `ending` is set."""
+        while True:
+            self._news.clear()
+            if record := self._unsent():
+                self._sent = record.version
+                yield record
+            elif self.ending and not self._held:
+                return
+            else:
+                try:
+                    async with asyncio.timeout(self._heartbeat):
+                        await self._news.wait()
+                except TimeoutError:
+                    yield None
+
+    def _unsent(self) -> Record | None:
+        is_new = not self._held and self.latest and self.latest.version > self._sent
+        return self.latest if is_new else None
+
+    def _wake(self) -> None:
+        if self.ending or self._unsent():
+            self._news.set()
+
+
+class Watchers:
+    """All of one process's streams.
+
+    This process's changes are announced at once. Other processes' are polled for, in one query for
+    all streams: unlike a subscription, a poll loses nothing when a connection drops.
+    """
+
+    def __init__(self, store: Store, most: int, heartbeat: float, ttl: float, gauge: Gauge) -> None:
+        self._store = store
+        self._most = most
+        self._heartbeat = heartbeat
+        self._ttl = ttl
+        self._gauge = gauge
+        self._by_session: dict[str, set[Watcher]] = {}
+        self._renewed: dict[str, float] = {}
+        self._closing = False
+        self.count = 0
+
+    @contextmanager
+    def watch(self, session_id: str) -> Iterator[Watcher]:
+        if self._closing or self.count >= self._most:
+            raise Refusal("server_busy", "No more streams can be opened now. Try again shortly.")
+        watcher = Watcher(self._heartbeat)
+        group = self._by_session.setdefault(session_id, set())
+        group.add(watcher)
+        self._renewed[session_id] = time.monotonic()
+        self.count += 1
+        try:
+            with self._gauge.track_inprogress():
+                yield watcher
+        finally:
+            self.count -= 1
+            group.remove(watcher)
+            if not group:
+                del self._by_session[session_id], self._renewed[session_id]
+
+    def announce(self, session_id: str, record: Record) -> None:
+        for watcher in self._by_session.get(session_id, ()):
+            watcher.offer(record)
+
+    def end(self, session_id: str, reason: str) -> None:
+        for watcher in self._by_session.get(session_id, ()):
+            watcher.end(reason)
+
+    def close(self) -> None:
+        self._closing = True
+        for session_id in self._by_session:
+            self.end(session_id, "shutting_down")
+
+    async def poll(self) -> None:
+        """Pass on what other processes did, and renew the sessions that are being watched."""
+        versions = {
+            session_id: watcher.latest.version
+            for session_id, group in self._by_session.items()
+            for watcher in group
+            if watcher.latest and not watcher.ending
+        }
+        if not versions:
+            return
+        stale = time.monotonic() - self._ttl / 4
+        due = {session_id for session_id in versions if self._renewed[session_id] < stale}
+        changed = await self._store.changed_elsewhere(versions)
+        await asyncio.gather(*map(self._refresh, due.union(changed)))
+
+    async def _refresh(self, session_id: str) -> None:
+        with suppress(Refusal):  # The next poll tries again.
+            record = await self._store.read(session_id)
+            now = time.monotonic()
+            if session_id not in self._renewed:
+                return
+            if record:
+                self._renewed[session_id] = now
+                self.announce(session_id, record)
+            else:
+                # A watched session can expire only if the store was out of reach for that long.
+                lapsed = now - self._renewed[session_id] >= self._ttl
+                self.end(session_id, "expired" if lapsed else "deleted")

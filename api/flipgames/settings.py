@@ -1,0 +1,98 @@
+"""Everything that an operator can set. Each field is also a flag and a FLIPGAMES_ variable."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, model_validator
+
+from flipgames.engine.fields import invalid
+from flipgames.engine.search import DEFAULT_BUDGET
+
+SQLITE = "sqlite:///"
+
+
+def _check_store(url: str) -> str:
+    if url.startswith("sqlite:"):
+        path = url.removeprefix(SQLITE)
+        if path in (url, "", ":memory:") or "?" in path:
+            raise invalid("Name a file: sqlite:///relative.db or sqlite:////absolute/path.db")
+    elif url != "memory" and not url.startswith(("redis://", "rediss://")):
+        raise invalid("Use memory, sqlite:///games.db or redis://host:6379/0")
+    return url
+
+
+def _tidy_origin(origin: str) -> str:
+    origin = origin.strip().rstrip("/").lower()
+    if not re.fullmatch(r"\*|null|[a-z][a-z0-9+.-]*://[^/\s*]+", origin):
+        raise invalid("An origin is a scheme and a host, such as https://example.com; or *")
+    # Browsers leave out a default port.
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
+
+
+def _check_key(key: str) -> str:
+    if not re.fullmatch("[!-~]+", key):
+        raise invalid("A key is one or more ASCII letters, digits or signs, with no space")
+    return key
+
+
+_Seconds = Annotated[float, Field(gt=0, le=10**9)]
+
+
+class Settings(BaseModel):
+    """A server's settings. Only the command line reads the environment; this class does not."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    host: str = "127.0.0.1"
+    """The address to listen on."""
+    port: Annotated[int, Field(ge=0, le=65535)] = 8000
+    """The port to listen on; 0 takes any free one."""
+    workers: PositiveInt = 1
+    """Server processes. More than one needs SQLite or Redis."""
+    store: Annotated[str, AfterValidator(_check_store), Field(repr=False)] = "memory"
+    """Where sessions live: memory, sqlite:///games.db or redis://host:6379/0."""
+    sqlite_sync: Literal["normal", "full"] = "normal"
+    """With full, a power cut loses no acknowledged move."""
+    levels: Path | None = None
+    """A folder whose gravity-flip.json or gap-flip.json replaces that campaign."""
+    api_key: Annotated[str, AfterValidator(_check_key)] | None = Field(default=None, repr=False)
+    """A bearer token for fork, /metrics and every POST outside a session."""
+    cors_origin: tuple[Annotated[str, AfterValidator(_tidy_origin)], ...] = ()
+    """An origin to admit besides loopback, or *. Repeat it, or use commas."""
+    no_hints: bool = False
+    """Turn off hint and levels/check."""
+    no_play: bool = False
+    """Turn off the front end at /play/."""
+    session_ttl: _Seconds = 24 * 60 * 60
+    """Idle seconds until a session expires."""
+    max_sessions: PositiveInt = 1_000_000
+    """The most sessions in memory or SQLite."""
+    memory_budget: PositiveInt = 2048
+    """MiB for the memory store's sessions."""
+    cache_budget: PositiveInt = 128
+    """MiB for each worker's cache of SQLite or Redis sessions."""
+    max_streams: PositiveInt = 1_000
+    """The most open streams for each worker."""
+    heartbeat: _Seconds = 15
+    """Seconds between a quiet stream's heartbeats."""
+    search_budget: PositiveInt = DEFAULT_BUDGET
+    """The most states that one request may search."""
+    search_workers: PositiveInt = 2
+    """Processes for searches, and as many again for long replays."""
+    search_queue: PositiveInt = 32
+    """The most searches, and the most long replays, running or waiting."""
+    log_format: Literal["text", "json"] = "text"
+    """How log lines are written."""
+    access_log: bool = False
+    """Log each request, by its route and never by its session id."""
+
+    @model_validator(mode="after")
+    def _workers_share_a_store(self) -> Self:
+        if self.workers > 1 and self.store == "memory":
+            raise invalid(
+                "Workers cannot share the memory store, so each would see only its own sessions. "
+                "Add --store sqlite:///games.db or --store redis://host:6379/0",
+                "workers",
+            )
+        return self
