@@ -1,0 +1,74 @@
+"""Reading a request's body and idempotency key."""
+
+import json
+import re
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from fastapi import Request
+
+from flipgames.contract.reading import MOST_BYTES, parse
+from flipgames.engine.refusal import Fault, Refusal
+from flipgames.service.sessions import Key
+
+_JSON_TYPE = re.compile(r"application/([^;\s]+\+)?json\s*(;.*)?", re.IGNORECASE)
+
+
+class KeyRule(NamedTuple):
+    """What an operation accepts as an Idempotency-Key."""
+
+    pattern: re.Pattern[str]
+    words: str
+
+
+ANY_KEY = KeyRule(re.compile("^[!-~]([ -~]{0,253}[!-~])?$"), "1 to 255 printable ASCII characters")
+# Whoever repeats a create's key learns the new session's id, so that key must be hard to guess.
+UUID_KEY = KeyRule(
+    re.compile("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"), "a random UUID"
+)
+
+
+class JsonRequest(Request):
+    """A request whose body is read up front, so that each fault gets a problem of its own."""
+
+    _json: Any = None
+
+    async def read(self) -> None:
+        length = self.headers.get("content-length", "")
+        if length.isdigit() and int(length) > MOST_BYTES:
+            raise _too_large()
+        chunks, size, more = [], 0, True
+        while more:
+            message = await self.receive()
+            if message["type"] == "http.disconnect":
+                raise Refusal("malformed_request", "The body was cut short. Send it again.")
+            chunks.append(message.get("body", b""))
+            size += len(chunks[-1])
+            if size > MOST_BYTES:
+                raise _too_large()
+            more = message.get("more_body", False)
+        self._body = b"".join(chunks)
+        if not size:
+            return
+        if not _JSON_TYPE.fullmatch(self.headers.get("content-type", "")):
+            detail = "The body must be JSON. Add the header Content-Type: application/json."
+            raise Refusal("unsupported_media_type", detail)
+        self._json = parse(self._body)
+
+    def key(self, rule: KeyRule) -> Key | None:
+        text = self.headers.get("idempotency-key")
+        if text is None:
+            return None
+        text = text.strip(" \t")
+        if not rule.pattern.fullmatch(text):
+            detail = f"The Idempotency-Key header must be {rule.words}."
+            raise Refusal("invalid_request", detail, [Fault((), detail)])
+        # Spacing and the order of fields do not make another request. Receipts store this digest,
+        # so how it is made is part of the stored format.
+        asked = [self.scope["path"].rpartition("/")[2], self._json or {}]
+        digest = sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:32]
+        return Key(text.lower() if rule is UUID_KEY else text, digest)
+
+
+def _too_large() -> Refusal:
+    return Refusal("body_too_large", f"A body may have at most {MOST_BYTES:,} bytes. Send less.")

@@ -1,0 +1,63 @@
+"""A session as server-sent events."""
+
+from collections.abc import AsyncIterator
+
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+from fastapi.sse import format_sse_event
+from starlette.types import Receive, Scope, Send
+
+from flipgames.contract.frames import EndFrame, HeartbeatFrame
+from flipgames.contract.game_models import models_of
+from flipgames.engine.game import AnyGame, Json
+from flipgames.server.operations import SESSION, Operations, SessionId, schema_ref
+from flipgames.service import views
+from flipgames.service.backend import Backend
+from flipgames.service.sessions import Sessions
+from flipgames.service.watchers import Watcher, Watchers
+
+_MEDIA_TYPE = "text/event-stream"
+_HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+
+
+class _EventStream(Response):
+    """Takes its slot only while it is being sent, so no failure can leak one."""
+
+    def __init__(self, sessions: Sessions, watchers: Watchers, session_id: str) -> None:
+        super().__init__()
+        self._sessions = sessions
+        self._watchers = watchers
+        self._session_id = session_id
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # Watch first and read second, so that no change falls between the two.
+        with self._watchers.watch(self._session_id) as watcher:
+            watcher.offer(await self._sessions.read(self._session_id))
+            events = () if scope.get("headers_only") else self._events(watcher)
+            await StreamingResponse(events, 200, _HEADERS, _MEDIA_TYPE)(scope, receive, send)
+
+    async def _events(self, watcher: Watcher) -> AsyncIterator[bytes]:
+        async for record in watcher.updates():
+            if record:
+                session = self._sessions.show(self._session_id, record).decode()
+                yield format_sse_event(event="session", id=str(record.version), data_str=session)
+            else:
+                yield format_sse_event(event="heartbeat", data_str=views.HEARTBEAT)
+        yield format_sse_event(event="end", data_str=views.end(watcher.ending))
+
+
+def add_events_route(operations: Operations, backend: Backend, game: AnyGame) -> None:
+    data = {"session": models_of(game).session, "heartbeat": HeartbeatFrame, "end": EndFrame}
+    content: Json = {
+        "schema": {"type": "string"},
+        "x-events": {event: schema_ref(model.__name__) for event, model in data.items()},
+    }
+
+    @operations.add("GET", f"{SESSION}/events", content={_MEDIA_TYPE: content})
+    async def follow_events(session_id: SessionId) -> Response:
+        """Follow a session as server-sent events.
+
+        A `session` event comes at once and after each change, a `heartbeat` when it is quiet, and
+        `end` last. A slow reader may skip versions, but always gets the latest.
+        """
+        return _EventStream(backend.sessions[game.id], backend.watchers, session_id)

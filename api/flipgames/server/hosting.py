@@ -1,0 +1,110 @@
+"""Running the application under uvicorn, in one process or several."""
+
+import asyncio
+import gc
+import os
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from tempfile import TemporaryDirectory
+
+from fastapi import FastAPI
+from prometheus_client.multiprocess import mark_process_dead
+from uvicorn import Config, Server
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.supervisors import Multiprocess
+
+from flipgames.contract.reading import MOST_BYTES
+from flipgames.engine.refusal import Refusal
+from flipgames.games import GAMES
+from flipgames.server.app import create_app
+from flipgames.server.errors import problem_response
+from flipgames.server.logs import log_config
+from flipgames.service.backend import Backend
+from flipgames.service.metrics import SHARED_FOLDER
+from flipgames.service.workers import end_with_parent
+from flipgames.settings import Settings
+
+_SHUTDOWN_SECONDS = 5
+
+
+def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
+    """Serve until a signal comes, giving `announce` the URL first. False if it never started."""
+    asyncio.run(_check(settings))
+    config = Config(
+        partial(_worker_app, settings),
+        factory=True,
+        workers=settings.workers,
+        http=_Http,
+        ws="websockets-sansio",
+        ws_max_size=MOST_BYTES,
+        ws_per_message_deflate=False,  # Deflating a frame costs more than playing it.
+        lifespan="on",
+        proxy_headers=False,
+        server_header=False,
+        access_log=False,
+        log_config=log_config(settings.log_format),
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    with _listen(settings.host, settings.port, config.backlog) as listener:
+        announce(_url(listener))
+        if settings.workers > 1:
+            with TemporaryDirectory(prefix="flipgames-metrics-") as folder:
+                os.environ[SHARED_FOLDER] = folder
+                _Supervisor(config, sockets=[listener]).run()
+            return True
+        server = Server(config)
+        with suppress(KeyboardInterrupt):
+            server.run([listener])
+        return server.started
+
+
+async def _check(settings: Settings) -> None:
+    """Meet a bad level file or store here, where it can be one clear line."""
+    async with Backend(settings, GAMES).running():
+        pass
+
+
+def _worker_app(settings: Settings) -> FastAPI:
+    end_with_parent()
+    app = create_app(settings)
+    gc.freeze()  # What start-up made lasts for good, so no collection need look at it again.
+    return app
+
+
+def _listen(host: str, port: int, backlog: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=backlog)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "Unknown address"
+        raise OSError(f"Cannot listen on {host}:{port}: {cause}. Try --host or --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+class _Http(HttpToolsProtocol):
+    def send_400_response(self, msg: str) -> None:
+        """What is not even HTTP never reaches the application, but gets a problem all the same."""
+        detail = "This is not a valid HTTP request. Check its first line and its headers."
+        problem = problem_response(Refusal("malformed_request", detail))
+        headers = b"".join(b"%b: %b\r\n" % header for header in problem.raw_headers)
+        start = b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\n"
+        self.transport.write(b"%b%b\r\n%b" % (start, headers, bytes(problem.body)))
+        self.transport.close()
+
+
+class _Supervisor(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        """A dead worker's streams and searches must leave the metrics with it."""
+        before = {process.pid for process in self.processes}
+        super().keep_subprocess_alive()
+        for pid in before - {process.pid for process in self.processes}:
+            mark_process_dead(pid)  # type: ignore[no-untyped-call]

@@ -1,0 +1,53 @@
+"""What happens around every request. Plain ASGI, since BaseHTTPMiddleware triples a move's cost."""
+
+import logging
+from collections.abc import Awaitable
+from time import perf_counter
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from flipgames.server.errors import internal_error, problem_response
+from flipgames.service.metrics import Metrics
+
+log = logging.getLogger("flipgames")
+
+
+class Requests:
+    """Counts and logs each request, answers HEAD as GET, and turns a crash into a problem."""
+
+    def __init__(self, app: ASGIApp, metrics: Metrics, access_log: bool) -> None:
+        self._app = app
+        self._metrics = metrics
+        self._access_log = access_log
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        if scope["method"] == "HEAD":
+            # A copy, because the server goes by its own scope when it leaves out the body.
+            scope = {**scope, "method": "GET", "headers_only": True}
+        arrived = perf_counter()
+        answered = False
+
+        def observe(message: Message) -> Awaitable[None]:
+            nonlocal answered
+            if not answered:
+                answered = True
+                self._record(scope, message["status"], perf_counter() - arrived)
+            return send(message)
+
+        try:
+            await self._app(scope, receive, observe)
+        except Exception:
+            log.exception("A request failed")
+            if not answered:
+                await problem_response(internal_error())(scope, receive, observe)
+
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        # Never the path: it holds the session id, which is a credential.
+        operation = getattr(scope.get("route"), "operation_id", None) or "other"
+        self._metrics.latency(operation, status).observe(seconds)
+        if self._access_log:
+            fields = {"operation": operation, "status": status, "ms": round(seconds * 1000, 2)}
+            log.info("%(operation)s %(status)d %(ms)s ms", fields, extra={"fields": fields})

@@ -1,0 +1,112 @@
+"""The OpenAPI document: what FastAPI generates, and what it cannot know."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from flipgames import __version__
+from flipgames.contract.game_models import models_of
+from flipgames.contract.problems import Problem
+from flipgames.engine.game import AnyGame, Json
+from flipgames.server.examples import example_result, example_save
+from flipgames.server.operations import SESSION
+from flipgames.service import views
+
+_DESCRIPTION = """\
+Two deterministic puzzle games over JSON. Start a session, then post actions to it.
+
+* What the rules decide, such as a collision, is a 200 with an `outcome`.
+* Every error is an RFC 9457 problem document with a stable `code`.
+* `expected_version` guards against races, and `Idempotency-Key` makes a retry safe.
+* Expect new fields, outcomes and codes in later releases. `status` values are closed.
+* Each session also has a WebSocket at `/ws` under its path. Its frames are the schemas whose
+  names end in `ClientFrame` and `ServerFrame`.
+"""
+_API_KEY = {
+    "type": "http",
+    "scheme": "bearer",
+    "description": "Needed only if the server was started with `--api-key`.",
+}
+_LOCATION = {"description": "The session's path.", "required": True, "schema": {"type": "string"}}
+
+
+def build_openapi(app: FastAPI, games: Sequence[AnyGame]) -> Json:
+    document = get_openapi(
+        title="flipgames",
+        version=__version__,
+        description=_DESCRIPTION,
+        routes=app.routes,
+        tags=[{"name": game.title, "description": " ".join(game.summary)} for game in games],
+        separate_input_output_schemas=False,
+    )
+    document["components"]["securitySchemes"] = {"apiKey": _API_KEY}
+    schemas = document["components"]["schemas"]
+    _drop_default_errors(document)
+    _add_schema(schemas, "Problem", Problem)
+    for game in games:
+        models = models_of(game)
+        _add_schema(schemas, models.conflict.__name__, models.conflict)
+        _add_schema(schemas, f"{models.prefix}ClientFrame", models.client_frame)
+        _add_schema(schemas, f"{models.prefix}ServerFrame", models.server_frame)
+        result = to_jsonable_python(example_result(game))
+        schemas[models.result.__name__]["examples"] = [result]
+        schemas[models.session.__name__]["examples"] = [result["session"]]
+        schemas[models.save.__name__]["examples"] = [example_save(game)]
+        _add_links(document["paths"], views.summary(game)["url"] + SESSION)
+    document["components"]["schemas"] = dict(sorted(schemas.items()))
+    _drop_field_titles(schemas)
+    return document
+
+
+def _drop_default_errors(document: Json) -> None:
+    """FastAPI declares its own 422 wherever there is a parameter. This server never sends it."""
+    for path in document["paths"].values():
+        for operation in path.values():
+            if "application/json" in operation["responses"].get("422", {}).get("content", {}):
+                del operation["responses"]["422"]
+    for name in ("HTTPValidationError", "ValidationError"):
+        document["components"]["schemas"].pop(name, None)
+
+
+def _add_schema(schemas: Json, name: str, shape: Any) -> None:
+    schema = TypeAdapter(shape).json_schema(ref_template="#/components/schemas/{model}")
+    for other, definition in schema.pop("$defs", {}).items():
+        schemas.setdefault(other, definition)
+    schemas[name] = schema
+
+
+def _drop_field_titles(schemas: Json) -> None:
+    """They only repeat the fields' names, and generators make needless types of them."""
+    for schema in schemas.values():
+        for field in schema.get("properties", {}).values():
+            field.pop("title", None)
+
+
+def _add_links(paths: Json, session: str) -> None:
+    """Lead from a new session to all that can be done with it, and from a save to loading it."""
+    links = {
+        operation["operationId"]: {
+            "operationId": operation["operationId"],
+            "parameters": {"session_id": "$response.body#/id"},
+        }
+        for path, operations in paths.items()
+        if path.startswith(session)
+        for operation in operations.values()
+    }
+    for path in (session.rpartition("/")[0], f"{session}/fork"):
+        paths[path]["post"]["responses"]["201"] |= {
+            "headers": {"Location": _LOCATION},
+            "links": links,
+        }
+    load = paths[f"{session}/load"]["post"]["operationId"]
+    paths[f"{session}/save"]["get"]["responses"]["200"]["links"] = {
+        load: {
+            "operationId": load,
+            "parameters": {"session_id": "$request.path.session_id"},
+            "requestBody": {"save": "$response.body"},
+        }
+    }

@@ -1,0 +1,52 @@
+"""Pages for people: the API's documentation and the front end. Neither needs the internet."""
+
+from importlib.resources import files
+from pathlib import PurePath
+
+from fastapi import FastAPI, Response
+from fastapi.openapi.docs import get_swagger_ui_html
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from flipgames.resources import PACKAGE
+
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'self'",
+    "Cache-Control": "no-cache",
+}
+
+
+class _Files(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(_HEADERS)
+        # Not left to the system, since Windows may call a script plain text.
+        if media_type := _MEDIA_TYPES.get(PurePath(path).suffix):
+            response.headers["Content-Type"] = f"{media_type}; charset=utf-8"
+        return response
+
+
+def add_pages(app: FastAPI, play: bool) -> None:
+    """Links are relative, so the pages work under a proxy's prefix."""
+
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> Response:
+        return get_swagger_ui_html(
+            openapi_url="openapi.json",
+            title="flipgames API",
+            swagger_js_url="docs/assets/swagger-ui-bundle.js",
+            swagger_css_url="docs/assets/swagger-ui.css",
+            swagger_favicon_url="docs/assets/favicon-32x32.png",
+            swagger_ui_parameters={"validatorUrl": None},
+        )
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> Response:
+        return RedirectResponse("play/" if play else "docs")
+
+    app.mount("/docs/assets", _Files(directory=str(files("fastapi_swagger.resources"))))
+    if play:
+        app.add_api_route("/play", home, include_in_schema=False)
+        app.mount("/play", _Files(directory=PACKAGE / "play", html=True))

@@ -1,0 +1,84 @@
+"""Routes that describe a game, or work out answers and store nothing."""
+
+from typing import Any
+
+from fastapi import Response
+from pydantic_core import from_json, to_json
+
+from flipgames.contract.answers import CheckResult
+from flipgames.contract.game_models import models_of
+from flipgames.contract.requests import CheckRequest, ReplayRequest
+from flipgames.engine.game import AnyGame
+from flipgames.engine.levels import make_pack, solve_levels
+from flipgames.engine.refusal import Refusal
+from flipgames.server.examples import example_levels
+from flipgames.server.operations import SESSION, JsonResponse, Operations, SessionId
+from flipgames.service import views
+from flipgames.service.backend import Backend
+
+
+def add_puzzle_routes(operations: Operations, backend: Backend, game: AnyGame) -> None:
+    models, settings = models_of(game), backend.settings
+    campaign = make_pack(game, backend.campaigns[game.id])
+
+    def check_hints_are_on() -> None:
+        if settings.no_hints:
+            raise Refusal(
+                "hints_disabled", "This server gives no hints. Use one without --no-hints."
+            )
+
+    @operations.add("GET", "", models.description)
+    async def describe() -> Response:
+        """Describe the game."""
+        description = {
+            **views.summary(game),
+            "rules": game.summary,
+            "rules_version": game.rules_version,
+            "actions": list(map(game.publish_action, game.actions)),
+            "hints": not settings.no_hints,
+            "levels": from_json(campaign.source),
+        }
+        return JsonResponse(to_json(description))
+
+    @operations.add("GET", f"{SESSION}/hint", models.hint, errors=["hints_disabled"])
+    async def get_hint(session_id: SessionId) -> Response:
+        """Find a shortest way to clear the current level."""
+        check_hints_are_on()
+        run = (await backend.sessions[game.id].read(session_id)).run
+        solution = await backend.searchers.run(game.solve, run, settings.search_budget)
+        return JsonResponse(to_json(views.hint(game, solution)))
+
+    @operations.add(
+        "POST",
+        "/levels/check",
+        CheckResult,
+        body=models.check_request,
+        example=example_levels(game),
+        errors=["invalid_level", "hints_disabled", "server_busy"],
+        guarded=True,
+    )
+    async def check_levels(body: CheckRequest[Any]) -> Response:
+        """Find out whether levels can be solved, and their par.
+
+        The levels share one search budget, so send those that come back `unknown` one at a time.
+        """
+        check_hints_are_on()
+        arguments = (game, body.levels, settings.search_budget)
+        solutions = await backend.searchers.run(solve_levels, *arguments)
+        return JsonResponse(
+            to_json({"levels": list(map(views.level_check, body.levels, solutions))})
+        )
+
+    @operations.add(
+        "POST",
+        "/replay",
+        models.replay_result,
+        body=models.replay_request,
+        example={"actions": [game.publish_action(game.actions[0])]},
+        errors=["invalid_level", "server_busy"],
+        guarded=True,
+    )
+    async def replay(body: ReplayRequest[Any, Any]) -> Response:
+        """Play actions from the start, with no session."""
+        pack = make_pack(game, body.levels) if body.levels else campaign
+        return JsonResponse(await backend.replays.replay(game, pack, body.actions))

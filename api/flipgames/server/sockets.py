@@ -1,0 +1,116 @@
+"""A session over a WebSocket."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from fastapi import WebSocket, WebSocketDisconnect
+from pydantic import TypeAdapter, ValidationError
+
+from flipgames.contract.frames import MOST_FRAME_BYTES, RequestId
+from flipgames.contract.game_models import models_of
+from flipgames.contract.problems import STATUSES
+from flipgames.contract.reading import parse, refusal_of
+from flipgames.engine.game import AnyGame
+from flipgames.engine.refusal import Refusal
+from flipgames.server.errors import internal_error
+from flipgames.server.operations import SESSION, Operations
+from flipgames.service import turns, views
+from flipgames.service.backend import Backend
+from flipgames.service.sessions import Sessions
+from flipgames.service.watchers import Watcher
+
+log = logging.getLogger("flipgames")
+
+_REQUEST_ID: TypeAdapter[str | int | None] = TypeAdapter(RequestId)
+_NO_VERSION = -1
+
+
+def add_socket_route(operations: Operations, backend: Backend, game: AnyGame) -> None:
+    sessions = backend.sessions[game.id]
+    frames: TypeAdapter[Any] = TypeAdapter(models_of(game).client_frame)
+
+    @operations.app.websocket(f"{operations.prefix}{SESSION}/ws")
+    async def play_live(socket: WebSocket, session_id: str) -> None:
+        # Accepted even if it is then refused: a browser cannot read why a handshake failed.
+        await socket.accept()
+        with suppress(WebSocketDisconnect):
+            try:
+                with backend.watchers.watch(session_id) as watcher:
+                    watcher.offer(await sessions.read(session_id))
+                    await _Conversation(socket, sessions, session_id, watcher, frames).run()
+            except Refusal as refusal:
+                await socket.send_text(views.tagged_problem(refusal).decode())
+                await socket.close(4000 + STATUSES[refusal.code])
+
+
+@dataclass
+class _Conversation:
+    socket: WebSocket
+    sessions: Sessions
+    session_id: str
+    watcher: Watcher
+    frames: TypeAdapter[Any]
+
+    async def run(self) -> None:
+        # In this order, so that the opening session goes out before any reply.
+        tasks = [asyncio.create_task(self._push()), asyncio.create_task(self._reply())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+        for task in done:
+            task.result()
+
+    async def _push(self) -> None:
+        async for record in self.watcher.updates():
+            if record:
+                session = self.sessions.show(self.session_id, record).decode()
+                await self.socket.send_text(f'{{"type":"session","session":{session}}}')
+            else:
+                await self.socket.send_text(views.HEARTBEAT)
+        await self.socket.send_text(views.end(self.watcher.ending))
+        await self.socket.close(1001 if self.watcher.ending == "shutting_down" else 1000)
+
+    async def _reply(self) -> None:
+        while (message := await self.socket.receive())["type"] == "websocket.receive":
+            if self.watcher.ending:
+                continue  # The end frame is on its way, and nothing follows it.
+            self.watcher.hold()
+            reply, version = await self._answer(message.get("text") or message.get("bytes") or "")
+            await self.socket.send_text(reply.decode())
+            self.watcher.release(version)
+
+    async def _answer(self, data: str | bytes) -> tuple[bytes, int]:
+        """The reply to a frame, and the version that it shows."""
+        document = None
+        try:
+            if len(data) > MOST_FRAME_BYTES:
+                detail = f"A frame may have at most {MOST_FRAME_BYTES:,} bytes. Send less."
+                raise Refusal("body_too_large", detail)
+            document = parse(data)
+            frame = self.frames.validate_python(document)
+            play = partial(turns.act, frame.action) if frame.type == "action" else turns.restart
+            made = await self.sessions.change(self.session_id, play, frame.expected_version)
+            return views.tagged("result", made.answer, frame.request_id), made.record.version
+        except ValidationError as error:
+            refusal = refusal_of(document, error.errors())
+        except Refusal as refused:
+            refusal = refused
+        except Exception:
+            log.exception("A frame failed")
+            refusal = internal_error()
+        return views.tagged_problem(refusal, _request_id(document)), _NO_VERSION
+
+
+def _request_id(document: object) -> str | int | None:
+    """A refused frame's id, if that much of it is sound."""
+    with suppress(ValidationError):
+        if isinstance(document, dict):
+            return _REQUEST_ID.validate_python(document.get("request_id"))
+    return None
