@@ -1,0 +1,105 @@
+"""One request and its retries. There is no I/O here, so sync and async code share all of it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from uuid import uuid4
+
+import httpx
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from flipgames.contract.problems import Problem
+
+T = TypeVar("T")
+
+_FIRST_PAUSE = 0.1
+_LONGEST_PAUSE = 5.0
+_PASSING = (502, 503, 504)
+
+
+class ApiError(Exception):
+    """A request failed.
+
+    `code` is the problem's. Where there is no problem document, it is `connection_failed` or
+    `unexpected_answer`, and `problem` is None.
+    """
+
+    def __init__(self, code: str, detail: str, problem: Problem | None = None) -> None:
+        super().__init__(code, detail, problem)
+        self.code = code
+        self.detail = detail
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.detail} ({self.code})"
+
+
+class Call(NamedTuple, Generic[T]):
+    method: str
+    path: str
+    read: Callable[[bytes], T]
+    body: dict[str, Any] | None = None
+    repeat: Literal["freely", "with_key", "never"] = "freely"
+    """Whether it may be sent again when nobody knows if it was applied."""
+
+
+class Attempts(Generic[T]):
+    """Send `request` inside `retrying`; if that swallows a failure, wait `pause` and repeat."""
+
+    def __init__(self, call: Call[T], http: httpx.Client | httpx.AsyncClient, retries: int) -> None:
+        headers = {"Content-Type": "application/json"}
+        if call.repeat == "with_key":
+            headers["Idempotency-Key"] = str(uuid4())
+        content = None if call.body is None else to_json(call.body, exclude_none=True)
+        self.request = http.build_request(call.method, call.path, content=content, headers=headers)
+        self._call = call
+        self._retries = retries
+        self._failures = 0
+        self.pause = 0.0
+
+    @contextmanager
+    def retrying(self) -> Iterator[None]:
+        """Swallow a failure that is worth another attempt."""
+        repeatable = self._call.repeat != "never"
+        try:
+            yield
+        except httpx.TransportError as cause:
+            unsent = isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout)
+            if not self._again(unsent or repeatable):
+                server = self.request.url.netloc.decode()
+                detail = f"No answer came from {server}: {str(cause) or type(cause).__name__}"
+                raise ApiError("connection_failed", detail) from cause
+        except httpx.HTTPStatusError as cause:
+            response = cause.response
+            wait = response.headers.get("Retry-After", "")
+            passing = repeatable and response.status_code in _PASSING
+            if not self._again(passing, int(wait) if wait.isdecimal() else 0):
+                raise _error_in(response) from None
+
+    def read(self, response: httpx.Response) -> T:
+        # If a repeated delete finds nothing, an earlier attempt got through.
+        if not (self._failures and self._call.method == "DELETE" and response.status_code == 404):
+            response.raise_for_status()
+        try:
+            return self._call.read(response.content)
+        except ValueError as cause:
+            raise _unexpected(response) from cause
+
+    def _again(self, worthwhile: bool, wait: int = 0) -> bool:
+        self.pause = min(max(wait, _FIRST_PAUSE * 2 ** min(self._failures, 9)), _LONGEST_PAUSE)
+        self._failures += 1
+        return worthwhile and self._failures <= self._retries
+
+
+def _error_in(response: httpx.Response) -> ApiError:
+    try:
+        problem = Problem.model_validate_json(response.content, extra="allow")
+    except ValidationError:
+        return _unexpected(response)
+    return ApiError(problem.code, problem.detail, problem)
+
+
+def _unexpected(response: httpx.Response) -> ApiError:
+    detail = f"The answer (HTTP {response.status_code}) is not one that flipgames gives"
+    return ApiError("unexpected_answer", detail)

@@ -1,0 +1,117 @@
+"""The two clients. They differ only in how they wait."""
+
+import asyncio
+import time
+from typing import Any, Self, TypeVar
+
+import httpx
+
+from flipgames.client.calls import Attempts, Call
+from flipgames.client.games import AsyncGameClient, GameClient
+from flipgames.games import GAMES
+from flipgames.games.gap_flip import GapFlip
+from flipgames.games.gap_flip.models import GapFlipEffect
+from flipgames.games.gravity_flip import GravityFlip
+from flipgames.games.gravity_flip.models import GravityFlipEffect
+from flipgames.models import (
+    GapFlipAction,
+    GapFlipLevel,
+    GapFlipState,
+    GravityFlipAction,
+    GravityFlipLevel,
+    GravityFlipState,
+)
+
+T = TypeVar("T")
+
+_URL = "http://127.0.0.1:8000"
+_GAMES = {game.id: game for game in GAMES}
+
+
+def _options(url: str, api_key: str | None, timeout: float, transport: object) -> dict[str, Any]:
+    headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
+    return {"base_url": url, "headers": headers, "timeout": timeout, "transport": transport}
+
+
+class Client:
+    """A connection to a server. Use it in a `with` block, or call `close`."""
+
+    gravity_flip: GameClient[
+        GravityFlipState, GravityFlipAction, GravityFlipEffect, GravityFlipLevel
+    ]
+    gap_flip: GameClient[GapFlipState, GapFlipAction, GapFlipEffect, GapFlipLevel]
+
+    def __init__(
+        self,
+        url: str = _URL,
+        *,
+        api_key: str | None = None,
+        timeout: float = 30,
+        retries: int = 5,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        self._http = httpx.Client(**_options(url, api_key, timeout, transport))
+        self._retries = retries
+        self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
+
+    def game(self, game_id: str) -> GameClient[Any, Any, Any, Any]:
+        """A game by its id, for code that serves either."""
+        return GameClient(_GAMES[game_id], self._send)
+
+    def _send(self, call: Call[T]) -> T:
+        attempts = Attempts(call, self._http, self._retries)
+        while True:
+            with attempts.retrying():
+                return attempts.read(self._http.send(attempts.request))
+            time.sleep(attempts.pause)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class AsyncClient:
+    """`Client` for asyncio. Use it in an `async with` block, or call `aclose`."""
+
+    gravity_flip: AsyncGameClient[
+        GravityFlipState, GravityFlipAction, GravityFlipEffect, GravityFlipLevel
+    ]
+    gap_flip: AsyncGameClient[GapFlipState, GapFlipAction, GapFlipEffect, GapFlipLevel]
+
+    def __init__(
+        self,
+        url: str = _URL,
+        *,
+        api_key: str | None = None,
+        timeout: float = 30,
+        retries: int = 5,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        self._http = httpx.AsyncClient(**_options(url, api_key, timeout, transport))
+        self._retries = retries
+        self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
+
+    def game(self, game_id: str) -> AsyncGameClient[Any, Any, Any, Any]:
+        """A game by its id, for code that serves either."""
+        return AsyncGameClient(_GAMES[game_id], self._send)
+
+    async def _send(self, call: Call[T]) -> T:
+        attempts = Attempts(call, self._http, self._retries)
+        while True:
+            with attempts.retrying():
+                return attempts.read(await self._http.send(attempts.request))
+            await asyncio.sleep(attempts.pause)
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()

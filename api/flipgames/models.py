@@ -1,0 +1,43 @@
+"""The types of what the client returns and bots receive. They are immutable Pydantic models."""
+
+from flipgames.contract.answers import (
+    BatchResult,
+    GameDescription,
+    Hint,
+    LevelCheck,
+    Outcome,
+    ReplayResult,
+    Result,
+    Session,
+)
+from flipgames.contract.problems import Problem
+from flipgames.games.gap_flip.level import GapFlipLevel
+from flipgames.games.gap_flip.models import GapFlipCommand, GapFlipFlip, GapFlipState
+from flipgames.games.gap_flip.models import LegalAction as GapFlipAction
+from flipgames.games.gravity_flip.models import GravityFlipLevel, GravityFlipState
+from flipgames.games.gravity_flip.models import LegalAction as GravityFlipAction
+
+GravityFlipSession = Session[GravityFlipState, GravityFlipAction]
+GapFlipSession = Session[GapFlipState, GapFlipAction]
+
+__all__ = [
+    "BatchResult",
+    "GameDescription",
+    "GapFlipAction",
+    "GapFlipCommand",
+    "GapFlipFlip",
+    "GapFlipLevel",
+    "GapFlipSession",
+    "GapFlipState",
+    "GravityFlipAction",
+    "GravityFlipLevel",
+    "GravityFlipSession",
+    "GravityFlipState",
+    "Hint",
+    "LevelCheck",
+    "Outcome",
+    "Problem",
+    "ReplayResult",
+    "Result",
+    "Session",
+]
