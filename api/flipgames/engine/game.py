@@ -12,6 +12,9 @@ from flipgames.engine.trail import Trail
 Json = dict[str, Any]
 Difficulty = Literal["easy", "medium", "hard", "expert"]
 
+CLEARED = ("solved", "completed")
+"""The statuses of a won level. Any other but `playing` is a loss."""
+
 
 class Run(Protocol):
     """One play of a pack, as an immutable value. The rest of it is its game's own business."""

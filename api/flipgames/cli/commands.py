@@ -1,0 +1,34 @@
+"""Choosing a command, and ending with a message rather than a traceback."""
+
+import io
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from flipgames import __version__
+from flipgames.cli import conform, evaluate, levels, play, serve, solve
+from flipgames.cli.shared import UsageError, say
+from flipgames.client import ApiError
+from flipgames.files import FileError
+from flipgames.scoring.sandbox import BotError
+from flipgames.stores.base import StoreError
+
+
+def run(arguments: Sequence[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every level's name.
+    parser = ArgumentParser(
+        prog="flipgames", description="Gravity Flip and Gap Flip: a game server and its tools."
+    )
+    parser.add_argument("--version", action="version", version=f"flipgames {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in (serve, play, solve, levels, evaluate, conform):
+        command.add_to(commands)
+    options = parser.parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except (ApiError, BotError, FileError, OSError, StoreError, UsageError) as error:
+        say(f"flipgames: {error}", sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,72 @@
+"""`flipgames levels check` and `flipgames levels generate`."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from flipgames.cli.shared import (
+    Commands,
+    UsageError,
+    add_budget,
+    add_game,
+    add_seed,
+    between,
+    say,
+    table,
+)
+from flipgames.engine.fields import MOST_LEVELS
+from flipgames.engine.levels import generate_levels, solve_levels
+from flipgames.files import read_levels
+from flipgames.games import GAMES
+from flipgames.service.views import level_check
+
+
+def add_to(commands: Commands) -> None:
+    parser = commands.add_parser("levels", help="check or generate a level file")
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+
+    check = actions.add_parser("check", help="report each level's solvability and par")
+    check.add_argument("file", metavar="FILE", type=Path, help="a level file of either game")
+    add_budget(check)
+    check.set_defaults(run=_check)
+
+    generate = actions.add_parser("generate", help="make a level file from a seed")
+    add_game(generate)
+    add_seed(generate, "default: 0", default=0)
+    generate.add_argument("--count", type=between(1, MOST_LEVELS), default=1, help="default: 1")
+    generate.add_argument("-o", "--output", type=Path, help="a new file (default: standard output)")
+    generate.set_defaults(run=_generate)
+
+
+def _check(options: Namespace) -> int:
+    game, levels = read_levels(options.file, GAMES)
+    rows: list[list[object]] = [["level", "name", "status", "par", ""]]
+    sound = True
+    for number, level in enumerate(levels, start=1):
+        check = level_check(level, solve_levels(game, [level], options.budget)[0])
+        note = ""
+        if check["status"] == "unknown":
+            note = "the search gave up; raise --budget"
+        elif check["stated_par"] not in (None, check["par"]):
+            note = f"but the file says par {check['stated_par']}"
+        sound = sound and check["status"] == "solvable" and not note
+        rows.append([number, getattr(level, "name", None), check["status"], check["par"], note])
+    say(table(rows))
+    return 0 if sound else 1
+
+
+def _generate(options: Namespace) -> int:
+    if options.output and options.output.exists():
+        raise UsageError(f"{options.output} already exists. Remove it or choose another name.")
+    levels = generate_levels(
+        options.game, options.seed, options.difficulty or "medium", options.count
+    )
+    text = json.dumps(
+        {"levels": [level.model_dump(exclude_none=True) for level in levels]}, indent=2
+    )
+    if options.output:
+        options.output.write_text(text + "\n", encoding="utf-8")
+        say(f"Wrote {options.output}")
+    else:
+        say(text)
+    return 0

@@ -1,0 +1,70 @@
+"""`flipgames serve`. Its flags and variables are made from the fields of `Settings`."""
+
+import os
+from argparse import SUPPRESS, Namespace
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from flipgames.cli.shared import Commands, UsageError, say
+from flipgames.games import GAMES
+from flipgames.settings import Settings
+
+_LISTS = ("cors_origin",)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _variable(name: str) -> str:
+    return "FLIPGAMES_" + name.upper()
+
+
+def add_to(commands: Commands) -> None:
+    parser = commands.add_parser("serve", help="run the server", argument_default=SUPPRESS)
+    for name, field in Settings.model_fields.items():
+        default = f" Default: {field.default}." if field.default else ""
+        how: dict[str, Any] = {"metavar": name.rpartition("_")[2].upper()}
+        if field.annotation is bool:
+            how = {"action": "store_true"}
+        elif name in _LISTS:
+            how["action"] = "append"
+        meaning = f"{field.description}{default} [{_variable(name)}]"
+        parser.add_argument(_flag(name), help=meaning, **how)
+    parser.set_defaults(run=_run)
+
+
+def read_settings(flags: Mapping[str, Any], environment: Mapping[str, str]) -> Settings:
+    """A flag wins over its variable, and an empty variable counts as unset."""
+    values: dict[str, Any] = {}
+    for name in Settings.model_fields:
+        if name in flags:
+            values[name] = ",".join(flags[name]) if name in _LISTS else flags[name]
+        elif text := environment.get(_variable(name), "").strip():
+            values[name] = text
+    values |= {name: values[name].split(",") for name in _LISTS if name in values}
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        name = str((error["loc"] or error["ctx"]["path"])[0])
+        source = _flag(name) if name in flags else _variable(name)
+        raise UsageError(f"{source}: {error['msg']}.") from None
+
+
+def _run(options: Namespace) -> int:
+    from flipgames.server.hosting import serve  # Slow to import, and no other command needs it.
+
+    settings = read_settings(vars(options), os.environ)
+
+    def announce(url: str) -> None:
+        key = ' -H "Authorization: Bearer KEY"' if settings.api_key else ""
+        lines = [f"flipgames is serving on {url}", f"  Docs  {url}/docs"]
+        if not settings.no_play:
+            lines.append(f"  Play  {url}/play/")
+        lines.append(f"  Try   curl -X POST{key} {url}/v1/games/{GAMES[0].id}/sessions")
+        say("\n".join(lines))
+
+    return 0 if serve(settings, announce) else 1

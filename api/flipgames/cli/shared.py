@@ -1,0 +1,87 @@
+"""Arguments and output that several commands have."""
+
+import os
+import re
+from argparse import ArgumentParser, ArgumentTypeError, _SubParsersAction
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TextIO, TypeAlias, get_args
+
+import httpx
+
+from flipgames.engine.game import AnyGame, Difficulty
+from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.games import GAMES
+
+Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
+
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+
+
+class UsageError(Exception):
+    """The command cannot be carried out as it was given."""
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    """Print text that may come from a file or a server, with no power over the terminal."""
+    print(_CONTROLS.sub("?", text), file=stream, flush=True)
+
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    cells = [["-" if cell is None else str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def add_game(parser: ArgumentParser) -> None:
+    names = " or ".join(game.id for game in GAMES)
+
+    def game_named(name: str) -> AnyGame:
+        for game in GAMES:
+            if game.id == name.lower():
+                return game
+        raise ArgumentTypeError(f"expected {names}")
+
+    parser.add_argument("game", metavar="GAME", type=game_named, help=names)
+
+
+def add_seed(parser: ArgumentParser, meaning: str, default: int | None = None) -> None:
+    parser.add_argument("--seed", type=between(0), default=default, help=meaning)
+    parser.add_argument("--difficulty", choices=DIFFICULTIES, help="default: medium")
+
+
+def add_budget(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--budget",
+        type=between(1),
+        default=DEFAULT_BUDGET,
+        help="the most states to search for a level (default: %(default)s)",
+    )
+
+
+def add_api_key(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--api-key",
+        default=os.environ.get("FLIPGAMES_API_KEY"),
+        help="the server's key, if it has one [FLIPGAMES_API_KEY]",
+    )
+
+
+def between(least: int, most: int = 2**53 - 1) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= most:
+            raise ArgumentTypeError(f"expected a whole number from {least} to {most}")
+        return int(text)
+
+    return number
+
+
+def server_url(text: str) -> str:
+    with suppress(httpx.InvalidURL):
+        url = httpx.URL(text)
+        if url.scheme in ("http", "https") and url.host:
+            return text
+    raise ArgumentTypeError("expected a URL such as http://127.0.0.1:8000")

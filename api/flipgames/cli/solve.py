@@ -1,0 +1,34 @@
+"""`flipgames solve`."""
+
+from argparse import Namespace
+
+from flipgames.cli.shared import Commands, UsageError, add_budget, between, say
+from flipgames.cli.sources import add_level_source, chosen_levels
+from flipgames.engine.levels import solve_levels
+from flipgames.files import read_campaigns
+
+_FAILURES = {"unsolvable": "unsolvable", "unknown": "unknown; raise --budget"}
+
+
+def add_to(commands: Commands) -> None:
+    parser = commands.add_parser("solve", help="print shortest solutions")
+    add_level_source(parser)
+    parser.add_argument("--level", type=between(1), help="only this level, counted from 1")
+    add_budget(parser)
+    parser.set_defaults(run=_run)
+
+
+def _run(options: Namespace) -> int:
+    game = options.game
+    levels = chosen_levels(options) or read_campaigns([game], None)[game.id]
+    if (options.level or 1) > len(levels):
+        raise UsageError(f"There is no level {options.level}; the last is {len(levels)}.")
+    solved_all = True
+    for number in [options.level] if options.level else range(1, len(levels) + 1):
+        level = levels[number - 1]
+        solution = solve_levels(game, [level], options.budget)[0]
+        solved_all = solved_all and solution.status == "found"
+        way = f"par {len(solution.actions)}: {', '.join(solution.actions)}"
+        name = getattr(level, "name", None) or "Unnamed"
+        say(f"{number}. {name}, {_FAILURES.get(solution.status, way)}")
+    return 0 if solved_all else 1

@@ -1,0 +1,1 @@
+"""Holding any server to the contract's transcripts."""

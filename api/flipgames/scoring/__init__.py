@@ -1,0 +1,1 @@
+"""Measuring bots against par on generated levels."""
