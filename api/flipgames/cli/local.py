@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import httpx
 from anyio.from_thread import BlockingPortal, start_blocking_portal
+from fastapi import FastAPI
 
 from flipgames.client import Client
 from flipgames.server import create_app
@@ -22,11 +23,15 @@ class _InProcess(httpx.BaseTransport):
 
 
 @contextmanager
-def local_client() -> Iterator[Client]:
-    app = create_app()
+def in_process(app: FastAPI) -> Iterator[httpx.BaseTransport]:
     with (
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(app.router.lifespan_context(app)),
-        Client(transport=_InProcess(portal, httpx.ASGITransport(app))) as client,
     ):
+        yield _InProcess(portal, httpx.ASGITransport(app))
+
+
+@contextmanager
+def local_client() -> Iterator[Client]:
+    with in_process(create_app()) as transport, Client(transport=transport) as client:
         yield client

@@ -1,6 +1,8 @@
-"""The files in schemas/, generated from the models."""
+"""The files in schemas/, generated from the models. `make schemas` writes them."""
 
 import json
+import sys
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -38,3 +40,10 @@ def schema_files() -> dict[str, str]:
 def _json_schema(title: str, shape: Any) -> dict[str, Any]:
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **TypeAdapter(shape).json_schema(), "title": title}
+
+
+if __name__ == "__main__":
+    for name, text in schema_files().items():
+        path = Path(sys.argv[1], name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")

@@ -1,0 +1,32 @@
+// Small helpers. Text only ever goes in as text, never as HTML.
+
+export const fromTemplate = (id) => document.getElementById(id).content.cloneNode(true);
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** Writing the same text again would make a screen reader repeat it. */
+export function setText(node, text) {
+  if (node.textContent !== String(text)) node.textContent = text;
+}
+
+export function setVariables(node, variables) {
+  for (const [name, value] of Object.entries(variables)) node.style.setProperty(`--${name}`, value);
+}
+
+/** Show a message with a button for each way on, or clear it. */
+export function notify(notice, text = "", ways = {}) {
+  if (notice.firstChild?.textContent === text) return;
+  const buttons = Object.entries(ways).map(([label, onclick]) =>
+    element("button", { type: "button", onclick }, label),
+  );
+  notice.replaceChildren(...(text ? [element("p", {}, text), ...buttons] : []));
+}
+
+export function animate(node, keyframes, duration) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  node.animate(keyframes, { duration, easing: "ease-out" });
+}
