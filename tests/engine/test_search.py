@@ -1,0 +1,57 @@
+import random
+
+import pytest
+
+from flipgames.engine.levels import solve_levels
+from flipgames.engine.search import Solution, layers, shortest_path
+from tests.support import oracle
+from tests.support.samples import GAP, MIRROR, UNSOLVABLE, WORST, after, open_run, random_room
+
+
+def line(position):
+    """The numbers 0 to 9 in a row. An action names the pair that it swaps."""
+    return [(str(min(position, n)), n) for n in (position - 1, position + 1) if 0 <= n <= 9]
+
+
+def test_the_budget_is_counted_in_states():
+    assert shortest_path(0, 5, line, 5) == Solution("found", tuple("01234"), 5)
+    assert shortest_path(0, 5, line, 4) == Solution("unknown", (), 4)
+    assert shortest_path(3, 3, line, 0) == Solution("found", (), 0)
+
+
+def test_unsolvable_is_proved_from_the_smaller_end():
+    assert shortest_path(5, 50, line, 3) == Solution("unsolvable", (), 2)
+
+
+def test_layers_are_by_distance():
+    assert list(layers(7, line))[:4] == [{7}, {6, 8}, {5, 9}, {4}]
+    assert len(list(layers(7, line))) == 8
+
+
+def test_the_solver_agrees_with_plain_breadth_first_search():
+    rng, found = random.Random(7), 0
+    for _ in range(150):
+        level = random_room(rng, rng.randint(3, 5), rng.randint(2, 4), rng.randint(1, 3))
+        run = open_run(GAP, level)
+        solution, expected = GAP.solve(run, 10**6), oracle.shortest(level["start"], level["goal"])
+        if expected is None:
+            assert (solution.status, solution.actions) == ("unsolvable", ())
+        else:
+            found += 1
+            assert (solution.status, len(solution.actions)) == ("found", len(expected))
+            assert after(GAP, run, *solution.actions).status == "solved"
+    assert 30 < found < 120
+
+
+@pytest.mark.parametrize("budget", [100, 5000])
+def test_levels_share_one_budget_and_a_huge_one_starves_no_other(budget):
+    levels = [GAP.shapes.level(**level) for level in (WORST, MIRROR, UNSOLVABLE, WORST)]
+    solutions = solve_levels(GAP, levels, budget)
+    assert [one.status for one in solutions] == ["unknown", "found", "unsolvable", "unknown"]
+    # Each first had a sixteenth; the first then took all that was left.
+    share, easy = budget // 16, solutions[1].spent + solutions[2].spent
+    assert (solutions[0].spent, solutions[3].spent) == (budget - 2 * share - easy, 0)
+
+
+def test_one_level_gets_the_whole_budget():
+    assert solve_levels(GAP, [GAP.shapes.level(**WORST)], 999)[0].spent == 999

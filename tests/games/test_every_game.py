@@ -1,0 +1,112 @@
+"""What must hold for any game. A new game joins by being in GAMES."""
+
+import pickle
+import weakref
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from flipgames.contract.game_models import models_of
+from flipgames.engine.levels import generate_levels, make_pack, read_pack
+from flipgames.engine.refusal import Refusal
+from flipgames.engine.runs import RESTART, follow, play
+from flipgames.engine.saves import restore, write_save
+from flipgames.games import GAMES
+from flipgames.service import turns, views
+from tests.support.strategies import json_values
+from tests.support.toy import Tally
+
+pytestmark = pytest.mark.parametrize("game", [*GAMES, Tally()], ids=lambda game: game.id)
+
+SEEDS = st.integers(0, 5)
+CHOICES = st.lists(st.integers(0, 99), max_size=60)
+
+
+def wander(game, seed, choices):
+    """The start, and the actions of a walk that mixes good moves with any others."""
+    start = run = game.start(make_pack(game, generate_levels(game, seed, "easy", 2)))
+    wire, values = TypeAdapter(game.shapes.action), []
+    for choice in choices:
+        good = game.solve(run, 10_000).actions[:1]
+        options = [*good * 8, *game.describe(run)[1], *game.actions, "nonsense"]
+        values.append(wire.validate_python(options[choice % len(options)]))
+        run, _ = game.reduce(run, game.read_action(values[-1]))
+    return start, values
+
+
+@given(SEEDS, CHOICES)
+def test_each_step_is_pure_and_keeps_to_the_published_models(game, seed, choices):
+    run, values = wander(game, seed, choices)
+    for value in values:
+        snapshot = pickle.dumps(run)
+        turn = turns.act(value, game, run)
+        answer = to_jsonable_python(
+            {**turn.answer, "session": views.session(game, "id", turn.run, 0)}
+        )
+        assert models_of(game).result.model_validate(answer).model_dump(by_alias=True) == answer
+        assert answer["changed"] == game.outcomes[answer["outcome"]] == (turn.run != run)
+        assert answer["changed"] == (answer["effect"] is not None)
+        assert answer["message"].endswith(".")
+        assert pickle.loads(snapshot) == run
+        run = turn.run
+
+
+@given(SEEDS, CHOICES)
+def test_the_same_actions_give_the_same_run_and_so_do_their_changes(game, seed, choices):
+    start, values = wander(game, seed, choices)
+    run, outcomes, changes = play(game, start, values)
+    assert play(game, start, values) == (run, outcomes, changes)
+    assert len(changes) == sum(game.outcomes[outcome] for outcome in outcomes)
+    assert follow(game, start, changes) == run
+    assert follow(game, start, [*changes, RESTART]) == game.restart(run)
+
+
+@given(SEEDS, CHOICES, st.booleans())
+def test_save_then_load_is_the_identity(game, seed, choices, restart):
+    run = play(game, *wander(game, seed, choices))[0]
+    run = game.restart(run) if restart else run
+    save = models_of(game).save.model_validate(write_save(game, run))
+    assert restore(game, make_pack(game, save.levels), save.actions) == run
+
+
+@given(json_values)
+def test_the_reducer_is_total(game, value):
+    start, _ = wander(game, 0, [])
+    assert game.reduce(start, game.read_action(value))[1] in game.outcomes
+
+
+def test_a_save_with_a_no_op_is_refused_by_that_action(game):
+    start, values = wander(game, 0, [0, 0])
+    with pytest.raises(Refusal) as caught:
+        restore(game, start.pack, [*values, "nonsense"])
+    assert caught.value.code == "invalid_save"
+    assert caught.value.faults == [
+        (("save", "actions", 2), "Action 3 of the save would change nothing (unknown_action).")
+    ]
+    assert caught.value.detail.startswith(caught.value.faults[0].detail)
+
+
+def test_actions_are_lines_that_a_journal_can_hold(game):
+    assert game.read_action(RESTART) is None
+    for action in game.actions:
+        assert (
+            game.read_action(
+                TypeAdapter(game.shapes.action).validate_python(game.publish_action(action))
+            )
+            == action
+        )
+        assert action.isprintable()
+        assert action[0] not in "@!"
+
+
+def test_equal_levels_are_one_pack_and_are_freed_with_their_last_run(game):
+    pack = make_pack(game, generate_levels(game, 77, "easy", 2))
+    assert make_pack(game, generate_levels(game, 77, "easy", 2)) is pack
+    assert pickle.loads(pickle.dumps(pack)) is read_pack(game, pack.source) is pack
+    source, levels, gone = pack.source, pack.levels, weakref.ref(pack)
+    del pack
+    assert gone() is None
+    assert read_pack(game, source).levels == levels

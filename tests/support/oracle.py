@@ -1,0 +1,258 @@
+"""Both games again, from the written rules and on purpose unlike the reducers.
+
+It imports nothing from flipgames. It mutates, works on pictures, and undoes from snapshots.
+"""
+
+import re
+from collections import deque
+from functools import cache, lru_cache
+
+COLORS = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #f0e442 #999999".split()  # noqa: SIM905
+CHANGES = {
+    *("advanced", "level_cleared", "completed", "collided", "deadlocked"),
+    *("flipped", "solved", "undone", "next_room", "restarted", "loaded"),
+}
+
+
+class GravityOracle:
+    game = "gravity-flip"
+
+    def __init__(self, levels):
+        self.levels = levels
+        self.restart()
+
+    def restart(self):
+        self.status, self.index, self.score = "playing", 0, 0
+        self.path, self.failures, self.standing = ["floor"], [], []
+
+    def play(self, text):
+        self.effect = None
+        if self.status != "playing":
+            return "frozen"
+        action = re.sub(r"\s*\+\s*", "-", text.strip().lower()) if type(text) is str else ""
+        if action not in ("advance", "flip-advance"):
+            return "unknown_action"
+        upside_down = (self.path[-1] == "ceiling") ^ (action == "flip-advance")
+        side = "ceiling" if upside_down else "floor"
+        corridor = self.state()["corridor"]
+        signature = {"level": self.index + 1, "column": len(self.path), "action": action}
+        if signature in self.failures:
+            return "collided_again"
+        self.standing.append(action)
+        self.effect = {**signature, "column": len(self.path) + 1, "side": side}
+        if corridor[len(self.path)] == side:
+            self.failures.append(signature)
+            if len(self.failures) == 1:
+                return "collided"
+            self.status = "deadlocked"
+            return "deadlocked"
+        self.path.append(side)
+        if len(self.path) < len(corridor):
+            return "advanced"
+        self.score += 200
+        if self.index + 1 == len(self.levels):
+            self.status = "completed"
+            return "completed"
+        self.index, self.path, self.failures = self.index + 1, ["floor"], []
+        return "level_cleared"
+
+    def state(self):
+        level = self.levels[self.index]
+        return {
+            "status": self.status,
+            "level": self.index + 1,
+            "level_count": len(self.levels),
+            "name": level.get("name"),
+            "column": len(self.path),
+            "column_count": len(level["obstacles"]) + 1,
+            "side": self.path[-1],
+            "gravity": "down" if self.path[-1] == "floor" else "up",
+            "score": self.score,
+            "corridor": [None, *level["obstacles"]],
+            "path": list(self.path),
+            "failures": list(self.failures),
+        }
+
+    def legal(self):
+        return ["advance", "flip-advance"] if self.status == "playing" else []
+
+    def solution(self):
+        ahead = self.levels[self.index]["obstacles"][len(self.path) - 1 :]
+        blocked_now = "floor" if self.path[-1] == "ceiling" else "ceiling"
+        before = [blocked_now, *ahead]
+        return [
+            "advance" if a == b else "flip-advance" for a, b in zip(before, ahead, strict=False)
+        ]
+
+
+def find(picture, letter):
+    for y, row in enumerate(picture):
+        if letter in row:
+            return {"x": row.index(letter), "y": y}
+    return None
+
+
+def letters_in(picture):
+    return sorted(filter(str.isalpha, "".join(picture)))
+
+
+def flip(picture, letter, axis):
+    """The picture in which the dots on the letter's two sides have changed places."""
+    if axis == "vertical":
+        return _turn(flip(_turn(picture), letter, "horizontal"))
+    return tuple([_swap_gaps(row, letter) for row in picture])
+
+
+@cache
+def _swap_gaps(row, letter):
+    return re.sub(rf"(\.*){letter}(\.*)", rf"\2{letter}\1", row)
+
+
+@lru_cache(16)
+def _turn(picture):
+    return tuple(map("".join, zip(*picture, strict=True)))
+
+
+def ways_from(picture, may_move=lambda picture, letter: True):
+    """Plain breadth-first search: each picture in reach, with a shortest way to it."""
+    seen, queue = {tuple(picture)}, deque([(tuple(picture), [])])
+    letters = letters_in(picture)
+    while queue:
+        picture, way = queue.popleft()
+        yield picture, way
+        for letter in letters:
+            for axis in ("horizontal", "vertical") if may_move(picture, letter) else ():
+                if (after := flip(picture, letter, axis)) not in seen:
+                    seen.add(after)
+                    queue.append((after, [*way, f"{letter} {axis[0]}"]))
+
+
+def shortest(start, goal, **limits):
+    return next((way for found, way in ways_from(start, **limits) if found == tuple(goal)), None)
+
+
+class GapOracle:
+    game = "gap-flip"
+
+    def __init__(self, levels):
+        self.levels, self.index, self.earlier, self.earlier_flips = levels, 0, [], 0
+        self.restart()
+
+    def restart(self):
+        self.picture = tuple(self.levels[self.index]["start"])
+        self.snapshots, self.finished = [], False
+
+    @property
+    def standing(self):
+        return self.earlier + [text for _, text in self.snapshots] + ["finish"] * self.finished
+
+    def _solved(self):
+        return self.picture == tuple(self.levels[self.index]["goal"])
+
+    def _limited(self):
+        here = len(self.snapshots)
+        return here >= 1000 and here + self.earlier_flips >= 100_000
+
+    def play(self, action):
+        self.effect = None
+        if self.finished:
+            return "frozen"
+        if isinstance(action, dict):
+            if action["type"] == "flip":
+                return self._flip(action["token"].upper(), action["axis"])
+            action = action["type"]
+        text = action.strip().lower()
+        if found := re.fullmatch(r"([a-z])\s+(h|horizontal|v|vertical)", text):
+            return self._flip(found[1].upper(), "horizontal" if found[2][0] == "h" else "vertical")
+        if text == "undo":
+            return self._undo()
+        if re.fullmatch(r"next(-|\s+)room|finish", text):
+            return self._leave("finish" if text == "finish" else "next-room")
+        return "unknown_action"
+
+    def _move(self, action, letter, after):
+        cells = {"from": find(self.picture, letter), "to": find(after, letter)}
+        self.effect, self.picture = {"action": action, "token": letter, **cells}, after
+
+    def _flip(self, letter, axis):
+        if letter not in letters_in(self.picture):
+            return "unknown_token"
+        after = flip(self.picture, letter, axis)
+        if after == self.picture:
+            return "equal_gaps"
+        if self._limited():
+            return "limit_reached"
+        self.snapshots.append((self.picture, f"{letter} {axis[0]}"))
+        self._move({"type": "flip", "token": letter, "axis": axis}, letter, after)
+        return "solved" if self._solved() else "flipped"
+
+    def _undo(self):
+        if not self.snapshots:
+            return "nothing_to_undo"
+        picture, text = self.snapshots.pop()
+        self._move({"type": "undo"}, text[0], picture)
+        return "undone"
+
+    def _leave(self, how):
+        is_last = self.index + 1 == len(self.levels)
+        if not self._solved():
+            return "not_solved"
+        if is_last != (how == "finish"):
+            return "last_room" if is_last else "not_last_room"
+        self.effect = {"action": {"type": how}, "token": None, "from": None, "to": None}
+        if is_last:
+            self.finished = True
+            return "completed"
+        self.earlier = [*self.standing, "next-room"]
+        self.earlier_flips += len(self.snapshots)
+        self.index += 1
+        self.restart()
+        return "next_room"
+
+    def _token(self, letter):
+        position, goal = find(self.picture, letter), find(self.levels[self.index]["goal"], letter)
+        lands = {a: find(flip(self.picture, letter, a), letter) for a in ("horizontal", "vertical")}
+        return {
+            "id": letter,
+            "color": COLORS[ord(letter) - ord("A")],
+            "position": position,
+            "goal": goal,
+            "matched": position == goal,
+            "flips": {axis: None if cell == position else cell for axis, cell in lands.items()},
+        }
+
+    def state(self):
+        level = self.levels[self.index]
+        return {
+            "status": "completed" if self.finished else "solved" if self._solved() else "playing",
+            "level": self.index + 1,
+            "level_count": len(self.levels),
+            "name": level.get("name"),
+            "width": len(self.picture[0]),
+            "height": len(self.picture),
+            "grid": [re.sub("[A-H]", ".", row) for row in self.picture],
+            "tokens": [self._token(letter) for letter in letters_in(self.picture)],
+            "moves": len(self.snapshots),
+            "par": level.get("par"),
+            "can_undo": bool(self.snapshots) and not self.finished,
+        }
+
+    def legal(self):
+        if self.finished:
+            return []
+        actions = [
+            {"type": "flip", "token": token["id"], "axis": axis}
+            for token in self.state()["tokens"]
+            for axis, cell in token["flips"].items()
+            if cell and not self._limited()
+        ]
+        if self.snapshots:
+            actions.append({"type": "undo"})
+        if self._solved():
+            actions.append(
+                {"type": "finish" if self.index + 1 == len(self.levels) else "next-room"}
+            )
+        return actions
+
+    def solution(self):
+        return shortest(self.picture, self.levels[self.index]["goal"])

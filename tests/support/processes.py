@@ -1,0 +1,57 @@
+"""Programs that tests start: all on loopback, and all stopped again."""
+
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from tests.support.api import eventually
+
+
+def need(*names):
+    """The path of the first of these programs that is installed, or else a skip."""
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    pytest.skip(f"{names[0]} is not installed")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def flipgames(*arguments, **options):
+    command = [sys.executable, "-m", "flipgames", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+class RedisServer:
+    def __init__(self, folder):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.client = redis.Redis("127.0.0.1", self.port, retry=Retry(NoBackoff(), 0))
+        self._command = [
+            need("redis-server", "valkey-server"),
+            *("--bind", "127.0.0.1", "--port", str(self.port), "--dir", str(folder)),
+            *("--appendonly", "yes", "--save", ""),
+        ]
+
+    def start(self):
+        self.process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL)
+        eventually(self._answers)
+
+    def _answers(self):
+        with suppress(redis.ConnectionError):
+            return self.client.ping()
+        return False
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()

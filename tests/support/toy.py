@@ -1,0 +1,86 @@
+"""A third game, to show that routes and stores need no edit for one: count up to a target."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from flipgames.engine.fields import Input, Name, Output
+from flipgames.engine.game import Shapes
+from flipgames.engine.search import Solution
+from flipgames.engine.svg import picture
+from flipgames.engine.trail import Trail
+
+
+class TallyLevel(Input):
+    name: Name | None = None
+    target: Annotated[int, Field(ge=1, le=99)]
+
+
+class TallyState(Output):
+    status: Literal["playing", "completed"]
+    left: int
+
+
+class TallyEffect(Output):
+    total: int
+
+
+class Run(NamedTuple):
+    pack: object
+    trail: Trail
+
+    @property
+    def left(self):
+        return sum(self.pack.levels) - len(self.trail)
+
+
+class Tally:
+    id = "tally"
+    title = "Tally"
+    summary = ("Count until nothing is left.",)
+    rules_version = 1
+    actions = ("count",)
+    outcomes = {"counted": True, "unknown_action": False, "frozen": False}  # noqa: RUF012
+    shapes = Shapes(TallyLevel, TallyState, TallyEffect, str, Literal["count"])
+    example_level = TallyLevel(target=3)
+
+    def build_level(self, level):
+        return level.target
+
+    def start(self, pack):
+        return Run(pack, Trail())
+
+    def read_action(self, value):
+        return "count" if value == "count" else None
+
+    def reduce(self, run, action):
+        if not run.left:
+            return run, "frozen"
+        if action is None:
+            return run, "unknown_action"
+        return Run(run.pack, run.trail.push(action)), "counted"
+
+    def restart(self, run):
+        return self.start(run.pack)
+
+    def describe(self, run):
+        state = {"status": "playing" if run.left else "completed", "left": run.left}
+        return state, ["count"] if run.left else [], f"{run.left} left."
+
+    def narrate(self, before, action, after, outcome):
+        return f"{outcome}.", None if after is before else {"total": len(after.trail)}
+
+    def publish_action(self, action):
+        return action
+
+    def board_text(self, run):
+        return f"{run.left} left.\n"
+
+    def board_svg(self, run):
+        return picture("Tally", f"{run.left} left.", 10, 10, [])
+
+    def solve(self, run, budget):
+        return Solution("found", ("count",) * run.left)
+
+    def generate(self, dice, difficulty):
+        return {"target": 1 + dice.below(9)}
