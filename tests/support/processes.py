@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
+import psutil
 import pytest
 import redis
 from redis.backoff import NoBackoff
@@ -55,3 +56,14 @@ class RedisServer:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def workers_of(process):
+    children = filter(is_running, psutil.Process(process.pid).children())
+    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]

@@ -1,0 +1,115 @@
+import inspect
+
+import httpx
+import pytest
+
+from flipgames.client import ApiError, AsyncClient, Client
+from flipgames.models import GapFlipCommand, GapFlipLevel, Problem
+from tests.support.processes import free_port
+from tests.support.proxy import lose_every_other, proxy
+from tests.support.samples import ENDLESS, MIRROR
+
+pytestmark = pytest.mark.anyio
+
+
+class Awaited:
+    """Lets one test drive either client."""
+
+    def __init__(self, game):
+        self._game = game
+
+    def __getattr__(self, name):
+        async def call(*args, **kwargs):
+            answer = getattr(self._game, name)(*args, **kwargs)
+            return await answer if inspect.isawaitable(answer) else answer
+
+        return call
+
+
+@pytest.fixture(params=[Client, AsyncClient])
+async def connect(request):
+    clients = []
+
+    def connect(url, **options):
+        clients.append(request.param(url, **options))
+        return Awaited(clients[-1].gap_flip)
+
+    yield connect
+    for client in clients:
+        await client.aclose() if request.param is AsyncClient else client.close()
+
+
+async def test_every_operation(connect, flipgames_url):
+    game = connect(flipgames_url)
+    assert len((await game.describe()).levels) == 10
+    session = await game.create(levels=[GapFlipLevel(**MIRROR), ENDLESS])
+    flip = (await game.hint(session)).actions[0]
+    assert (await game.preview(session, flip)).effect.to.x == 5
+    assert (await game.act(session, flip, expected_version=0)).effect.from_.x == 2
+    save, fork = await game.save(session.id), await game.fork(session)
+    batch = await game.batch(session, [GapFlipCommand(type="next-room"), "undo"])
+    assert [one.changed for one in batch.outcomes] == [True, False]
+    assert (await game.restart(session)).session.state.level == 2
+    assert (await game.load(session, save)).session.state == (await game.get(fork)).state
+    assert (await game.create(save=save)).state.status == "solved"
+    assert (await game.create(seed=0, difficulty="easy", count=2)).state.name == "Easy 0.1"
+    assert (await game.board(session, "svg")).startswith("<svg")
+    assert (await game.replay(["A h"], levels=[MIRROR])).state.status == "solved"
+    assert [check.par for check in await game.check_levels([MIRROR])] == [1]
+    await game.delete(fork)
+    played, missed = await game.steps([(session, "undo"), (fork, "undo")])
+    assert (played.outcome, missed.code) == ("undone", "session_not_found")
+    assert isinstance(missed, Problem)
+
+
+async def test_an_error_carries_the_problem(connect, flipgames_url):
+    game = connect(flipgames_url)
+    with pytest.raises(ApiError, match="version 0, not 4") as caught:
+        await game.act(await game.create(), "A h", expected_version=4)
+    assert (caught.value.code, caught.value.problem.status) == ("version_conflict", 409)
+    with pytest.raises(ApiError) as caught:
+        await game.get("no?such#id")
+    assert caught.value.code == "session_not_found"
+
+
+async def test_lost_answers_are_retried_and_nothing_is_applied_twice(connect, serve):
+    api = serve("--api-key", "key")
+    api.headers["Authorization"] = "Bearer key"
+    with proxy(api.url, lose_every_other()) as url:
+        game = connect(url, api_key="key")
+        session = await game.create(levels=[ENDLESS])
+        assert [(await game.act(session, "A h")).session.version for _ in range(3)] == [1, 2, 3]
+        await game.delete(await game.fork(session))
+        with pytest.raises(ApiError, match="connection_failed"):
+            await game.steps([(session, "A h")])
+        assert (await connect(api.url).get(session)).version == 4
+    assert api.metric("flipgames_sessions") == 1
+
+
+async def test_a_busy_server_is_tried_again_but_not_for_ever(connect, flipgames_url):
+    seen = []
+
+    def busy(request, response):
+        seen.append(request.headers["Idempotency-Key"])
+        return httpx.Response(503, text="<html>Busy</html>")
+
+    with proxy(flipgames_url, busy) as url, pytest.raises(ApiError, match="unexpected_answer"):
+        await connect(url, retries=2).create()
+    assert seen == [seen[0]] * 3
+
+
+async def test_no_server_is_an_error_that_names_the_address(connect):
+    port = free_port()
+    with pytest.raises(ApiError, match=f"No answer came from 127.0.0.1:{port}"):
+        await connect(f"http://127.0.0.1:{port}", retries=1).create()
+
+
+async def test_fields_and_outcomes_from_a_later_release_are_kept(connect, flipgames_url):
+    def later(request, response):
+        text = response.text.replace('"outcome":"solved"', '"outcome":"new"')
+        return httpx.Response(response.status_code, text=text.replace('"axis"', '"extra":1,"axis"'))
+
+    with proxy(flipgames_url, later) as url:
+        game = connect(url)
+        result = await game.act(await game.create(), "A h")
+    assert (result.outcome, result.effect.action.extra) == ("new", 1)

@@ -1,0 +1,102 @@
+import json
+import logging
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from flipgames.server.logs import JsonFormatter, TextFormatter
+from tests.support.api import OPENAPI, refused
+from tests.support.samples import G, P
+from tests.support.streams import events, socket
+
+ALLOWED = "access-control-allow-origin"
+
+
+def preflight(api, origin):
+    asked = {
+        "Access-Control-Request-Method": "POST",
+        "Access-Control-Request-Headers": "idempotency-key",
+    }
+    return api.options(f"{G}/sessions", headers={"Origin": origin, **asked})
+
+
+@pytest.mark.parametrize(
+    "origin",
+    ["http://localhost:5173", "https://127.0.0.1", "http://[::1]:8080", "http://app.localhost"],
+)
+def test_loopback_origins_are_admitted_errors_and_sockets_too(api, origin):
+    assert preflight(api, origin).headers["access-control-allow-headers"] == "idempotency-key"
+    headers = {"Origin": origin, "Content-Type": "application/json"}
+    for body in b"{}", b"{", b" " * 5_000_000:
+        answer = api.post(f"{G}/sessions", content=body, headers=headers)
+        assert answer.headers[ALLOWED] == origin
+        assert answer.headers["access-control-expose-headers"] == "Location, Retry-After"
+    with socket(api, api.new(G), origin=origin) as frames:
+        assert next(frames)["type"] == "session"
+
+
+@pytest.mark.parametrize(
+    "origin",
+    ["https://example.com", "http://localhost.example.com", "http://127.0.0.1.example.com", "null"],
+)
+def test_other_origins_are_not(api, origin):
+    refused(preflight(api, origin), "origin_not_allowed")
+    assert ALLOWED not in api.get("/v1/games", headers={"Origin": origin}).headers
+    with pytest.raises(InvalidStatus) as caught, socket(api, api.new(G), origin=origin):
+        pass
+    assert json.loads(caught.value.response.body)["code"] == "origin_not_allowed"
+
+
+def test_an_origin_can_be_added_as_people_paste_it(serve):
+    api = serve("--cors-origin", "https://Example.com:443/")
+    assert preflight(api, "https://example.com").headers[ALLOWED] == "https://example.com"
+    assert preflight(api, "http://localhost").is_success
+    refused(preflight(api, "https://example.org"), "origin_not_allowed")
+
+
+def test_the_api_key_guards_fork_metrics_and_posts_outside_a_session(serve):
+    api = serve("--api-key", "s3cret")
+    session = api.post(f"{P}/sessions", headers={"Authorization": "bearer s3cret"}).headers[
+        "location"
+    ]
+    guarded = set()
+    for path, operations in OPENAPI["paths"].items():
+        for method in operations:
+            answer = api.request(method, path.replace("{session_id}", "x"))
+            if answer.status_code == 401:
+                assert answer.headers["www-authenticate"] == "Bearer"
+                guarded.add(path.removeprefix(G).removeprefix(P))
+    assert guarded == {
+        "/sessions",
+        "/steps",
+        "/replay",
+        "/levels/check",
+        "/sessions/{session_id}/fork",
+        "/metrics",
+    }
+    for wrong in b"Bearer s3cre", b"Basic s3cret", b"s3cret", "Bearer é".encode():
+        refused(api.get("/metrics", headers={"Authorization": wrong}), "unauthorized")
+    assert api.act(session, "A h").is_success
+    with socket(api, session) as frames:
+        assert next(frames)["session"]["version"] == 1
+
+
+def test_logs_are_json_on_request_and_hold_no_session_id(serve):
+    api = serve("--access-log", "--log-format", "json")
+    session = api.new(P)
+    api.act(session, "A h")
+    api.get(f"{session}/nothing")
+    with socket(api, session) as one, events(api, session) as other:
+        assert next(one) == next(other)
+    log = api.log.read_text()
+    lines = [json.loads(line) for line in log.splitlines()]
+    assert ("gap_flip_act", 200) in [(line.get("operation"), line.get("status")) for line in lines]
+    assert session.rpartition("/")[2] not in log + api.get("/metrics").text
+
+
+@pytest.mark.parametrize("formatter", [TextFormatter(), JsonFormatter()])
+def test_an_id_in_a_librarys_line_is_blanked(formatter):
+    record = logging.makeLogRecord(
+        {"msg": "GET /v1/games/x/sessions/SECRET/ws flipgames:{SECRET}:head"}
+    )
+    assert "/sessions/.../ws flipgames:{...}:head" in formatter.format(record)

@@ -1,0 +1,49 @@
+import json
+from contextlib import AsyncExitStack
+from functools import partial
+
+import pytest
+
+from flipgames.games import GAMES
+from flipgames.service import turns
+from flipgames.service.backend import Backend
+from flipgames.service.sessions import Key
+from flipgames.settings import Settings
+from tests.support.samples import ENDLESS, GAP, open_run
+
+
+@pytest.fixture
+async def backend():
+    """Start the part of a server that is behind the routes, and give a Gap Flip player on it."""
+    async with AsyncExitStack() as stack:
+
+        async def start(store, **settings):
+            made = Backend(Settings(store=store, **settings), GAMES)
+            await stack.enter_async_context(made.running())
+            return Player(made)
+
+        yield start
+
+
+class Player:
+    def __init__(self, backend):
+        self.sessions, self.store = backend.sessions[GAP.id], backend.store
+
+    async def new(self, *levels, key=None):
+        async def opened():
+            return open_run(GAP, *(levels or [ENDLESS]))
+
+        return (await self.sessions.create(opened, key and Key(key, "create")))[0]
+
+    async def do(self, session_id, play, key=None, version=None):
+        made = await self.sessions.change(session_id, play, version, key and Key(key, "same"))
+        return json.loads(made.answer)
+
+    async def act(self, session_id, action, **guards):
+        return await self.do(session_id, partial(turns.act, action), **guards)
+
+    async def batch(self, session_id, actions, **guards):
+        return await self.do(session_id, partial(turns.batch, actions), **guards)
+
+    async def trail(self, session_id):
+        return list((await self.sessions.read(session_id)).run.trail)

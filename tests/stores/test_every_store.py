@@ -1,0 +1,148 @@
+"""One suite over all three stores, and then what the two shared ones add."""
+
+import asyncio
+import random
+from functools import partial
+
+import pytest
+
+from flipgames.engine.refusal import Refusal
+from flipgames.service import turns
+from flipgames.stores.base import Record
+from tests.support.oracle import GapOracle
+from tests.support.samples import ENDLESS, GAP, MIRROR, WORST, after, campaign, open_run
+
+pytestmark = pytest.mark.anyio
+
+
+async def code_of(request):
+    with pytest.raises(Refusal) as caught:
+        await request
+    return caught.value.code
+
+
+async def test_a_session_is_made_read_changed_and_deleted(backend, any_store):
+    player = await backend(any_store)
+    session = await player.new()
+    assert not await player.store.create(session, Record(open_run(GAP, MIRROR)))
+    assert (await player.act(session, "A h"))["session"]["version"] == 1
+    assert (await player.act(session, "B h"))["session"]["version"] == 1
+    assert (await player.trail(session), await player.store.count()) == (["A h"], 1)
+    await player.store.ping()
+    assert await player.store.delete(session)
+    assert not await player.store.delete(session)
+    assert await code_of(player.act(session, "A h")) == "session_not_found"
+
+
+async def test_racing_changes_are_all_applied(backend, any_store):
+    player = await backend(any_store)
+    session = await player.new()
+    results = await asyncio.gather(*(player.act(session, "A h") for _ in range(50)))
+    assert sorted(result["session"]["version"] for result in results) == list(range(1, 51))
+
+
+async def test_the_last_16_keys_are_remembered_no_ops_too(backend, any_store):
+    player = await backend(any_store)
+    session = await player.new(key="origin")
+    first = await player.act(session, "A h", key="first")
+    no_ops = [await player.act(session, "B h", key=f"no-op {n}") for n in range(15)]
+    assert await code_of(player.act(session, "A h", key="error", version=9)) == "version_conflict"
+    await player.act(session, "A v")
+    assert await player.act(session, "A h", key="first", version=0) == first
+    assert await player.act(session, "B h", key="no-op 0") == no_ops[0]
+    await player.act(session, "B h", key="one more")
+    assert (await player.act(session, "A h", key="first"))["session"]["version"] == 3
+    assert await player.new(key="origin") == session
+
+
+async def test_an_idle_session_expires_and_any_use_renews_it(backend, any_store):
+    player = await backend(any_store, session_ttl=1.5)
+    idle, read, played, tried = [await player.new() for _ in range(4)]
+    for _ in range(12):
+        await asyncio.sleep(0.2)
+        await player.trail(read)
+        await player.act(played, "A h")
+        await player.act(tried, "B h")
+    assert await code_of(player.trail(idle)) == "session_not_found"
+    await player.store.sweep()
+    assert await player.store.count() == 3
+
+
+@pytest.mark.parametrize("any_store", ["memory", "sqlite"], indirect=True)
+async def test_a_full_store_refuses_and_drops_nobody(backend, any_store):
+    player = await backend(any_store, max_sessions=2)
+    first, second = await player.new(), await player.new()
+    assert await code_of(player.new()) == "server_full"
+    assert (await player.act(first, "A h"))["changed"]
+    await player.sessions.delete(second)
+    assert await player.new()
+
+
+@pytest.mark.parametrize("cache_budget", [1, 128])
+async def test_servers_that_take_turns_at_random_never_show_a_stale_state(
+    backend, shared_store, cache_budget
+):
+    players = [await backend(shared_store, cache_budget=cache_budget) for _ in range(3)]
+    rng, levels = random.Random(2), campaign("gap-flip")[:4]
+    session, oracle, version = await players[0].new(*levels), GapOracle(levels), 0
+    for number in range(400):
+        player, roll = rng.choice(players), rng.random()
+        if roll < 0.03:
+            levels = campaign("gap-flip")[rng.randrange(3) :][:4]
+            oracle = GapOracle(levels)
+            result = await player.do(session, partial(turns.load, open_run(GAP, *levels)))
+        elif roll < 0.08:
+            oracle.restart()
+            result = await player.do(session, turns.restart)
+        else:
+            action = rng.choice(["A h", "A v", "B h", "B v", "undo", "next-room"])
+            key = rng.choice([None, str(number)])
+            result = await player.act(session, action, key=key, version=version)
+            assert result["outcome"] == oracle.play(action)
+            if key:
+                assert await rng.choice(players).act(session, action, key=key) == result
+        version += result["changed"]
+        assert (result["session"]["version"], result["session"]["state"]) == (
+            version,
+            oracle.state(),
+        )
+        if roll > 0.9:
+            assert await rng.choice(players).trail(session) == oracle.standing
+        if roll > 0.95:  # Enough to push the session out of a small cache.
+            for n in range(3):
+                await player.new(*[{**WORST, "name": f"{number} {n}"}] * 100)
+            assert player.store._ledger.total <= cache_budget * 1024 * 1024
+
+
+async def test_an_id_that_is_used_again_is_not_mistaken_for_its_past(backend, shared_store):
+    one, two = await backend(shared_store), await backend(shared_store)
+    session = await one.new(key="same")
+    await one.act(session, "A h")
+    await two.sessions.delete(session)
+    assert await two.new(key="same") == session
+    await two.act(session, "A v")
+    await one.act(session, "A h")
+    assert await one.trail(session) == await two.trail(session) == ["A v", "A h"]
+
+
+async def test_a_move_appends_and_a_journal_stays_in_proportion_to_its_run(backend, shared_store):
+    player = await backend(shared_store)
+    session = await player.new()
+
+    async def size():
+        return len((await player.store._database.fetch(session, None)).journal)
+
+    for _ in range(5):
+        await player.batch(session, ["A h"] * 1000)
+    before = await size()
+    await player.act(session, "undo")
+    assert await size() - before == len("undo\n@0123456789abcdef\n")
+    for _ in range(200):
+        await player.batch(session, ["A h", "undo"] * 500)
+    assert await size() < 320_000  # All those actions come to 900,000 bytes.
+    cold = await backend(shared_store)
+    record = await cold.sessions.read(session)
+    assert (record.version, record.run) == (
+        206,
+        after(GAP, open_run(GAP, ENDLESS), *["A h"] * 4999),
+    )

@@ -1,0 +1,118 @@
+"""The budget is an upper bound on real memory, whatever fills it."""
+
+import gc
+import tracemalloc
+from contextlib import suppress
+
+import pytest
+
+from flipgames.engine.refusal import Refusal
+from flipgames.stores.base import Record
+from flipgames.stores.memory import MemoryStore
+from tests.support.samples import ENDLESS, GAP, GRAVITY, MIRROR, WORST, open_run
+
+pytestmark = pytest.mark.anyio
+
+BUDGET = 2 * 1024 * 1024
+TALL = {
+    "start": [f"{x}." for x in "ABCDEFGH"] + [".."] * 8,
+    "goal": [".."] * 8 + [f".{x}" for x in "ABCDEFGH"],
+}
+
+
+def packs_of(game, level):
+    async def fill(player, number):
+        levels = [{**level, "name": f"{number} {n} " + "\U0001f9e9" * 70} for n in range(100)]
+        await player.store.create(str(number), Record(open_run(game, *levels)))
+
+    return fill
+
+
+async def idle(player, number):
+    await player.new()
+
+
+async def small_packs(player, number):
+    await player.new({**MIRROR, "name": str(number)}, key=str(number))
+
+
+async def long_runs(player, number):
+    session = await player.new()
+    for _ in range(40):
+        await player.batch(session, ["a H"] * 1000)
+
+
+async def keyed_batches(player, number):
+    session = await player.new()
+    for n in range(20):
+        await player.batch(session, ["B h"] * 1000, key=f"{n:255}")
+
+
+async def keyed_moves(player, number):
+    session = await player.new()
+    for n in range(63):
+        await player.act(session, "A h", key=str(n))
+
+
+FILLERS = {
+    "idle": idle,
+    "small packs": small_packs,
+    "large rooms": packs_of(GAP, WORST),
+    "tall rooms": packs_of(GAP, TALL),
+    "long corridors": packs_of(GRAVITY, {"obstacles": [" Floor"] * 200}),
+    "long runs": long_runs,
+    "keyed batches": keyed_batches,
+    "keyed moves": keyed_moves,
+}
+
+
+def traced():
+    gc.collect()
+    return tracemalloc.get_traced_memory()[0]
+
+
+@pytest.mark.parametrize("fill", FILLERS.values(), ids=FILLERS)
+async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fill):
+    player = await backend("memory", memory_budget=2)
+    tracemalloc.start()
+    try:
+        before = traced()
+        with pytest.raises(Refusal, match="full"):
+            for number in range(10_000):
+                await fill(player, number)
+        used = traced() - before
+        for session in list(player.store._entries):
+            assert await player.store.delete(session)
+        left = traced() - before
+    finally:
+        tracemalloc.stop()
+    assert BUDGET / 10 < used <= BUDGET
+    assert player.store._ledger.total == 0
+    assert left < BUDGET / 8  # A dict keeps its table after its items have gone.
+
+
+async def test_when_it_is_full_a_refused_move_changes_nothing_and_undo_still_works(backend):
+    player = await backend("memory", memory_budget=1)
+    session = await player.new()
+    for size in 1000, 1:
+        with suppress(Refusal):
+            while True:
+                version = (await player.batch(session, ["A h"] * size))["session"]["version"]
+    assert (await player.act(session, "undo"))["session"]["version"] == version + 1
+
+
+async def test_expired_sessions_make_room_and_are_swept_a_few_at_a_time():
+    now = 0
+    store = MemoryStore(ttl=10, most_sessions=120, budget=BUDGET, clock=lambda: now)
+    for number in range(120):
+        await store.create(str(number), Record(open_run(GAP, {**ENDLESS, "name": str(number)})))
+    now = 9
+    assert await store.read("0")
+    assert not await store.sweep()
+    now = 10
+    assert await store.create("new", Record(open_run(GAP, MIRROR)))
+    assert [await store.sweep() for _ in range(3)] == [True, True, False]
+    assert (await store.count(), await store.read("1")) == (2, None)
+    now = 20
+    await store.sweep()
+    assert (await store.count(), store._ledger.total) == (0, 0)

@@ -1,0 +1,57 @@
+import pytest
+from redis.crc import key_slot
+
+from tests.support.api import refused
+from tests.support.samples import ENDLESS, P
+
+
+@pytest.fixture
+def api(serve, redis_server):
+    return serve("--store", redis_server.url)
+
+
+@pytest.fixture
+def session(api):
+    session = api.new(P, levels=[ENDLESS])
+    api.act(session, "A h", key="key")
+    return session
+
+
+def test_a_sessions_keys_share_a_slot_and_an_expiry_and_go_together(api, session, redis_server):
+    keys = redis_server.client.keys()
+    assert (len(keys), len(set(map(key_slot, keys)))) == (4, 1)
+    assert all(86_000 < redis_server.client.ttl(key) <= 86_400 for key in keys)
+    api.delete(session)
+    assert redis_server.client.keys() == []
+
+
+def test_a_full_redis_refuses_growth_whole_but_reads_and_deletes(api, session, redis_server):
+    redis_server.client.config_set("maxmemory", 1)
+    refused(api.act(session, "A h"), "server_full")
+    refused(api.post(f"{P}/sessions"), "server_full")
+    assert api.get(session).json()["version"] == 1
+    assert api.delete(session).status_code == 204
+
+
+def test_after_a_restore_from_backup_no_cache_is_trusted(api, session, redis_server, serve):
+    client = redis_server.client
+    backup = {key: client.dump(key) for key in client.keys()}  # noqa: SIM118
+    api.act(session, "A h")
+    for key, value in backup.items():
+        client.restore(key, 60_000, value, replace=True)
+    serve("--store", redis_server.url).act(session, "A v")
+    assert api.get(f"{session}/save").json()["actions"] == ["A h", "A v"]
+
+
+def test_a_session_that_lost_a_key_to_eviction_is_gone_not_wrong(api, session, redis_server):
+    redis_server.client.delete(*redis_server.client.keys("*:journal"))
+    refused(api.act(session, "A h"), "session_not_found")
+
+
+def test_a_session_from_a_newer_release_is_left_alone(api, session, redis_server):
+    (head,) = redis_server.client.keys("*:head")
+    redis_server.client.set(head, "2 something else")
+    refused(api.act(session, "A h"), "store_unavailable")
+    refused(api.delete(session), "store_unavailable")
+    assert redis_server.client.get(head) == b"2 something else"
+    assert "newer release" in api.log.read_text()

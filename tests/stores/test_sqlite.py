@@ -1,0 +1,121 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+
+from flipgames.stores.sqlite_file import prepare
+from tests.support.api import eventually, refused
+from tests.support.processes import flipgames
+from tests.support.samples import ENDLESS, MIRROR, P, save_of
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "my games #1.db"
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        return db.execute(statement).fetchall()
+
+
+def foreign(path):
+    sql(path, "CREATE TABLE sessions (recipe)")
+
+
+def newer(path):
+    prepare(path)
+    sql(path, "PRAGMA user_version = 2")
+
+
+def text(path):
+    path.write_text("These are my notes, not a database.\n" * 50)
+
+
+def damaged(path):
+    prepare(path)
+    data = path.read_bytes()
+    path.write_bytes(data[:8192] + b"\xff" * 8192 + data[16384:])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (foreign, "another program's"),
+        (newer, "newer release"),
+        (text, "not an SQLite database"),
+        (damaged, "damaged"),
+    ],
+)
+def test_a_file_that_is_not_ours_to_use_is_named_and_left_untouched(path, spoil, cause):
+    spoil(path)
+    before = path.read_bytes()
+    done = flipgames("serve", "--port", 0, "--store", f"sqlite:///{path}")
+    assert done.returncode == 2
+    assert done.stderr.startswith(f"flipgames: {path} ")
+    assert cause in done.stderr
+    assert path.read_bytes() == before
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    done = flipgames("serve", "--port", 0, "--store", "sqlite:///no/such.db", cwd=tmp_path)
+    assert done.stderr == "flipgames: no/such.db cannot be opened: No such file or directory.\n"
+
+
+def test_servers_may_start_together_on_a_new_private_wal_file(path):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(prepare, [path] * 4))
+    assert sql(path, "PRAGMA journal_mode") == [("wal",)]
+    assert sql(path, "SELECT count(*) FROM store") == [(1,)]
+    assert path.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("setting", "level"), [("normal", 1), ("full", 2)])
+async def test_the_stricter_setting_reaches_the_writer(backend, path, setting, level):
+    writes = (await backend(f"sqlite:///{path}", sqlite_sync=setting)).store._database._writes
+    assert await writes.run(lambda db: db.execute("PRAGMA synchronous").fetchone()) == (level,)
+
+
+def test_a_locked_file_refuses_writes_and_holds_up_nothing_else(serve, path):
+    api = serve("--store", f"sqlite:///{path}")
+    session = api.new(P)
+    with closing(sqlite3.connect(path)) as other, ThreadPoolExecutor() as pool:
+        other.execute("BEGIN IMMEDIATE")
+        moves = [pool.submit(api.act, session, "A h") for _ in range(4)]
+        assert api.get(session).json()["version"] == 0
+        assert api.get("/healthz").is_success
+        assert not any(move.done() for move in moves)
+        for move in moves:
+            refused(move.result(), "store_unavailable")
+        refused(api.get("/readyz"), "store_unavailable")
+    assert api.act(session, "A h").json()["session"]["version"] == 1
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="needs a limit on file size")
+def test_a_disk_with_no_room_refuses_writes_and_loses_nothing(serve, path):
+    api = serve("--store", f"sqlite:///{path}")
+    session = api.new(P, levels=[ENDLESS])
+    psutil.Process(api.process.pid).rlimit(psutil.RLIMIT_FSIZE, (300_000, -1))
+    answers = [api.act(session, "A h") for _ in range(60)]
+    refused(answers[-1], "store_unavailable")
+    stood = sum(answer.is_success for answer in answers)
+    assert api.get(session).json()["state"]["moves"] == stood > 0
+    psutil.Process(api.process.pid).rlimit(psutil.RLIMIT_FSIZE, (-1, -1))
+    assert api.act(session, "A h").json()["session"]["version"] == stood + 1
+
+
+def test_sessions_share_levels_and_leave_no_rows_behind(serve, path):
+    api = serve("--store", f"sqlite:///{path}", "--session-ttl", 2)
+    first, second = api.new(P), api.new(P)
+    api.act(first, "A h", key="key")
+    assert sql(path, "SELECT count(*) FROM packs") == [(1,)]
+    for session in first, second:
+        api.post(f"{session}/load", json={"save": save_of("gap-flip", [MIRROR], [])})
+    assert sql(path, "SELECT count(*) FROM packs") == [(1,)]
+    api.delete(first)
+    tables = ("sessions", "packs", "journal", "receipts")
+    eventually(lambda: not any(sql(path, f"SELECT * FROM {table}") for table in tables))
+    assert api.metric("flipgames_sessions") == 0
