@@ -67,3 +67,9 @@ def is_running(process):
 def workers_of(process):
     children = filter(is_running, psutil.Process(process.pid).children())
     return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+
+
+def node_modules(folder):
+    if not (folder / "node_modules").is_dir():
+        pytest.skip(f"the npm packages of {folder.name} are not installed; run make node-tools")
+    return folder / "node_modules"

@@ -62,13 +62,13 @@ def _step(http: httpx.Client, step: Json, variables: Variables, created: set[str
         response = http.send(_request(http, fill(step["request"], variables)))
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         return [f"no answer: {str(error) or type(error).__name__}"]
-    answer = {"status": response.status_code, "headers": dict(response.headers)}
+    answer: Json = {"status": response.status_code, "headers": dict(response.headers)}
     answer["text"] = response.text
     with suppress(ValueError):
         answer["json"] = response.json()
     with suppress(LookupError, TypeError):
         if response.status_code == 201:
-            session = response.json()
+            session = answer["json"]
             created.add(f"/v1/games/{session['game']}/sessions/{session['id']}")
     for name, pointer in step.get("keep", {}).items():
         try:

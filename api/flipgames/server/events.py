@@ -48,12 +48,9 @@ class _EventStream(Response):
 
 def add_events_route(operations: Operations, backend: Backend, game: AnyGame) -> None:
     data = {"session": models_of(game).session, "heartbeat": HeartbeatFrame, "end": EndFrame}
-    content: Json = {
-        "schema": {"type": "string"},
-        "x-events": {event: schema_ref(model.__name__) for event, model in data.items()},
-    }
+    one_event = {"oneOf": [_event_schema(name, model.__name__) for name, model in data.items()]}
 
-    @operations.add("GET", f"{SESSION}/events", content={_MEDIA_TYPE: content})
+    @operations.add("GET", f"{SESSION}/events", content={_MEDIA_TYPE: {"schema": one_event}})
     async def follow_events(session_id: SessionId) -> Response:
         """Follow a session as server-sent events.
 
@@ -61,3 +58,12 @@ def add_events_route(operations: Operations, backend: Backend, game: AnyGame) ->
         `end` last. A slow reader may skip versions, but always gets the latest.
         """
         return _EventStream(backend.sessions[game.id], backend.watchers, session_id)
+
+
+def _event_schema(name: str, model: str) -> Json:
+    data = {"contentMediaType": "application/json", "contentSchema": schema_ref(model)}
+    return {
+        "type": "object",
+        "required": ["event", "data"],
+        "properties": {"event": {"const": name}, "data": {"type": "string", **data}},
+    }

@@ -12,7 +12,7 @@ from fastapi.routing import APIRoute
 from flipgames.contract.problems import MEDIA_TYPE, STATUSES
 from flipgames.engine.game import Json
 from flipgames.server.access import check_api_key
-from flipgames.server.bodies import JsonRequest, KeyRule
+from flipgames.server.bodies import UUID_KEY, JsonRequest, KeyRule
 
 EndpointT = TypeVar("EndpointT", bound=Callable[..., Any])
 
@@ -152,11 +152,12 @@ _RETRY_AFTER = {
 
 
 def _key_parameter(rule: KeyRule) -> Json:
+    uuid = {"format": "uuid"} if rule is UUID_KEY else {}
     return {
         "name": "Idempotency-Key",
         "in": "header",
         "required": False,
         "description": f"Makes a retry safe: {rule.words}. The same key and request again gets "
         "the first answer and applies nothing.",
-        "schema": {"type": "string", "pattern": rule.pattern.pattern},
+        "schema": {"type": "string", "pattern": rule.pattern.pattern} | uuid,
     }

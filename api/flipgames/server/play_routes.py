@@ -108,7 +108,7 @@ def add_play_routes(operations: Operations, backend: Backend, game: AnyGame) -> 
         play = partial(turns.act, body.action)
         return JsonResponse(await sessions.preview(session_id, play, body.expected_version))
 
-    @change_route(f"{SESSION}/restart", models.result, body=ChangeRequest | None)
+    @change_route(f"{SESSION}/restart", models.result, body=ChangeRequest)
     async def restart(
         request: JsonRequest, session_id: SessionId, body: ChangeRequest | None = None
     ) -> Response:

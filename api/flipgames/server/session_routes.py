@@ -36,7 +36,7 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
         "/sessions",
         models.session,
         status=201,
-        body=models.create_request | None,
+        body=models.create_request,
         errors=["invalid_level", "invalid_save", "unsupported_save_version", "server_busy"],
         key=UUID_KEY,
         guarded=True,
@@ -77,7 +77,7 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
         f"{SESSION}/fork",
         models.session,
         status=201,
-        body=EmptyRequest | None,
+        body=EmptyRequest,
         key=UUID_KEY,
         guarded=True,
     )

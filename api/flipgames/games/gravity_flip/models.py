@@ -3,12 +3,18 @@
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
+from typing_extensions import TypeAliasType
 
 from flipgames.engine.fields import Input, Name, Output
 
 Side = Literal["floor", "ceiling"]
 Status = Literal["playing", "deadlocked", "completed"]
 LegalAction = Literal["advance", "flip-advance"]
+
+# Named in the schemas, so that a generated client can compare a runner's side with an obstacle's.
+GravityFlipSide = TypeAliasType(
+    "GravityFlipSide", Annotated[Side, Field(description="One of a corridor's two sides.")]
+)
 
 Action = Annotated[
     Any,
@@ -68,12 +74,12 @@ class GravityFlipState(Output):
     """The level's name. It is its author's text: show it as text."""
     column: int
     column_count: int
-    side: Side
+    side: GravityFlipSide
     gravity: Literal["down", "up"]
     score: int
-    corridor: list[Side | None]
+    corridor: list[GravityFlipSide | None]
     """Item i is the obstacle of column i + 1."""
-    path: list[Side]
+    path: list[GravityFlipSide]
     """The runner's side in each column so far."""
     failures: list[GravityFlipFailure]
     """This level's different collisions. The second deadlocks the run."""
@@ -85,4 +91,4 @@ class GravityFlipEffect(Output):
     action: LegalAction
     level: int
     column: int
-    side: Side
+    side: GravityFlipSide

@@ -1,0 +1,92 @@
+import json
+import re
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from flipgames.contract.problems import STATUSES
+from flipgames.games import GAMES
+from flipgames.server.schemas import schema_files
+from tests.contract.transcripts import transcript_files
+from tests.support.api import OPENAPI
+from tests.support.samples import ROOT
+
+SCHEMAS = ROOT / "schemas"
+
+
+def test_the_published_files_are_what_the_models_and_the_oracle_give():
+    made = schema_files() | transcript_files()
+    published = {
+        path.relative_to(SCHEMAS).as_posix(): path.read_text() for path in SCHEMAS.rglob("*.json")
+    }
+    drifted = [
+        name for name in made.keys() | published.keys() if made.get(name) != published.get(name)
+    ]
+    assert not drifted, "run make schemas"
+
+
+def test_a_server_publishes_the_same_document(api):
+    assert api.get("/openapi.json").json() == OPENAPI
+    assert OPENAPI["openapi"].startswith("3.1")
+
+
+def test_names_are_readable_and_everything_is_described():
+    operations = [one for path in OPENAPI["paths"].values() for one in path.values()]
+    assert len({one["operationId"] for one in operations}) == len(operations)
+    for operation in operations:
+        assert re.fullmatch(r"[a-z]+(_[a-z]+){1,3}", operation["operationId"])
+        assert operation["summary"]
+    for name, schema in OPENAPI["components"]["schemas"].items():
+        assert name.isalpha()
+        assert "description" in schema or "oneOf" in schema
+    references = set(re.findall(r'"#/components/schemas/(\w+)"', json.dumps(OPENAPI)))
+    assert references <= OPENAPI["components"]["schemas"].keys()
+
+
+@pytest.mark.parametrize("game", [game.id for game in GAMES])
+def test_the_standalone_schemas_fit_real_documents_and_no_others(api, game):
+    session = api.new(f"/v1/games/{game}")
+    action = api.get(session).json()["legal_actions"][0]
+    result = api.act(session, action).json()
+    documents = {
+        f"{game}/action": action,
+        f"{game}/result": result,
+        f"{game}/session": result["session"],
+        f"{game}/state": result["session"]["state"],
+        f"{game}/save": api.get(f"{session}/save").json(),
+        f"{game}/level-file": json.loads((ROOT / "levels" / f"{game}.json").read_text()),
+        f"{game}/client-frame": {"type": "action", "action": action},
+        f"{game}/server-frame": {"type": "result", **result},
+        "problem": api.get("/nothing").json(),
+    }
+    for name, document in documents.items():
+        schema = json.loads((SCHEMAS / f"{name}.schema.json").read_text())
+        Draft202012Validator.check_schema(schema)
+        Draft202012Validator(schema).validate(document)
+        assert Draft202012Validator(schema).is_valid({}) == (name == "gravity-flip/action")
+
+
+def test_the_transcripts_cover_every_outcome_operation_and_code_that_a_client_can_provoke():
+    for game in GAMES:
+        texts = [path.read_text() for path in (SCHEMAS / "transcripts" / game.id).iterdir()]
+        steps = [step for text in texts for step in json.loads(text)["steps"]]
+        answers = [step["expect"].get("json", {}) for step in steps]
+        assert {one.get("outcome") for one in answers} == {
+            *game.outcomes,
+            "restarted",
+            "loaded",
+            None,
+        }
+        # No HTTP client can send what is not HTTP, and the rest are the server's own troubles.
+        codes = {code for code, status in STATUSES.items() if status < 500} - {"malformed_request"}
+        assert {one.get("code") for one in answers} == {*codes, None}
+        asked = {
+            (
+                s["request"]["method"].lower(),
+                re.sub(r"\{\{\w+\}\}", "{session_id}", s["request"]["path"]),
+            )
+            for s in steps
+        }
+        for path, operations in OPENAPI["paths"].items():
+            if game.id in path and not path.endswith("/events"):
+                assert {(method, path) for method in operations} <= asked

@@ -1,0 +1,72 @@
+"""Other people's tools, used on the contract as its users would use them."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support.processes import need, node_modules
+from tests.support.samples import ROOT
+
+HERE = Path(__file__).parent
+TOOLS = str(Path(sys.executable).parent)
+
+
+def run(*command, cwd, **variables):
+    environment = {**os.environ, "PATH": TOOLS + os.pathsep + os.environ["PATH"], **variables}
+    done = subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=1500
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def test_schemathesis_finds_nothing(serve, tmp_path):
+    api = serve("--search-budget", 20_000)
+    config = ("--config-file", HERE / "schemathesis.toml", "--no-color")
+    report = run(
+        "schemathesis",
+        *config,
+        "run",
+        f"{api.url}/openapi.json",
+        cwd=tmp_path,
+        PYTHONPATH=str(ROOT),
+    )
+    for phase in "Examples", "Coverage", "Fuzzing", "Stateful":
+        assert re.search(f"✅ +{phase}", report), report
+    assert api.metric("flipgames_outcomes_total") > 100  # It reached real sessions.
+    assert api.log.read_text() == ""
+
+
+def test_a_generated_python_client_type_checks_and_plays(flipgames_url, tmp_path):
+    source = ("--path", ROOT / "schemas" / "openapi.json", "--meta", "none", "--fail-on-warning")
+    run("openapi-python-client", "generate", *source, "--output-path", "generated", cwd=tmp_path)
+    shutil.copy(HERE / "generated_client_player.py", tmp_path / "player.py")
+    # client.py is the generator's fixed boilerplate, the same for every contract.
+    (tmp_path / "mypy.ini").write_text("[mypy]\n[mypy-generated.client]\nignore_errors = True\n")
+    run("mypy", "--strict", "player.py", cwd=tmp_path)
+    assert run(sys.executable, "player.py", flipgames_url, cwd=tmp_path).split() == [
+        "1000",
+        "completed",
+        "session_not_found",
+    ]
+
+
+def test_the_typescript_example_type_checks_and_plays(flipgames_url):
+    example = node_modules(ROOT / "examples" / "typescript").parent
+    printed = run(need("npm"), "start", "--silent", "--", flipgames_url, cwd=example)
+    assert "Gravity Flip: completed with 1000 points" in printed
+    assert "Gap Flip: completed after 10 rooms" in printed
+
+
+def test_the_pytest_fixture_works_in_a_users_own_project(tmp_path):
+    (tmp_path / "test_mine.py").write_text(
+        "import httpx\n"
+        "def test_up(flipgames_url):\n"
+        "    assert httpx.post(flipgames_url + '/v1/games/gap-flip/sessions').status_code == 201\n"
+    )
+    assert "1 passed" in run(
+        sys.executable, "-m", "pytest", cwd=tmp_path, FLIPGAMES_API_KEY="not for tests"
+    )

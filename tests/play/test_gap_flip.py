@@ -1,0 +1,145 @@
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.play.pages import button, open_file, press, says, session_of, visit, warns
+from tests.support.processes import free_port
+from tests.support.samples import ENDLESS, P, campaign, save_of
+
+GHOST = re.compile("^Flip . to")
+
+
+def test_the_campaign_by_clicking(page, api):
+    page.goto(f"{api.base_url}/play/")
+    button(page, "Play the campaign").last.click()
+    for number, room in enumerate(campaign("gap-flip"), start=1):
+        expect(page.get_by_role("heading", level=1)).to_have_text(room["name"])
+        expect(button(page, "Finish" if number == 10 else "Next room")).to_be_disabled()
+        for moves, flip in enumerate(
+            api.get(f"{session_of(page)}/hint").json()["actions"], start=1
+        ):
+            button(page, re.compile(f"^Token {flip['token']}")).click()
+            button(page, f"{flip['axis'].title()} Flip").click()
+            button(page, GHOST).click()
+            expect(page.locator(".moves")).to_have_text(str(moves))
+        expect(page.locator(".par")).to_have_text(str(moves))
+        button(page, "Finish" if number == 10 else "Next room").click()
+    says(page, "the run is completed")
+
+
+def test_the_campaign_typed_without_waiting(page, api):
+    plan, session = api.new(P), api.new(P)
+    keys = []
+    for number in range(1, 11):
+        flips = api.get(f"{plan}/hint").json()["actions"]
+        api.post(
+            f"{plan}/batch", json={"actions": [*flips, "finish" if number == 10 else "next-room"]}
+        )
+        keys += [f"{'ABCD'.index(flip['token']) + 1} {flip['axis'][0]} Enter" for flip in flips] + [
+            "n"
+        ]
+    held = []
+    page.route("**/actions", lambda route: held.append(route), times=1)
+    visit(page, api, session)
+    press(page, " ".join(keys))
+    assert api.get(session).json()["version"] == 0
+    held[0].continue_()
+    says(page, "the run is completed")
+    assert api.get(f"{session}/save").json() == api.get(f"{plan}/save").json()
+
+
+def test_a_flip_by_tab_and_enter_and_equal_gaps_disable_one(page, api):
+    visit(page, api, api.new(P))
+    press(page, "Tab Enter")
+    expect(button(page, "Vertical Flip")).to_be_disabled()
+    press(page, "Tab Enter")
+    expect(button(page, "Flip A to column 6, row 1")).to_be_focused()
+    press(page, "Enter")
+    expect(button(page, "Token A at column 6, row 1; on its goal")).to_be_visible()
+    press(page, "u")
+    expect(button(page, "Undo")).to_be_disabled()
+
+
+def test_every_other_key(page, api):
+    page.add_init_script(
+        "window.tones = 0;"
+        "Object.assign(OscillatorNode.prototype, { start: () => window.tones++, stop() {} })"
+    )
+    session = api.new(P, levels=[ENDLESS])
+    visit(page, api, session)
+    for keys, said in [
+        ("l", "no save yet"),
+        ("h", "Choose a token first"),
+        ("8", "no token 8"),
+        ("1 h Enter", "A moved to column 4, row 1."),
+        ("k", "Saved in this browser"),
+        ("r", "after 0 flips"),
+        ("l", "after 1 flip"),
+        ("n", "not solved"),
+        ("i", "2 to go"),
+    ]:
+        press(page, keys)
+        says(page, said)
+    expect(button(page, GHOST)).to_be_visible()
+
+    assert page.evaluate("window.tones") == 2
+    press(page, "m u")
+    says(page, "after 0 flips")
+    expect(button(page, "Sound off")).to_be_visible()
+    assert page.evaluate("window.tones") == 2
+
+    version = api.get(session).json()["version"]
+    press(page, "Escape")
+    expect(page.get_by_role("dialog", name="Paused")).to_be_visible()
+    press(page, "r l Escape")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    press(page, "Escape")
+    button(page, "Resume").click()
+    press(page, "k")
+    says(page, "Saved")
+    assert api.get(session).json()["version"] == version
+
+    for count in 1, 0:
+        press(page, "f")
+        expect(page.locator(".game:fullscreen")).to_have_count(count)
+
+
+def test_a_save_outlives_the_servers_memory(page, serve):
+    port = free_port()
+    api = serve("--port", port)
+    visit(page, api, api.new(P))
+    press(page, "1 h Enter n 1 v Enter k")
+    says(page, "Saved in this browser")
+    api.process.kill()
+    warns(page, "The connection is lost.")
+    serve("--port", port)
+    warns(page, "no longer on the server")
+    expect(button(page, "Load your save")).to_be_visible()
+    press(page, "l")
+    expect(page.get_by_role("alert")).to_be_empty()
+    says(page, "Room 2 of 10: 0 of 1 matched after 1 flip.")
+    press(page, "u")
+    says(page, "after 0 flips")
+
+
+def test_saves_as_files(page, api, tmp_path):
+    session, path = api.new(P), tmp_path / "save.json"
+    visit(page, api, session)
+    press(page, "1 h Enter")
+    with page.expect_download() as download:
+        button(page, "Download").click()
+    text = download.value.path().read_text()
+    assert json.loads(text) == api.get(f"{session}/save").json()
+    for content, said in [
+        (b"{", "save.json cannot be read as JSON"),
+        (b"[]", "save.json is not a flipgames save"),
+        (json.dumps(save_of("gap-flip", [ENDLESS], ["B h"])).encode(), "Action 1 of the save"),
+        (text.upper().encode("utf-16"), "The save is loaded"),
+    ]:
+        path.write_bytes(content)
+        open_file(page, "Open file", path)
+        says(page, said)
+    page.get_by_role("link", name="flipgames").click()
+    open_file(page, "Open a save file", path)
+    says(page, "Room 1 of 10 solved in 1 flip.")
