@@ -37,7 +37,10 @@ def test_schemathesis_finds_nothing(serve, tmp_path):
     for phase in "Examples", "Coverage", "Fuzzing", "Stateful":
         assert re.search(f"✅ +{phase}", report), report
     assert api.metric("flipgames_outcomes_total") > 100  # It reached real sessions.
-    assert api.log.read_text() == ""
+    # Its probe for a NUL byte in a header is the one thing worth a line in the log.
+    assert {line.split(" ", 2)[2] for line in api.log.read_text().splitlines()} == {
+        "WARNING Invalid HTTP request received."
+    }
 
 
 def test_a_generated_python_client_type_checks_and_plays(flipgames_url, tmp_path):

@@ -1,0 +1,21 @@
+"""python -m benchmarks [PART ...]"""
+
+import platform
+import sys
+
+from benchmarks import memory, report, searches, throughput
+
+PARTS = {
+    "peers": throughput.peers,
+    "long-runs": throughput.long_runs,
+    "searches": searches.searches,
+    "heavy-work": searches.heavy_work,
+    "million": memory.million,
+    "soak": memory.soak,
+}
+
+chosen = sys.argv[1:] or list(PARTS)
+if not set(chosen) <= PARTS.keys():
+    sys.exit(f"The parts are: {' '.join(PARTS)}")
+print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
+report.targets_table([row for part in chosen for row in PARTS[part]()])

@@ -1,0 +1,111 @@
+"""What a session costs in memory, a million at once, and a soak."""
+
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+from websockets.sync.client import connect
+
+from benchmarks import report, sockets
+from benchmarks.load import Round, wrk
+from benchmarks.servers import Server, flipgames, peer
+from benchmarks.workloads import GAME, ROOM, TEXT_FLIPS, metrics, moves, new_sessions
+from flipgames.client import Client
+
+_MILLION = 1_000_000
+_TTL = 240
+_SOAK_MINUTES = 5
+
+
+def _gauge(server: Server, name: str) -> int:
+    return int(float(re.findall(rf"^{name} (\S+)", metrics(server), re.MULTILINE)[0]))
+
+
+def million() -> list[list[str]]:
+    # Room above the million for the last burst, and a life short enough to see them expire.
+    with flipgames("memory", "--max-sessions", "1200000", "--session-ttl", str(_TTL)) as server:
+
+        def play() -> Round:
+            return wrk(server, moves(new_sessions(server, 256)), 10)
+
+        rounds = {"Empty": play()}
+        began, before, filling = time.monotonic(), server.memory(), []
+        while (held := _gauge(server, "flipgames_sessions")) < _MILLION:
+            if time.monotonic() > began + _TTL - 30:
+                raise RuntimeError("This machine cannot make a million sessions before they expire")
+            filling.append(wrk(server, [(f"{GAME}/sessions", {})], 5))
+        each = (server.memory() - before) / held
+        rounds["Creating the million, worst round"] = Round(*map(max, zip(*filling, strict=True)))
+        rounds[f"Holding {held:,}"] = full = play()
+        time.sleep(began + _TTL + 1 - time.monotonic())
+        sweeping = play()
+        rounds[f"While {held - _gauge(server, 'flipgames_sessions'):,} expire"] = sweeping
+    rows = [[name, f"{one.p99:.2f}", f"{one.worst:.0f}"] for name, one in rounds.items()]
+    report.table("A million sessions", ["", "p99, ms", "Worst, ms"], rows)
+    sizes = {"flipgames": each, "boardgame.io": _boardgame_session(), "OpenEnv": _openenv_session()}
+    report.table(
+        "An idle session", ["", "Bytes"], [[name, f"{n:,.0f}"] for name, n in sizes.items()]
+    )
+    return [
+        report.at_most("An idle campaign session", each, 1000, " bytes"),
+        report.at_most("p99 with a million, to empty", full.p99 / rounds["Empty"].p99, 3),
+        report.at_most("p99 while they expire, to empty", sweeping.p99 / rounds["Empty"].p99, 3),
+    ]
+
+
+def _boardgame_session() -> float:
+    with peer("boardgame.io") as server:
+        create = [("/games/counter/create", {"numPlayers": 1})]
+        wrk(server, create, 2)
+        before, made = server.memory(), wrk(server, create, 10).rate * 10
+        return (server.memory() - before) / made
+
+
+def _openenv_session() -> float:
+    """Its sessions last only as long as their sockets, so the socket is in the figure."""
+    with peer("OpenEnv") as server:
+        few, many = (sockets.openenv_players(server, number) for number in (50, 550))
+        before = sockets.memory_while_connected(server, few)
+        return (sockets.memory_while_connected(server, many) - before) / 500
+
+
+def soak() -> list[list[str]]:
+    with flipgames("memory") as server, ThreadPoolExecutor(8) as pool:
+        end = time.monotonic() + 60 * _SOAK_MINUTES
+        clients = [pool.submit(_churn, server, end) for _ in range(8)]
+        sizes = []
+        for _ in range(_SOAK_MINUTES):
+            time.sleep(60)
+            sizes.append(server.memory() / 2**20)
+        lives = sum(client.result() for client in clients)  # Any error ends the benchmark here.
+        time.sleep(1)
+        left = _gauge(server, "flipgames_sessions") + _gauge(server, "flipgames_streams")
+    row = [f"{lives:,}", ", ".join(f"{size:.1f}" for size in sizes), str(left)]
+    report.table("Soak", ["Sessions", "MiB after each minute", "Sessions and streams left"], [row])
+    return [
+        report.at_most("Memory after the soak, to its first minute", sizes[-1] / sizes[0], 1.05)
+    ]
+
+
+def _churn(server: Server, end: float) -> int:
+    lives = 0
+    with Client(server.url, retries=0) as client, httpx.Client() as http:
+        while time.monotonic() < end:
+            session = client.gap_flip.create(levels=[{**ROOM, "name": str(time.monotonic())}])
+            url = f"{server.url}{GAME}/sessions/{session.id}"
+            with (
+                http.stream("GET", f"{url}/events") as events,
+                connect(f"ws{url[4:]}/ws", proxy=None) as socket,
+            ):
+                for flip in TEXT_FLIPS:
+                    client.gap_flip.act(session, flip)
+                client.gap_flip.batch(session, TEXT_FLIPS * 30)
+                client.gap_flip.delete(session)
+                # Every other life drops its streams unread.
+                if lives % 2 and not (
+                    b"deleted" in events.read() and "deleted" in str(list(socket))
+                ):
+                    raise RuntimeError("A stream did not say why it ended")
+            lives += 1
+    return lives

@@ -1,0 +1,102 @@
+"""Starting what is measured. Servers and their workers get one core; all else gets another."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import psutil
+
+from flipgames.launch import launch
+
+HERE = Path(__file__).parent
+INSTALLED = HERE / ".peers"
+SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
+
+PEERS: dict[str, list[str | Path]] = {
+    "Bare FastAPI": [sys.executable, HERE / "peers" / "bare.py"],
+    "boardgame.io": ["node", HERE / "peers" / "boardgame_counter.cjs"],
+    "OpenEnv": [INSTALLED / "venv" / "bin" / "python", HERE / "peers" / "openenv_counter.py"],
+}
+_PEER_VARIABLES = {
+    "NODE_PATH": str(INSTALLED / "node_modules"),
+    "NODE_ENV": "production",
+    "DO_NOT_TRACK": "1",
+    "GRADIO_ANALYTICS_ENABLED": "False",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_OFFLINE": "1",
+    "OTEL_SDK_DISABLED": "true",
+}
+
+
+class Server(NamedTuple):
+    port: int
+    process: psutil.Process
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def cpu_seconds(self) -> float:
+        times = self.process.cpu_times()
+        return times.user + times.system
+
+    def memory(self) -> int:
+        return self.process.memory_info().rss
+
+
+@contextmanager
+def _on_server_core() -> Iterator[None]:
+    os.sched_setaffinity(0, {SERVER_CORE})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, {LOAD_CORE})
+
+
+@contextmanager
+def _listening(*command: str | Path) -> Iterator[Server]:
+    """Run a command whose last argument is to be a port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    environment = {**os.environ, **_PEER_VARIABLES}
+    with subprocess.Popen(
+        [*command, str(port)], env=environment, stdout=subprocess.DEVNULL
+    ) as child:
+        try:
+            for _ in range(600):
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.1)
+            yield Server(port, psutil.Process(child.pid))
+        finally:
+            child.kill()
+
+
+@contextmanager
+def peer(name: str) -> Iterator[Server]:
+    with ExitStack() as stack:
+        with _on_server_core():
+            server = stack.enter_context(_listening(*PEERS[name]))
+        yield server
+
+
+@contextmanager
+def flipgames(store: str, *flags: str) -> Iterator[Server]:
+    with ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory())
+        url = f"sqlite:///{folder}/games.db" if store == "SQLite" else "memory"
+        if store == "Redis":
+            os.sched_setaffinity(0, {LOAD_CORE})
+            settings = ("--bind", "127.0.0.1", "--dir", folder, "--appendonly", "yes", "--save", "")
+            redis = stack.enter_context(_listening("redis-server", *settings, "--port"))
+            url = f"redis://127.0.0.1:{redis.port}"
+        with _on_server_core():
+            started = stack.enter_context(launch("--store", url, *flags))
+        yield Server(int(started.url.rpartition(":")[2]), psutil.Process(started.process.pid))

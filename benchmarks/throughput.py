@@ -1,0 +1,109 @@
+"""flipgames beside its peers, and late in a run beside early. Rounds alternate."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
+from statistics import median
+
+from benchmarks import report, sockets, workloads
+from benchmarks.load import CONNECTIONS, Round, middle, wrk
+from benchmarks.servers import HERE, PEERS, Server, flipgames, peer
+from benchmarks.workloads import FLIPS, TEXT_FLIPS, batches, moves, new_sessions, steps
+
+STORES = ("memory", "SQLite", "Redis")
+ROUNDS = 7
+SECONDS = 3
+CHART = HERE / "chart.svg"
+
+
+def _alternate(cases: Mapping[str, Callable[[], Round]]) -> dict[str, list[Round]]:
+    """The first round only warms up."""
+    rounds = [{name: run() for name, run in cases.items()} for _ in range(ROUNDS + 1)][1:]
+    return {name: [one[name] for one in rounds] for name in cases}
+
+
+def _ratio(rounds: Mapping[str, list[Round]], field: str, ours: str, theirs: str) -> float:
+    pairs = zip(rounds[ours], rounds[theirs], strict=True)
+    return float(median(getattr(a, field) / getattr(b, field) for a, b in pairs))
+
+
+def peers() -> list[list[str]]:
+    with ExitStack() as stack:
+        memory, sqlite, redis = (stack.enter_context(flipgames(store)) for store in STORES)
+        bare, boardgame, openenv = map(stack.enter_context, map(peer, PEERS))
+
+        def http(server: Server) -> Round:
+            return wrk(server, moves(new_sessions(server, 256)), SECONDS)
+
+        def batch(actions: Sequence[object]) -> Round:
+            return wrk(memory, batches(new_sessions(memory, 256), actions), SECONDS, 1000, 4)
+
+        def live(server: Server, players: Callable[[Server, int], list[sockets.Player]]) -> Round:
+            return sockets.play(server, players(server, CONNECTIONS), SECONDS)
+
+        bare_move = [("/move", {"token": "A", "axis": "horizontal"})]
+        rounds = _alternate(
+            {
+                "Bare FastAPI, HTTP": lambda: wrk(bare, bare_move, SECONDS),
+                "flipgames, HTTP": lambda: http(memory),
+                "flipgames, HTTP, SQLite": lambda: http(sqlite),
+                "flipgames, HTTP, Redis": lambda: http(redis),
+                "flipgames, WebSocket": lambda: live(memory, sockets.flipgames_players),
+                "boardgame.io, socket.io": lambda: live(boardgame, sockets.boardgame_players),
+                "OpenEnv, WebSocket": lambda: live(openenv, sockets.openenv_players),
+                "flipgames, `steps`": lambda: wrk(
+                    memory, steps(new_sessions(memory, 256)), SECONDS, 256, 4
+                ),
+                "flipgames, `batch` of text": lambda: batch(TEXT_FLIPS),
+                "flipgames, `batch` of objects": lambda: batch(FLIPS),
+            }
+        )
+        for server in memory, sqlite, redis:
+            workloads.check_all_were_moves(server)
+
+    typical = {name: middle(measured) for name, measured in rounds.items()}
+    report.rounds_table("Side by side", typical)
+    CHART.write_text(report.chart({name: one for name, one in typical.items() if "`" not in name}))
+    floor, ours, sqlite_, redis_, socket, node, env, many, text, objects = rounds
+
+    def rate(one: str, other: str) -> float:
+        return _ratio(rounds, "rate", one, other)
+
+    return [
+        report.at_most(
+            "CPU a move over HTTP, to the bare route", _ratio(rounds, "cpu", ours, floor), 1.25
+        ),
+        report.at_least("WebSocket rate, to boardgame.io", rate(socket, node), 2),
+        report.at_least("WebSocket rate, to OpenEnv", rate(socket, env), 1.2),
+        report.at_least("`batch` of text, to the bare route", rate(text, floor), 30),
+        report.at_least("`batch` of objects, to the bare route", rate(objects, floor), 30),
+        report.at_least("`steps`, to the bare route", rate(many, floor), 5),
+        report.at_least("SQLite rate, to memory", rate(sqlite_, ours), 0.6),
+        report.at_least("Redis rate, to memory", rate(redis_, ours), 0.45),
+    ]
+
+
+def long_runs() -> list[list[str]]:
+    return [row for store in STORES for row in _long_run(store)]
+
+
+def _long_run(store: str) -> list[list[str]]:
+    with flipgames(store) as server:
+        # The early ones start with 1,000 flips, so that undo always has some to take back.
+        early, late = new_sessions(server, 64, flips=1), new_sessions(server, 64, flips=50)
+        rounds = _alternate(
+            {
+                f"{kind} {age}": partial(wrk, server, moves(sessions, actions), 1)
+                for kind, actions in (("A move", FLIPS), ("An undo", [{"type": "undo"}]))
+                for age, sessions in (("early", early), ("late", late))
+            }
+        )
+        workloads.check_all_were_moves(server)
+    return [
+        report.at_most(
+            f"{kind} after 50,000, to early on, {store}",
+            _ratio(rounds, "cpu", f"{kind} late", f"{kind} early"),
+            1.15,
+        )
+        for kind in ("A move", "An undo")
+    ]
