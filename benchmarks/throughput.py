@@ -11,8 +11,9 @@ from benchmarks.servers import HERE, PEERS, Server, flipgames, peer
 from benchmarks.workloads import FLIPS, TEXT_FLIPS, batches, moves, new_sessions, steps
 
 STORES = ("memory", "SQLite", "Redis")
-ROUNDS = 7
-SECONDS = 3
+# Many short rounds, because a shared machine's speed drifts from one second to the next.
+ROUNDS = 25
+SECONDS = 1
 CHART = HERE / "chart.svg"
 
 

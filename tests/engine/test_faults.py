@@ -30,10 +30,6 @@ def faults(model, document):
             {"actions": [{"type": "flip", "token": 1, "axis": "vertical"}]},
             ("/actions/0/token", "Input should be a valid string."),
         ),
-        (
-            dict.fromkeys("abcdefghijklmnopq"),
-            ("", "Too many fields; the known ones are expected_version, actions."),
-        ),
     ],
 )
 def test_a_fault_has_a_place_and_plain_words(document, expected):

@@ -75,6 +75,14 @@ def test_a_level_file_can_be_posted_as_an_editor_saved_it(api, encoding):
     ]
 
 
+def test_a_flood_of_fields_is_refused_before_each_becomes_an_error(api):
+    flood = {"levels": [{**MIRROR, **dict.fromkeys(map(str, range(200_000)), 0)}]}
+    problem = refused(api.post(f"{P}/sessions", json=flood), "invalid_request")
+    assert "more than 16 fields" in problem["detail"]
+    sound = [{"type": "flip", "token": "A", "axis": "vertical"}] * 5000
+    assert api.post(f"{P}/replay", json={"actions": sound}).is_success
+
+
 def test_a_chunked_50_mb_body_is_refused_without_being_kept(serve):
     api = serve()
     session, server = api.new(P), psutil.Process(api.process.pid)

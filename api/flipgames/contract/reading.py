@@ -10,6 +10,9 @@ from flipgames.engine.faults import faults_in
 from flipgames.engine.refusal import Fault, Refusal
 
 MOST_BYTES = 4 * 1024 * 1024
+_MOST_FIELDS = 16
+_FEW_FIELDS = 8_000
+"""More than any batch, steps or save has, so none of those pays for a closer look."""
 
 
 def decode(data: bytes) -> str:
@@ -24,11 +27,23 @@ def decode(data: bytes) -> str:
 def parse(data: bytes | str) -> Any:
     """Unlike `json.loads`, this refuses NaN, lone surrogates and deep nesting."""
     try:
-        return from_json(data, allow_inf_nan=False)
+        document = from_json(data, allow_inf_nan=False)
     except ValueError as error:
         if isinstance(data, bytes):
             return parse(decode(data))
         raise Refusal("malformed_json", f"This is not valid JSON: {error}. Correct it.") from None
+    # Pydantic builds an error for each unknown field, however many there are.
+    colons = data.count(":") if isinstance(data, str) else data.count(b":")
+    if colons > _FEW_FIELDS and _is_flooded(document):
+        detail = f"An object has more than {_MOST_FIELDS} fields. Remove the unknown ones."
+        raise Refusal("invalid_request", detail, [Fault((), detail)])
+    return document
+
+
+def _is_flooded(value: object) -> bool:
+    if type(value) is dict:
+        return len(value) > _MOST_FIELDS or any(map(_is_flooded, value.values()))
+    return type(value) is list and any(map(_is_flooded, value))
 
 
 def refusal_of(body: object, errors: Sequence[Mapping[str, Any]]) -> Refusal:

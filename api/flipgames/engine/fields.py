@@ -1,13 +1,12 @@
 """The building blocks of every published model."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import PydanticCustomError
 
 MOST_LEVELS = 100
-_MOST_FIELDS = 16
 
 # Listed rather than left to str.isprintable, whose answer depends on Python's version: a name
 # that one server accepts must load on every other.
@@ -25,14 +24,6 @@ class Input(BaseModel):
     """Something that users send. Unknown fields are refused, so no misspelling is ignored."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_floods(cls, value: Any) -> Any:
-        # Pydantic would build an error for each unknown field, however many there are.
-        if type(value) is dict and len(value) > _MOST_FIELDS:
-            raise invalid(f"Too many fields; the known ones are {', '.join(cls.model_fields)}")
-        return value
 
 
 class Output(BaseModel):

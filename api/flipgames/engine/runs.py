@@ -12,9 +12,9 @@ def play(
     game: Game[RunT], run: RunT, values: Iterable[object]
 ) -> tuple[RunT, list[str], list[str]]:
     """The run after clients' `values`, the outcome of each, and the changes that they made."""
-    outcomes, changes = [], []
+    outcomes, changes, reduce = [], [], game.reduce
     for action in map(game.read_action, values):
-        after, outcome = game.reduce(run, action)
+        after, outcome = reduce(run, action)
         outcomes.append(outcome)
         if action is not None and after is not run:
             changes.append(action)

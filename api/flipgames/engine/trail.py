@@ -38,7 +38,7 @@ class Trail:
     def push(self, action: str) -> "Trail":
         if len(self._newest) == _CHUNK:
             return Trail(self, (action,), self._height + 1)
-        return Trail(self._older, (*self._newest, action), self._height + 1)
+        return Trail(self._older, self._newest + (action,), self._height + 1)  # noqa: RUF005 - faster
 
     def drop(self, count: int) -> "Trail":
         """The trail without its last `count` actions."""

@@ -100,7 +100,8 @@ export class Area {
   }
 
   #lost(problem) {
-    const cause = problem.code === "connection_failed" ? "The connection is lost." : problem.message;
+    const cause =
+      problem.code === "connection_failed" ? "The connection is lost." : problem.message;
     notify(this.notice, `${cause} Still trying; your moves will be sent in order.`, {
       "Try now": () => this.connection.retry(),
     });

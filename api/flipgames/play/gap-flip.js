@@ -90,7 +90,9 @@ export function playGapFlip(area) {
     choice = { token: token?.id };
     area.redraw();
     if (!token) return area.say(`This room has no token ${number}.`);
-    area.say(`${token.id} is chosen. ${AXES.some(canFlip) ? "Pick a flip." : "It cannot flip now."}`);
+    area.say(
+      `${token.id} is chosen. ${AXES.some(canFlip) ? "Pick a flip." : "It cannot flip now."}`,
+    );
   }
 
   function aim(axis) {

@@ -47,7 +47,11 @@ export function playGravityFlip(area) {
       const result = await area.connection.change(route, body);
       area.say(result.message);
       if (["collided", "collided_again", "deadlocked"].includes(result.outcome)) {
-        animate(runner, { transform: ["none", "translateX(45%)", "translateX(-12%)", "none"] }, 260);
+        animate(
+          runner,
+          { transform: ["none", "translateX(45%)", "translateX(-12%)", "none"] },
+          260,
+        );
       }
     });
 

@@ -26,7 +26,8 @@ from flipgames.service import views
 from flipgames.service.backend import Backend
 from flipgames.settings import Settings
 
-# Routes are matched in order, so the busiest come first.
+# Routes are matched in order, so this one goes first.
+_BUSIEST = "act"
 _ROUTES = (
     add_play_routes,
     add_session_routes,
@@ -62,6 +63,7 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
     for add_routes in _ROUTES:
         for game in games:
             add_routes(_operations(app, game), backend, game)
+    app.router.routes.sort(key=lambda route: getattr(route, "name", None) != _BUSIEST)
     add_service_routes(Operations(app, "Server"), backend, games)
     add_pages(app, play=not settings.no_play)
     add_error_handlers(app)

@@ -6,12 +6,13 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from fastapi import Request
+from starlette.types import Receive, Scope
 
 from flipgames.contract.reading import MOST_BYTES, parse
 from flipgames.engine.refusal import Fault, Refusal
 from flipgames.service.sessions import Key
 
-_JSON_TYPE = re.compile(r"application/([^;\s]+\+)?json\s*(;.*)?", re.IGNORECASE)
+_JSON_TYPE = re.compile(rb"application/([^;\s]+\+)?json\s*(;.*)?", re.IGNORECASE)
 
 
 class KeyRule(NamedTuple):
@@ -33,8 +34,17 @@ class JsonRequest(Request):
 
     _json: Any = None
 
+    def __init__(self, scope: Scope, receive: Receive) -> None:
+        super().__init__(scope, receive)
+        # Starlette searches the list, and raises inside, for each header that is asked for.
+        self._sent_headers: dict[bytes, bytes] = dict(scope["headers"])
+
+    @property
+    def session_id(self) -> str:
+        return str(self.scope["path_params"]["session_id"])
+
     async def read(self) -> None:
-        length = self.headers.get("content-length", "")
+        length = self._sent_headers.get(b"content-length", b"")
         if length.isdigit() and int(length) > MOST_BYTES:
             raise _too_large()
         chunks, size, more = [], 0, True
@@ -50,16 +60,16 @@ class JsonRequest(Request):
         self._body = b"".join(chunks)
         if not size:
             return
-        if not _JSON_TYPE.fullmatch(self.headers.get("content-type", "")):
+        if not _JSON_TYPE.fullmatch(self._sent_headers.get(b"content-type", b"")):
             detail = "The body must be JSON. Add the header Content-Type: application/json."
             raise Refusal("unsupported_media_type", detail)
         self._json = parse(self._body)
 
     def key(self, rule: KeyRule) -> Key | None:
-        text = self.headers.get("idempotency-key")
-        if text is None:
+        header = self._sent_headers.get(b"idempotency-key")
+        if header is None:
             return None
-        text = text.strip(" \t")
+        text = header.decode("latin-1").strip(" \t")
         if not rule.pattern.fullmatch(text):
             detail = f"The Idempotency-Key header must be {rule.words}."
             raise Refusal("invalid_request", detail, [Fault((), detail)])

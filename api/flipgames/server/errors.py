@@ -2,7 +2,7 @@
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic_core import to_json
+from orjson import dumps
 from starlette.exceptions import HTTPException
 from starlette.routing import Match, Route
 
@@ -19,7 +19,7 @@ def internal_error() -> Refusal:
 
 def problem_response(refusal: Refusal) -> Response:
     status = STATUSES[refusal.code]
-    return Response(to_json(problem_of(refusal)), status, _HEADERS.get(status), MEDIA_TYPE)
+    return Response(dumps(problem_of(refusal)), status, _HEADERS.get(status), MEDIA_TYPE)
 
 
 def add_error_handlers(app: FastAPI) -> None:

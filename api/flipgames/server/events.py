@@ -10,7 +10,8 @@ from starlette.types import Receive, Scope, Send
 from flipgames.contract.frames import EndFrame, HeartbeatFrame
 from flipgames.contract.game_models import models_of
 from flipgames.engine.game import AnyGame, Json
-from flipgames.server.operations import SESSION, Operations, SessionId, schema_ref
+from flipgames.server.bodies import JsonRequest
+from flipgames.server.operations import SESSION, Operations, schema_ref
 from flipgames.service import views
 from flipgames.service.backend import Backend
 from flipgames.service.sessions import Sessions
@@ -51,13 +52,13 @@ def add_events_route(operations: Operations, backend: Backend, game: AnyGame) ->
     one_event = {"oneOf": [_event_schema(name, model.__name__) for name, model in data.items()]}
 
     @operations.add("GET", f"{SESSION}/events", content={_MEDIA_TYPE: {"schema": one_event}})
-    async def follow_events(session_id: SessionId) -> Response:
+    async def follow_events(request: JsonRequest) -> Response:
         """Follow a session as server-sent events.
 
         A `session` event comes at once and after each change, a `heartbeat` when it is quiet, and
         `end` last. A slow reader may skip versions, but always gets the latest.
         """
-        return _EventStream(backend.sessions[game.id], backend.watchers, session_id)
+        return _EventStream(backend.sessions[game.id], backend.watchers, request.session_id)
 
 
 def _event_schema(name: str, model: str) -> Json:

@@ -27,6 +27,8 @@ from flipgames.service.workers import end_with_parent
 from flipgames.settings import Settings
 
 _SHUTDOWN_SECONDS = 5
+# Python's 700 is fewer than one batch makes, so live requests would be collected over and over.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
@@ -70,6 +72,7 @@ def _worker_app(settings: Settings) -> FastAPI:
     end_with_parent()
     app = create_app(settings)
     gc.freeze()  # What start-up made lasts for good, so no collection need look at it again.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     return app
 
 

@@ -30,7 +30,7 @@ class Requests:
         arrived = perf_counter()
         answered = False
 
-        def observe(message: Message) -> Awaitable[None]:
+        def observe(message: Message) -> "Awaitable[None]":
             nonlocal answered
             if not answered:
                 answered = True

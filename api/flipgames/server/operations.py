@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Coroutine, Iterable
 from typing import Annotated, Any, TypeVar
 
-from fastapi import Body, FastAPI, Path, Request, Response
+from fastapi import Body, FastAPI, Request, Response
 from fastapi.openapi.models import Example
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
@@ -17,7 +17,14 @@ from flipgames.server.bodies import UUID_KEY, JsonRequest, KeyRule
 EndpointT = TypeVar("EndpointT", bound=Callable[..., Any])
 
 SESSION = "/sessions/{session_id}"
-SessionId = Annotated[str, Path(description="The `id` of a session. It is a secret.")]
+# Any text may be an id, so there is nothing to validate, and endpoints read it from the request.
+_SESSION_ID = {
+    "name": "session_id",
+    "in": "path",
+    "required": True,
+    "description": "The `id` of a session. It is a secret.",
+    "schema": {"type": "string"},
+}
 
 _BODY_CODES = ("malformed_json", "body_too_large", "unsupported_media_type", "invalid_request")
 
@@ -83,13 +90,17 @@ class Operations:
         """
         codes = {*errors, "internal_error"}
         extra: Json = {}
+        parameters = []
         if path.startswith(SESSION):
+            parameters.append(_SESSION_ID)
             codes |= {"session_not_found", "not_found", "store_unavailable", "server_busy"}
         if body is not None:
             codes |= {*_BODY_CODES}
         if key:
             codes |= {"idempotency_key_reused", "server_full", "store_unavailable"}
-            extra["parameters"] = [_key_parameter(key)]
+            parameters.append(_key_parameter(key))
+        if parameters:
+            extra["parameters"] = parameters
         if guarded:
             codes.add("unauthorized")
             extra["security"] = [{}, {"apiKey": []}]

@@ -1,4 +1,4 @@
-"""Routes that play: they are the busiest, so they are matched first."""
+"""Routes that play."""
 
 from functools import partial
 from typing import Any
@@ -19,7 +19,7 @@ from flipgames.engine.refusal import Refusal
 from flipgames.engine.saves import Save
 from flipgames.server.bodies import ANY_KEY, JsonRequest
 from flipgames.server.examples import example_save
-from flipgames.server.operations import SESSION, JsonResponse, Operations, SessionId
+from flipgames.server.operations import SESSION, JsonResponse, Operations
 from flipgames.service import turns, views
 from flipgames.service.backend import Backend
 from flipgames.service.sessions import Play
@@ -30,24 +30,20 @@ def add_play_routes(operations: Operations, backend: Backend, game: AnyGame) -> 
     action = game.publish_action(game.actions[0])
     change_route = partial(operations.add, "POST", errors=["version_conflict"], key=ANY_KEY)
 
-    async def change(
-        request: JsonRequest, session_id: str, body: ChangeRequest | None, play: Play
-    ) -> Response:
+    async def change(request: JsonRequest, body: ChangeRequest | None, play: Play) -> Response:
         expected = body.expected_version if body else None
-        made = await sessions.change(session_id, play, expected, request.key(ANY_KEY))
+        made = await sessions.change(request.session_id, play, expected, request.key(ANY_KEY))
         return JsonResponse(made.answer)
 
     @change_route(
         f"{SESSION}/actions", models.result, body=models.action_request, example={"action": action}
     )
-    async def act(
-        request: JsonRequest, session_id: SessionId, body: ActionRequest[Any]
-    ) -> Response:
+    async def act(request: JsonRequest, body: ActionRequest[Any]) -> Response:
         """Play an action.
 
         Whatever the rules decide, a collision or a no-op included, is a 200 with an outcome.
         """
-        return await change(request, session_id, body, partial(turns.act, body.action))
+        return await change(request, body, partial(turns.act, body.action))
 
     @change_route(
         f"{SESSION}/batch",
@@ -55,14 +51,12 @@ def add_play_routes(operations: Operations, backend: Backend, game: AnyGame) -> 
         body=models.batch_request,
         example={"actions": [action, action]},
     )
-    async def batch(
-        request: JsonRequest, session_id: SessionId, body: BatchRequest[Any]
-    ) -> Response:
+    async def batch(request: JsonRequest, body: BatchRequest[Any]) -> Response:
         """Play many actions as one change.
 
         A collision or a no-op does not stop the batch. A malformed action refuses all of it.
         """
-        return await change(request, session_id, body, partial(turns.batch, body.actions))
+        return await change(request, body, partial(turns.batch, body.actions))
 
     @operations.add(
         "POST",
@@ -100,23 +94,21 @@ def add_play_routes(operations: Operations, backend: Backend, game: AnyGame) -> 
         example={"action": action},
         errors=["version_conflict"],
     )
-    async def preview(session_id: SessionId, body: ActionRequest[Any]) -> Response:
+    async def preview(request: JsonRequest, body: ActionRequest[Any]) -> Response:
         """See what an action would do.
 
         Nothing is stored, so the answer shows the stored version.
         """
         play = partial(turns.act, body.action)
-        return JsonResponse(await sessions.preview(session_id, play, body.expected_version))
+        return JsonResponse(await sessions.preview(request.session_id, play, body.expected_version))
 
     @change_route(f"{SESSION}/restart", models.result, body=ChangeRequest)
-    async def restart(
-        request: JsonRequest, session_id: SessionId, body: ChangeRequest | None = None
-    ) -> Response:
+    async def restart(request: JsonRequest, body: ChangeRequest | None = None) -> Response:
         """Restart.
 
         How far back that goes is one of the game's rules. It always counts as a change.
         """
-        return await change(request, session_id, body, turns.restart)
+        return await change(request, body, turns.restart)
 
     @change_route(
         f"{SESSION}/load",
@@ -125,13 +117,11 @@ def add_play_routes(operations: Operations, backend: Backend, game: AnyGame) -> 
         example={"save": example_save(game)},
         errors=["version_conflict", "invalid_save", "unsupported_save_version"],
     )
-    async def load(
-        request: JsonRequest, session_id: SessionId, body: LoadRequest[Save[Any]]
-    ) -> Response:
+    async def load(request: JsonRequest, body: LoadRequest[Save[Any]]) -> Response:
         """Replace the run with a save.
 
         The save's actions are played through the rules, so undo works afterwards.
         """
-        await sessions.read(session_id)  # No replay for a caller without a session.
+        await sessions.read(request.session_id)  # No replay for a caller without a session.
         saved = await backend.replays.restore(game, body.save)
-        return await change(request, session_id, body, partial(turns.load, saved))
+        return await change(request, body, partial(turns.load, saved))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fastapi import Response
-from pydantic_core import from_json, to_json
+from orjson import dumps, loads
 
 from flipgames.contract.answers import CheckResult
 from flipgames.contract.game_models import models_of
@@ -11,8 +11,9 @@ from flipgames.contract.requests import CheckRequest, ReplayRequest
 from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack, solve_levels
 from flipgames.engine.refusal import Refusal
+from flipgames.server.bodies import JsonRequest
 from flipgames.server.examples import example_levels
-from flipgames.server.operations import SESSION, JsonResponse, Operations, SessionId
+from flipgames.server.operations import SESSION, JsonResponse, Operations
 from flipgames.service import views
 from flipgames.service.backend import Backend
 
@@ -36,17 +37,17 @@ def add_puzzle_routes(operations: Operations, backend: Backend, game: AnyGame) -
             "rules_version": game.rules_version,
             "actions": list(map(game.publish_action, game.actions)),
             "hints": not settings.no_hints,
-            "levels": from_json(campaign.source),
+            "levels": loads(campaign.source),
         }
-        return JsonResponse(to_json(description))
+        return JsonResponse(dumps(description))
 
     @operations.add("GET", f"{SESSION}/hint", models.hint, errors=["hints_disabled"])
-    async def get_hint(session_id: SessionId) -> Response:
+    async def get_hint(request: JsonRequest) -> Response:
         """Find a shortest way to clear the current level."""
         check_hints_are_on()
-        run = (await backend.sessions[game.id].read(session_id)).run
+        run = (await backend.sessions[game.id].read(request.session_id)).run
         solution = await backend.searchers.run(game.solve, run, settings.search_budget)
-        return JsonResponse(to_json(views.hint(game, solution)))
+        return JsonResponse(dumps(views.hint(game, solution)))
 
     @operations.add(
         "POST",
@@ -65,9 +66,7 @@ def add_puzzle_routes(operations: Operations, backend: Backend, game: AnyGame) -
         check_hints_are_on()
         arguments = (game, body.levels, settings.search_budget)
         solutions = await backend.searchers.run(solve_levels, *arguments)
-        return JsonResponse(
-            to_json({"levels": list(map(views.level_check, body.levels, solutions))})
-        )
+        return JsonResponse(dumps({"levels": list(map(views.level_check, body.levels, solutions))}))
 
     @operations.add(
         "POST",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fastapi import Response
-from pydantic_core import to_json
+from orjson import dumps
 
 from flipgames.contract.answers import GameList, Health
 from flipgames.engine.game import AnyGame
@@ -19,7 +19,7 @@ def add_service_routes(operations: Operations, backend: Backend, games: Sequence
     @operations.add("GET", "/v1/games", GameList)
     async def list_games() -> Response:
         """List the games."""
-        return JsonResponse(to_json({"games": list(map(views.summary, games))}))
+        return JsonResponse(dumps({"games": list(map(views.summary, games))}))
 
     @operations.add("GET", "/healthz", Health)
     async def check_health() -> Response:

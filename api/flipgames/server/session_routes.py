@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import Query, Response
-from pydantic_core import to_json
+from orjson import dumps
 
 from flipgames.contract.game_models import models_of
 from flipgames.contract.requests import CreateRequest, EmptyRequest
@@ -11,7 +11,7 @@ from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import Save, write_save
 from flipgames.server.bodies import UUID_KEY, JsonRequest
-from flipgames.server.operations import SESSION, JsonResponse, Operations, SessionId
+from flipgames.server.operations import SESSION, JsonResponse, Operations
 from flipgames.service.backend import Backend
 
 _TEXT = {"schema": {"type": "string"}}
@@ -62,14 +62,16 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
         return created(request, *await sessions.create(open_run, request.key(UUID_KEY)))
 
     @operations.add("GET", SESSION, models.session)
-    async def get_session(session_id: SessionId) -> Response:
+    async def get_session(request: JsonRequest) -> Response:
         """Read a session."""
-        return JsonResponse(sessions.show(session_id, await sessions.read(session_id)))
+        return JsonResponse(
+            sessions.show(request.session_id, await sessions.read(request.session_id))
+        )
 
     @operations.add("DELETE", SESSION, status=204)
-    async def delete_session(session_id: SessionId) -> Response:
+    async def delete_session(request: JsonRequest) -> Response:
         """Delete a session."""
-        await sessions.delete(session_id)
+        await sessions.delete(request.session_id)
         return Response(status_code=204)
 
     @operations.add(
@@ -81,23 +83,23 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
         key=UUID_KEY,
         guarded=True,
     )
-    async def fork(
-        request: JsonRequest, session_id: SessionId, body: EmptyRequest | None = None
-    ) -> Response:
+    async def fork(request: JsonRequest, body: EmptyRequest | None = None) -> Response:
         """Copy a session.
 
         The copy is independent, starts at version 0, and can undo what the original could.
         """
 
         async def open_run() -> Run:
-            return (await sessions.read(session_id)).run
+            return (await sessions.read(request.session_id)).run
 
-        return created(request, *await sessions.create(open_run, request.key(UUID_KEY), session_id))
+        return created(
+            request, *await sessions.create(open_run, request.key(UUID_KEY), request.session_id)
+        )
 
     @operations.add("GET", f"{SESSION}/save", models.save)
-    async def get_save(session_id: SessionId) -> Response:
+    async def get_save(request: JsonRequest) -> Response:
         """Save the run."""
-        return JsonResponse(to_json(write_save(game, (await sessions.read(session_id)).run)))
+        return JsonResponse(dumps(write_save(game, (await sessions.read(request.session_id)).run)))
 
     @operations.add(
         "GET",
@@ -106,14 +108,14 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
         errors=["invalid_request"],
     )
     async def get_board(
-        session_id: SessionId,
+        request: JsonRequest,
         form: Annotated[Literal["text", "svg"], Query(alias="format")] = "text",
     ) -> Response:
         """Draw the board.
 
         The drawing is for people and may change between releases; programs should read the state.
         """
-        run = (await sessions.read(session_id)).run
+        run = (await sessions.read(request.session_id)).run
         if form == "svg":
             return Response(game.board_svg(run), 200, _BOARD_HEADERS, "image/svg+xml")
         return Response(game.board_text(run), 200, _BOARD_HEADERS, "text/plain")

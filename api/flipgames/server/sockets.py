@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -31,7 +32,7 @@ _NO_VERSION = -1
 
 def add_socket_route(operations: Operations, backend: Backend, game: AnyGame) -> None:
     sessions = backend.sessions[game.id]
-    frames: TypeAdapter[Any] = TypeAdapter(models_of(game).client_frame)
+    read_frame = TypeAdapter(models_of(game).client_frame).validator.validate_python
 
     @operations.app.websocket(f"{operations.prefix}{SESSION}/ws")
     async def play_live(socket: WebSocket, session_id: str) -> None:
@@ -41,7 +42,7 @@ def add_socket_route(operations: Operations, backend: Backend, game: AnyGame) ->
             try:
                 with backend.watchers.watch(session_id) as watcher:
                     watcher.offer(await sessions.read(session_id))
-                    await _Conversation(socket, sessions, session_id, watcher, frames).run()
+                    await _Conversation(socket, sessions, session_id, watcher, read_frame).run()
             except Refusal as refusal:
                 await socket.send_text(views.tagged_problem(refusal).decode())
                 await socket.close(4000 + STATUSES[refusal.code])
@@ -53,7 +54,7 @@ class _Conversation:
     sessions: Sessions
     session_id: str
     watcher: Watcher
-    frames: TypeAdapter[Any]
+    read_frame: Callable[[object], Any]
 
     async def run(self) -> None:
         # In this order, so that the opening session goes out before any reply.
@@ -94,7 +95,7 @@ class _Conversation:
                 detail = f"A frame may have at most {MOST_FRAME_BYTES:,} bytes. Send less."
                 raise Refusal("body_too_large", detail)
             document = parse(data)
-            frame = self.frames.validate_python(document)
+            frame = self.read_frame(document)
             play = partial(turns.act, frame.action) if frame.type == "action" else turns.restart
             made = await self.sessions.change(self.session_id, play, frame.expected_version)
             return views.tagged("result", made.answer, frame.request_id), made.record.version

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, TypeVarTuple
 
-from pydantic_core import to_json
+from orjson import dumps
 
 from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.levels import make_pack, read_pack
@@ -50,7 +50,7 @@ class Replays:
 
 def _replay(game: AnyGame, pack: Pack[Any], actions: Sequence[object]) -> bytes:
     run, outcomes, _ = play(game, game.start(pack), actions)
-    return to_json({"outcomes": views.outcomes(game, outcomes), "state": game.describe(run)[0]})
+    return dumps({"outcomes": views.outcomes(game, outcomes), "state": game.describe(run)[0]})
 
 
 def _follow(game: AnyGame, run: Run, journal: bytes) -> Run:

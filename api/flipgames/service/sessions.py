@@ -3,11 +3,10 @@
 import hmac
 import secrets
 from base64 import urlsafe_b64encode
-from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from pydantic_core import to_json
+from orjson import dumps
 
 from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.refusal import Fault, Refusal
@@ -47,8 +46,8 @@ class Sessions:
             if key and (first := await self._store.read(session_id)) and first.origin:
                 return session_id, _first_answer(first.origin, key)
             run = await open_run()
-            answer = to_json(views.session(self.game, session_id, run, 0))
-            origin = Receipt(*key, answer) if key else None
+            answer = dumps(views.session(self.game, session_id, run, 0))
+            origin = _receipt(key, answer) if key else None
             if await self._store.create(session_id, Record(run, origin=origin)):
                 return session_id, answer
 
@@ -67,7 +66,7 @@ class Sessions:
         return record
 
     def show(self, session_id: str, record: Record) -> bytes:
-        return to_json(views.session(self.game, session_id, record.run, record.version))
+        return dumps(views.session(self.game, session_id, record.run, record.version))
 
     async def delete(self, session_id: str) -> None:
         await self.read(session_id)
@@ -100,7 +99,7 @@ class Sessions:
             version, receipts = record.version + changed, record.receipts
             answer = self._answer(session_id, turn, version)
             if key:
-                receipts = (*receipts, Receipt(*key, answer))[-KEYS_REMEMBERED:]
+                receipts = (*receipts, _receipt(key, answer))[-KEYS_REMEMBERED:]
             if changed or key:
                 record = Record(turn.run, version, receipts, record.origin)
             return Change(record, turn.lines, answer, turn.outcomes)
@@ -123,12 +122,16 @@ class Sessions:
 
     def _answer(self, session_id: str, turn: Turn, version: int) -> bytes:
         turn.answer["session"] = views.session(self.game, session_id, turn.run, version)
-        return to_json(turn.answer)
+        return dumps(turn.answer)
 
     def _count(self, outcomes: Sequence[str]) -> None:
-        counts = Counter(outcomes).items() if len(outcomes) != 1 else [(outcomes[0], 1)]
-        for outcome, count in counts:
-            self._metrics.outcomes(self.game.id, outcome).inc(count)
+        for outcome in set(outcomes):
+            self._metrics.outcomes(self.game.id, outcome).inc(outcomes.count(outcome))
+
+
+def _receipt(key: Key, answer: bytes) -> Receipt:
+    # A copy, because orjson's bytes hold on to a buffer many times their length.
+    return Receipt(key.text, key.fingerprint, bytes(memoryview(answer)))
 
 
 def _first_answer(receipt: Receipt, key: Key) -> bytes:

@@ -6,7 +6,7 @@ dicts, and the tests hold them to the models.
 
 from collections.abc import Sequence
 
-from pydantic_core import to_json
+from orjson import dumps
 
 from flipgames.contract.problems import problem_of
 from flipgames.engine.game import AnyGame, Json, Run
@@ -54,16 +54,16 @@ def level_check(level: object, solution: Solution) -> Json:
 
 def tagged(kind: str, answer: bytes, request_id: str | int | None = None) -> bytes:
     """A serialized answer with `type` put in front, and `request_id` if there is one."""
-    tag = b"" if request_id is None else b'"request_id":%b,' % to_json(request_id)
+    tag = b"" if request_id is None else b'"request_id":%b,' % dumps(request_id)
     return b'{"type":"%b",%b%b' % (kind.encode(), tag, answer[1:])
 
 
 def tagged_problem(refusal: Refusal, request_id: str | int | None = None) -> bytes:
-    return tagged("problem", to_json(problem_of(refusal)), request_id)
+    return tagged("problem", dumps(problem_of(refusal)), request_id)
 
 
 HEARTBEAT = '{"type":"heartbeat"}'
 
 
 def end(reason: str | None) -> str:
-    return to_json({"type": "end", "reason": reason}).decode()
+    return dumps({"type": "end", "reason": reason}).decode()

@@ -25,11 +25,12 @@ class Watcher:
     def offer(self, record: Record) -> None:
         if self.latest is None or record.version > self.latest.version:
             self.latest = record
-            self._wake()
+            if not self._held:
+                self._news.set()
 
     def end(self, reason: str) -> None:
         self.ending = self.ending or reason
-        self._wake()
+        self._news.set()
 
     def hold(self) -> None:
         """Keep news back while the stream's own request runs, so that versions never fall."""
@@ -39,7 +40,8 @@ class Watcher:
         """The reply is out, and it showed version `sent`."""
         self._held = False
         self._sent = max(self._sent, sent)
-        self._wake()
+        if self.ending or self._unsent():
+            self._news.set()
 
     async def updates(self) -> AsyncIterator[Record | None]:
         """Records of rising versions, and None when a heartbeat is due, until `ending` is set."""
@@ -60,10 +62,6 @@ class Watcher:
     def _unsent(self) -> Record | None:
         is_new = not self._held and self.latest and self.latest.version > self._sent
         return self.latest if is_new else None
-
-    def _wake(self) -> None:
-        if self.ending or self._unsent():
-            self._news.set()
 
 
 class Watchers:

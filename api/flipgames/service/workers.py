@@ -1,6 +1,7 @@
 """Processes for long computations. Threads would not do: they would still hold the GIL."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -61,6 +62,7 @@ def _become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends us.
     if hasattr(os, "nice"):
         os.nice(10)  # Moves come first.
+    gc.set_threshold(1_000_000)  # A search makes a great many tuples, and no cycles.
     end_with_parent()
 
 

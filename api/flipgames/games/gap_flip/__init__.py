@@ -2,7 +2,7 @@
 
 from flipgames.engine.game import Game, Shapes
 from flipgames.games.gap_flip import board, generator, level, models, room, rules, solver, view
-from flipgames.games.gap_flip.actions import publish_action, read_action
+from flipgames.games.gap_flip.actions import PUBLISHED, read_action
 
 
 class GapFlip(Game[rules.Run]):
@@ -34,7 +34,7 @@ class GapFlip(Game[rules.Run]):
     restart = staticmethod(rules.restart)
     describe = staticmethod(view.describe)
     narrate = staticmethod(view.narrate)
-    publish_action = staticmethod(publish_action)
+    publish_action = staticmethod(PUBLISHED.__getitem__)
     board_text = staticmethod(board.board_text)
     board_svg = staticmethod(board.board_svg)
     solve = staticmethod(solver.solve)

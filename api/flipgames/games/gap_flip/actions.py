@@ -39,19 +39,24 @@ _SPELLINGS = {
     "next room": NEXT_ROOM,
 }
 
+_BY_AXIS = {
+    axis: {flip.token: action for action, flip in FLIPS.items() if flip.axis == axis}
+    for axis in _STEPS
+}
+
+PUBLISHED: dict[str, Json] = {
+    **{action: {"type": "flip", "token": f.token, "axis": f.axis} for action, f in FLIPS.items()},
+    **{command: {"type": command} for command in (UNDO, NEXT_ROOM, FINISH)},
+}
+"""Each action as the server lists it. All answers share these, and only ever serialize them."""
+
 
 def read_action(value: object) -> str | None:
     if isinstance(value, str):
         return _SPELLINGS.get(value) or _SPELLINGS.get(" ".join(value.lower().split(maxsplit=2)))
-    if isinstance(value, GapFlipFlip):
-        spelling = f"{value.token.strip().lower()} {value.axis}"
-        return _SPELLINGS.get(spelling) or _SPELLINGS[f"{_STRANGER} {value.axis}"]
-    if isinstance(value, GapFlipCommand):
+    if type(value) is GapFlipFlip:
+        flips = _BY_AXIS[value.axis]
+        return flips.get(value.token) or flips.get(value.token.strip().upper(), flips[_STRANGER])
+    if type(value) is GapFlipCommand:
         return _SPELLINGS[value.type]
     return None
-
-
-def publish_action(action: str) -> Json:
-    if flip := FLIPS.get(action):
-        return {"type": "flip", "token": flip.token, "axis": flip.axis}
-    return {"type": action}

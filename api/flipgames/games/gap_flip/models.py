@@ -29,7 +29,7 @@ class GapFlipCommand(Input):
 def _kind(value: object) -> str | None:
     if isinstance(value, str):
         return "text"
-    kind = value.get("type") if isinstance(value, dict) else getattr(value, "type", None)
+    kind = value.get("type") if type(value) is dict else getattr(value, "type", None)
     if kind == "flip":
         return "flip"
     return "command" if kind in ("undo", "next-room", "finish") else None

@@ -1,10 +1,9 @@
 """A run and its steps in JSON and in words."""
 
-from operator import eq
-
 from flipgames.engine.game import Json
-from flipgames.games.gap_flip.actions import FLIPS, UNDO, publish_action
+from flipgames.games.gap_flip.actions import FLIPS, PUBLISHED, UNDO
 from flipgames.games.gap_flip.level import LETTERS, LONGEST_SIDE
+from flipgames.games.gap_flip.models import Status
 from flipgames.games.gap_flip.room import ACROSS, DOWN, x_and_y
 from flipgames.games.gap_flip.rules import Run, at_limit, landing, way_out
 
@@ -15,6 +14,8 @@ COLORS = dict(zip(LETTERS, _PALETTE, strict=True))
 
 # Shared by all answers, which are only ever serialized.
 _POINTS = [dict(zip("xy", x_and_y(cell), strict=True)) for cell in range(DOWN * (LONGEST_SIDE + 1))]
+_HORIZONTAL = {letter: PUBLISHED[f"{letter} h"] for letter in LETTERS}
+_VERTICAL = {letter: PUBLISHED[f"{letter} v"] for letter in LETTERS}
 
 _MESSAGES = {
     "next_room": "The next room is open.",
@@ -34,13 +35,16 @@ _MESSAGES = {
 
 def describe(run: Run) -> tuple[Json, list[Json], str]:
     room, cells, status = run.room, run.cells, run.status
-    tokens, legal = [], []
-    for letter, cell, goal in zip(room.letters, cells, room.goal, strict=True):
-        flips: Json = {"horizontal": None, "vertical": None}
-        for axis, step in ("horizontal", ACROSS), ("vertical", DOWN):
-            if (lands := landing(room.floor, cells, cell, step)) != cell:
-                flips[axis] = _POINTS[lands]
-                legal.append({"type": "flip", "token": letter, "axis": axis})
+    tokens, legal, matched = [], [], 0
+    for index, letter in enumerate(room.letters):
+        cell, goal = cells[index], room.goal[index]
+        across = landing(room.floor, cells, cell, ACROSS)
+        down = landing(room.floor, cells, cell, DOWN)
+        if across != cell:
+            legal.append(_HORIZONTAL[letter])
+        if down != cell:
+            legal.append(_VERTICAL[letter])
+        matched += cell == goal
         tokens.append(
             {
                 "id": letter,
@@ -48,15 +52,18 @@ def describe(run: Run) -> tuple[Json, list[Json], str]:
                 "position": _POINTS[cell],
                 "goal": _POINTS[goal],
                 "matched": cell == goal,
-                "flips": flips,
+                "flips": {
+                    "horizontal": _POINTS[across] if across != cell else None,
+                    "vertical": _POINTS[down] if down != cell else None,
+                },
             }
         )
     if run.completed or at_limit(run):
         legal = []
     if can_undo := run.moves > 0 and not run.completed:
-        legal.append(publish_action(UNDO))
+        legal.append(PUBLISHED[UNDO])
     if status == "solved":
-        legal.append(publish_action(way_out(run)))
+        legal.append(PUBLISHED[way_out(run)])
     state = {
         "status": status,
         "level": run.level,
@@ -70,18 +77,16 @@ def describe(run: Run) -> tuple[Json, list[Json], str]:
         "par": room.par,
         "can_undo": can_undo,
     }
-    return state, legal, status_text(run)
+    return state, legal, _status_text(run, status, matched)
 
 
-def status_text(run: Run) -> str:
+def _status_text(run: Run, status: Status, matched: int) -> str:
     where = f"Room {run.level} of {len(run.pack.levels)}"
     flips = "1 flip" if run.moves == 1 else f"{run.moves} flips"
-    if run.completed:
-        return f"{where} solved in {flips}, and the run is completed."
-    matched = sum(map(eq, run.cells, run.room.goal))
-    if matched == len(run.cells):
-        return f"{where} solved in {flips}."
-    return f"{where}: {matched} of {len(run.cells)} matched after {flips}."
+    if status == "playing":
+        return f"{where}: {matched} of {len(run.cells)} matched after {flips}."
+    ending = ", and the run is completed." if run.completed else "."
+    return f"{where} solved in {flips}{ending}"
 
 
 def narrate(before: Run, action: str | None, after: Run, outcome: str) -> tuple[str, Json | None]:
@@ -89,7 +94,7 @@ def narrate(before: Run, action: str | None, after: Run, outcome: str) -> tuple[
         return _MESSAGES[outcome].format(letters=", ".join(before.room.letters)), None
     flip = FLIPS.get(before.trail.last if action == UNDO else action)
     if flip is None:
-        effect = {"action": publish_action(action), "token": None, "from": None, "to": None}
+        effect = {"action": PUBLISHED[action], "token": None, "from": None, "to": None}
         return _MESSAGES[outcome], effect
     index = before.room.letters.index(flip.token)
     left, landed = _POINTS[before.cells[index]], _POINTS[after.cells[index]]
@@ -97,5 +102,5 @@ def narrate(before: Run, action: str | None, after: Run, outcome: str) -> tuple[
     ending = ", and the room is solved." if outcome == "solved" else "."
     return (
         f"{flip.token} {verb} to ({landed['x']}, {landed['y']}){ending}",
-        {"action": publish_action(action), "token": flip.token, "from": left, "to": landed},
+        {"action": PUBLISHED[action], "token": flip.token, "from": left, "to": landed},
     )
