@@ -1,0 +1,20 @@
+FROM python:3.13-slim AS build
+WORKDIR /source
+COPY pyproject.toml constraints.txt README.md ./
+COPY api api
+COPY levels levels
+COPY schemas/transcripts schemas/transcripts
+RUN python -m venv --without-pip /opt/flipgames \
+    && python -m pip --python /opt/flipgames/bin/python install --no-cache-dir --constraint constraints.txt ".[redis]"
+
+FROM python:3.13-slim
+COPY --from=build /opt/flipgames /opt/flipgames
+RUN useradd --uid 10001 flipgames && install --directory --owner flipgames /data
+USER 10001
+WORKDIR /data
+ENV PATH=/opt/flipgames/bin:$PATH FLIPGAMES_HOST=0.0.0.0 FLIPGAMES_PORT=8000
+EXPOSE 8000
+HEALTHCHECK --interval=15s --timeout=5s --start-period=10s \
+    CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['FLIPGAMES_PORT'])); c.request('GET', '/healthz'); assert c.getresponse().status == 200"]
+ENTRYPOINT ["flipgames"]
+CMD ["serve"]
