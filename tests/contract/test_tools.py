@@ -73,3 +73,16 @@ def test_the_pytest_fixture_works_in_a_users_own_project(tmp_path):
     assert "1 passed" in run(
         sys.executable, "-m", "pytest", cwd=tmp_path, FLIPGAMES_API_KEY="not for tests"
     )
+
+
+def test_the_clients_types_are_exact_sync_and_async(tmp_path):
+    (tmp_path / "typed.py").write_text(
+        "from typing import assert_type\n"
+        "from flipgames.client import AsyncClient, Client\n"
+        "from flipgames.models import GapFlipSession, GravityFlipSession\n"
+        "assert_type(Client().gravity_flip.act('id', 'advance').session, GravityFlipSession)\n"
+        "async def main() -> None:\n"
+        "    assert_type(await AsyncClient().gap_flip.create(seed=1), GapFlipSession)\n"
+        "Client().gap_flip.create(seed='1')  # type: ignore[arg-type]\n"
+    )
+    assert "Success" in run("mypy", "--strict", "typed.py", cwd=tmp_path)

@@ -1,0 +1,83 @@
+"""The manual's examples run, and print what the manual says.
+
+A page's blocks run in order, in one folder, against a real server. `console` blocks are commands
+and their output, in which `...` stands for anything. `python` and `js` blocks are programs, and a
+block with a title is a file. `sh` blocks set up a machine, so they are not run.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from flipgames.contract.problems import STATUSES
+from flipgames.games import GAMES
+from tests.support.processes import need
+from tests.support.samples import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "schemas" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+
+
+def run(folder, *command):
+    path = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
+)
+def test_examples(page, flipgames_url, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=lambda *_: ["typescript"])
+    text = page.read_text().replace("127.0.0.1:8000", flipgames_url.removeprefix("http://"))
+    script, expected = "set -e\n", ""
+    for language, title, code in BLOCK.findall(text):
+        if title:
+            (tmp_path / title).write_text(code)
+        elif language == "json":
+            json.loads(code)
+        elif language == "python":
+            run(tmp_path, sys.executable, "-c", code)
+        elif language == "js":
+            run(tmp_path, need("node"), "--input-type=module", "-e", code)
+        elif language == "console":
+            for command, output in re.findall(
+                r"^\$ ((?:.*\\\n)*.*\n)((?:(?!\$ ).*\n)*)", code, re.MULTILINE
+            ):
+                script, expected = script + command + "echo\n", expected + output
+    if "curl" in script:
+        need("curl")
+    printed = run(tmp_path, need("bash"), "-c", script)
+    pattern = ".*".join(map(re.escape, "".join(expected.split()).split("...")))
+    assert re.fullmatch(pattern, "".join(printed.split())), printed
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_code_and_outcome_is_in_the_manual():
+    manual = (ROOT / "docs" / "api.md").read_text() + (ROOT / "docs" / "rules.md").read_text()
+    words = [*STATUSES, *(outcome for game in GAMES for outcome in game.outcomes)]
+    assert [word for word in words if f"`{word}`" not in manual] == []

@@ -1,0 +1,57 @@
+"""What programs may rely on. Names and parameters may be added here, and never taken away."""
+
+import importlib
+import inspect
+
+import pytest
+
+from flipgames.client import AsyncClient, Client
+
+NAMES = {
+    "flipgames": "__version__",
+    "flipgames.client": "ApiError AsyncClient Client",
+    "flipgames.gym": "GapFlipEnv GravityFlipEnv",
+    "flipgames.server": "Settings create_app",
+    "flipgames.testing": "flipgames_url live_server",
+    "flipgames.models": "BatchResult GameDescription GapFlipAction GapFlipCommand GapFlipFlip "
+    "GapFlipLevel GapFlipSession GapFlipState GravityFlipAction GravityFlipLevel "
+    "GravityFlipSession GravityFlipState Hint LevelCheck Outcome Problem ReplayResult Result "
+    "Session",
+}
+OPERATIONS = {
+    "act": "session action expected_version",
+    "batch": "session actions expected_version",
+    "board": "session format",
+    "check_levels": "levels",
+    "create": "levels save seed difficulty count",
+    "delete": "session",
+    "describe": "",
+    "fork": "session",
+    "get": "session",
+    "hint": "session",
+    "load": "session save expected_version",
+    "preview": "session action",
+    "replay": "actions levels",
+    "restart": "session expected_version",
+    "save": "session",
+    "steps": "steps",
+}
+
+
+def parameters(function):
+    return " ".join(inspect.signature(function).parameters)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_modules(name):
+    module = importlib.import_module(name)
+    assert module.__all__ == NAMES[name].split()
+    assert all(hasattr(module, public) for public in module.__all__)
+
+
+@pytest.mark.parametrize("client", [Client, AsyncClient])
+def test_clients(client):
+    assert parameters(client) == "url api_key timeout retries transport"
+    game = client().gap_flip
+    public = [name for name in dir(game) if not name.startswith("_")]
+    assert {name: parameters(getattr(game, name)) for name in public} == OPERATIONS
