@@ -1,13 +1,19 @@
 import asyncio
 import signal
+from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from flipgames.games import GAMES
+from flipgames.service import turns
+from flipgames.service.backend import Backend
 from flipgames.service.watchers import Watcher
+from flipgames.settings import Settings
 from flipgames.stores.base import Record
 from tests.support.api import eventually, refused
-from tests.support.samples import ENDLESS, G, P
+from tests.support.samples import ENDLESS, GAP, G, P, open_run
 from tests.support.streams import events, news, socket
 
 both = pytest.mark.parametrize("stream", [events, socket])
@@ -130,3 +136,19 @@ async def test_a_slow_reader_skips_to_the_latest_and_queues_nothing():
     watcher.end("deleted")
     async with asyncio.timeout(30):
         assert [record.version async for record in updates] == [999]
+
+
+@pytest.mark.anyio
+async def test_a_stream_that_opens_late_hides_no_change_from_an_earlier_one(shared_store):
+    here, there = (Backend(Settings(store=shared_store), GAMES) for _ in range(2))
+    opening = Record(open_run(GAP, ENDLESS))
+    async with here.running(), there.running():
+        await there.store.create("id", opening)
+        with ExitStack() as stack:
+            early, *late = (stack.enter_context(here.watchers.watch("id")) for _ in range(50))
+            moved = await there.sessions[GAP.id].change("id", partial(turns.act, "A h"))
+            early.offer(opening)
+            for watcher in late:
+                watcher.offer(moved.record)
+            await here.watchers.poll()
+            assert early.latest.version == 1

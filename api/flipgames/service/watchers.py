@@ -115,12 +115,11 @@ class Watchers:
 
     async def poll(self) -> None:
         """Pass on what other processes did, and renew the sessions that are being watched."""
-        versions = {
-            session_id: watcher.latest.version
-            for session_id, group in self._by_session.items()
-            for watcher in group
-            if watcher.latest and not watcher.ending
-        }
+        versions = {}
+        for session_id, group in self._by_session.items():
+            # The oldest, since a stream that has just opened may be ahead of the others.
+            if known := [one.latest.version for one in group if one.latest and not one.ending]:
+                versions[session_id] = min(known)
         if not versions:
             return
         stale = time.monotonic() - self._ttl / 4

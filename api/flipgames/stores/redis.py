@@ -15,7 +15,7 @@ from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
 from flipgames.stores import redis_scripts as scripts
 from flipgames.stores.base import StoreError, full, unavailable
-from flipgames.stores.journal import Database, Entry, Mark, Opening, Stored, Write
+from flipgames.stores.journal import FORMAT_VERSION, Database, Entry, Mark, Opening, Stored, Write
 
 log = logging.getLogger("flipgames")
 
@@ -83,7 +83,8 @@ class RedisDatabase(Database):
     async def versions(self, session_ids: Sequence[str]) -> Mapping[str, int]:
         heads = await self._call("MGET", *(key(session_id, "head") for session_id in session_ids))
         pairs = zip(session_ids, heads, strict=True)
-        return {session_id: int(head.split()[1]) for session_id, head in pairs if head}
+        ours = b"%d " % FORMAT_VERSION
+        return {one: int(head.split()[1]) for one, head in pairs if head and head.startswith(ours)}
 
     async def sweep(self) -> bool:
         return False  # Redis expires keys by itself.
