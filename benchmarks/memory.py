@@ -65,7 +65,7 @@ def _boardgame_session() -> float:
 def _openenv_session() -> float:
     """Its sessions last only as long as their sockets, so the socket is in the figure."""
     with peer("OpenEnv") as server:
-        few, many = (sockets.openenv_players(server, number) for number in (50, 550))
+        few, many = (sockets.counter_players(server, number) for number in (50, 550))
         before = sockets.memory_while_connected(server, few)
         return (sockets.memory_while_connected(server, many) - before) / 500
 

@@ -32,7 +32,7 @@ def flipgames_players(server: Server, number: int) -> list[Player]:
     return [Player(f"{path}/ws", opening, cycle(moves)) for path in new_sessions(server, number)]
 
 
-def openenv_players(server: Server, number: int) -> list[Player]:
+def counter_players(server: Server, number: int) -> list[Player]:
     opening = [(b'{"type":"reset","data":{}}', b'"total"')]
     step = (b'{"type":"step","data":{"by":1}}', b'"total"')
     return [Player("/ws", opening, cycle([step])) for _ in range(number)]

@@ -49,9 +49,10 @@ def peers() -> list[list[str]]:
                 "flipgames, HTTP": lambda: http(memory),
                 "flipgames, HTTP, SQLite": lambda: http(sqlite),
                 "flipgames, HTTP, Redis": lambda: http(redis),
+                "Bare FastAPI, WebSocket": lambda: live(bare, sockets.counter_players),
                 "flipgames, WebSocket": lambda: live(memory, sockets.flipgames_players),
                 "boardgame.io, socket.io": lambda: live(boardgame, sockets.boardgame_players),
-                "OpenEnv, WebSocket": lambda: live(openenv, sockets.openenv_players),
+                "OpenEnv, WebSocket": lambda: live(openenv, sockets.counter_players),
                 "flipgames, `steps`": lambda: wrk(
                     memory, steps(new_sessions(memory, 256)), SECONDS, 256, 4
                 ),
@@ -65,7 +66,7 @@ def peers() -> list[list[str]]:
     typical = {name: middle(measured) for name, measured in rounds.items()}
     report.rounds_table("Side by side", typical)
     CHART.write_text(report.chart({name: one for name, one in typical.items() if "`" not in name}))
-    floor, ours, sqlite_, redis_, socket, node, env, many, text, objects = rounds
+    floor, ours, sqlite_, redis_, _, socket, node, env, many, text, objects = rounds
 
     def rate(one: str, other: str) -> float:
         return _ratio(rounds, "rate", one, other)

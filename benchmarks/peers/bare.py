@@ -3,10 +3,11 @@
 import sys
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import FastAPI, WebSocket
 from pydantic import BaseModel
 
 app = FastAPI()
+_FRAME = '{"board":"' + "." * 1300 + '","total":0}'
 
 
 class Move(BaseModel):
@@ -23,6 +24,14 @@ class Answer(BaseModel):
 @app.post("/move")
 async def move(body: Move) -> Answer:
     return Answer(outcome="flipped", token=body.token, board="." * 560)
+
+
+@app.websocket("/ws")
+async def answer_frames(socket: WebSocket) -> None:
+    """The floor for a WebSocket: read nothing, and answer as many bytes as a real move has."""
+    await socket.accept()
+    while (await socket.receive())["type"] == "websocket.receive":
+        await socket.send_text(_FRAME)
 
 
 # The same uvicorn options as flipgames has, so that none of them counts in its favour.

@@ -56,3 +56,7 @@ def test_a_refusal_survives_a_trip_from_a_worker():
     refusal = pickle.loads(pickle.dumps(Refusal("code", "Why.", [Fault(("a",), "b")], {"id": 1})))
     assert (refusal.code, str(refusal), refusal.session) == ("code", "Why.", {"id": 1})
     assert refusal.faults == [Fault(("a",), "b")]
+
+
+def test_a_missing_field_is_placed_inside_its_own_object():
+    assert faults("check_request", {"levels": [{"start": ["A."]}]})[0][0] == "/levels/0/goal"

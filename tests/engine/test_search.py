@@ -55,3 +55,8 @@ def test_levels_share_one_budget_and_a_huge_one_starves_no_other(budget):
 
 def test_one_level_gets_the_whole_budget():
     assert solve_levels(GAP, [GAP.shapes.level(**WORST)], 999)[0].spent == 999
+
+
+def test_even_one_of_two_levels_is_not_starved():
+    levels = [GAP.shapes.level(**level) for level in (WORST, MIRROR)]
+    assert [one.status for one in solve_levels(GAP, levels, 100)] == ["unknown", "found"]

@@ -1,3 +1,4 @@
+import gc
 import pickle
 import random
 import tracemalloc
@@ -58,3 +59,12 @@ def _pushed(actions):
     for action in actions:
         trail = trail.push(action)
     return trail
+
+
+def test_a_long_trail_takes_little_more_than_a_pointer_an_action():
+    tracemalloc.start()
+    trail = _pushed(["A h"] * 50_000)
+    gc.collect()  # Empties the interpreter's own pool of spare tuples.
+    size = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert size < 12 * len(trail)

@@ -11,11 +11,13 @@ from pydantic_core import to_jsonable_python
 
 from flipgames.contract.game_models import models_of
 from flipgames.engine.levels import generate_levels, make_pack, read_pack
+from flipgames.engine.pack import pack_in_use
 from flipgames.engine.refusal import Refusal
 from flipgames.engine.runs import RESTART, follow, play
 from flipgames.engine.saves import restore, write_save
 from flipgames.games import GAMES
 from flipgames.service import turns, views
+from tests.support.samples import after
 from tests.support.strategies import json_values
 from tests.support.toy import Tally
 
@@ -110,3 +112,15 @@ def test_equal_levels_are_one_pack_and_are_freed_with_their_last_run(game):
     del pack
     assert gone() is None
     assert read_pack(game, source).levels == levels
+
+
+def test_a_pack_knows_its_game_and_its_source_has_no_nulls(game):
+    pack = make_pack(game, [game.example_level.model_copy(update={"name": None})])
+    assert (pack.game, b"null" in pack.source) == (game.id, False)
+    assert pack_in_use(game.id, pack.source) is pack
+
+
+@given(SEEDS, CHOICES)
+def test_playing_many_is_playing_each(game, seed, choices):
+    start, values = wander(game, seed, choices)
+    assert play(game, start, values)[0] == after(game, start, *values)

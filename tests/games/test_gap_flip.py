@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from flipgames.engine.saves import MOST_ACTIONS, restore
 from tests.support.oracle import GapOracle, ways_from
@@ -229,3 +229,19 @@ def test_steps_are_told_in_words(actions, message, status_text):
     run, outcome = GAP.reduce(before, actions[-1])
     assert GAP.narrate(before, actions[-1], run, outcome)[0] == message
     assert GAP.describe(run)[2] == status_text
+
+
+@pytest.mark.parametrize("value", [None, 5, ["undo"], {}, {"type": "jump"}, {"type": ["flip"]}])
+def test_what_is_no_kind_of_action_is_told_the_kinds(value):
+    with pytest.raises(ValidationError, match="whose type is flip, undo, next-room or finish"):
+        WIRE.validate_python(value)
+
+
+def test_a_bot_may_hand_back_a_legal_action_as_it_got_it():
+    for published in GAP.describe(after(GAP, START, "A h"))[1]:
+        action = WIRE.validate_python(published)
+        assert WIRE.validate_python(action) == action
+
+
+def test_the_state_shows_the_levels_own_par():
+    assert state_of(GAP, open_run(GAP, {**MIRROR, "par": 7}))["par"] == 7

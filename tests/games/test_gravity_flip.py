@@ -1,8 +1,10 @@
 """Each numbered rule in docs/rules.md, and the oracle on every reachable state."""
 
 import copy
+import re
 
 import pytest
+from pydantic import ValidationError
 
 from flipgames.engine.saves import restore
 from flipgames.engine.search import Solution
@@ -174,3 +176,15 @@ def test_steps_are_told_in_words(actions, message, status_text):
     run, outcome = GRAVITY.reduce(before, actions[-1])
     assert message in GRAVITY.narrate(before, actions[-1], run, outcome)[0]
     assert status_text in GRAVITY.describe(run)[2]
+
+
+def test_an_obstacle_is_read_exactly_when_its_published_pattern_fits():
+    level = GRAVITY.shapes.level
+    pattern = level.model_json_schema()["properties"]["obstacles"]["items"]["pattern"]
+    for text in "floor", " FLOOR\r\n", "\xa0Floor\t":
+        assert re.search(pattern, text)
+        assert level(obstacles=[text]).obstacles == ["floor"]
+    for value in "\u2003floor", "Xfloor", "flo or", 5, None:
+        assert not re.search(pattern, str(value))
+        with pytest.raises(ValidationError):
+            level(obstacles=[value])

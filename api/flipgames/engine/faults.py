@@ -29,7 +29,7 @@ def faults_in(document: object, errors: Iterable[Mapping[str, Any]]) -> list[Fau
         plain = _PLAIN.get(error["type"])
         detail = plain.format_map(context) if plain else error["msg"]
         path = _place(document, error["loc"], missing=error["type"] == "missing")
-        faults.append(Fault((*path, *context.get("path", ())), detail.rstrip(".") + "."))
+        faults.append(Fault((*path, *context.get("path", ())), f"{detail}."))
         if len(faults) == _MOST_FAULTS:
             break
     return faults
@@ -38,7 +38,7 @@ def faults_in(document: object, errors: Iterable[Mapping[str, Any]]) -> list[Fau
 def _place(value: Any, location: tuple[str | int, ...], *, missing: bool) -> list[str | int]:
     """The location without the union tags that Pydantic puts in, which lead nowhere."""
     path: list[str | int] = []
-    for part in location[:-1] if missing else location:
+    for part in location:
         if isinstance(value, list) and isinstance(part, int):
             path.append(part)
             value = value[part]
