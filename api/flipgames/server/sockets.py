@@ -84,6 +84,9 @@ class _Conversation:
                 continue  # The end frame is on its way, and nothing follows it.
             self.watcher.hold()
             reply, version = await self._answer(message.get("text") or message.get("bytes") or "")
+            # Let other sockets' moves run before any is sent: a send between two moves leaves the
+            # processor's caches cold. It also keeps one eager client from holding the loop.
+            await asyncio.sleep(0)
             await self.socket.send_text(reply.decode())
             self.watcher.release(version)
 
