@@ -14,7 +14,7 @@ from benchmarks.workloads import GAME, ROOM, TEXT_FLIPS, metrics, moves, new_ses
 from flipgames.client import Client
 
 _MILLION = 1_000_000
-_TTL = 240
+_TTL = 400
 _SOAK_MINUTES = 5
 
 
