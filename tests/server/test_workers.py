@@ -8,7 +8,7 @@ from tests.support.samples import ENDLESS, WORST, P, save_of
 
 
 def test_moves_and_loads_go_on_during_the_worst_search_and_the_queue_is_bounded(serve):
-    api = serve("--search-workers", 1, "--search-queue", 1, "--search-budget", 1_500_000)
+    api = serve("--search-workers", 1, "--search-queue", 1)
     hard, other = api.new(P, levels=[WORST]), api.new(P, levels=[ENDLESS])
     with ThreadPoolExecutor() as pool:
         hint = pool.submit(api.get, f"{hard}/hint")
