@@ -36,3 +36,8 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.detail
+
+
+def unplaced(code: str, detail: str) -> Refusal:
+    """A refusal whose one fault is in no field: in a header, a query or the body as a whole."""
+    return Refusal(code, detail, [Fault((), detail)])

@@ -9,7 +9,7 @@ from fastapi import Request
 from starlette.types import Receive, Scope
 
 from flipgames.contract.reading import MOST_BYTES, parse
-from flipgames.engine.refusal import Fault, Refusal
+from flipgames.engine.refusal import Refusal, unplaced
 from flipgames.service.sessions import Key
 
 _JSON_TYPE = re.compile(rb"application/([^;\s]+\+)?json\s*(;.*)?", re.IGNORECASE)
@@ -72,7 +72,7 @@ class JsonRequest(Request):
         text = header.decode("latin-1").strip(" \t")
         if not rule.pattern.fullmatch(text):
             detail = f"The Idempotency-Key header must be {rule.words}."
-            raise Refusal("invalid_request", detail, [Fault((), detail)])
+            raise unplaced("invalid_request", detail)
         # Spacing and the order of fields do not make another request. Receipts store this digest,
         # so how it is made is part of the stored format.
         asked = [self.scope["path"].rpartition("/")[2], self._json or {}]

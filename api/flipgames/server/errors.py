@@ -8,7 +8,7 @@ from starlette.routing import Match, Route
 
 from flipgames.contract.problems import MEDIA_TYPE, STATUSES, problem_of
 from flipgames.contract.reading import refusal_of
-from flipgames.engine.refusal import Fault, Refusal
+from flipgames.engine.refusal import Refusal, unplaced
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
@@ -38,7 +38,7 @@ def add_error_handlers(app: FastAPI) -> None:
         else:
             inside = [{**error, "loc": error["loc"][1:]} for error in errors]
             return problem_response(refusal_of(failure.body, inside))
-        return problem_response(Refusal("invalid_request", detail, [Fault((), detail)]))
+        return problem_response(unplaced("invalid_request", detail))
 
     @app.exception_handler(HTTPException)
     async def unrouted(request: Request, failure: HTTPException) -> Response:
