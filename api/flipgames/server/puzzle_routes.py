@@ -20,7 +20,7 @@ from flipgames.service.backend import Backend
 
 def add_puzzle_routes(operations: Operations, backend: Backend, game: AnyGame) -> None:
     models, settings = models_of(game), backend.settings
-    campaign = make_pack(game, backend.campaigns[game.id])
+    campaign = backend.campaigns[game.id]
 
     def check_hints_are_on() -> None:
         if settings.no_hints:

@@ -24,7 +24,7 @@ _BOARD_HEADERS = {
 
 def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) -> None:
     models, sessions = models_of(game), backend.sessions[game.id]
-    campaign = game.start(make_pack(game, backend.campaigns[game.id]))
+    campaign = game.start(backend.campaigns[game.id])
 
     def created(request: JsonRequest, session_id: str, answer: bytes) -> Response:
         root = request.scope.get("root_path", "")

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from flipgames.engine.game import AnyGame
+from flipgames.engine.levels import make_pack
 from flipgames.engine.refusal import Refusal
 from flipgames.files import read_campaigns
 from flipgames.service.metrics import Metrics
@@ -32,7 +33,8 @@ _BETWEEN_SWEEPS_SECONDS = 0.001
 class Backend:
     def __init__(self, settings: Settings, games: Sequence[AnyGame]) -> None:
         self.settings = settings
-        self.campaigns = read_campaigns(games, settings.levels)
+        levels = read_campaigns(games, settings.levels)
+        self.campaigns = {game.id: make_pack(game, levels[game.id]) for game in games}
         self.metrics = metrics = Metrics()
         # Two pools, so that loading a session never waits behind other people's searches.
         pool = (settings.search_workers, settings.search_queue)
