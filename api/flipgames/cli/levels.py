@@ -15,6 +15,7 @@ from flipgames.cli.shared import (
     table,
 )
 from flipgames.engine.fields import MOST_LEVELS
+from flipgames.engine.game import DEFAULT_DIFFICULTY
 from flipgames.engine.levels import generate_levels, solve_levels
 from flipgames.files import read_levels
 from flipgames.games import GAMES
@@ -59,7 +60,7 @@ def _generate(options: Namespace) -> int:
     if options.output and options.output.exists():
         raise UsageError(f"{options.output} already exists. Remove it or choose another name.")
     levels = generate_levels(
-        options.game, options.seed, options.difficulty or "medium", options.count
+        options.game, options.seed, options.difficulty or DEFAULT_DIFFICULTY, options.count
     )
     text = json.dumps(
         {"levels": [level.model_dump(exclude_none=True) for level in levels]}, indent=2

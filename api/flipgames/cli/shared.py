@@ -9,7 +9,7 @@ from typing import TextIO, TypeAlias, get_args
 
 import httpx
 
-from flipgames.engine.game import AnyGame, Difficulty
+from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Difficulty
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.games import GAMES
 
@@ -50,7 +50,7 @@ def add_game(parser: ArgumentParser) -> None:
 
 def add_seed(parser: ArgumentParser, meaning: str, default: int | None = None) -> None:
     parser.add_argument("--seed", type=between(0), default=default, help=meaning)
-    parser.add_argument("--difficulty", choices=DIFFICULTIES, help="default: medium")
+    parser.add_argument("--difficulty", choices=DIFFICULTIES, help=f"default: {DEFAULT_DIFFICULTY}")
 
 
 def add_budget(parser: ArgumentParser) -> None:

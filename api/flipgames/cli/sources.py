@@ -5,6 +5,7 @@ from pathlib import Path
 
 from flipgames.cli.shared import UsageError, add_game, add_seed
 from flipgames.engine.fields import Input
+from flipgames.engine.game import DEFAULT_DIFFICULTY
 from flipgames.engine.levels import generate_levels
 from flipgames.files import read_levels
 
@@ -23,5 +24,7 @@ def chosen_levels(options: Namespace) -> list[Input] | None:
     if options.levels:
         return read_levels(options.levels, [options.game])[1]
     if generated:
-        return generate_levels(options.game, options.seed or 0, options.difficulty or "medium", 1)
+        return generate_levels(
+            options.game, options.seed or 0, options.difficulty or DEFAULT_DIFFICULTY, 1
+        )
     return None

@@ -5,7 +5,7 @@ from typing import Annotated, Generic, Self, TypeVar
 from pydantic import ConfigDict, Field, model_validator
 
 from flipgames.engine.fields import MOST_LEVELS, WHOLE, Count, Input, invalid
-from flipgames.engine.game import Difficulty
+from flipgames.engine.game import DEFAULT_DIFFICULTY, Difficulty
 from flipgames.engine.saves import MOST_ACTIONS
 
 ActionT = TypeVar("ActionT")
@@ -20,17 +20,13 @@ Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MOST_LEVELS)]
 _Version1 = Annotated[int, Field(strict=True, ge=1, le=1), WHOLE]
 
 
-def _medium() -> Difficulty:
-    return "medium"
-
-
 # Defaults come from factories, which keeps them out of the schema: TypeScript generators make a
 # field required when its schema has one.
 class Generate(Input):
     """Levels made from a seed. The same request gives the same levels on every server."""
 
     seed: Count
-    difficulty: Difficulty = Field(default_factory=_medium)
+    difficulty: Difficulty = Field(default_factory=lambda: DEFAULT_DIFFICULTY)
     """`medium` if left out."""
     count: Annotated[int, Field(strict=True, ge=1, le=MOST_GENERATED), WHOLE] = Field(
         default_factory=lambda: 1

@@ -11,6 +11,7 @@ from flipgames.engine.trail import Trail
 
 Json = dict[str, Any]
 Difficulty = Literal["easy", "medium", "hard", "expert"]
+DEFAULT_DIFFICULTY: Difficulty = "medium"
 
 CLEARED = ("solved", "completed")
 """The statuses of a won level. Any other but `playing` is a loss."""
