@@ -12,15 +12,13 @@ from tempfile import TemporaryDirectory
 from fastapi import FastAPI
 from prometheus_client.multiprocess import mark_process_dead
 from uvicorn import Config, Server
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.supervisors import Multiprocess
 
 from flipgames.contract.reading import MOST_BYTES
-from flipgames.engine.refusal import Refusal
 from flipgames.games import GAMES
 from flipgames.server.app import create_app
-from flipgames.server.errors import problem_response
 from flipgames.server.logs import log_config
+from flipgames.server.protocols import HttpProtocol
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import SHARED_FOLDER
 from flipgames.service.workers import end_with_parent
@@ -38,7 +36,7 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
         partial(_worker_app, settings),
         factory=True,
         workers=settings.workers,
-        http=_Http,
+        http=HttpProtocol,
         ws="websockets-sansio",
         ws_max_size=MOST_BYTES,
         ws_per_message_deflate=False,  # Deflating a frame costs more than playing it.
@@ -91,17 +89,6 @@ def _url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-class _Http(HttpToolsProtocol):
-    def send_400_response(self, msg: str) -> None:
-        """What is not even HTTP never reaches the application, but gets a problem all the same."""
-        detail = "This is not a valid HTTP request. Check its first line and its headers."
-        problem = problem_response(Refusal("malformed_request", detail))
-        headers = b"".join(b"%b: %b\r\n" % header for header in problem.raw_headers)
-        start = b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\n"
-        self.transport.write(b"%b%b\r\n%b" % (start, headers, bytes(problem.body)))
-        self.transport.close()
 
 
 class _Supervisor(Multiprocess):
