@@ -5,6 +5,7 @@ import time
 import pytest
 
 from tests.support.api import refused
+from tests.support.processes import plain_uvicorn
 from tests.support.samples import ENDLESS, P
 from tests.support.wire import head, post, wire
 
@@ -58,3 +59,16 @@ def test_connect_is_refused(api):
         line.send(head("CONNECT", "/healthz"))
         refused(line.answer(), "malformed_request")
         assert line.is_closed()
+
+
+def test_a_body_that_another_host_drops_is_never_taken_for_no_body():
+    with plain_uvicorn("--http", "httptools") as api:
+        session = api.new(P, levels=[ENDLESS])
+        api.act(session, "A h")
+        for framing in {"content_length": 23}, {"transfer_encoding": "chunked"}:
+            for path in f"{session}/restart", f"{P}/sessions":
+                with wire(api) as line:
+                    line.send(head("POST", path, content_type="application/json", **framing, **H2C))
+                    assert "Upgrade" in refused(line.answer(), "malformed_request")["detail"]
+        assert api.get(session).json()["state"]["moves"] == 1
+        assert api.post(f"{session}/restart", content=iter([])).json()["outcome"] == "restarted"

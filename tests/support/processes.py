@@ -4,7 +4,7 @@ import shutil
 import socket
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -12,7 +12,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from tests.support.api import eventually
+from tests.support.api import Api, eventually
 
 
 def need(*names):
@@ -56,6 +56,36 @@ class RedisServer:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+@contextmanager
+def listening(port, *command, **options):
+    """Run a program until the block ends, once it accepts connections on this port."""
+
+    def accepts():
+        assert process.poll() is None, f"{command[0]} ended"
+        with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
+            return True
+        return False
+
+    with subprocess.Popen(list(map(str, command)), **options) as process:
+        try:
+            eventually(accepts)
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def plain_uvicorn(*flags):
+    """`create_app` as a user would host it, with none of `flipgames serve`'s changes."""
+    port = free_port()
+    app = ("--factory", "flipgames.server:create_app", "--port", port, "--log-level", "error")
+    with (
+        listening(port, sys.executable, "-m", "uvicorn", *app, *flags),
+        Api(f"http://127.0.0.1:{port}") as api,
+    ):
+        yield api
 
 
 def is_running(process):

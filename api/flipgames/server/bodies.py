@@ -59,11 +59,24 @@ class JsonRequest(Request):
             more = message.get("more_body", False)
         self._body = b"".join(chunks)
         if not size:
+            if self._body_was_dropped():
+                detail = (
+                    "The request declares a body, but the host in front of flipgames passed none "
+                    "on. Send it without an Upgrade header, as plain HTTP/1.1."
+                )
+                raise Refusal("malformed_request", detail)
             return
         if not _JSON_TYPE.fullmatch(self._sent_headers.get(b"content-type", b"")):
             detail = "The body must be JSON. Add the header Content-Type: application/json."
             raise Refusal("unsupported_media_type", detail)
         self._json = parse(self._body)
+
+    def _body_was_dropped(self) -> bool:
+        """Some ASGI hosts drop the body of a request that offers an upgrade."""
+        headers = self._sent_headers
+        if b"transfer-encoding" in headers:
+            return b"upgrade" in headers  # Otherwise a chunked body may really be empty.
+        return headers.get(b"content-length", b"").strip(b"0") != b""
 
     def key(self, rule: KeyRule) -> Key | None:
         header = self._sent_headers.get(b"idempotency-key")

@@ -26,7 +26,13 @@ _SESSION_ID = {
     "schema": {"type": "string"},
 }
 
-_BODY_CODES = ("malformed_json", "body_too_large", "unsupported_media_type", "invalid_request")
+_BODY_CODES = (
+    "malformed_request",
+    "malformed_json",
+    "body_too_large",
+    "unsupported_media_type",
+    "invalid_request",
+)
 
 
 class JsonResponse(Response):
