@@ -24,6 +24,12 @@ def _validator(reference):
     return Draft202012Validator({"$ref": reference, "components": {"schemas": schemas}})
 
 
+def fits(name, body):
+    """Whether the contract, as published, lets a client send this."""
+    schema = {"$ref": f"#/components/schemas/{name}", "components": OPENAPI["components"]}
+    return Draft202012Validator(schema).is_valid(body)
+
+
 def check_schema(name, value):
     _validator(f"#/components/schemas/{name}").validate(value)
     return value

@@ -7,7 +7,7 @@ from pydantic import Field
 from flipgames.contract.answers import Result
 from flipgames.contract.problems import Problem
 from flipgames.contract.requests import ActionRequest, ChangeRequest
-from flipgames.engine.fields import Count, Output
+from flipgames.engine.fields import Count, Output, Variant
 
 ActionT = TypeVar("ActionT")
 EffectT = TypeVar("EffectT")
@@ -26,8 +26,10 @@ class ActionFrame(ActionRequest[ActionT], Generic[ActionT]):
     """Comes back in the reply."""
 
 
-class RestartFrame(ChangeRequest):
+class RestartFrame(ChangeRequest, Variant):
     """Restart."""
+
+    null_fields = ("action",)
 
     type: Literal["restart"]
     request_id: RequestId = None

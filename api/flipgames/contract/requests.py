@@ -1,11 +1,13 @@
 """What clients send, for any game."""
 
+from itertools import combinations
 from typing import Annotated, Generic, Self, TypeVar
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, JsonValue, model_validator
+from typing_extensions import TypeAliasType
 
 from flipgames.engine.fields import MOST_LEVELS, WHOLE, Count, Input, invalid
-from flipgames.engine.game import DEFAULT_DIFFICULTY, Difficulty
+from flipgames.engine.game import Difficulty
 from flipgames.engine.saves import MOST_ACTIONS
 
 ActionT = TypeVar("ActionT")
@@ -20,26 +22,38 @@ Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MOST_LEVELS)]
 _Version1 = Annotated[int, Field(strict=True, ge=1, le=1), WHOLE]
 
 
-# Defaults come from factories, which keeps them out of the schema: TypeScript generators make a
-# field required when its schema has one.
+_SOURCES = ("levels", "generate", "save")
+_HAS_TWO_SOURCES: JsonValue = {
+    "anyOf": [
+        {"required": [*pair], "properties": {name: {"not": {"type": "null"}} for name in pair}}
+        for pair in combinations(_SOURCES, 2)
+    ]
+}
+
+# Generated clients know the enum by this name.
+GenerateDifficulty = TypeAliasType(
+    "GenerateDifficulty", Annotated[Difficulty, Field(description="How hard the levels are.")]
+)
+
+
+# A field that may be left out may also be null, and has no other default: TypeScript generators
+# make a field required when its schema has one.
 class Generate(Input):
     """Levels made from a seed. The same request gives the same levels on every server."""
 
     seed: Count
-    difficulty: Difficulty = Field(default_factory=lambda: DEFAULT_DIFFICULTY)
+    difficulty: GenerateDifficulty | None = None
     """`medium` if left out."""
-    count: Annotated[int, Field(strict=True, ge=1, le=MOST_GENERATED), WHOLE] = Field(
-        default_factory=lambda: 1
-    )
+    count: Annotated[int, Field(strict=True, ge=1, le=MOST_GENERATED), WHOLE] | None = None
     """How many levels; 1 if left out."""
-    version: _Version1 = Field(default_factory=lambda: 1)
+    version: _Version1 | None = None
     """The generator's version; 1 if left out, in every release."""
 
 
 class CreateRequest(Input, Generic[LevelT, SaveT]):
-    """What to play. With no field, it is the campaign."""
+    """What to play: one of `levels`, `generate` and `save`, or else the campaign."""
 
-    model_config = ConfigDict(json_schema_extra={"maxProperties": 1})
+    model_config = ConfigDict(json_schema_extra={"not": _HAS_TWO_SOURCES})
 
     levels: Levels[LevelT] | None = None
     generate: Generate | None = None
@@ -47,7 +61,7 @@ class CreateRequest(Input, Generic[LevelT, SaveT]):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if len(self.model_fields_set) > 1:
+        if sum(getattr(self, source) is not None for source in _SOURCES) > 1:
             raise invalid("Send only one of levels, generate and save")
         return self
 
@@ -110,6 +124,6 @@ class CheckRequest(Input, Generic[LevelT]):
 class LevelFile(Input, Generic[LevelT]):
     """A file of levels."""
 
-    format_version: _Version1 = Field(default_factory=lambda: 1)
+    format_version: _Version1 | None = None
     """1 if left out, in every release."""
     levels: Levels[LevelT]

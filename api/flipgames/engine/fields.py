@@ -1,9 +1,9 @@
 """The building blocks of every published model."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 MOST_LEVELS = 100
@@ -24,6 +24,33 @@ class Input(BaseModel):
     """Something that users send. Unknown fields are refused, so no misspelling is ignored."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+
+def _publish_null_fields(schema: dict[str, Any], model: type["Variant"]) -> None:
+    # Listing them as properties, or by a pattern, would put them into generated types.
+    del schema["additionalProperties"]
+    schema["propertyNames"] = {"enum": [*model.model_fields, *model.null_fields]}
+    schema["dependentSchemas"] = {
+        name: {"properties": {name: {"type": "null"}}} for name in model.null_fields
+    }
+
+
+class Variant(Input):
+    """One kind in a union, which may come with the other kinds' fields set to null.
+
+    A typed language has one class for the whole union, and its serializer writes every field.
+    """
+
+    model_config = ConfigDict(json_schema_extra=_publish_null_fields)
+
+    null_fields: ClassVar[tuple[str, ...]]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_null_fields(cls, value: object) -> object:
+        if not isinstance(value, dict):
+            return value
+        return {k: v for k, v in value.items() if v is not None or k not in cls.null_fields}
 
 
 class Output(BaseModel):

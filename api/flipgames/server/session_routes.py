@@ -7,7 +7,7 @@ from orjson import dumps
 
 from flipgames.contract.game_models import models_of
 from flipgames.contract.requests import CreateRequest, EmptyRequest
-from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Run
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import Save, write_save
 from flipgames.server.bodies import UUID_KEY, JsonRequest
@@ -54,7 +54,12 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
                 return await backend.replays.restore(game, body.save)
             levels = body.levels if body else None
             if body and (wish := body.generate):
-                arguments = (game, wish.seed, wish.difficulty, wish.count)
+                arguments = (
+                    game,
+                    wish.seed,
+                    wish.difficulty or DEFAULT_DIFFICULTY,
+                    wish.count or 1,
+                )
                 levels = await backend.searchers.run(generate_levels, *arguments)
             run: Run = game.start(make_pack(game, levels)) if levels else campaign
             return run

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
-from flipgames.engine.fields import Input, Output
+from flipgames.engine.fields import Input, Output, Variant
 
 Axis = Literal["horizontal", "vertical"]
 Status = Literal["playing", "solved", "completed"]
@@ -20,8 +20,10 @@ class GapFlipFlip(Input):
     axis: Axis
 
 
-class GapFlipCommand(Input):
+class GapFlipCommand(Variant):
     """Take back a flip, or leave a solved room."""
+
+    null_fields = ("token", "axis")
 
     type: CommandType
 

@@ -1,0 +1,66 @@
+"""Requests as typed languages and people write them. The contract agrees with the server."""
+
+import pytest
+
+from tests.support.api import fits, refused
+from tests.support.samples import ENDLESS, MIRROR, P
+from tests.support.streams import socket
+
+UNDO = {"type": "undo", "token": None, "axis": None}
+
+
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        ({"levels": None, "generate": None, "save": None}, "Mirror"),
+        ({"levels": [{**ENDLESS, "name": None, "par": None}], "generate": None}, None),
+        (
+            {
+                "levels": None,
+                "generate": {"seed": 1, "difficulty": None, "count": None, "version": None},
+                "save": None,
+            },
+            "Medium 1.1",
+        ),
+    ],
+)
+def test_null_in_a_create_means_left_out(api, body, name):
+    assert fits("GapFlipCreateRequest", body)
+    assert api.get(api.new(P, **body)).json()["state"]["name"] == name
+
+
+def test_null_in_an_action_or_a_frame_means_left_out(api):
+    session = api.new(P, levels=[ENDLESS])
+    body = {"action": UNDO, "expected_version": None}
+    assert fits("GapFlipActionRequest", body)
+    assert api.post(f"{session}/actions", json=body).json()["outcome"] == "nothing_to_undo"
+    batch = api.post(f"{session}/batch", json={"actions": ["A h", UNDO]}).json()
+    assert batch["outcomes"][1]["outcome"] == "undone"
+    restart = {"type": "restart", "action": None, "expected_version": None, "request_id": None}
+    assert fits("GapFlipClientFrame", restart)
+    with socket(api, session) as frames:
+        next(frames)
+        assert frames.ask(restart)["outcome"] == "restarted"
+        assert frames.ask({**restart, "action": "A h"})["code"] == "invalid_request"
+
+
+@pytest.mark.parametrize(
+    ("action", "pointer"),
+    [
+        ({**UNDO, "tokn": None}, "/action/tokn"),
+        ({**UNDO, "token": "A"}, "/action/token"),
+        ({"type": "flip", "token": "A", "axis": None}, "/action/axis"),
+    ],
+)
+def test_null_excuses_no_misspelt_misplaced_or_required_field(api, action, pointer):
+    assert not fits("GapFlipActionRequest", {"action": action})
+    problem = refused(api.act(api.new(P), action), "invalid_request")
+    assert problem["errors"][0]["pointer"] == pointer
+
+
+@pytest.mark.parametrize(
+    "body", [{"levls": None}, {"levels": [MIRROR], "generate": {"seed": 1}, "save": None}]
+)
+def test_a_create_still_takes_one_known_source(api, body):
+    assert not fits("GapFlipCreateRequest", body)
+    refused(api.post(f"{P}/sessions", json=body), "invalid_request")
