@@ -73,3 +73,8 @@ def test_bad_arguments_are_named():
     env.reset(seed=0)
     with pytest.raises(ValueError, match="0 to 5"):
         env.step(-1)
+
+
+def test_a_difficulty_may_be_in_any_letter_case():
+    one, other = (gymnasium.make("flipgames/GapFlip-v1", difficulty=d) for d in ("easy", "Easy"))
+    assert (one.reset(seed=3)[0] == other.reset(seed=3)[0]).all()

@@ -4,14 +4,15 @@ Each episode is one generated level. `reset(seed=n)` plays the level that a serv
 """
 
 from abc import abstractmethod
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, cast
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from flipgames.engine.game import CLEARED, AnyGame, Difficulty, Json
+from flipgames.engine.fields import tidy_word
+from flipgames.engine.game import CLEARED, DIFFICULTIES, AnyGame, Difficulty, Json
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.games.gap_flip import GapFlip
 from flipgames.games.gravity_flip import GravityFlip
@@ -29,11 +30,11 @@ class _PuzzleEnv(gymnasium.Env[_Array, int]):
     _shape: ClassVar[tuple[int, ...]]
 
     def __init__(self, difficulty: Difficulty = "easy", render_mode: str | None = None) -> None:
-        if difficulty not in get_args(Difficulty):
-            raise ValueError(f"difficulty must be one of {', '.join(get_args(Difficulty))}")
+        if tidy_word(difficulty) not in DIFFICULTIES:
+            raise ValueError(f"difficulty must be one of {', '.join(DIFFICULTIES)}")
         if render_mode not in (None, "ansi"):
             raise ValueError("render_mode must be None or 'ansi'")
-        self._difficulty = difficulty
+        self._difficulty = cast(Difficulty, tidy_word(difficulty))
         self.render_mode = render_mode
         self.action_space = spaces.Discrete(len(self._actions))  # type: ignore[assignment]
         self.observation_space = spaces.Box(0, 1, self._shape, np.int8)

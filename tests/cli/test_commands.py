@@ -96,6 +96,7 @@ def test_solve_prints_a_solution():
     assert flipgames("solve", "gravity-flip", "--seed", 0).stdout.startswith(
         "1. Medium 0.1, par 12: "
     )
+    assert "Easy 0.1" in flipgames("solve", "Gap-Flip", "--difficulty", "Easy").stdout
     assert "the last is 10" in flipgames("solve", "gap-flip", "--level", 11).stderr
 
 

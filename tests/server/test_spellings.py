@@ -64,3 +64,17 @@ def test_null_excuses_no_misspelt_misplaced_or_required_field(api, action, point
 def test_a_create_still_takes_one_known_source(api, body):
     assert not fits("GapFlipCreateRequest", body)
     refused(api.post(f"{P}/sessions", json=body), "invalid_request")
+
+
+@pytest.mark.parametrize("difficulty", ["Easy", " EASY\n"])
+def test_a_difficulty_may_be_in_any_letter_case(api, difficulty):
+    generate = {"seed": 1, "difficulty": difficulty}
+    assert fits("Generate", generate)
+    assert api.get(api.new(P, generate=generate)).json()["state"]["name"] == "Easy 1.1"
+
+
+def test_an_unknown_difficulty_is_told_the_known_ones(api):
+    generate = {"seed": 1, "difficulty": "Simple"}
+    assert not fits("Generate", generate)
+    problem = refused(api.post(f"{P}/sessions", json={"generate": generate}), "invalid_request")
+    assert "'easy', 'medium', 'hard' or 'expert'" in problem["detail"]

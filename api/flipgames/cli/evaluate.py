@@ -7,8 +7,9 @@ from argparse import ArgumentTypeError, Namespace
 
 from tqdm import tqdm
 
-from flipgames.cli.shared import DIFFICULTIES, Commands, add_game, between, say, table
-from flipgames.engine.game import Json
+from flipgames.cli.shared import Commands, add_game, between, say, table
+from flipgames.engine.fields import tidy_word
+from flipgames.engine.game import DIFFICULTIES, Json
 from flipgames.scoring.episodes import BASELINES
 from flipgames.scoring.scorecard import play_episodes, summarize
 
@@ -21,7 +22,13 @@ def add_to(commands: Commands) -> None:
     add = parser.add_argument
     add("bots", metavar="BOT", nargs="+", help="module:function, random or optimal")
     add("--seeds", type=_seeds, default="0-19", help="FIRST-LAST or one seed (default: 0-19)")
-    add("--difficulty", choices=DIFFICULTIES, action="append", help="repeatable (default: all)")
+    add(
+        "--difficulty",
+        type=tidy_word,
+        choices=DIFFICULTIES,
+        action="append",
+        help="repeatable (default: all)",
+    )
     add("--max-moves", type=between(1), default=500, help="for an episode (default: 500)")
     add("--timeout", type=between(1, 86_400), default=10, help="seconds an episode (default: 10)")
     add("--no-baselines", action="store_true", help="leave out the random and optimal bots")

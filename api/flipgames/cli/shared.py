@@ -5,17 +5,16 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, _SubParsersAction
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TextIO, TypeAlias, get_args
+from typing import TextIO, TypeAlias
 
 import httpx
 
-from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Difficulty
+from flipgames.engine.fields import tidy_word
+from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.games import GAMES
 
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
-
-DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 
 
 class UsageError(Exception):
@@ -50,7 +49,9 @@ def add_game(parser: ArgumentParser) -> None:
 
 def add_seed(parser: ArgumentParser, meaning: str, default: int | None = None) -> None:
     parser.add_argument("--seed", type=between(0), default=default, help=meaning)
-    parser.add_argument("--difficulty", choices=DIFFICULTIES, help=f"default: {DEFAULT_DIFFICULTY}")
+    parser.add_argument(
+        "--difficulty", type=tidy_word, choices=DIFFICULTIES, help=f"default: {DEFAULT_DIFFICULTY}"
+    )
 
 
 def add_budget(parser: ArgumentParser) -> None:

@@ -3,11 +3,19 @@
 from itertools import combinations
 from typing import Annotated, Generic, Self, TypeVar
 
-from pydantic import ConfigDict, Field, JsonValue, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 from typing_extensions import TypeAliasType
 
-from flipgames.engine.fields import MOST_LEVELS, WHOLE, Count, Input, invalid
-from flipgames.engine.game import Difficulty
+from flipgames.engine.fields import (
+    MOST_LEVELS,
+    WHOLE,
+    Count,
+    Input,
+    invalid,
+    pattern_in_any_case,
+    tidy_word,
+)
+from flipgames.engine.game import DIFFICULTIES, Difficulty
 from flipgames.engine.saves import MOST_ACTIONS
 
 ActionT = TypeVar("ActionT")
@@ -34,6 +42,11 @@ _HAS_TWO_SOURCES: JsonValue = {
 GenerateDifficulty = TypeAliasType(
     "GenerateDifficulty", Annotated[Difficulty, Field(description="How hard the levels are.")]
 )
+_InAnyCase = Annotated[str, Field(pattern=pattern_in_any_case(DIFFICULTIES))]
+_Difficulty = Annotated[
+    GenerateDifficulty | None,
+    BeforeValidator(tidy_word, json_schema_input_type=GenerateDifficulty | _InAnyCase | None),
+]
 
 
 # A field that may be left out may also be null, and has no other default: TypeScript generators
@@ -42,8 +55,8 @@ class Generate(Input):
     """Levels made from a seed. The same request gives the same levels on every server."""
 
     seed: Count
-    difficulty: GenerateDifficulty | None = None
-    """`medium` if left out."""
+    difficulty: _Difficulty = None
+    """In any letter case; `medium` if left out."""
     count: Annotated[int, Field(strict=True, ge=1, le=MOST_GENERATED), WHOLE] | None = None
     """How many levels; 1 if left out."""
     version: _Version1 | None = None

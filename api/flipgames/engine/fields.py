@@ -1,6 +1,7 @@
 """The building blocks of every published model."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -68,6 +69,21 @@ def _as_integer(value: object) -> object:
 WHOLE = BeforeValidator(_as_integer)
 
 Count = Annotated[int, Field(strict=True, ge=0, le=2**53 - 1), WHOLE]
+
+
+_SPACE = " \t\r\n\xa0"
+
+
+def tidy_word(value: object) -> object:
+    """A word from a fixed list, without its capitals and the space around it."""
+    return value.strip(_SPACE).lower() if isinstance(value, str) else value
+
+
+def pattern_in_any_case(words: Iterable[str]) -> str:
+    """What `tidy_word` turns into one of `words`. JSON Schema has no flag for letter case."""
+    spelt = ("".join(f"[{letter.upper()}{letter}]" for letter in word) for word in words)
+    space = f"[{_SPACE.encode('unicode_escape').decode()}]*"
+    return f"^{space}({'|'.join(spelt)}){space}$"
 
 
 def _tidy_name(name: str) -> str:

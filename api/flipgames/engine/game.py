@@ -1,7 +1,7 @@
 """The seam between a game and everything else."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_args
 
 from flipgames.engine.dice import Dice
 from flipgames.engine.fields import Input, Output
@@ -11,6 +11,7 @@ from flipgames.engine.trail import Trail
 
 Json = dict[str, Any]
 Difficulty = Literal["easy", "medium", "hard", "expert"]
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 DEFAULT_DIFFICULTY: Difficulty = "medium"
 
 CLEARED = ("solved", "completed")

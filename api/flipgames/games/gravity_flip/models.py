@@ -1,11 +1,11 @@
 """Gravity Flip as clients see it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 from typing_extensions import TypeAliasType
 
-from flipgames.engine.fields import Input, Name, Output
+from flipgames.engine.fields import Input, Name, Output, pattern_in_any_case, tidy_word
 
 Side = Literal["floor", "ceiling"]
 Status = Literal["playing", "deadlocked", "completed"]
@@ -28,19 +28,14 @@ Action = Annotated[
 ]
 
 
-def _tidy_side(value: object) -> object:
-    return value.strip(" \t\r\n\xa0").lower() if isinstance(value, str) else value
-
-
 _Obstacle = Annotated[
     Side,
-    BeforeValidator(_tidy_side),
+    BeforeValidator(tidy_word),
     WithJsonSchema(
         {
             "description": "`floor` or `ceiling`, in any letter case.",
             "type": "string",
-            "pattern": r"^[ \t\r\n\xa0]*([Ff][Ll][Oo][Oo][Rr]|[Cc][Ee][Ii][Ll][Ii][Nn][Gg])"
-            r"[ \t\r\n\xa0]*$",
+            "pattern": pattern_in_any_case(get_args(Side)),
             "examples": ["floor", "ceiling"],
         }
     ),
