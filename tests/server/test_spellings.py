@@ -1,7 +1,11 @@
 """Requests as typed languages and people write them. The contract agrees with the server."""
 
+import json
+
 import pytest
 
+from flipgames.files import read_levels
+from flipgames.games import GAMES
 from tests.support.api import fits, refused
 from tests.support.samples import ENDLESS, MIRROR, P
 from tests.support.streams import socket
@@ -78,3 +82,18 @@ def test_an_unknown_difficulty_is_told_the_known_ones(api):
     assert not fits("Generate", generate)
     problem = refused(api.post(f"{P}/sessions", json={"generate": generate}), "invalid_request")
     assert "'easy', 'medium', 'hard' or 'expert'" in problem["detail"]
+
+
+@pytest.mark.parametrize("extra", [{"format_version": 1}, {"$schema": "level-file.schema.json"}])
+def test_a_level_file_is_a_body_as_it_is(api, tmp_path, extra):
+    file = {**extra, "levels": [{**MIRROR, "name": "Mine"}]}
+    assert fits("GapFlipCreateRequest", file)
+    assert api.get(api.new(P, **file)).json()["state"]["name"] == "Mine"
+    assert api.post(f"{P}/levels/check", json=file).json()["levels"][0]["par"] == 1
+    (tmp_path / "mine.json").write_text(json.dumps(file))
+    assert read_levels(tmp_path / "mine.json", GAMES)[1][0].name == "Mine"
+
+
+def test_a_newer_level_file_is_called_that(api):
+    answer = api.post(f"{P}/sessions", json={"format_version": 2, "rooms": []})
+    assert "newer" in refused(answer, "invalid_level")["detail"]

@@ -55,6 +55,9 @@ def refusal_of(body: object, errors: Sequence[Mapping[str, Any]]) -> Refusal:
             "This server does not know the save's version. Open it on a newer release.",
             faults_in(body, versions),
         )
+    if versions := [error for error in errors if _is_newer_level_file(error)]:
+        detail = "This level file is newer than this server. Open it on a newer release."
+        return Refusal("invalid_level", detail, faults_in(body, versions))
     faults = faults_in(body, errors)
     return Refusal(_code_of(errors[0]), explain(faults[0]), faults)
 
@@ -73,3 +76,7 @@ def explain(fault: Fault) -> str:
 def _is_unknown_version(error: Mapping[str, Any]) -> bool:
     fields = (("save", "format_version"), ("save", "rules_version"))
     return error["loc"] in fields and error["type"] in ("less_than_equal", "greater_than_equal")
+
+
+def _is_newer_level_file(error: Mapping[str, Any]) -> bool:
+    return (error["loc"], error["type"]) == (("format_version",), "less_than_equal")

@@ -63,7 +63,16 @@ class Generate(Input):
     """The generator's version; 1 if left out, in every release."""
 
 
-class CreateRequest(Input, Generic[LevelT, SaveT]):
+class _TakesLevelFile(Input):
+    """The fields that a level file has beside `levels`, so that it can be posted as it is."""
+
+    json_schema: str | None = Field(default=None, alias="$schema")
+    """For editors. It is ignored."""
+    format_version: _Version1 | None = None
+    """The level file's version; 1 if left out, in every release."""
+
+
+class CreateRequest(_TakesLevelFile, Generic[LevelT, SaveT]):
     """What to play: one of `levels`, `generate` and `save`, or else the campaign."""
 
     model_config = ConfigDict(json_schema_extra={"not": _HAS_TWO_SOURCES})
@@ -128,15 +137,13 @@ class ReplayRequest(Input, Generic[LevelT, ActionT]):
     actions: Annotated[list[ActionT], Field(max_length=MOST_ACTIONS, fail_fast=True)]
 
 
-class CheckRequest(Input, Generic[LevelT]):
+class CheckRequest(_TakesLevelFile, Generic[LevelT]):
     """Levels to solve."""
 
     levels: Levels[LevelT]
 
 
-class LevelFile(Input, Generic[LevelT]):
+class LevelFile(_TakesLevelFile, Generic[LevelT]):
     """A file of levels."""
 
-    format_version: _Version1 | None = None
-    """1 if left out, in every release."""
     levels: Levels[LevelT]
