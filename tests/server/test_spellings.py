@@ -7,7 +7,7 @@ import pytest
 from flipgames.files import read_levels
 from flipgames.games import GAMES
 from tests.support.api import fits, refused
-from tests.support.samples import ENDLESS, MIRROR, P
+from tests.support.samples import ENDLESS, MIRROR, P, save_of
 from tests.support.streams import socket
 
 UNDO = {"type": "undo", "token": None, "axis": None}
@@ -97,3 +97,33 @@ def test_a_level_file_is_a_body_as_it_is(api, tmp_path, extra):
 def test_a_newer_level_file_is_called_that(api):
     answer = api.post(f"{P}/sessions", json={"format_version": 2, "rooms": []})
     assert "newer" in refused(answer, "invalid_level")["detail"]
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "field"),
+    [
+        (f"{P}/sessions", save_of("gap-flip", [MIRROR], []), "save"),
+        ("{}/load", save_of("gap-flip", [MIRROR], []), "save"),
+        ("{}/actions", {"type": "flip", "token": "A", "axis": "horizontal"}, "action"),
+        ("{}/actions", "A h", "action"),
+        ("{}/preview", UNDO, "action"),
+        ("{}/batch", ["A h"], "actions"),
+        (f"{P}/sessions", [MIRROR], "levels"),
+        (f"{P}/sessions", {"seed": 1}, "generate"),
+    ],
+)
+def test_a_bare_value_is_shown_how_to_wrap_it_and_that_works(api, route, body, field):
+    path = route.format(api.new(P))
+    problem = refused(api.post(path, json=body), "invalid_request")
+    assert f'{{"{field}": ...}}' in problem["detail"]
+    assert [error["detail"] for error in problem["errors"]] == [problem["detail"]]
+    assert api.post(path, json={field: body}).is_success
+
+
+def test_no_wrapping_is_advised_that_would_not_help(api):
+    session = api.new(P)
+    for route, body in ("restart", "A h"), ("actions", {"type": "action", "action": "A h"}):
+        assert (
+            "Wrap"
+            not in refused(api.post(f"{session}/{route}", json=body), "invalid_request")["detail"]
+        )

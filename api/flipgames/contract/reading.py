@@ -1,7 +1,7 @@
 """From bytes to JSON, and from validation errors to refusals."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from pydantic_core import from_json
@@ -46,8 +46,13 @@ def _is_flooded(value: object) -> bool:
     return type(value) is list and any(map(_is_flooded, value))
 
 
-def refusal_of(body: object, errors: Sequence[Mapping[str, Any]]) -> Refusal:
-    """The refusal of a body that its model rejected with `errors`."""
+def refusal_of(
+    body: object, errors: Sequence[Mapping[str, Any]], fields: Container[str] = ()
+) -> Refusal:
+    """The refusal of a body that a model with these `fields` rejected with `errors`."""
+    if field := next((name for name in _fields_that_could_hold(body) if name in fields), None):
+        detail = f'The body is what its field {field} should hold. Wrap it: {{"{field}": ...}}.'
+        return Refusal("invalid_request", detail, [Fault(faults_in(body, errors)[0].path, detail)])
     # A later format may differ in any way, so its version is the only fault worth naming.
     if versions := [error for error in errors if _is_unknown_version(error)]:
         return Refusal(
@@ -60,6 +65,24 @@ def refusal_of(body: object, errors: Sequence[Mapping[str, Any]]) -> Refusal:
         return Refusal("invalid_level", detail, faults_in(body, versions))
     faults = faults_in(body, errors)
     return Refusal(_code_of(errors[0]), explain(faults[0]), faults)
+
+
+def _fields_that_could_hold(body: object) -> tuple[str, ...]:
+    """For a body that looks like the value of one field, the names that the field may have."""
+    match body:
+        case {"save": _} | {"action": _} | {"generate": _}:
+            return ()
+        case {"format": "flipgames-save"}:
+            return ("save",)
+        case {"type": _}:
+            return ("action",)
+        case {"seed": _}:
+            return ("generate",)
+        case str():
+            return ("action",)
+        case list():
+            return ("actions", "steps", "levels")
+    return ()
 
 
 def _code_of(error: Mapping[str, Any]) -> str:

@@ -37,7 +37,8 @@ def add_error_handlers(app: FastAPI) -> None:
             detail = "This request needs a JSON object as its body."
         else:
             inside = [{**error, "loc": error["loc"][1:]} for error in errors]
-            return problem_response(refusal_of(failure.body, inside))
+            fields = request.scope["route"].body_field.field_info.annotation.model_fields
+            return problem_response(refusal_of(failure.body, inside, fields))
         return problem_response(unplaced("invalid_request", detail))
 
     @app.exception_handler(HTTPException)
