@@ -88,3 +88,11 @@ def test_a_bad_key_is_refused_and_applies_nothing(api, key):
     )
     assert "Idempotency-Key" in refused(answer, "invalid_request")["detail"]
     assert api.get(session).json()["version"] == 0
+
+
+@pytest.mark.parametrize("route", [f"{P}/sessions", "{}/fork", "{}/restart"])
+def test_a_key_in_quotes_is_the_same_key(api, route):
+    path, key = route.format(api.new(P)), str(uuid4())
+    first, again = (api.post(path, headers={"Idempotency-Key": k}) for k in (f'"{key}"', key))
+    assert first.is_success
+    assert again.content == first.content

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -59,3 +61,15 @@ def test_a_version_1_level_file_opens(game, line):
     done = flipgames("levels", "check", FIXTURES / f"{game}-levels-v1.json")
     assert done.returncode == 0
     assert line in " ".join(done.stdout.split())
+
+
+def test_a_key_that_was_stored_with_its_quotes_still_matches(request, tmp_path, serve):
+    url, known = sqlite_v1(request, tmp_path), STORED["sqlite_v1"][0]
+    sent = known["requests"][-1]
+    quoted = f'"{sent["key"]}"'
+    with closing(sqlite3.connect(tmp_path / "games.db")) as db, db:
+        query = "UPDATE receipts SET receipt = CAST(replace(receipt, ?, ?) AS BLOB)"
+        assert db.execute(query, (sent["key"], quoted)).rowcount
+    api = serve("--store", url)
+    again = api.post(sent["path"], json=sent["body"], headers={"Idempotency-Key": quoted})
+    assert again.json() == sent["answer"]

@@ -11,6 +11,7 @@ from starlette.types import Receive, Scope
 from flipgames.contract.reading import MOST_BYTES, parse
 from flipgames.engine.refusal import Refusal, unplaced
 from flipgames.service.sessions import Key
+from flipgames.stores.base import unquote_key
 
 _JSON_TYPE = re.compile(rb"application/([^;\s]+\+)?json\s*(;.*)?", re.IGNORECASE)
 
@@ -82,7 +83,7 @@ class JsonRequest(Request):
         header = self._sent_headers.get(b"idempotency-key")
         if header is None:
             return None
-        text = header.decode("latin-1").strip(" \t")
+        text = unquote_key(header.decode("latin-1").strip(" \t"))
         if not rule.pattern.fullmatch(text):
             detail = f"The Idempotency-Key header must be {rule.words}."
             raise unplaced("invalid_request", detail)

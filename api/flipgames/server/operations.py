@@ -174,7 +174,7 @@ def _key_parameter(rule: KeyRule) -> Json:
         "name": "Idempotency-Key",
         "in": "header",
         "required": False,
-        "description": f"Makes a retry safe: {rule.words}. The same key and request again gets "
-        "the first answer and applies nothing.",
+        "description": f"Makes a retry safe: {rule.words}, with or without double quotes around "
+        "it. The same key and request again gets the first answer and applies nothing.",
         "schema": {"type": "string", "pattern": rule.pattern.pattern} | uuid,
     }

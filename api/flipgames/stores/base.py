@@ -17,6 +17,15 @@ class Receipt(NamedTuple):
     answer: bytes
 
 
+def unquote_key(text: str) -> str:
+    """An idempotency key without the quotes that the IETF draft puts around it.
+
+    Doing this twice changes nothing more, so it is safe on stored keys, which may have quotes.
+    """
+    inner = text[1:-1]
+    return inner if text == f'"{inner}"' and inner and inner == inner.strip(' "') else text
+
+
 class Record(NamedTuple):
     run: Run
     version: int = 0

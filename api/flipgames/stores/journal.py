@@ -9,7 +9,7 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from flipgames.stores.base import Receipt
+from flipgames.stores.base import Receipt, unquote_key
 
 FORMAT_VERSION = 1
 
@@ -45,7 +45,7 @@ def write_receipt(receipt: Receipt | None) -> bytes:
 
 def read_receipt(data: bytes) -> Receipt:
     key, fingerprint, answer = data.split(b"\n", 2)
-    return Receipt(key.decode(), fingerprint.decode(), answer)
+    return Receipt(unquote_key(key.decode()), fingerprint.decode(), answer)
 
 
 class Opening(NamedTuple):
