@@ -171,7 +171,7 @@ def test_allow_is_complete(api, method, path, allow):
 
 
 @pytest.mark.parametrize(
-    "path", ["/v1/games/chess", f"{G}/", "/play/no.js", "/play/%00", "/play/%2e%2e/files.py"]
+    "path", ["/v1/games/chess", f"{G}/chess/", "/play/no.js", "/play/%00", "/play/%2e%2e/files.py"]
 )
 def test_an_unknown_path_is_a_problem(api, path):
     refused(api.get(path), "not_found")

@@ -29,8 +29,8 @@ class Socket:
 
 
 @contextmanager
-def socket(api, session, **options):
-    url = f"{api.base_url}{session}/ws".replace("http", "ws", 1)
+def socket(api, session, route="ws", **options):
+    url = str(api.base_url.join(f"{session}/{route}")).replace("http", "ws", 1)
     with connect(url, proxy=None, **options) as connection:
         yield Socket(connection, session)
 

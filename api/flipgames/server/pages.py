@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import PurePath
 
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
@@ -32,13 +32,15 @@ def add_pages(app: FastAPI, play: bool) -> None:
     """Links are relative, so the pages work under a proxy's prefix."""
 
     @app.get("/docs", include_in_schema=False)
-    async def docs() -> Response:
+    @app.get("/docs/", include_in_schema=False)
+    async def docs(request: Request) -> Response:
+        up = "../" if request.scope["path"].endswith("/") else ""
         return get_swagger_ui_html(
-            openapi_url="openapi.json",
+            openapi_url=f"{up}openapi.json",
             title="flipgames API",
-            swagger_js_url="docs/assets/swagger-ui-bundle.js",
-            swagger_css_url="docs/assets/swagger-ui.css",
-            swagger_favicon_url="docs/assets/favicon-32x32.png",
+            swagger_js_url=f"{up}docs/assets/swagger-ui-bundle.js",
+            swagger_css_url=f"{up}docs/assets/swagger-ui.css",
+            swagger_favicon_url=f"{up}docs/assets/favicon-32x32.png",
             swagger_ui_parameters={"validatorUrl": None},
         )
 
