@@ -77,6 +77,7 @@ def refused(response, code):
     assert response.headers["content-type"] == "application/problem+json", response.text
     problem = response.json()
     assert (problem["code"], problem["status"]) == (code, response.status_code), problem
+    assert problem["type"] == f"urn:flipgames:problem:{code}"
     assert len(response.content) < 4000
     return problem
 

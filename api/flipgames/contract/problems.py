@@ -51,6 +51,8 @@ class ProblemError(Output):
 class Problem(Output):
     """Why a request was refused."""
 
+    type: str = Field(default_factory=lambda: "about:blank")
+    """`urn:flipgames:problem:` and then the code. It names the problem, and is no link."""
     status: int
     title: str
     detail: str
@@ -70,6 +72,7 @@ class Conflict(Problem, Generic[SessionT]):
 
 def problem_of(refusal: Refusal) -> Json:
     problem: Json = {
+        "type": f"urn:flipgames:problem:{refusal.code}",
         "status": STATUSES[refusal.code],
         "title": title_of(refusal.code),
         "detail": refusal.detail,

@@ -59,7 +59,9 @@ def tagged(kind: str, answer: bytes, request_id: str | int | None = None) -> byt
 
 
 def tagged_problem(refusal: Refusal, request_id: str | int | None = None) -> bytes:
-    return tagged("problem", dumps(problem_of(refusal)), request_id)
+    problem = problem_of(refusal)
+    del problem["type"]  # Here that field tells a problem from a result.
+    return tagged("problem", dumps(problem), request_id)
 
 
 HEARTBEAT = '{"type":"heartbeat"}'
