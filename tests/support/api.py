@@ -43,6 +43,8 @@ def _check(response):
         return
     declared = operation["responses"][str(response.status_code)]
     assert all(header in response.headers for header in declared.get("headers", {}))
+    if "/sessions" in path or path.endswith("/steps"):
+        assert response.headers["cache-control"] == "no-store"
     if response.status_code == 204:
         return
     media_type = response.headers["content-type"].partition(";")[0]

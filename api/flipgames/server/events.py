@@ -18,7 +18,7 @@ from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Watcher, Watchers
 
 _MEDIA_TYPE = "text/event-stream"
-_HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+_HEADERS = {"X-Accel-Buffering": "no"}
 
 
 class _EventStream(Response):

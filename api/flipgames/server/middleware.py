@@ -34,6 +34,8 @@ class Requests:
             nonlocal answered
             if not answered:
                 answered = True
+                if _is_about_a_session(scope["path"]):
+                    message["headers"] = [*message["headers"], (b"cache-control", b"no-store")]
                 self._record(scope, message["status"], perf_counter() - arrived)
             return send(message)
 
@@ -51,3 +53,8 @@ class Requests:
         if self._access_log:
             fields = {"operation": operation, "status": status, "ms": round(seconds * 1000, 2)}
             log.info("%(operation)s %(status)d %(ms)s ms", fields, extra={"fields": fields})
+
+
+def _is_about_a_session(path: str) -> bool:
+    """Such an answer holds a secret and is soon stale, so no cache may keep it."""
+    return "/sessions" in path or path.endswith("/steps")
