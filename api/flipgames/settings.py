@@ -30,6 +30,13 @@ def _tidy_origin(origin: str) -> str:
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
+def _tidy_root_path(path: str) -> str:
+    path = path.strip().strip("/")
+    if not re.fullmatch(r"([\w~-][\w.~-]*(/|$))*", path, re.ASCII):
+        raise invalid("A root path is the prefix alone, such as /games, in ASCII and with no host")
+    return path and f"/{path}"
+
+
 def _check_key(key: str) -> str:
     if not re.fullmatch("[!-~]+", key):
         raise invalid("A key is one or more ASCII letters, digits or signs, with no space")
@@ -48,6 +55,8 @@ class Settings(BaseModel):
     """The address to listen on."""
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     """The port to listen on; 0 takes any free one."""
+    root_path: Annotated[str, AfterValidator(_tidy_root_path)] = ""
+    """The prefix that a proxy serves this server under, such as /games."""
     workers: PositiveInt = 1
     """Server processes. More than one needs SQLite or Redis."""
     store: Annotated[str, AfterValidator(_check_store), Field(repr=False)] = "memory"

@@ -53,6 +53,7 @@ def test_a_flag_wins_over_its_variable():
         ({"store": "sqlite://games.db"}, {}, "--store: Name a file: sqlite:///relative.db"),
         ({"store": "postgres://me:secret@db"}, {}, "--store: Use memory, sqlite"),
         ({"cors_origin": ["example.com"]}, {}, "--cors-origin: An origin is a scheme and a host"),
+        ({"root_path": "https://example.com/games"}, {}, "--root-path: A root path is the prefix"),
         ({"api_key": ""}, {}, "--api-key: A key is one or more"),
     ],
 )

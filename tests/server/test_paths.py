@@ -4,8 +4,12 @@ import re
 from uuid import uuid4
 
 import pytest
+from fastapi import FastAPI
 
-from tests.support.api import refused
+from flipgames.cli.local import in_process
+from flipgames.server import create_app
+from tests.support.api import Api, refused
+from tests.support.processes import plain_uvicorn
 from tests.support.samples import P
 from tests.support.streams import socket
 
@@ -33,3 +37,36 @@ def links_work(api, page):
 @pytest.mark.parametrize("page", ["/docs", "/docs/"])
 def test_the_docs_find_their_files(api, page):
     assert links_work(api, page)
+
+
+def check_links_start_with(api, root, via):
+    """`via` is what the caller puts in front of each path."""
+    assert api.get(f"{via}/v1/games").json()["games"][1]["url"] == root + P
+    assert api.get(via + P).json()["url"] == root + P
+    assert api.get(f"{via}/openapi.json").json()["servers"] == [{"url": root}]
+    created = api.post(f"{via}{P}/sessions/")
+    assert created.headers["location"] == f"{root}{P}/sessions/{created.json()['id']}"
+    assert api.post(f"{created.headers['location']}/fork").headers["location"].startswith(root + P)
+    assert api.get(f"{via}/", follow_redirects=True).url.path == f"{via}/play/"
+    assert links_work(api, f"{via}/docs")
+    assert links_work(api, f"{via}/play/")
+
+
+@pytest.mark.parametrize(("flag", "root"), [("games/", "/games"), ("/v1", "/v1"), ("/a/b", "/a/b")])
+def test_links_keep_the_prefix_whether_or_not_a_proxy_takes_it_off(serve, flag, root):
+    api = serve("--root-path", flag)
+    check_links_start_with(api, root, via="")
+    check_links_start_with(api, root, via=root)
+
+
+def test_a_hosts_root_path_is_honoured():
+    with plain_uvicorn("--root-path", "/games") as api:
+        check_links_start_with(api, "/games", via="")
+
+
+def test_a_mounted_application_knows_its_prefix():
+    games = create_app()
+    site = FastAPI(lifespan=lambda _: games.router.lifespan_context(games))
+    site.mount("/games", games)
+    with in_process(site) as transport, Api("http://test", transport=transport) as api:
+        check_links_start_with(api, "/games", via="/games")

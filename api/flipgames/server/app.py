@@ -16,7 +16,7 @@ from flipgames.server.middleware import Requests
 from flipgames.server.openapi import build_openapi
 from flipgames.server.operations import Operations
 from flipgames.server.pages import add_pages
-from flipgames.server.paths import forgive_trailing_slash
+from flipgames.server.paths import RootPath, forgive_paths
 from flipgames.server.play_routes import add_play_routes
 from flipgames.server.puzzle_routes import add_puzzle_routes
 from flipgames.server.service_routes import add_service_routes
@@ -68,8 +68,9 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
     add_service_routes(Operations(app, "Server"), backend, games)
     add_pages(app, play=not settings.no_play)
     add_error_handlers(app)
-    forgive_trailing_slash(app.router)
+    forgive_paths(app.router)
     app.add_middleware(Requests, backend.metrics, settings.access_log)
+    app.add_middleware(RootPath, settings.root_path)
     app.add_middleware(Origins, settings.cors_origin)  # Outermost, so that it covers errors too.
     app.openapi = cache(partial(build_openapi, app, games))  # type: ignore[method-assign]
     return app
@@ -79,7 +80,7 @@ def _operations(app: FastAPI, game: AnyGame) -> Operations:
     return Operations(
         app,
         tag=game.title,
-        prefix=views.summary(game)["url"],
+        prefix=views.game_path(game),
         id_prefix=game.id.replace("-", "_") + "_",
         conflict=models_of(game).conflict.__name__,
     )

@@ -56,7 +56,7 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame]) -> Json:
         schemas[models.result.__name__]["examples"] = [result]
         schemas[models.session.__name__]["examples"] = [result["session"]]
         schemas[models.save.__name__]["examples"] = [example_save(game)]
-        _add_links(document["paths"], views.summary(game)["url"] + SESSION)
+        _add_links(document["paths"], views.game_path(game) + SESSION)
     document["components"]["schemas"] = dict(sorted(schemas.items()))
     _drop_field_titles(schemas)
     return document

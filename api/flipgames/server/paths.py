@@ -1,20 +1,57 @@
 """Finding a route for a path as people and proxies really send it."""
 
-from starlette.routing import Router
-from starlette.types import Receive, Scope, Send
+from urllib.parse import quote
+
+from starlette.routing import Match, Router
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 
-def forgive_trailing_slash(router: Router) -> None:
-    """Route a path that matches nothing again, without its last slash.
+class RootPath:
+    """Puts the prefix that the application is served under in front of each path.
 
-    A redirect would not do, because many clients follow one without the body.
+    ASGI wants it there, and static files are not found without it. The host's prefix wins over the
+    one in the settings.
+    """
+
+    def __init__(self, app: ASGIApp, root_path: str) -> None:
+        self._app = app
+        self._root_path = root_path
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan" and (scope.get("root_path") or self._root_path):
+            hosts_root, path = scope.get("root_path", ""), scope["path"]
+            if hosts_root and f"{path}/".startswith(f"{hosts_root}/"):
+                path = path.removeprefix(hosts_root)
+            root = hosts_root.rstrip("/") or self._root_path
+            scope = {**scope, "root_path": root, "path": root + path}
+        await self._app(scope, receive, send)
+
+
+def forgive_paths(router: Router) -> None:
+    """Route a path that matches nothing again, without its last slash or a second prefix.
+
+    A redirect would not do, because many clients follow one without the body. The prefix is there
+    twice when a proxy passes it on, or when a caller follows a `Location` without the proxy.
     """
 
     async def route_again(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"].endswith("/") and scope["path"].strip("/"):
-            scope["path"] = scope["path"].rstrip("/")
-            await router.app(scope, receive, send)
-        else:
-            await router.not_found(scope, receive, send)
+        root = scope.get("root_path", "")
+        asked = scope["path"].removeprefix(root)
+        unprefixed = asked.removeprefix(root)
+        for path in asked.rstrip("/"), unprefixed, unprefixed.rstrip("/"):
+            if path != asked and _has_route(router, {**scope, "path": root + path}):
+                scope["path"] = root + path
+                await router.app(scope, receive, send)
+                return
+        await router.not_found(scope, receive, send)
 
     router.default = route_again
+
+
+def _has_route(router: Router, scope: Scope) -> bool:
+    return any(route.matches(scope)[0] != Match.NONE for route in router.routes)
+
+
+def public_path(scope: Scope, path: str) -> str:
+    """The path at which the caller reaches this route."""
+    return quote(scope.get("root_path", "")) + path

@@ -14,6 +14,7 @@ from flipgames.engine.refusal import Refusal
 from flipgames.server.bodies import JsonRequest
 from flipgames.server.examples import example_levels
 from flipgames.server.operations import SESSION, JsonResponse, Operations
+from flipgames.server.paths import public_path
 from flipgames.service import views
 from flipgames.service.backend import Backend
 
@@ -29,10 +30,10 @@ def add_puzzle_routes(operations: Operations, backend: Backend, game: AnyGame) -
             )
 
     @operations.add("GET", "", models.description)
-    async def describe() -> Response:
+    async def describe(request: JsonRequest) -> Response:
         """Describe the game."""
         description = {
-            **views.summary(game),
+            **views.summary(game, public_path(request.scope, "")),
             "rules": game.summary,
             "rules_version": game.rules_version,
             "actions": list(map(game.publish_action, game.actions)),

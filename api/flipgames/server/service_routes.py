@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from fastapi import Response
+from fastapi import Request, Response
 from orjson import dumps
 
 from flipgames.contract.answers import GameList, Health
 from flipgames.engine.game import AnyGame
 from flipgames.engine.refusal import Refusal
 from flipgames.server.operations import JsonResponse, Operations
+from flipgames.server.paths import public_path
 from flipgames.service import views
 from flipgames.service.backend import Backend
 
@@ -17,9 +18,10 @@ _OK = b'{"status":"ok"}'
 
 def add_service_routes(operations: Operations, backend: Backend, games: Sequence[AnyGame]) -> None:
     @operations.add("GET", "/v1/games", GameList)
-    async def list_games() -> Response:
+    async def list_games(request: Request) -> Response:
         """List the games."""
-        return JsonResponse(dumps({"games": list(map(views.summary, games))}))
+        root = public_path(request.scope, "")
+        return JsonResponse(dumps({"games": [views.summary(game, root) for game in games]}))
 
     @operations.add("GET", "/healthz", Health)
     async def check_health() -> Response:

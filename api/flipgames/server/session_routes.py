@@ -12,6 +12,7 @@ from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import Save, write_save
 from flipgames.server.bodies import UUID_KEY, JsonRequest
 from flipgames.server.operations import SESSION, JsonResponse, Operations
+from flipgames.server.paths import public_path
 from flipgames.service.backend import Backend
 
 _TEXT = {"schema": {"type": "string"}}
@@ -27,8 +28,7 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
     campaign = game.start(backend.campaigns[game.id])
 
     def created(request: JsonRequest, session_id: str, answer: bytes) -> Response:
-        root = request.scope.get("root_path", "")
-        location = f"{root}{operations.prefix}/sessions/{session_id}"
+        location = public_path(request.scope, f"{operations.prefix}/sessions/{session_id}")
         return JsonResponse(answer, 201, {"Location": location})
 
     @operations.add(

@@ -14,8 +14,12 @@ from flipgames.engine.refusal import Refusal
 from flipgames.engine.search import Solution
 
 
-def summary(game: AnyGame) -> Json:
-    return {"id": game.id, "title": game.title, "url": f"/v1/games/{game.id}"}
+def game_path(game: AnyGame) -> str:
+    return f"/v1/games/{game.id}"
+
+
+def summary(game: AnyGame, root: str) -> Json:
+    return {"id": game.id, "title": game.title, "url": root + game_path(game)}
 
 
 def session(game: AnyGame, session_id: str, run: Run, version: int) -> Json:
