@@ -114,3 +114,13 @@ def test_the_api_docs_work_without_the_internet(page, api):
     button(page, "Try it out").click()
     button(page, "Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("Level 1 of 5")
+
+
+def test_a_page_from_another_site_cannot_make_sessions(browser, serve, tmp_path):
+    api, elsewhere = serve(), tmp_path / "elsewhere.html"
+    elsewhere.write_text(f'<form method="post" action="{api.url}{P}/sessions"><button>Go</button>')
+    with browser.new_page() as page:
+        page.goto(elsewhere.as_uri())
+        with page.expect_response(f"**{P}/sessions") as sent:
+            button(page, "Go").click()
+        assert (sent.value.status, api.metric("flipgames_sessions")) == (403, 0)

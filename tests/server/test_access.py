@@ -40,7 +40,7 @@ def test_loopback_origins_are_admitted_errors_and_sockets_too(api, origin):
     ["https://example.com", "http://localhost.example.com", "http://127.0.0.1.example.com", "null"],
 )
 def test_other_origins_are_not(api, origin):
-    refused(preflight(api, origin), "origin_not_allowed")
+    assert f'"{origin}"' in refused(preflight(api, origin), "origin_not_allowed")["detail"]
     assert ALLOWED not in api.get("/v1/games", headers={"Origin": origin}).headers
     with pytest.raises(InvalidStatus) as caught, socket(api, api.new(G), origin=origin):
         pass
@@ -52,6 +52,33 @@ def test_an_origin_can_be_added_as_people_paste_it(serve):
     assert preflight(api, "https://example.com").headers[ALLOWED] == "https://example.com"
     assert preflight(api, "http://localhost").is_success
     refused(preflight(api, "https://example.org"), "origin_not_allowed")
+
+
+@pytest.mark.parametrize("origin", [{"Origin": "https://example.com"}, {"Origin": "null"}, {}])
+def test_another_site_can_link_to_the_server_but_change_nothing(serve, origin):
+    api = serve()
+    session = api.new(P)
+    headers = {"Sec-Fetch-Site": "cross-site", **origin}
+    for path in f"{P}/sessions", f"{session}/fork", f"{session}/restart":
+        refused(api.post(path, headers=headers), "origin_not_allowed")
+    assert api.metric("flipgames_sessions") == 1
+    assert api.get(session, headers=headers).json()["version"] == 0
+    assert api.get("/play/", headers=headers).is_success
+    assert api.post(
+        f"{P}/sessions", headers={**headers, "Sec-Fetch-Site": "same-origin"}
+    ).is_success
+
+
+def test_apps_and_local_files_can_be_admitted(serve):
+    origins = ["capacitor://localhost", "tauri://localhost", "null"]
+    api = serve("--cors-origin", ",".join(origins))
+    for origin in [*origins, "http://localhost:5173"]:
+        created = api.post(
+            f"{P}/sessions", headers={"Sec-Fetch-Site": "cross-site", "Origin": origin}
+        )
+        assert (created.status_code, created.headers[ALLOWED]) == (201, origin)
+        with socket(api, created.headers["location"], origin=origin) as frames:
+            assert next(frames)["type"] == "session"
 
 
 def test_the_api_key_guards_fork_metrics_and_posts_outside_a_session(serve):

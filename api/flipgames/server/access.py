@@ -1,6 +1,7 @@
 """Who may call: browser origins, and the API key."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from secrets import compare_digest
 
 from fastapi import Response
@@ -11,11 +12,12 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from flipgames.engine.refusal import Refusal
 from flipgames.server.errors import problem_response
 
+_MOST_QUOTED = 200
 _LOOPBACK = r"https?://(localhost|[\w.-]+\.localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?"
 
 
 class Origins(CORSMiddleware):
-    """CORS, and the same check for WebSockets, to which browsers do not apply it."""
+    """CORS, and the same check for requests that browsers send without asking first."""
 
     def __init__(self, app: ASGIApp, origins: Sequence[str]) -> None:
         super().__init__(
@@ -28,25 +30,41 @@ class Origins(CORSMiddleware):
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if b"origin" not in dict(scope.get("headers", ())):
-            await self.app(scope, receive, send)
-        elif scope["type"] == "websocket" and not self._admits_socket(Headers(scope=scope)):
-            await _not_allowed()(scope, receive, send)
-        else:
+        headers = dict(scope.get("headers", ()))
+        origin = headers.get(b"origin", b"").decode("latin-1")
+        if _acts_for_another_site(scope, headers) and not self.is_allowed_origin(origin):
+            await _origin_not_allowed(origin)(scope, receive, send)
+        elif origin:
             await super().__call__(scope, receive, send)
-
-    def _admits_socket(self, headers: Headers) -> bool:
-        origin = headers["origin"]
-        return self.is_allowed_origin(origin) or origin.partition("://")[2] == headers.get("host")
+        else:
+            await self.app(scope, receive, send)
 
     def preflight_response(self, request_headers: Headers) -> Response:
         response = super().preflight_response(request_headers)
-        return response if response.status_code < 400 else _not_allowed()
+        if response.status_code < 400:
+            return response
+        return _origin_not_allowed(request_headers["origin"])
 
 
-def _not_allowed() -> Response:
-    detail = "This origin is not admitted. Start the server with --cors-origin for it."
+def _acts_for_another_site(scope: Scope, headers: Mapping[bytes, bytes]) -> bool:
+    """CORS does not stop a WebSocket, or a POST with no JSON body, from any page."""
+    if scope["type"] == "websocket":
+        origin = headers.get(b"origin")
+        return origin is not None and origin.partition(b"://")[2] != headers.get(b"host")
+    is_cross_site = headers.get(b"sec-fetch-site") == b"cross-site"
+    return is_cross_site and scope["method"] not in ("GET", "HEAD", "OPTIONS")
+
+
+def _origin_not_allowed(origin: str) -> Response:
+    detail = (
+        f"The origin {_quoted(origin or 'null')} is not admitted. "
+        "Start the server with --cors-origin for it."
+    )
     return problem_response(Refusal("origin_not_allowed", detail))
+
+
+def _quoted(header: str) -> str:
+    return json.dumps(header[:_MOST_QUOTED])
 
 
 def check_api_key(headers: Headers, api_key: str) -> None:

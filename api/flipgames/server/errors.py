@@ -19,7 +19,8 @@ def internal_error() -> Refusal:
 
 def problem_response(refusal: Refusal) -> Response:
     status = STATUSES[refusal.code]
-    return Response(dumps(problem_of(refusal)), status, _HEADERS.get(status), MEDIA_TYPE)
+    headers = {"Cache-Control": "no-store", **_HEADERS.get(status, {})}
+    return Response(dumps(problem_of(refusal)), status, headers, MEDIA_TYPE)
 
 
 def add_error_handlers(app: FastAPI) -> None:

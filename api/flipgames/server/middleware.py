@@ -34,7 +34,7 @@ class Requests:
             nonlocal answered
             if not answered:
                 answered = True
-                if _is_about_a_session(scope["path"]):
+                if message["status"] < 400 and _is_about_a_session(scope["path"]):
                     message["headers"] = [*message["headers"], (b"cache-control", b"no-store")]
                 self._record(scope, message["status"], perf_counter() - arrived)
             return send(message)

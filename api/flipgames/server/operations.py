@@ -95,6 +95,8 @@ class Operations:
         `errors` are its own codes; those that follow from the other arguments are added.
         """
         codes = {*errors, "internal_error"}
+        if method != "GET":
+            codes.add("origin_not_allowed")
         extra: Json = {}
         parameters = []
         if path.startswith(SESSION):
