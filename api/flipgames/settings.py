@@ -30,6 +30,13 @@ def _tidy_origin(origin: str) -> str:
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
+def _tidy_host(host: str) -> str:
+    host = re.sub(r"\.?(:\d+)?$", "", host.strip().lower())
+    if not re.fullmatch(r"\*|(\*\.)?[\w.-]+", host, re.ASCII):
+        raise invalid("A host is a name with no scheme, such as example.com or *.example.com")
+    return host
+
+
 def _tidy_root_path(path: str) -> str:
     path = path.strip().strip("/")
     if not re.fullmatch(r"([\w~-][\w.~-]*(/|$))*", path, re.ASCII):
@@ -69,6 +76,8 @@ class Settings(BaseModel):
     """A bearer token for fork, /metrics and every POST outside a session."""
     cors_origin: tuple[Annotated[str, AfterValidator(_tidy_origin)], ...] = ()
     """An origin to admit besides loopback, or *. Repeat it, or use commas."""
+    allowed_host: tuple[Annotated[str, AfterValidator(_tidy_host)], ...] = ()
+    """A host name to answer to; others are then refused. Repeat it, or use commas."""
     no_hints: bool = False
     """Turn off hint and levels/check."""
     no_play: bool = False

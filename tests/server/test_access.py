@@ -3,11 +3,13 @@ import logging
 
 import pytest
 from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from flipgames.server.logs import JsonFormatter, TextFormatter
 from tests.support.api import OPENAPI, refused
 from tests.support.samples import G, P
 from tests.support.streams import events, socket
+from tests.support.wire import wire
 
 ALLOWED = "access-control-allow-origin"
 
@@ -79,6 +81,24 @@ def test_apps_and_local_files_can_be_admitted(serve):
         assert (created.status_code, created.headers[ALLOWED]) == (201, origin)
         with socket(api, created.headers["location"], origin=origin) as frames:
             assert next(frames)["type"] == "session"
+
+
+def test_only_named_hosts_are_answered_once_any_is_named(serve, api):
+    assert api.get("/healthz", headers={"Host": "rebound.example"}).is_success
+    strict = serve("--allowed-host", "Games.example:8443", "--allowed-host", "*.example.org")
+    for host in "games.example", "GAMES.example.:80", "a.example.org", "localhost:1", "[::1]:80":
+        assert strict.get("/healthz", headers={"Host": host}).is_success
+    for host in "rebound.example", "games.example.com", "example.org", "127.0.0.1.example":
+        answer = strict.post(f"{P}/sessions", headers={"Host": host})
+        assert f'"{host}"' in refused(answer, "host_not_allowed")["detail"]
+    session = strict.new(P)
+    with (
+        wire(strict) as line,
+        pytest.raises(InvalidStatus) as caught,
+        connect(f"ws://rebound.example{session}/ws", sock=line.socket),
+    ):
+        pass
+    assert json.loads(caught.value.response.body)["code"] == "host_not_allowed"
 
 
 def test_the_api_key_guards_fork_metrics_and_posts_outside_a_session(serve):

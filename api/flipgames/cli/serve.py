@@ -11,7 +11,7 @@ from flipgames.cli.shared import Commands, UsageError, say
 from flipgames.games import GAMES
 from flipgames.settings import Settings
 
-_LISTS = ("cors_origin",)
+_LISTS = ("cors_origin", "allowed_host")
 
 
 def _flag(name: str) -> str:

@@ -18,6 +18,7 @@ STATUSES = {
     "unauthorized": 401,
     "hints_disabled": 403,
     "origin_not_allowed": 403,
+    "host_not_allowed": 403,
     "session_not_found": 404,
     "not_found": 404,
     "method_not_allowed": 405,

@@ -1,7 +1,10 @@
-"""Who may call: browser origins, and the API key."""
+"""Who may call: host names, browser origins, and the API key."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from ipaddress import ip_address
 from secrets import compare_digest
 
 from fastapi import Response
@@ -13,7 +16,40 @@ from flipgames.engine.refusal import Refusal
 from flipgames.server.errors import problem_response
 
 _MOST_QUOTED = 200
+_PORT = re.compile(r":\d*$")
 _LOOPBACK = r"https?://(localhost|[\w.-]+\.localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?"
+
+
+class Hosts:
+    """Refuses a `Host` that the operator did not name, which is how DNS rebinding shows.
+
+    An IP address or localhost cannot be rebound, so those always pass, and health checks with them.
+    """
+
+    def __init__(self, app: ASGIApp, hosts: Sequence[str]) -> None:
+        self._app = app
+        self._patterns = (*hosts, "localhost", "*.localhost")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        host = dict(scope.get("headers", ())).get(b"host", b"").decode("latin-1")
+        if not host or self._admits(host):
+            await self._app(scope, receive, send)
+            return
+        detail = (
+            f"The host {_quoted(host)} is not admitted. "
+            "Start the server with --allowed-host for it."
+        )
+        await problem_response(Refusal("host_not_allowed", detail))(scope, receive, send)
+
+    def _admits(self, host: str) -> bool:
+        name = _PORT.sub("", host).lower().removesuffix(".")
+        if any(fnmatchcase(name, pattern) for pattern in self._patterns):
+            return True
+        try:
+            ip_address(name.strip("[]"))
+        except ValueError:
+            return False
+        return True
 
 
 class Origins(CORSMiddleware):

@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from flipgames.contract.game_models import models_of
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
-from flipgames.server.access import Origins
+from flipgames.server.access import Hosts, Origins
 from flipgames.server.errors import add_error_handlers
 from flipgames.server.events import add_events_route
 from flipgames.server.middleware import Requests
@@ -71,6 +71,8 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
     forgive_paths(app.router)
     app.add_middleware(Requests, backend.metrics, settings.access_log)
     app.add_middleware(RootPath, settings.root_path)
+    if settings.allowed_host:
+        app.add_middleware(Hosts, settings.allowed_host)
     app.add_middleware(Origins, settings.cors_origin)  # Outermost, so that it covers errors too.
     app.openapi = cache(partial(build_openapi, app, games))  # type: ignore[method-assign]
     return app

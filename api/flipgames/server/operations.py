@@ -94,7 +94,7 @@ class Operations:
 
         `errors` are its own codes; those that follow from the other arguments are added.
         """
-        codes = {*errors, "internal_error"}
+        codes = {*errors, "host_not_allowed", "internal_error"}
         if method != "GET":
             codes.add("origin_not_allowed")
         extra: Json = {}
