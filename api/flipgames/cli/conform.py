@@ -7,6 +7,7 @@ from textwrap import indent
 import httpx
 
 from flipgames.cli.shared import Commands, UsageError, add_api_key, say, server_url
+from flipgames.client.connecting import open_http
 from flipgames.conformance.junit import junit_xml
 from flipgames.conformance.runner import run_transcripts
 
@@ -24,12 +25,10 @@ def add_to(commands: Commands) -> None:
 
 def _run(options: Namespace) -> int:
     offers = {"no hints" if options.no_hints else "hints"}
-    headers = {}
     if options.api_key:
         offers.add("an API key")
-        headers["Authorization"] = f"Bearer {options.api_key}"
     verdicts = []
-    with httpx.Client(base_url=options.url, headers=headers, timeout=60) as http:
+    with open_http(options.url, options.api_key, timeout=60) as http:
         try:
             http.get("/healthz")
         except httpx.HTTPError as error:

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 import httpx
 
 from flipgames.client.calls import Attempts, Call
+from flipgames.client.connecting import open_async_http, open_http
 from flipgames.client.games import AsyncGameClient, GameClient
 from flipgames.games import GAMES
 from flipgames.games.gap_flip import GapFlip
@@ -28,11 +29,6 @@ _URL = "http://127.0.0.1:8000"
 _GAMES = {game.id: game for game in GAMES}
 
 
-def _options(url: str, api_key: str | None, timeout: float, transport: object) -> dict[str, Any]:
-    headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
-    return {"base_url": url, "headers": headers, "timeout": timeout, "transport": transport}
-
-
 class Client:
     """A connection to a server. Use it in a `with` block, or call `close`."""
 
@@ -50,7 +46,7 @@ class Client:
         retries: int = 5,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        self._http = httpx.Client(**_options(url, api_key, timeout, transport))
+        self._http = open_http(url, api_key, timeout, transport)
         self._retries = retries
         self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
 
@@ -92,7 +88,7 @@ class AsyncClient:
         retries: int = 5,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
-        self._http = httpx.AsyncClient(**_options(url, api_key, timeout, transport))
+        self._http = open_async_http(url, api_key, timeout, transport)
         self._retries = retries
         self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
 
