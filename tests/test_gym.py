@@ -78,3 +78,10 @@ def test_bad_arguments_are_named():
 def test_a_difficulty_may_be_in_any_letter_case():
     one, other = (gymnasium.make("flipgames/GapFlip-v1", difficulty=d) for d in ("easy", "Easy"))
     assert (one.reset(seed=3)[0] == other.reset(seed=3)[0]).all()
+
+
+def test_a_numpy_integer_is_a_seed():
+    env = gymnasium.make("flipgames/GapFlip-v1")
+    observation, info = env.reset(seed=np.int64(3))
+    assert (observation == env.reset(seed=3)[0]).all()
+    assert repr(info["level_seed"]) == "3"

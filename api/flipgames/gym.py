@@ -3,6 +3,7 @@
 Each episode is one generated level. `reset(seed=n)` plays the level that a server makes of seed n.
 """
 
+import operator
 from abc import abstractmethod
 from typing import Any, ClassVar, cast
 
@@ -40,6 +41,7 @@ class _PuzzleEnv(gymnasium.Env[_Array, int]):
         self.observation_space = spaces.Box(0, 1, self._shape, np.int8)
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[_Array, Json]:
+        seed = None if seed is None else operator.index(seed)  # Gymnasium refuses NumPy's integers.
         super().reset(seed=seed)
         self._seed = int(self.np_random.integers(2**53)) if seed is None else seed
         levels = generate_levels(self._game, self._seed, self._difficulty, 1)

@@ -1,10 +1,12 @@
 import inspect
 
 import httpx
+import numpy as np
 import pytest
 
 from flipgames.client import ApiError, AsyncClient, Client
 from flipgames.models import GapFlipCommand, GapFlipLevel, Problem
+from flipgames.server import Settings
 from tests.support.processes import free_port
 from tests.support.proxy import lose_every_other, proxy
 from tests.support.samples import ENDLESS, MIRROR
@@ -113,3 +115,13 @@ async def test_fields_and_outcomes_from_a_later_release_are_kept(connect, flipga
         game = connect(url)
         result = await game.act(await game.create(), "A h")
     assert (result.outcome, result.effect.action.extra) == ("new", 1)
+
+
+async def test_numpy_integers_work_wherever_an_integer_does(connect, flipgames_url):
+    game = connect(flipgames_url, retries=np.int8(1), timeout=np.int64(30))
+    session = await game.create(seed=np.int64(3), count=np.uint8(2), difficulty=np.str_("easy"))
+    assert (session.state.name, session.state.level_count) == ("Easy 3.1", 2)
+    assert (await game.restart(session, expected_version=np.int32(0))).session.version == 1
+    levels = [{**MIRROR, "par": np.int64(7)}, GapFlipLevel(**MIRROR, par=np.int64(8))]
+    assert [check.stated_par for check in await game.check_levels(levels)] == [7, 8]
+    assert Settings(port=np.int64(80), session_ttl=np.int64(9)) == Settings(port=80, session_ttl=9)

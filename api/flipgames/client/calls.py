@@ -1,5 +1,6 @@
 """One request and its retries. There is no I/O here, so sync and async code share all of it."""
 
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -51,7 +52,7 @@ class Attempts(Generic[T]):
         headers = {"Content-Type": "application/json"}
         if call.repeat == "with_key":
             headers["Idempotency-Key"] = str(uuid4())
-        content = None if call.body is None else to_json(call.body, exclude_none=True)
+        content = None if call.body is None else _serialize(call.body)
         self.request = http.build_request(call.method, call.path, content=content, headers=headers)
         self._call = call
         self._retries = retries
@@ -90,6 +91,11 @@ class Attempts(Generic[T]):
         self.pause = min(max(wait, _FIRST_PAUSE * 2 ** min(self._failures, 9)), _LONGEST_PAUSE)
         self._failures += 1
         return worthwhile and self._failures <= self._retries
+
+
+def _serialize(body: object) -> bytes:
+    # NumPy's integers are not ints, but like every integer type they have an index.
+    return to_json(body, exclude_none=True, fallback=operator.index)
 
 
 def _error_in(response: httpx.Response) -> ApiError:

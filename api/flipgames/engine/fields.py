@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -61,7 +62,10 @@ class Output(BaseModel):
 
 
 def _as_integer(value: object) -> object:
-    return int(value) if type(value) is float and value.is_integer() else value
+    if type(value) is float and value.is_integer():
+        return int(value)
+    # NumPy's integers are Integral without being ints.
+    return int(value) if not isinstance(value, int) and isinstance(value, Integral) else value
 
 
 # An integer as JSON Schema means it, when put after `Field(strict=True)`: 1.0 is one, while true
