@@ -2,6 +2,8 @@
 
 import importlib
 import inspect
+import subprocess
+import sys
 
 import pytest
 
@@ -55,3 +57,10 @@ def test_clients(client):
     game = client().gap_flip
     public = [name for name in dir(game) if not name.startswith("_")]
     assert {name: parameters(getattr(game, name)) for name in public} == OPERATIONS
+
+
+def test_a_live_server_needs_no_pytest():
+    program = (
+        "import sys; sys.modules['pytest'] = None; from flipgames.testing import *; live_server"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import pytest
-
 from flipgames.launch import launch
 
-__all__ = ["flipgames_url", "live_server"]
+__all__ = ["live_server"]
 
 
 @contextmanager
@@ -17,8 +15,15 @@ def live_server(*flags: str) -> Iterator[str]:
         yield server.url
 
 
-@pytest.fixture(scope="session")
-def flipgames_url() -> Iterator[str]:
-    """The URL of a flipgames server with default settings, shared by the whole test run."""
-    with live_server() as url:
-        yield url
+try:
+    import pytest
+except ImportError:
+    pass  # Other test runners use live_server alone.
+else:
+    __all__ = ["flipgames_url", "live_server"]
+
+    @pytest.fixture(scope="session")
+    def flipgames_url() -> Iterator[str]:
+        """The URL of a flipgames server with default settings, shared by the whole test run."""
+        with live_server() as url:
+            yield url
