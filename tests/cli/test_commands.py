@@ -138,3 +138,13 @@ def test_play_in_the_terminal(flipgames_url, tmp_path, remote):
 def test_printed_text_has_no_power_over_the_terminal(capsys):
     say("a\x1b[2Jb\x9b\r\nc")
     assert capsys.readouterr().out == "a?[2Jb??\nc\n"
+
+
+def test_no_bad_path_loses_the_run(tmp_path):
+    paths = ["~nosuchuser/x.json", "a\0b", "no/such/x.json", "x" * 5000, "caf\udce9/x.json", "."]
+    typed = [f"{command} {path}" for path in paths for command in ("load", "save")]
+    lines = "\n".join(["A h", "undo ~nosuchuser", *typed, "y", "save kept.json"])
+    done = flipgames("play", "gap-flip", input=lines, cwd=tmp_path, errors="surrogateescape")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "There is no home folder for ~nosuchuser." in done.stdout
+    assert json.loads((tmp_path / "kept.json").read_text())["actions"] == ["A h"]

@@ -15,8 +15,10 @@ from flipgames.stores.base import StoreError
 
 
 def run(arguments: Sequence[str]) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every level's name.
+    for stream in sys.stdin, sys.stdout:
+        # Not every terminal can show every level's name, or sends only valid text.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     parser = ArgumentParser(
         prog="flipgames", description="Gravity Flip and Gap Flip: a game server and its tools."
     )

@@ -44,6 +44,17 @@ def _connect(options: Namespace) -> AbstractContextManager[Client]:
     return local_client()
 
 
+def _typed_path(text: str) -> Path:
+    """No shell has read this line, so its `~` is still to expand, and it may hold anything."""
+    path = Path(text.strip())
+    if "\0" in text:
+        raise FileError(path, "A file name cannot hold that character.")
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise FileError(path, f"There is no home folder for {path.parts[0]}.") from None
+
+
 class _Table:
     def __init__(self, client: Client, game: AnyGame, session: Any) -> None:
         self._game = game
@@ -61,16 +72,15 @@ class _Table:
 
     def _obey(self, line: str) -> None:
         word, _, rest = line.partition(" ")
-        path = Path(rest.strip()).expanduser()
         match word.lower(), bool(rest):
             case "" | "help" | "?" | "save" | "load", False:
                 say(self._help())
             case "hint", False:
                 say(self._hint())
             case "save", True:
-                self._save(path)
+                self._save(_typed_path(rest))
             case "load", True:
-                save = read_save(path, self._game).model_dump()
+                save = read_save(_typed_path(rest), self._game).model_dump()
                 self._report(self._api.load(self._session, save))
             case "restart", False:
                 self._report(self._api.restart(self._session))
