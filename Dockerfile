@@ -15,6 +15,6 @@ WORKDIR /data
 ENV PATH=/opt/flipgames/bin:$PATH FLIPGAMES_HOST=0.0.0.0 FLIPGAMES_PORT=8000
 EXPOSE 8000
 HEALTHCHECK --interval=15s --timeout=5s --start-period=10s \
-    CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['FLIPGAMES_PORT'])); c.request('GET', '/healthz'); assert c.getresponse().status == 200"]
+    CMD ["python", "-c", "import http.client, os; port = os.environ['FLIPGAMES_PORT']; c = http.client.HTTPConnection('127.0.0.1', int(port) if port.isdecimal() else 8000); c.request('GET', '/healthz'); assert c.getresponse().status == 200"]
 ENTRYPOINT ["flipgames"]
 CMD ["serve"]

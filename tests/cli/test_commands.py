@@ -148,3 +148,8 @@ def test_no_bad_path_loses_the_run(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert "There is no home folder for ~nosuchuser." in done.stdout
     assert json.loads((tmp_path / "kept.json").read_text())["actions"] == ["A h"]
+
+
+@pytest.mark.parametrize("link", ["tcp://10.0.0.7:9000", "tcp://[fd00::7]:80"])
+def test_the_port_variable_that_kubernetes_sets_is_ignored(link):
+    assert read_settings({}, {"FLIPGAMES_PORT": link}) == Settings()

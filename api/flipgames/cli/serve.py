@@ -22,6 +22,11 @@ def _variable(name: str) -> str:
     return "FLIPGAMES_" + name.upper()
 
 
+def _is_link(name: str, text: str) -> bool:
+    """Beside a service named flipgames, Kubernetes sets FLIPGAMES_PORT to its URL in every pod."""
+    return name == "port" and text.startswith(("tcp://", "udp://", "sctp://"))
+
+
 def add_to(commands: Commands) -> None:
     parser = commands.add_parser("serve", help="run the server", argument_default=SUPPRESS)
     for name, field in Settings.model_fields.items():
@@ -42,7 +47,7 @@ def read_settings(flags: Mapping[str, Any], environment: Mapping[str, str]) -> S
     for name in Settings.model_fields:
         if name in flags:
             values[name] = ",".join(flags[name]) if name in _LISTS else flags[name]
-        elif text := environment.get(_variable(name), "").strip():
+        elif (text := environment.get(_variable(name), "").strip()) and not _is_link(name, text):
             values[name] = text
     values |= {name: values[name].split(",") for name in _LISTS if name in values}
     try:
