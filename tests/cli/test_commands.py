@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from flipgames.cli.serve import read_settings
-from flipgames.cli.shared import UsageError, say
+from flipgames.cli.shared import UsageError, say, table
 from flipgames.settings import Settings
 from tests.support.processes import flipgames
 from tests.support.samples import MIRROR, ROOT, UNSOLVABLE, WORST, P
@@ -153,3 +153,11 @@ def test_no_bad_path_loses_the_run(tmp_path):
 @pytest.mark.parametrize("link", ["tcp://10.0.0.7:9000", "tcp://[fd00::7]:80"])
 def test_the_port_variable_that_kubernetes_sets_is_ignored(link):
     assert read_settings({}, {"FLIPGAMES_PORT": link}) == Settings()
+
+
+def test_a_table_is_aligned_by_what_a_terminal_shows():
+    assert table([["name", "par"], ["迷路の部屋", 1], ["Tu\u0308r", 2]]).splitlines() == [
+        "name        par",
+        "迷路の部屋  1",
+        "Tu\u0308r         2",
+    ]

@@ -57,3 +57,10 @@ def test_a_name_stays_text_in_a_picture_that_is_wide_enough_for_it(game, level):
     assert name in "".join(picture.itertext())
     assert not [node for node in picture.iter() if node.tag.endswith("script")]
     assert int(picture.get("width")) > 9 * len(name)
+
+
+def test_a_picture_is_wide_enough_for_a_name_in_wide_letters():
+    wide, narrow = (
+        GAP.board_svg(open_run(GAP, {**MIRROR, "name": n})) for n in ("迷" * 40, "W" * 80)
+    )
+    assert wide.splitlines()[0] == narrow.splitlines()[0]

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TextIO, TypeAlias
 
 import httpx
+import wcwidth
 
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame
@@ -31,8 +32,8 @@ _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 def table(rows: Sequence[Sequence[object]]) -> str:
     cells = [["-" if cell is None else str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    widths = [max(map(wcwidth.width, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(wcwidth.ljust, row, widths)).rstrip() for row in cells)
 
 
 def add_game(parser: ArgumentParser) -> None:

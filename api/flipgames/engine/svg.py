@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from html import escape
 
+import wcwidth
+
 INK = "#23283b"
 PAPER = "#f7f4ec"
 LINE = "#ddd7c8"
@@ -12,7 +14,7 @@ _HEADING = 32
 
 def picture(heading: str, status: str, width: int, height: int, shapes: Iterable[str]) -> str:
     """A board of `width` by `height` under a heading, with `status` for screen readers."""
-    inner = max(width, 9 * len(heading))
+    inner = max(width, 9 * wcwidth.width(heading))
     across, down = inner + 2 * _MARGIN, height + _HEADING + 2 * _MARGIN
     return "\n".join(
         [
