@@ -1,0 +1,21 @@
+"""Each language's ordinary HTTP client plays both campaigns."""
+
+import subprocess
+
+import pytest
+
+from tests.support.processes import need
+from tests.support.samples import ROOT
+
+
+@pytest.mark.parametrize(
+    ("example", "programs"),
+    [("Play.java", "java javac"), ("play.mjs", "node"), ("play.sh", "bash curl jq")],
+)
+def test_it_plays_both_campaigns_to_the_end(flipgames_url, example, programs):
+    runner, *_ = map(need, programs.split())
+    command = [runner, ROOT / "examples" / example, flipgames_url]
+    assert subprocess.check_output(command, text=True, timeout=300).splitlines() == [
+        "Completed on level 5 of 5, column 7 of 7, on the floor, gravity down, score 1000.",
+        "Room 10 of 10 solved in 14 flips, and the run is completed.",
+    ]
