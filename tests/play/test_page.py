@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.play.pages import button, press, says, session_of, visit, warns
 from tests.support.processes import node_modules
 from tests.support.samples import MIRROR, ROOT, WORST, G, P, campaign
+from tests.support.streams import events
 
 NAME = '<img src=x onerror="throw 1">' + "W" * 51
 
@@ -124,3 +125,19 @@ def test_a_page_from_another_site_cannot_make_sessions(browser, serve, tmp_path)
         with page.expect_response(f"**{P}/sessions") as sent:
             button(page, "Go").click()
         assert (sent.value.status, api.metric("flipgames_sessions")) == (403, 0)
+
+
+def test_the_manuals_event_source_outlasts_a_503(page, serve):
+    api = serve("--max-streams", 1)
+    session = api.new(P)
+    code = re.search(
+        r'"follow.js"\n(.*?)```', (ROOT / "docs" / "streams.md").read_text(), re.DOTALL
+    )[1]
+    page.goto(f"{api.url}/healthz")
+    with events(api, session) as only_slot:
+        next(only_slot)
+        with page.expect_response(lambda response: response.status == 503):
+            page.evaluate(
+                f"url => ({code})(url, (session) => document.title = session.id)", session
+            )
+    expect(page).to_have_title(session.rpartition("/")[2])
