@@ -191,7 +191,7 @@ def test_the_oracle_agrees_on_random_play():
             assert outcome == oracle.play(value)
             assert GAP.narrate(before, action, run, outcome)[1] == oracle.effect
             assert (state_of(GAP, run), GAP.describe(run)[1]) == (oracle.state(), oracle.legal())
-            assert list(run.trail) == oracle.standing
+            assert list(run.history) == oracle.standing
             outcomes.add(outcome)
     assert outcomes == set(GAP.outcomes) - {"limit_reached"}
 

@@ -72,7 +72,7 @@ def test_rule_7_the_campaign_is_24_steps_and_1000_points():
         way = GravityOracle([level]).solution()
         assert set(way) == {A, F}
         run = after(GRAVITY, run, *way)
-    assert (run.status, run.score, len(run.trail)) == ("completed", 1000, 24)
+    assert (run.status, run.score, len(run.history)) == ("completed", 1000, 24)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_rule_9_a_finished_run_is_frozen(run, value):
 def test_rule_10_restart_gives_the_opening_and_a_save_keeps_collisions():
     assert GRAVITY.restart(DEADLOCKED) == GRAVITY.restart(COMPLETED) == START
     assert step(GRAVITY, START, "restart")[1] == step(GRAVITY, START, "undo")[1] == "unknown_action"
-    assert restore(GRAVITY, START.pack, DEADLOCKED.trail) == DEADLOCKED
+    assert restore(GRAVITY, START.pack, DEADLOCKED.history) == DEADLOCKED
 
 
 def test_rule_11_both_actions_are_legal_even_after_one_has_collided():
@@ -131,7 +131,7 @@ def test_the_oracle_agrees_on_every_reachable_state():
             oracle.state(),
             oracle.legal(),
         )
-        assert list(run.trail) == oracle.standing
+        assert list(run.history) == oracle.standing
         if repr(oracle.state()) in seen:
             continue
         seen.add(repr(oracle.state()))

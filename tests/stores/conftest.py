@@ -45,5 +45,5 @@ class Player:
     async def batch(self, session_id, actions, **guards):
         return await self.do(session_id, partial(turns.batch, actions), **guards)
 
-    async def trail(self, session_id):
-        return list((await self.sessions.read(session_id)).run.trail)
+    async def history(self, session_id):
+        return list((await self.sessions.read(session_id)).run.history)

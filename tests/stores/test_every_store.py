@@ -27,7 +27,7 @@ async def test_a_session_is_made_read_changed_and_deleted(backend, any_store):
     assert not await player.store.create(session, Record(open_run(GAP, MIRROR)))
     assert (await player.act(session, "A h"))["session"]["version"] == 1
     assert (await player.act(session, "B h"))["session"]["version"] == 1
-    assert (await player.trail(session), await player.store.count()) == (["A h"], 1)
+    assert (await player.history(session), await player.store.count()) == (["A h"], 1)
     await player.store.ping()
     assert await player.store.delete(session)
     assert not await player.store.delete(session)
@@ -60,10 +60,10 @@ async def test_an_idle_session_expires_and_any_use_renews_it(backend, any_store)
     idle, read, played, tried = [await player.new() for _ in range(4)]
     for _ in range(12):
         await asyncio.sleep(0.2)
-        await player.trail(read)
+        await player.history(read)
         await player.act(played, "A h")
         await player.act(tried, "B h")
-    assert await code_of(player.trail(idle)) == "session_not_found"
+    assert await code_of(player.history(idle)) == "session_not_found"
     await player.store.sweep()
     assert await player.store.count() == 3
 
@@ -107,7 +107,7 @@ async def test_servers_that_take_turns_at_random_never_show_a_stale_state(
             oracle.state(),
         )
         if roll > 0.9:
-            assert await rng.choice(players).trail(session) == oracle.standing
+            assert await rng.choice(players).history(session) == oracle.standing
         if roll > 0.95:  # Enough to push the session out of a small cache.
             for n in range(3):
                 await player.new(*[{**WORST, "name": f"{number} {n}"}] * 100)
@@ -122,7 +122,7 @@ async def test_an_id_that_is_used_again_is_not_mistaken_for_its_past(backend, sh
     assert await two.new(key="same") == session
     await two.act(session, "A v")
     await one.act(session, "A h")
-    assert await one.trail(session) == await two.trail(session) == ["A v", "A h"]
+    assert await one.history(session) == await two.history(session) == ["A v", "A h"]
 
 
 async def test_a_move_appends_and_a_journal_stays_in_proportion_to_its_run(backend, shared_store):

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from flipgames.engine.fields import Input, Name, Output
 from flipgames.engine.game import Shapes
+from flipgames.engine.history import History
 from flipgames.engine.search import Solution
 from flipgames.engine.svg import picture
-from flipgames.engine.trail import Trail
 
 
 class TallyLevel(Input):
@@ -27,11 +27,11 @@ class TallyEffect(Output):
 
 class Run(NamedTuple):
     pack: object
-    trail: Trail
+    history: History
 
     @property
     def left(self):
-        return sum(self.pack.levels) - len(self.trail)
+        return sum(self.pack.levels) - len(self.history)
 
 
 class Tally:
@@ -48,7 +48,7 @@ class Tally:
         return level.target
 
     def start(self, pack):
-        return Run(pack, Trail())
+        return Run(pack, History())
 
     def read_action(self, value):
         return "count" if value == "count" else None
@@ -58,7 +58,7 @@ class Tally:
             return run, "frozen"
         if action is None:
             return run, "unknown_action"
-        return Run(run.pack, run.trail.push(action)), "counted"
+        return Run(run.pack, run.history.push(action)), "counted"
 
     def restart(self, run):
         return self.start(run.pack)
@@ -68,7 +68,7 @@ class Tally:
         return state, ["count"] if run.left else [], f"{run.left} left."
 
     def narrate(self, before, action, after, outcome):
-        return f"{outcome}.", None if after is before else {"total": len(after.trail)}
+        return f"{outcome}.", None if after is before else {"total": len(after.history)}
 
     def publish_action(self, action):
         return action

@@ -5,9 +5,9 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_args
 
 from flipgames.engine.dice import Dice
 from flipgames.engine.fields import Input, Output
+from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.search import Solution
-from flipgames.engine.trail import Trail
 
 Json = dict[str, Any]
 Difficulty = Literal["easy", "medium", "hard", "expert"]
@@ -25,7 +25,7 @@ class Run(Protocol):
     def pack(self) -> Pack[Any]: ...
 
     @property
-    def trail(self) -> Trail:
+    def history(self) -> History:
         """Played from the pack's start, these actions give this very run."""
 
 

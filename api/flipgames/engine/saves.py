@@ -38,7 +38,7 @@ def write_save(game: Game[RunT], run: RunT) -> Json:
         "game": game.id,
         "rules_version": game.rules_version,
         "levels": from_json(run.pack.source),
-        "actions": list(run.trail),
+        "actions": list(run.history),
     }
 
 

@@ -1,1 +1,1 @@
-"""Where sessions are kept. Stores know no game: to them a run is a pack and a trail."""
+"""Where sessions are kept. Stores know no game: to them a run is a pack and a history."""

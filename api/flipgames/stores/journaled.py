@@ -70,7 +70,7 @@ class JournaledStore(Store):
         await self._database.close()
 
     async def create(self, session_id: str, record: Record) -> bool:
-        pack, first = record.run.pack, entry(record.run.trail)
+        pack, first = record.run.pack, entry(record.run.history)
         opening = Opening(pack.game, pack.source, write_receipt(record.origin))
         if not await self._database.insert(session_id, opening, first):
             return False
@@ -127,8 +127,8 @@ class JournaledStore(Store):
 
     async def _write(self, session_id: str, known: _Known, change: Change) -> bool:
         record, run = change.record, change.record.run
-        if change.lines is None or known.mark.size > _SLACK + _BYTES_AN_ACTION * len(run.trail):
-            new, levels = entry(run.trail), run.pack.source
+        if change.lines is None or known.mark.size > _SLACK + _BYTES_AN_ACTION * len(run.history):
+            new, levels = entry(run.history), run.pack.source
         else:
             new, levels = entry(change.lines, known.mark.size), None
         receipt = record.receipts[-1] if record.receipts is not known.record.receipts else None

@@ -35,7 +35,7 @@ class Ledger:
     def replace(self, old: Record, new: Record) -> None:
         if new.run.pack is old.run.pack and new.receipts is old.receipts:
             # An ordinary move, so worth a short cut.
-            self.total += _ACTION * (len(new.run.trail) - len(old.run.trail))
+            self.total += _ACTION * (len(new.run.history) - len(old.run.history))
         else:
             self.add(new)
             self.remove(old)
@@ -43,7 +43,7 @@ class Ledger:
 
 def _weigh(record: Record) -> int:
     receipts = (*record.receipts, record.origin) if record.origin else record.receipts
-    return _RECORD + _ACTION * len(record.run.trail) + sum(map(_weigh_receipt, receipts))
+    return _RECORD + _ACTION * len(record.run.history) + sum(map(_weigh_receipt, receipts))
 
 
 def _weigh_receipt(receipt: Receipt) -> int:

@@ -28,7 +28,7 @@ FLIPS = {
     for axis, step in _STEPS.items()
 }
 
-# Every spelling leads to one string object for its action, which all trails then share.
+# Every spelling leads to one string object for its action, which all histories then share.
 _SPELLINGS = {
     **{
         spelling: action

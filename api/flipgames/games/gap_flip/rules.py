@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
-from flipgames.engine.trail import Trail
 from flipgames.games.gap_flip.actions import FINISH, FLIPS, NEXT_ROOM, UNDO, Flip
 from flipgames.games.gap_flip.models import Status
 from flipgames.games.gap_flip.room import Cells, Room
@@ -23,7 +23,7 @@ OUTCOMES = {
 
 class Run(NamedTuple):
     pack: Pack[Room]
-    trail: Trail
+    history: History
     level: int
     cells: Cells
     moves: int = 0
@@ -41,16 +41,16 @@ class Run(NamedTuple):
 
 
 def start(pack: Pack[Room]) -> Run:
-    return _open_room(pack, Trail(), 1)
+    return _open_room(pack, History(), 1)
 
 
 def restart(run: Run) -> Run:
     taken_back = run.moves + 1 if run.completed else run.moves
-    return _open_room(run.pack, run.trail.drop(taken_back), run.level)
+    return _open_room(run.pack, run.history.drop(taken_back), run.level)
 
 
-def _open_room(pack: Pack[Room], trail: Trail, level: int) -> Run:
-    return Run(pack, trail, level, pack.levels[level - 1].start)
+def _open_room(pack: Pack[Room], history: History, level: int) -> Run:
+    return Run(pack, history, level, pack.levels[level - 1].start)
 
 
 def landing(floor: bytes, cells: Cells, cell: int, step: int) -> int:
@@ -70,8 +70,10 @@ def flipped(floor: bytes, cells: Cells, index: int, step: int) -> Cells:
 
 
 def at_limit(run: Run) -> bool:
-    # Each room left behind put one action on the trail that is not a flip.
-    return run.moves >= MOST_FLIPS_IN_ROOM and len(run.trail) - (run.level - 1) >= MOST_FLIPS_IN_RUN
+    # Each room left behind put one action on the history that is not a flip.
+    return (
+        run.moves >= MOST_FLIPS_IN_ROOM and len(run.history) - (run.level - 1) >= MOST_FLIPS_IN_RUN
+    )
 
 
 def way_out(run: Run) -> str:
@@ -100,7 +102,7 @@ def _flip(run: Run, action: str, flip: Flip) -> tuple[Run, str]:
         return run, "equal_gaps"
     if at_limit(run):
         return run, "limit_reached"
-    after = Run(run.pack, run.trail.push(action), run.level, cells, run.moves + 1)
+    after = Run(run.pack, run.history.push(action), run.level, cells, run.moves + 1)
     return after, "solved" if cells == room.goal else "flipped"
 
 
@@ -108,9 +110,9 @@ def _undo(run: Run) -> tuple[Run, str]:
     if not run.moves:
         return run, "nothing_to_undo"
     # A flip is its own inverse, so undo needs no snapshot.
-    room, flip = run.room, FLIPS[run.trail.last]
+    room, flip = run.room, FLIPS[run.history.last]
     cells = flipped(room.floor, run.cells, room.letters.index(flip.token), flip.step)
-    return Run(run.pack, run.trail.drop(1), run.level, cells, run.moves - 1), "undone"
+    return Run(run.pack, run.history.drop(1), run.level, cells, run.moves - 1), "undone"
 
 
 def _leave(run: Run, action: str) -> tuple[Run, str]:
@@ -118,7 +120,7 @@ def _leave(run: Run, action: str) -> tuple[Run, str]:
         return run, "not_solved"
     if action != way_out(run):
         return run, "last_room" if action == NEXT_ROOM else "not_last_room"
-    trail = run.trail.push(action)
+    history = run.history.push(action)
     if action == FINISH:
-        return run._replace(trail=trail, completed=True), "completed"
-    return _open_room(run.pack, trail, run.level + 1), "next_room"
+        return run._replace(history=history, completed=True), "completed"
+    return _open_room(run.pack, history, run.level + 1), "next_room"

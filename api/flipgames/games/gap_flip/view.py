@@ -92,7 +92,7 @@ def _status_text(run: Run, status: Status, matched: int) -> str:
 def narrate(before: Run, action: str | None, after: Run, outcome: str) -> tuple[str, Json | None]:
     if action is None or after is before:
         return _MESSAGES[outcome].format(letters=", ".join(before.room.letters)), None
-    flip = FLIPS.get(before.trail.last if action == UNDO else action)
+    flip = FLIPS.get(before.history.last if action == UNDO else action)
     if flip is None:
         effect = {"action": PUBLISHED[action], "token": None, "from": None, "to": None}
         return _MESSAGES[outcome], effect

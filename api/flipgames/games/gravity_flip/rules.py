@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
-from flipgames.engine.trail import Trail
 from flipgames.games.gravity_flip.models import GravityFlipLevel, Side, Status
 
 ADVANCE = "advance"
@@ -32,7 +32,7 @@ class Failure(NamedTuple):
 
 class Run(NamedTuple):
     pack: Pack[Corridor]
-    trail: Trail
+    history: History
     status: Status = "playing"
     level: int = 1
     column: int = 1
@@ -55,7 +55,7 @@ def build_corridor(level: GravityFlipLevel) -> Corridor:
 
 
 def start(pack: Pack[Corridor]) -> Run:
-    return Run(pack, Trail())
+    return Run(pack, History())
 
 
 def restart(run: Run) -> Run:
@@ -86,20 +86,20 @@ def reduce(run: Run, action: str | None) -> tuple[Run, str]:
     obstacles = run.corridor.obstacles
     if obstacles[run.column - 1] == side:
         return _collide(run, action)
-    run = run._replace(trail=run.trail.push(action), column=run.column + 1, side=side)
+    run = run._replace(history=run.history.push(action), column=run.column + 1, side=side)
     if run.column <= len(obstacles):
         return run, "advanced"
     score = run.score + LEVEL_SCORE
     if run.level == len(run.pack.levels):
         return run._replace(status="completed", score=score), "completed"
-    return Run(run.pack, run.trail, level=run.level + 1, score=score), "level_cleared"
+    return Run(run.pack, run.history, level=run.level + 1, score=score), "level_cleared"
 
 
 def _collide(run: Run, action: str) -> tuple[Run, str]:
     failure = Failure(run.level, run.column, action)
     if failure in run.failures:
         return run, "collided_again"
-    after = run._replace(trail=run.trail.push(action), failures=(*run.failures, failure))
+    after = run._replace(history=run.history.push(action), failures=(*run.failures, failure))
     if run.failures:
         return after._replace(status="deadlocked"), "deadlocked"
     return after, "collided"

@@ -1,0 +1,71 @@
+"""The actions that still stand in a run."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+_CHUNK = 64
+
+
+class History:
+    """An immutable stack whose push and pop cost the same at any length.
+
+    It is a chain of short tuples: histories share all but their newest one, and an action takes
+    little more room than a pointer.
+    """
+
+    __slots__ = ("_length", "_newest", "_older")
+
+    def __init__(
+        self, older: "History | None" = None, newest: tuple[str, ...] = (), length: int = 0
+    ) -> None:
+        self._older = older
+        self._newest = newest
+        self._length = length
+
+    @staticmethod
+    def of(actions: Sequence[str]) -> "History":
+        history = History()
+        for start in range(0, len(actions), _CHUNK):
+            chunk = tuple(actions[start : start + _CHUNK])
+            history = History(history or None, chunk, start + len(chunk))
+        return history
+
+    @property
+    def last(self) -> str:
+        return self._newest[-1]
+
+    def push(self, action: str) -> "History":
+        if len(self._newest) == _CHUNK:
+            return History(self, (action,), self._length + 1)
+        return History(self._older, self._newest + (action,), self._length + 1)  # noqa: RUF005 - faster
+
+    def drop(self, count: int) -> "History":
+        """The history without its last `count` actions."""
+        history = self
+        while history._older is not None and count >= len(history._newest):
+            count -= len(history._newest)
+            history = history._older
+        kept = len(history._newest) - count
+        return History(history._older, history._newest[:kept], history._length - count)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[str]:
+        chunks = []
+        history: History | None = self
+        while history is not None:
+            chunks.append(history._newest)
+            history = history._older
+        return chain.from_iterable(reversed(chunks))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, History) and tuple(self) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Flat, because pickle would recurse down the chain and run out of stack.
+        return History.of, (tuple(self),)
