@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from flipgames.contract.game_models import models_of
-from flipgames.contract.reading import MOST_BYTES, decode, parse, refusal_of
+from flipgames.contract.reading import MAX_BODY_BYTES, decode, parse, refusal_of
 from flipgames.engine.faults import faults_in
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame
@@ -92,8 +92,8 @@ def _read(path: Path) -> dict[str, Any]:
 
     try:
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES * 4 + 1)  # UTF-32 takes four bytes a letter.
-        if len(data) > MOST_BYTES * 4:
+            data = file.read(MAX_BODY_BYTES * 4 + 1)  # UTF-32 takes four bytes a letter.
+        if len(data) > MAX_BODY_BYTES * 4:
             raise FileError(path, "This is too large to be a level or save file.")
         text = decode(data)
         parse(text)  # As strict as the server, and its errors name the line.

@@ -16,7 +16,7 @@ from tests.support.streams import events, news, socket
 
 # Every flip moves, so a lost or doubled one shows in the save.
 OPEN = {"start": ["A...", "....", "....", "...."], "goal": ["....", ".A..", "....", "...."]}
-MOST_MOVES = 20_000
+MAX_MOVES = 20_000
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def load(url, clients=4):
     def play(moves):
         with Client(url, retries=20) as client:
             session = client.gap_flip.create(levels=[OPEN])
-            while not stop.is_set() and len(moves) < MOST_MOVES:
+            while not stop.is_set() and len(moves) < MAX_MOVES:
                 action = "A h" if len(moves) % 3 else "A v"
                 version = client.gap_flip.act(session, action).session.version
                 moves.append(action)

@@ -5,7 +5,7 @@ import random
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from flipgames.engine.saves import MOST_ACTIONS, restore
+from flipgames.engine.saves import MAX_ACTIONS, restore
 from tests.support.oracle import GapOracle, ways_from
 from tests.support.samples import (
     ENDLESS,
@@ -164,7 +164,7 @@ def test_the_longest_run_fits_in_a_save():
     save = largest_save()
     run = restore(GAP, open_run(GAP, *save["levels"]).pack, save["actions"])
     assert step(GAP, run, "A h")[1] == "limit_reached"
-    assert MOST_ACTIONS >= 100_000 + 99 * 1_000 + 100
+    assert MAX_ACTIONS >= 100_000 + 99 * 1_000 + 100
 
 
 def reachable_room(rng):

@@ -72,10 +72,10 @@ def add_api_key(parser: ArgumentParser) -> None:
     )
 
 
-def between(least: int, most: int = 2**53 - 1) -> Callable[[str], int]:
+def between(minimum: int, maximum: int = 2**53 - 1) -> Callable[[str], int]:
     def number(text: str) -> int:
-        if not text.isdecimal() or not least <= int(text) <= most:
-            raise ArgumentTypeError(f"expected a whole number from {least} to {most}")
+        if not text.isdecimal() or not minimum <= int(text) <= maximum:
+            raise ArgumentTypeError(f"expected a whole number from {minimum} to {maximum}")
         return int(text)
 
     return number

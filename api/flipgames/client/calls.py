@@ -15,7 +15,7 @@ from flipgames.contract.problems import Problem
 T = TypeVar("T")
 
 _FIRST_PAUSE = 0.1
-_LONGEST_PAUSE = 5.0
+_MAX_PAUSE = 5.0
 _PASSING = (502, 503, 504)
 
 
@@ -88,7 +88,7 @@ class Attempts(Generic[T]):
             raise _unexpected(response) from cause
 
     def _again(self, worthwhile: bool, wait: int = 0) -> bool:
-        self.pause = min(max(wait, _FIRST_PAUSE * 2 ** min(self._failures, 9)), _LONGEST_PAUSE)
+        self.pause = min(max(wait, _FIRST_PAUSE * 2 ** min(self._failures, 9)), _MAX_PAUSE)
         self._failures += 1
         return worthwhile and self._failures <= self._retries
 

@@ -14,7 +14,7 @@ from flipgames.conformance.matching import Variables, differences, fill, look_up
 from flipgames.engine.game import Json
 from flipgames.resources import shipped
 
-_MOST_DIFFERENCES = 8
+_MAX_DIFFERENCES = 8
 
 
 class Verdict(NamedTuple):
@@ -75,7 +75,7 @@ def _step(http: httpx.Client, step: Json, variables: Variables, created: set[str
             variables[name] = look_up(answer, pointer)
         except (LookupError, TypeError, ValueError):
             return [f"{pointer}: is missing from this HTTP {response.status_code} answer"]
-    return list(islice(differences(fill(step["expect"], variables), answer, ""), _MOST_DIFFERENCES))
+    return list(islice(differences(fill(step["expect"], variables), answer, ""), _MAX_DIFFERENCES))
 
 
 def _request(http: httpx.Client, asked: Json) -> httpx.Request:

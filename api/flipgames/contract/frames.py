@@ -13,7 +13,7 @@ ActionT = TypeVar("ActionT")
 EffectT = TypeVar("EffectT")
 SessionT = TypeVar("SessionT")
 
-MOST_FRAME_BYTES = 64 * 1024
+MAX_FRAME_BYTES = 64 * 1024
 
 RequestId = Annotated[str, Field(max_length=64)] | Count | None
 

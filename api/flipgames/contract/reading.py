@@ -9,8 +9,8 @@ from pydantic_core import from_json
 from flipgames.engine.faults import faults_in
 from flipgames.engine.refusal import Fault, Refusal, unplaced
 
-MOST_BYTES = 4 * 1024 * 1024
-_MOST_FIELDS = 16
+MAX_BODY_BYTES = 4 * 1024 * 1024
+_MAX_FIELDS = 16
 _FEW_FIELDS = 8_000
 """More than any batch, steps or save has, so none of those pays for a closer look."""
 
@@ -35,14 +35,14 @@ def parse(data: bytes | str) -> Any:
     # Pydantic builds an error for each unknown field, however many there are.
     colons = data.count(":") if isinstance(data, str) else data.count(b":")
     if colons > _FEW_FIELDS and _is_flooded(document):
-        detail = f"An object has more than {_MOST_FIELDS} fields. Remove the unknown ones."
+        detail = f"An object has more than {_MAX_FIELDS} fields. Remove the unknown ones."
         raise unplaced("invalid_request", detail)
     return document
 
 
 def _is_flooded(value: object) -> bool:
     if type(value) is dict:
-        return len(value) > _MOST_FIELDS or any(map(_is_flooded, value.values()))
+        return len(value) > _MAX_FIELDS or any(map(_is_flooded, value.values()))
     return type(value) is list and any(map(_is_flooded, value))
 
 

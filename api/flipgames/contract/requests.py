@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, model_valida
 from typing_extensions import TypeAliasType
 
 from flipgames.engine.fields import (
-    MOST_LEVELS,
+    MAX_LEVELS,
     WHOLE,
     Count,
     Input,
@@ -16,17 +16,17 @@ from flipgames.engine.fields import (
     tidy_word,
 )
 from flipgames.engine.game import DIFFICULTIES, Difficulty
-from flipgames.engine.saves import MOST_ACTIONS
+from flipgames.engine.saves import MAX_ACTIONS
 
 ActionT = TypeVar("ActionT")
 LevelT = TypeVar("LevelT", bound=Input)
 SaveT = TypeVar("SaveT")
 StepT = TypeVar("StepT")
 
-MOST_ITEMS = 1_000
-MOST_GENERATED = 10
+MAX_ITEMS = 1_000
+MAX_GENERATED_LEVELS = 10
 
-Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MOST_LEVELS)]
+Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LEVELS)]
 _Version1 = Annotated[int, Field(strict=True, ge=1, le=1), WHOLE]
 
 
@@ -57,7 +57,7 @@ class Generate(Input):
     seed: Count
     difficulty: _Difficulty = None
     """In any letter case; `medium` if left out."""
-    count: Annotated[int, Field(strict=True, ge=1, le=MOST_GENERATED), WHOLE] | None = None
+    count: Annotated[int, Field(strict=True, ge=1, le=MAX_GENERATED_LEVELS), WHOLE] | None = None
     """How many levels; 1 if left out."""
     version: _Version1 | None = None
     """The generator's version; 1 if left out, in every release."""
@@ -108,7 +108,7 @@ class ActionRequest(ChangeRequest, Generic[ActionT]):
 class BatchRequest(ChangeRequest, Generic[ActionT]):
     """Actions to play in order and store as one change."""
 
-    actions: Annotated[list[ActionT], Field(max_length=MOST_ITEMS, fail_fast=True)]
+    actions: Annotated[list[ActionT], Field(max_length=MAX_ITEMS, fail_fast=True)]
 
 
 class LoadRequest(ChangeRequest, Generic[SaveT]):
@@ -126,7 +126,7 @@ class Step(ActionRequest[ActionT], Generic[ActionT]):
 class StepsRequest(Input, Generic[StepT]):
     """Actions for many sessions, played in order."""
 
-    steps: Annotated[list[StepT], Field(max_length=MOST_ITEMS, fail_fast=True)]
+    steps: Annotated[list[StepT], Field(max_length=MAX_ITEMS, fail_fast=True)]
 
 
 class ReplayRequest(Input, Generic[LevelT, ActionT]):
@@ -134,7 +134,7 @@ class ReplayRequest(Input, Generic[LevelT, ActionT]):
 
     levels: Levels[LevelT] | None = None
     """The campaign if left out."""
-    actions: Annotated[list[ActionT], Field(max_length=MOST_ACTIONS, fail_fast=True)]
+    actions: Annotated[list[ActionT], Field(max_length=MAX_ACTIONS, fail_fast=True)]
 
 
 class CheckRequest(_TakesLevelFile, Generic[LevelT]):

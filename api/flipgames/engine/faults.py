@@ -5,8 +5,8 @@ from typing import Any
 
 from flipgames.engine.refusal import Fault
 
-_MOST_FAULTS = 10
-_LONGEST_KEY = 40
+_MAX_FAULTS = 10
+_MAX_KEY_LENGTH = 40
 
 _PLAIN = {
     "missing": "This field is required",
@@ -30,7 +30,7 @@ def faults_in(document: object, errors: Iterable[Mapping[str, Any]]) -> list[Fau
         detail = plain.format_map(context) if plain else error["msg"]
         path = _place(document, error["loc"], missing=error["type"] == "missing")
         faults.append(Fault((*path, *context.get("path", ())), f"{detail}."))
-        if len(faults) == _MOST_FAULTS:
+        if len(faults) == _MAX_FAULTS:
             break
     return faults
 
@@ -43,6 +43,6 @@ def _place(value: Any, location: tuple[str | int, ...], *, missing: bool) -> lis
             path.append(part)
             value = value[part]
         elif isinstance(value, dict) and part in value:
-            path.append("".join(c if c.isprintable() else "?" for c in str(part)[:_LONGEST_KEY]))
+            path.append("".join(c if c.isprintable() else "?" for c in str(part)[:_MAX_KEY_LENGTH]))
             value = value[part]
     return [*path, *location[-1:]] if missing else path

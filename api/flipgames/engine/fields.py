@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
-MOST_LEVELS = 100
+MAX_LEVELS = 100
 
 # Listed rather than left to str.isprintable, whose answer depends on Python's version: a name
 # that one server accepts must load on every other.

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from pydantic import Field
 from pydantic_core import from_json
 
-from flipgames.engine.fields import MOST_LEVELS, WHOLE, Input
+from flipgames.engine.fields import MAX_LEVELS, WHOLE, Input
 from flipgames.engine.game import Game, Json, RunT
 from flipgames.engine.pack import Pack
 from flipgames.engine.refusal import Fault, Refusal
@@ -14,7 +14,7 @@ from flipgames.engine.refusal import Fault, Refusal
 LevelT = TypeVar("LevelT", bound=Input)
 
 FORMAT_VERSION = 1
-MOST_ACTIONS = 200_000
+MAX_ACTIONS = 200_000
 """No game may let more than this stand in a run."""
 
 
@@ -26,8 +26,8 @@ class Save(Input, Generic[LevelT]):
     """The version of this layout."""
     game: str
     rules_version: int
-    levels: Annotated[list[LevelT], Field(min_length=1, max_length=MOST_LEVELS)]
-    actions: Annotated[list[str], Field(max_length=MOST_ACTIONS, fail_fast=True)]
+    levels: Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LEVELS)]
+    actions: Annotated[list[str], Field(max_length=MAX_ACTIONS, fail_fast=True)]
     """The actions that still stand, as text. Each must change the run."""
 
 

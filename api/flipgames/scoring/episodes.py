@@ -48,7 +48,7 @@ def _bot_for(name: str, puzzle: Puzzle) -> Bot:
     return load_bot(name)
 
 
-def play_episode(name: str, puzzle: Puzzle, most_moves: int) -> Ending:
+def play_episode(name: str, puzzle: Puzzle, max_moves: int) -> Ending:
     """Every action that the bot returns is a move, even one that changes nothing."""
     game, run, version = puzzle.game, puzzle.run, 0
     models, bot = models_of(game), _bot_for(name, puzzle)
@@ -59,7 +59,7 @@ def play_episode(name: str, puzzle: Puzzle, most_moves: int) -> Ending:
         session = models.session.model_validate(views.session(game, label, run, version))
         if session.state.status != "playing":
             return Ending("solved" if session.state.status in CLEARED else "lost", moves)
-        if moves == most_moves:
+        if moves == max_moves:
             return Ending("out_of_moves", moves)
         try:
             choice = bot(session)

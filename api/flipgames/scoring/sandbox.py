@@ -21,16 +21,16 @@ class BotError(Exception):
 
 
 class Sandbox:
-    def __init__(self, bot: str, most_moves: int, seconds: float) -> None:
+    def __init__(self, bot: str, max_moves: int, seconds: float) -> None:
         self.bot = bot
-        self._most_moves = most_moves
+        self._max_moves = max_moves
         self._seconds = seconds
         self._start()
 
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=[self.bot, self._most_moves, theirs])
+        self._process = context.Process(target=_serve, args=[self.bot, self._max_moves, theirs])
         self._process.start()
         theirs.close()
         # Importing is not on any episode's clock.
@@ -72,7 +72,7 @@ class Sandbox:
         self._stop()
 
 
-def _serve(bot: str, most_moves: int, pipe: Connection) -> None:
+def _serve(bot: str, max_moves: int, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()
     os.dup2(2, 1)  # What a bot prints must not get into the scorecard.
@@ -86,4 +86,4 @@ def _serve(bot: str, most_moves: int, pipe: Connection) -> None:
         return
     pipe.send(None)
     while True:
-        pipe.send(play_episode(bot, pipe.recv(), most_moves))
+        pipe.send(play_episode(bot, pipe.recv(), max_moves))

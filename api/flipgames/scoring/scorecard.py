@@ -16,11 +16,11 @@ def play_episodes(
     bots: Sequence[str],
     difficulties: Sequence[Difficulty],
     seeds: range,
-    most_moves: int,
+    max_moves: int,
     seconds: float,
 ) -> Iterator[Json]:
     with ExitStack() as stack:
-        sandboxes = [stack.enter_context(Sandbox(bot, most_moves, seconds)) for bot in bots]
+        sandboxes = [stack.enter_context(Sandbox(bot, max_moves, seconds)) for bot in bots]
         for difficulty, seed in product(difficulties, seeds):
             run = game.start(make_pack(game, generate_levels(game, seed, difficulty, 1)))
             solution = game.solve(run, DEFAULT_BUDGET).actions

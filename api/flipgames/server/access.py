@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from flipgames.engine.refusal import Refusal
 from flipgames.server.errors import problem_response
 
-_MOST_QUOTED = 200
+_MAX_QUOTED = 200
 _PORT = re.compile(r":\d*$")
 _LOOPBACK = r"https?://(localhost|[\w.-]+\.localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?"
 
@@ -100,7 +100,7 @@ def _origin_not_allowed(origin: str) -> Response:
 
 
 def _quoted(header: str) -> str:
-    return json.dumps(header[:_MOST_QUOTED])
+    return json.dumps(header[:_MAX_QUOTED])
 
 
 def check_api_key(headers: Headers, api_key: str) -> None:

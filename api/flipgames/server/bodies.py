@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from fastapi import Request
 from starlette.types import Receive, Scope
 
-from flipgames.contract.reading import MOST_BYTES, parse
+from flipgames.contract.reading import MAX_BODY_BYTES, parse
 from flipgames.engine.refusal import Refusal, unplaced
 from flipgames.service.sessions import Key
 from flipgames.stores.base import unquote_key
@@ -46,7 +46,7 @@ class JsonRequest(Request):
 
     async def read(self) -> None:
         length = self._sent_headers.get(b"content-length", b"")
-        if length.isdigit() and int(length) > MOST_BYTES:
+        if length.isdigit() and int(length) > MAX_BODY_BYTES:
             raise _too_large()
         chunks, size, more = [], 0, True
         while more:
@@ -55,7 +55,7 @@ class JsonRequest(Request):
                 raise Refusal("malformed_request", "The body was cut short. Send it again.")
             chunks.append(message.get("body", b""))
             size += len(chunks[-1])
-            if size > MOST_BYTES:
+            if size > MAX_BODY_BYTES:
                 raise _too_large()
             more = message.get("more_body", False)
         self._body = b"".join(chunks)
@@ -95,4 +95,6 @@ class JsonRequest(Request):
 
 
 def _too_large() -> Refusal:
-    return Refusal("body_too_large", f"A body may have at most {MOST_BYTES:,} bytes. Send less.")
+    return Refusal(
+        "body_too_large", f"A body may have at most {MAX_BODY_BYTES:,} bytes. Send less."
+    )

@@ -14,7 +14,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from uvicorn import Config, Server
 from uvicorn.supervisors import Multiprocess
 
-from flipgames.contract.reading import MOST_BYTES
+from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.games import GAMES
 from flipgames.server.app import create_app
 from flipgames.server.logs import log_config
@@ -38,7 +38,7 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
         workers=settings.workers,
         http=HttpProtocol,
         ws="websockets-sansio",
-        ws_max_size=MOST_BYTES,
+        ws_max_size=MAX_BODY_BYTES,
         ws_per_message_deflate=False,  # Deflating a frame costs more than playing it.
         lifespan="on",
         proxy_headers=False,

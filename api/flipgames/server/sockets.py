@@ -11,7 +11,7 @@ from typing import Any
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
 
-from flipgames.contract.frames import MOST_FRAME_BYTES, RequestId
+from flipgames.contract.frames import MAX_FRAME_BYTES, RequestId
 from flipgames.contract.game_models import models_of
 from flipgames.contract.problems import STATUSES
 from flipgames.contract.reading import parse, refusal_of
@@ -94,8 +94,8 @@ class _Conversation:
         """The reply to a frame, and the version that it shows."""
         document = None
         try:
-            if len(data) > MOST_FRAME_BYTES:
-                detail = f"A frame may have at most {MOST_FRAME_BYTES:,} bytes. Send less."
+            if len(data) > MAX_FRAME_BYTES:
+                detail = f"A frame may have at most {MAX_FRAME_BYTES:,} bytes. Send less."
                 raise Refusal("body_too_large", detail)
             document = parse(data)
             frame = self.read_frame(document)

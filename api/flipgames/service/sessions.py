@@ -14,7 +14,7 @@ from flipgames.service import views
 from flipgames.service.metrics import Metrics
 from flipgames.service.turns import Turn
 from flipgames.service.watchers import Watchers
-from flipgames.stores.base import KEYS_REMEMBERED, Change, Receipt, Record, Store
+from flipgames.stores.base import MAX_RECEIPTS, Change, Receipt, Record, Store
 
 Play = Callable[[AnyGame, Run], Turn]
 
@@ -99,7 +99,7 @@ class Sessions:
             version, receipts = record.version + changed, record.receipts
             answer = self._answer(session_id, turn, version)
             if key:
-                receipts = (*receipts, _receipt(key, answer))[-KEYS_REMEMBERED:]
+                receipts = (*receipts, _receipt(key, answer))[-MAX_RECEIPTS:]
             if changed or key:
                 record = Record(turn.run, version, receipts, record.origin)
             return Change(record, turn.lines, answer, turn.outcomes)

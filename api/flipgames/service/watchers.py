@@ -71,9 +71,11 @@ class Watchers:
     all streams: unlike a subscription, a poll loses nothing when a connection drops.
     """
 
-    def __init__(self, store: Store, most: int, heartbeat: float, ttl: float, gauge: Gauge) -> None:
+    def __init__(
+        self, store: Store, max_streams: int, heartbeat: float, ttl: float, gauge: Gauge
+    ) -> None:
         self._store = store
-        self._most = most
+        self._max_streams = max_streams
         self._heartbeat = heartbeat
         self._ttl = ttl
         self._gauge = gauge
@@ -84,7 +86,7 @@ class Watchers:
 
     @contextmanager
     def watch(self, session_id: str) -> Iterator[Watcher]:
-        if self._closing or self.count >= self._most:
+        if self._closing or self.count >= self._max_streams:
             raise Refusal("server_busy", "No more streams can be opened now. Try again shortly.")
         watcher = Watcher(self._heartbeat)
         group = self._by_session.setdefault(session_id, set())

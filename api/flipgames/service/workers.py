@@ -22,15 +22,15 @@ Arguments = TypeVarTuple("Arguments")
 class Workers:
     """A pool with a bounded queue. It starts when first needed, and again if a worker dies."""
 
-    def __init__(self, size: int, most_jobs: int, gauge: Gauge) -> None:
+    def __init__(self, size: int, max_jobs: int, gauge: Gauge) -> None:
         self._size = size
-        self._most_jobs = most_jobs
+        self._max_jobs = max_jobs
         self._gauge = gauge
         self._jobs = 0
         self._pool: ProcessPoolExecutor | None = None
 
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        if self._jobs >= self._most_jobs:
+        if self._jobs >= self._max_jobs:
             raise Refusal("server_busy", "Too much work is waiting. Try again shortly.")
         self._jobs += 1
         try:

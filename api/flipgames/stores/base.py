@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from flipgames.engine.game import Run
 from flipgames.engine.refusal import Refusal
 
-KEYS_REMEMBERED = 16
+MAX_RECEIPTS = 16
 
 
 class Receipt(NamedTuple):

@@ -23,12 +23,12 @@ class MemoryStore(Store):
     def __init__(
         self,
         ttl: float,
-        most_sessions: int,
+        max_sessions: int,
         budget: int,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._ttl = ttl
-        self._most_sessions = most_sessions
+        self._max_sessions = max_sessions
         self._budget = budget
         self._clock = clock
         self._entries: OrderedDict[str, _Entry] = OrderedDict()  # The next to expire comes first.
@@ -45,7 +45,7 @@ class MemoryStore(Store):
         if self._renew(session_id):
             return False
         self._ledger.add(record)
-        while len(self._entries) >= self._most_sessions or self._ledger.total > self._budget:
+        while len(self._entries) >= self._max_sessions or self._ledger.total > self._budget:
             if not self._drop_expired():
                 self._ledger.remove(record)
                 raise full()

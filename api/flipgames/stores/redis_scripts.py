@@ -8,7 +8,7 @@ Every script gets a session's four keys, and its time to live in milliseconds as
     receipts  a list of the latest few
 """
 
-from flipgames.stores.base import KEYS_REMEMBERED
+from flipgames.stores.base import MAX_RECEIPTS
 from flipgames.stores.journal import FORMAT_VERSION
 
 PARTS = ("head", "opening", "journal", "receipts")
@@ -53,7 +53,7 @@ else
 end
 if receipt ~= '' then
     redis.call('RPUSH', receipts, receipt)
-    redis.call('LTRIM', receipts, -{KEYS_REMEMBERED}, -1)
+    redis.call('LTRIM', receipts, -{MAX_RECEIPTS}, -1)
 end
 set_head(new_version, new_stamp)
 renew()

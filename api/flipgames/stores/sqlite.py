@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from sqlite3 import Connection
 
-from flipgames.stores.base import KEYS_REMEMBERED, full
+from flipgames.stores.base import MAX_RECEIPTS, full
 from flipgames.stores.journal import Database, Entry, Mark, Opening, Stored, Write
 from flipgames.stores.sqlite_file import connect, prepare
 from flipgames.stores.sqlite_lane import Lane
@@ -19,10 +19,10 @@ _GRACE = 1.01
 
 
 class SqliteDatabase(Database):
-    def __init__(self, path: Path, ttl: float, most_sessions: int, sync: str) -> None:
+    def __init__(self, path: Path, ttl: float, max_sessions: int, sync: str) -> None:
         self._path = path
         self._ttl = ttl
-        self._most_sessions = most_sessions
+        self._max_sessions = max_sessions
         self._sync = sync
 
     async def open(self) -> None:
@@ -42,7 +42,7 @@ class SqliteDatabase(Database):
             db.execute("DELETE FROM sessions WHERE id = ? AND expires <= ?", (session_id, _now()))
             if db.execute("SELECT 1 FROM sessions WHERE id = ?", (session_id,)).fetchall():
                 return False
-            while _count(db) >= self._most_sessions:
+            while _count(db) >= self._max_sessions:
                 if not _sweep(db):
                     return None
             pack = _pack(db, opening.levels)
@@ -172,7 +172,7 @@ def _add_receipt(db: Connection, session: int, receipt: bytes) -> None:
     db.execute(
         "DELETE FROM receipts WHERE number IN"
         " (SELECT number FROM receipts WHERE session = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
-        (session, KEYS_REMEMBERED),
+        (session, MAX_RECEIPTS),
     )
 
 

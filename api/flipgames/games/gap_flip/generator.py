@@ -30,13 +30,13 @@ _RECIPES = {
 }
 
 # Most attempts succeed, so this bound is a guard and not a limit that a seed can meet.
-_MOST_ATTEMPTS = 200
+_MAX_ATTEMPTS = 200
 
 
 def generate(dice: Dice, difficulty: Difficulty) -> Json:
     recipe = _RECIPES[difficulty]
     par = dice.pick(recipe.pars)
-    for _ in range(_MOST_ATTEMPTS):
+    for _ in range(_MAX_ATTEMPTS):
         if level := _attempt(dice, recipe, par):
             return level
     raise RuntimeError(f"No {difficulty} room was found")

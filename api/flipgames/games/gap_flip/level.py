@@ -7,14 +7,14 @@ from pydantic import AfterValidator, Field, model_validator
 from flipgames.engine.fields import WHOLE, Input, Name, invalid
 
 LETTERS = "ABCDEFGH"
-LONGEST_SIDE = 16
+MAX_SIDE = 16
 _CELLS = frozenset("#." + LETTERS)
 
 
 def _tidy_row(row: str) -> str:
     row = row.strip().upper()
-    if not 1 <= len(row) <= LONGEST_SIDE:
-        raise invalid(f"A row has 1 to {LONGEST_SIDE} cells, and this has {len(row)}")
+    if not 1 <= len(row) <= MAX_SIDE:
+        raise invalid(f"A row has 1 to {MAX_SIDE} cells, and this has {len(row)}")
     if not _CELLS.issuperset(row):
         x, odd = next((x, cell) for x, cell in enumerate(row) if cell not in _CELLS)
         found = "a space" if odd.isspace() else ascii(odd)
@@ -24,7 +24,7 @@ def _tidy_row(row: str) -> str:
 
 _Picture = Annotated[
     list[Annotated[str, Field(min_length=1, max_length=80), AfterValidator(_tidy_row)]],
-    Field(min_length=1, max_length=LONGEST_SIDE),
+    Field(min_length=1, max_length=MAX_SIDE),
 ]
 
 

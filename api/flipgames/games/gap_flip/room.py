@@ -7,10 +7,10 @@ room, so an edge ends a corridor as any other wall does.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from flipgames.games.gap_flip.level import LETTERS, LONGEST_SIDE, GapFlipLevel, without_tokens
+from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE, GapFlipLevel, without_tokens
 
 ACROSS = 1
-DOWN = LONGEST_SIDE + 1
+DOWN = MAX_SIDE + 1
 
 Cells = tuple[int, ...]
 """Where each token is, in letter order."""

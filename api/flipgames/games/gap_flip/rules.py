@@ -10,8 +10,8 @@ from flipgames.games.gap_flip.room import Cells, Room
 
 # Flips stop only when both are reached. The first keeps every save small enough to load; the
 # second keeps a long run from making its later rooms unplayable.
-MOST_FLIPS_IN_RUN = 100_000
-MOST_FLIPS_IN_ROOM = 1_000
+MAX_FLIPS_IN_RUN = 100_000
+MAX_FLIPS_IN_ROOM = 1_000
 
 OUTCOMES = {
     **dict.fromkeys(["flipped", "solved", "undone", "next_room", "completed"], True),
@@ -71,9 +71,7 @@ def flipped(floor: bytes, cells: Cells, index: int, step: int) -> Cells:
 
 def at_limit(run: Run) -> bool:
     # Each room left behind put one action on the history that is not a flip.
-    return (
-        run.moves >= MOST_FLIPS_IN_ROOM and len(run.history) - (run.level - 1) >= MOST_FLIPS_IN_RUN
-    )
+    return run.moves >= MAX_FLIPS_IN_ROOM and len(run.history) - (run.level - 1) >= MAX_FLIPS_IN_RUN
 
 
 def way_out(run: Run) -> str:

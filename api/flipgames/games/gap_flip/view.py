@@ -2,7 +2,7 @@
 
 from flipgames.engine.game import Json
 from flipgames.games.gap_flip.actions import FLIPS, PUBLISHED, UNDO
-from flipgames.games.gap_flip.level import LETTERS, LONGEST_SIDE
+from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE
 from flipgames.games.gap_flip.models import Status
 from flipgames.games.gap_flip.room import ACROSS, DOWN, x_and_y
 from flipgames.games.gap_flip.rules import Run, at_limit, landing, way_out
@@ -13,7 +13,7 @@ _PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 COLORS = dict(zip(LETTERS, _PALETTE, strict=True))
 
 # Shared by all answers, which are only ever serialized.
-_POINTS = [dict(zip("xy", x_and_y(cell), strict=True)) for cell in range(DOWN * (LONGEST_SIDE + 1))]
+_POINTS = [dict(zip("xy", x_and_y(cell), strict=True)) for cell in range(DOWN * (MAX_SIDE + 1))]
 _HORIZONTAL = {letter: PUBLISHED[f"{letter} h"] for letter in LETTERS}
 _VERTICAL = {letter: PUBLISHED[f"{letter} v"] for letter in LETTERS}
 
