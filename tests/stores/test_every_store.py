@@ -111,7 +111,7 @@ async def test_servers_that_take_turns_at_random_never_show_a_stale_state(
         if roll > 0.95:  # Enough to push the session out of a small cache.
             for n in range(3):
                 await player.new(*[{**WORST, "name": f"{number} {n}"}] * 100)
-            assert player.store._ledger.total <= cache_budget * 1024 * 1024
+            assert player.store._usage.total <= cache_budget * 1024 * 1024
 
 
 async def test_an_id_that_is_used_again_is_not_mistaken_for_its_past(backend, shared_store):

@@ -87,7 +87,7 @@ async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fil
     finally:
         tracemalloc.stop()
     assert BUDGET / 10 < used <= BUDGET
-    assert player.store._ledger.total == 0
+    assert player.store._usage.total == 0
     assert left < BUDGET / 8  # A dict keeps its table after its items have gone.
 
 
@@ -115,4 +115,4 @@ async def test_expired_sessions_make_room_and_are_swept_a_few_at_a_time():
     assert (await store.count(), await store.read("1")) == (2, None)
     now = 20
     await store.sweep()
-    assert (await store.count(), store._ledger.total) == (0, 0)
+    assert (await store.count(), store._usage.total) == (0, 0)

@@ -82,5 +82,5 @@ class Tally:
     def solve(self, run, budget):
         return Solution("found", ("count",) * run.left)
 
-    def generate(self, dice, difficulty):
-        return {"target": 1 + dice.below(9)}
+    def generate(self, rng, difficulty):
+        return {"target": 1 + rng.below(9)}

@@ -32,7 +32,7 @@ def _run(options: Namespace) -> int:
     with _connect(options) as client:
         session = client.game(options.game.id).create(levels=levels, save=save)
         with suppress(EOFError):
-            _Table(client, options.game, session).play()
+            _Terminal(client, options.game, session).play()
     return 0
 
 
@@ -55,7 +55,7 @@ def _typed_path(text: str) -> Path:
         raise FileError(path, f"There is no home folder for {path.parts[0]}.") from None
 
 
-class _Table:
+class _Terminal:
     def __init__(self, client: Client, game: AnyGame, session: Any) -> None:
         self._game = game
         self._api = client.game(game.id)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, create_model
 
 from flipgames.contract import answers, frames, problems, requests
-from flipgames.engine.fields import WHOLE
+from flipgames.engine.fields import AS_JSON_INTEGER
 from flipgames.engine.game import AnyGame
 from flipgames.engine.saves import Save
 
@@ -20,7 +20,9 @@ class GameModels:
         make = self._make
         level, state, effect, action, legal = game.shapes
         this_game = Literal[game.id]  # type: ignore[name-defined]
-        rules_version = Annotated[int, Field(strict=True, ge=1, le=game.rules_version), WHOLE]
+        rules_version = Annotated[
+            int, Field(strict=True, ge=1, le=game.rules_version), AS_JSON_INTEGER
+        ]
         outcome = Field(
             description="Later releases may add outcomes.",
             examples=[*game.outcomes, "restarted", "loaded"],

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from flipgames.engine.faults import faults_in
-from flipgames.engine.refusal import Fault, Refusal, unplaced
+from flipgames.engine.refusal import Fault, Refusal
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
 _MAX_FIELDS = 16
@@ -36,7 +36,7 @@ def parse(data: bytes | str) -> Any:
     colons = data.count(":") if isinstance(data, str) else data.count(b":")
     if colons > _FEW_FIELDS and _is_flooded(document):
         detail = f"An object has more than {_MAX_FIELDS} fields. Remove the unknown ones."
-        raise unplaced("invalid_request", detail)
+        raise Refusal.without_field("invalid_request", detail)
     return document
 
 

@@ -7,8 +7,8 @@ from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, model_valida
 from typing_extensions import TypeAliasType
 
 from flipgames.engine.fields import (
+    AS_JSON_INTEGER,
     MAX_LEVELS,
-    WHOLE,
     Count,
     Input,
     invalid,
@@ -27,7 +27,7 @@ MAX_ITEMS = 1_000
 MAX_GENERATED_LEVELS = 10
 
 Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LEVELS)]
-_Version1 = Annotated[int, Field(strict=True, ge=1, le=1), WHOLE]
+_Version1 = Annotated[int, Field(strict=True, ge=1, le=1), AS_JSON_INTEGER]
 
 
 _SOURCES = ("levels", "generate", "save")
@@ -57,7 +57,9 @@ class Generate(Input):
     seed: Count
     difficulty: _Difficulty = None
     """In any letter case; `medium` if left out."""
-    count: Annotated[int, Field(strict=True, ge=1, le=MAX_GENERATED_LEVELS), WHOLE] | None = None
+    count: (
+        Annotated[int, Field(strict=True, ge=1, le=MAX_GENERATED_LEVELS), AS_JSON_INTEGER] | None
+    ) = None
     """How many levels; 1 if left out."""
     version: _Version1 | None = None
     """The generator's version; 1 if left out, in every release."""

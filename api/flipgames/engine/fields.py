@@ -70,9 +70,9 @@ def _as_integer(value: object) -> object:
 
 # An integer as JSON Schema means it, when put after `Field(strict=True)`: 1.0 is one, while true
 # and "1" are not.
-WHOLE = BeforeValidator(_as_integer)
+AS_JSON_INTEGER = BeforeValidator(_as_integer)
 
-Count = Annotated[int, Field(strict=True, ge=0, le=2**53 - 1), WHOLE]
+Count = Annotated[int, Field(strict=True, ge=0, le=2**53 - 1), AS_JSON_INTEGER]
 
 
 _SPACE = " \t\r\n\xa0"

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_args
 
-from flipgames.engine.dice import Dice
 from flipgames.engine.fields import Input, Output
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.search import Solution
+from flipgames.engine.seeded_random import SeededRandom
 
 Json = dict[str, Any]
 Difficulty = Literal["easy", "medium", "hard", "expert"]
@@ -90,7 +90,7 @@ class Game(Protocol[RunT]):
     def solve(self, run: RunT, budget: int, /) -> Solution:
         """A shortest way to clear the current level."""
 
-    def generate(self, dice: Dice, difficulty: Difficulty, /) -> Json:
+    def generate(self, rng: SeededRandom, difficulty: Difficulty, /) -> Json:
         """A solvable level, without a name."""
 
 

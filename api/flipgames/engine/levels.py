@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from flipgames.engine.dice import Dice
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame, Difficulty
 from flipgames.engine.pack import Pack, pack_in_use, shared_pack
 from flipgames.engine.search import Solution
+from flipgames.engine.seeded_random import SeededRandom
 
 
 def make_pack(game: AnyGame, levels: Sequence[Input]) -> Pack[Any]:
@@ -27,10 +27,10 @@ def read_pack(game: AnyGame, source: bytes) -> Pack[Any]:
 
 
 def generate_levels(game: AnyGame, seed: int, difficulty: Difficulty, count: int) -> list[Input]:
-    """Each level has dice of its own, so asking for more leaves the first ones as they were."""
+    """Each level has its own random numbers, so a higher count keeps the first levels."""
     levels = []
     for number in range(1, count + 1):
-        level = game.generate(Dice(f"{game.id} {difficulty} {seed} {number}"), difficulty)
+        level = game.generate(SeededRandom(f"{game.id} {difficulty} {seed} {number}"), difficulty)
         name = f"{difficulty.title()} {seed}.{number}"
         levels.append(game.shapes.level.model_validate({"name": name, **level}))
     return levels

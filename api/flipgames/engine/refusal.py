@@ -4,7 +4,7 @@ What a game's rules decide, such as a collision, is an outcome and never a refus
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 
 class Fault(NamedTuple):
@@ -37,7 +37,7 @@ class Refusal(Exception):
     def __str__(self) -> str:
         return self.detail
 
-
-def unplaced(code: str, detail: str) -> Refusal:
-    """A refusal whose one fault is in no field: in a header, a query or the body as a whole."""
-    return Refusal(code, detail, [Fault((), detail)])
+    @classmethod
+    def without_field(cls, code: str, detail: str) -> Self:
+        """A refusal whose one fault is in a header, a query or the body as a whole."""
+        return cls(code, detail, [Fault((), detail)])

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from pydantic import Field
 from pydantic_core import from_json
 
-from flipgames.engine.fields import MAX_LEVELS, WHOLE, Input
+from flipgames.engine.fields import AS_JSON_INTEGER, MAX_LEVELS, Input
 from flipgames.engine.game import Game, Json, RunT
 from flipgames.engine.pack import Pack
 from flipgames.engine.refusal import Fault, Refusal
@@ -22,7 +22,7 @@ class Save(Input, Generic[LevelT]):
     """A whole run. It opens on any server, whatever that server's campaign is."""
 
     format: Literal["flipgames-save"]
-    format_version: Annotated[int, Field(strict=True, ge=1, le=FORMAT_VERSION), WHOLE]
+    format_version: Annotated[int, Field(strict=True, ge=1, le=FORMAT_VERSION), AS_JSON_INTEGER]
     """The version of this layout."""
     game: str
     rules_version: int

@@ -12,7 +12,7 @@ from flipgames.games import GAMES
 from flipgames.server.access import Hosts, Origins
 from flipgames.server.errors import add_error_handlers
 from flipgames.server.events import add_events_route
-from flipgames.server.middleware import Requests
+from flipgames.server.middleware import RequestMonitor
 from flipgames.server.openapi import build_openapi
 from flipgames.server.operations import Operations
 from flipgames.server.pages import add_pages
@@ -69,7 +69,7 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
     add_pages(app, play=not settings.no_play)
     add_error_handlers(app)
     forgive_paths(app.router)
-    app.add_middleware(Requests, backend.metrics, settings.access_log)
+    app.add_middleware(RequestMonitor, backend.metrics, settings.access_log)
     app.add_middleware(RootPath, settings.root_path)
     if settings.allowed_host:
         app.add_middleware(Hosts, settings.allowed_host)

@@ -9,7 +9,7 @@ from fastapi import Request
 from starlette.types import Receive, Scope
 
 from flipgames.contract.reading import MAX_BODY_BYTES, parse
-from flipgames.engine.refusal import Refusal, unplaced
+from flipgames.engine.refusal import Refusal
 from flipgames.service.sessions import Key
 from flipgames.stores.base import unquote_key
 
@@ -86,7 +86,7 @@ class JsonRequest(Request):
         text = unquote_key(header.decode("latin-1").strip(" \t"))
         if not rule.pattern.fullmatch(text):
             detail = f"The Idempotency-Key header must be {rule.words}."
-            raise unplaced("invalid_request", detail)
+            raise Refusal.without_field("invalid_request", detail)
         # Spacing and the order of fields do not make another request. Receipts store this digest,
         # so how it is made is part of the stored format.
         asked = [self.scope["path"].rpartition("/")[2], self._json or {}]

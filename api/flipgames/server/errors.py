@@ -8,7 +8,7 @@ from starlette.routing import Match, Route
 
 from flipgames.contract.problems import MEDIA_TYPE, STATUSES, problem_of
 from flipgames.contract.reading import refusal_of
-from flipgames.engine.refusal import Refusal, unplaced
+from flipgames.engine.refusal import Refusal
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
@@ -40,7 +40,7 @@ def add_error_handlers(app: FastAPI) -> None:
             inside = [{**error, "loc": error["loc"][1:]} for error in errors]
             fields = request.scope["route"].body_field.field_info.annotation.model_fields
             return problem_response(refusal_of(failure.body, inside, fields))
-        return problem_response(unplaced("invalid_request", detail))
+        return problem_response(Refusal.without_field("invalid_request", detail))
 
     @app.exception_handler(HTTPException)
     async def unrouted(request: Request, failure: HTTPException) -> Response:

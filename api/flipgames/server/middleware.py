@@ -12,7 +12,7 @@ from flipgames.service.metrics import Metrics
 log = logging.getLogger("flipgames")
 
 
-class Requests:
+class RequestMonitor:
     """Counts and logs each request, answers HEAD as GET, and turns a crash into a problem."""
 
     def __init__(self, app: ASGIApp, metrics: Metrics, access_log: bool) -> None:

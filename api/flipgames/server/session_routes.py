@@ -53,12 +53,12 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
             if body and body.save:
                 return await backend.replays.restore(game, body.save)
             levels = body.levels if body else None
-            if body and (wish := body.generate):
+            if body and (generate := body.generate):
                 arguments = (
                     game,
-                    wish.seed,
-                    wish.difficulty or DEFAULT_DIFFICULTY,
-                    wish.count or 1,
+                    generate.seed,
+                    generate.difficulty or DEFAULT_DIFFICULTY,
+                    generate.count or 1,
                 )
                 levels = await backend.searchers.run(generate_levels, *arguments)
             run: Run = game.start(make_pack(game, levels)) if levels else campaign

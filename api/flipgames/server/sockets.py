@@ -42,14 +42,14 @@ def add_socket_route(operations: Operations, backend: Backend, game: AnyGame) ->
             try:
                 with backend.watchers.watch(session_id) as watcher:
                     watcher.offer(await sessions.read(session_id))
-                    await _Conversation(socket, sessions, session_id, watcher, read_frame).run()
+                    await _Connection(socket, sessions, session_id, watcher, read_frame).run()
             except Refusal as refusal:
                 await socket.send_text(views.tagged_problem(refusal).decode())
                 await socket.close(4000 + STATUSES[refusal.code])
 
 
 @dataclass
-class _Conversation:
+class _Connection:
     socket: WebSocket
     sessions: Sessions
     session_id: str

@@ -56,16 +56,16 @@ class Backend:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         await self.store.open()
-        chores = [
+        tasks = [
             asyncio.create_task(_repeat(self.watchers.poll, _POLL_SECONDS)),
             asyncio.create_task(_repeat(self._sweep, _SWEEP_SECONDS)),
         ]
         try:
             yield
         finally:
-            for chore in chores:
-                chore.cancel()
-            await asyncio.wait(chores)
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
             await self.searchers.close()
             await self._replayers.close()
             await self.store.close()
@@ -75,11 +75,11 @@ class Backend:
             await asyncio.sleep(_BETWEEN_SWEEPS_SECONDS)
 
 
-async def _repeat(chore: Callable[[], Awaitable[None]], pause: float) -> None:
+async def _repeat(task: Callable[[], Awaitable[None]], pause: float) -> None:
     while True:
         await asyncio.sleep(pause)
         try:
-            await chore()
+            await task()
         except Refusal:
             pass  # The store has logged its outage, and the next round tries again.
         except Exception:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from orjson import dumps
 
 from flipgames.engine.game import AnyGame, Run
-from flipgames.engine.refusal import Refusal, unplaced
+from flipgames.engine.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.metrics import Metrics
 from flipgames.service.turns import Turn
@@ -137,7 +137,7 @@ def _receipt(key: Key, answer: bytes) -> Receipt:
 def _first_answer(receipt: Receipt, key: Key) -> bytes:
     if receipt.fingerprint != key.fingerprint:
         detail = "This Idempotency-Key was used for another request. Send a new key with each."
-        raise unplaced("idempotency_key_reused", detail)
+        raise Refusal.without_field("idempotency_key_reused", detail)
     return receipt.answer
 
 

@@ -24,7 +24,7 @@ from flipgames.stores.journal import (
     read_receipt,
     write_receipt,
 )
-from flipgames.stores.ledger import Ledger
+from flipgames.stores.usage import MemoryUsage
 
 # Undo, restart and keyed no-ops lengthen a journal but not its run. Past this size it is written
 # afresh, which is rare enough that the average cost of a move stays level.
@@ -60,7 +60,7 @@ class JournaledStore(Store):
         self._replayer = replayer
         self._cache_budget = cache_budget
         self._cache: OrderedDict[str, _Known] = OrderedDict()  # The least recently used is first.
-        self._ledger = Ledger()
+        self._usage = MemoryUsage()
         self._turns: WeakValueDictionary[str, _Turns] = WeakValueDictionary()
 
     async def open(self) -> None:
@@ -163,16 +163,16 @@ class JournaledStore(Store):
 
     def _remember(self, session_id: str, known: _Known) -> None:
         if old := self._cache.pop(session_id, None):
-            self._ledger.replace(old.record, known.record)
+            self._usage.replace(old.record, known.record)
         else:
-            self._ledger.add(known.record)
+            self._usage.add(known.record)
         self._cache[session_id] = known
-        while self._ledger.total > self._cache_budget:
+        while self._usage.total > self._cache_budget:
             self._forget(next(iter(self._cache)))
 
     def _forget(self, session_id: str) -> None:
         if old := self._cache.pop(session_id, None):
-            self._ledger.remove(old.record)
+            self._usage.remove(old.record)
 
 
 def _guess(decide: Decide, cached: Record) -> Change | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from flipgames.stores.base import Change, Decide, Record, Store, full
-from flipgames.stores.ledger import Ledger
+from flipgames.stores.usage import MemoryUsage
 
 # Few enough that a sweep holds up no request for long.
 _SWEPT_AT_ONCE = 50
@@ -32,7 +32,7 @@ class MemoryStore(Store):
         self._budget = budget
         self._clock = clock
         self._entries: OrderedDict[str, _Entry] = OrderedDict()  # The next to expire comes first.
-        self._ledger = Ledger()
+        self._usage = MemoryUsage()
         self._secret = secrets.token_bytes(32)
 
     async def open(self) -> None:
@@ -44,10 +44,10 @@ class MemoryStore(Store):
     async def create(self, session_id: str, record: Record) -> bool:
         if self._renew(session_id):
             return False
-        self._ledger.add(record)
-        while len(self._entries) >= self._max_sessions or self._ledger.total > self._budget:
+        self._usage.add(record)
+        while len(self._entries) >= self._max_sessions or self._usage.total > self._budget:
             if not self._drop_expired():
-                self._ledger.remove(record)
+                self._usage.remove(record)
                 raise full()
         self._entries[session_id] = _Entry(record, self._clock() + self._ttl)
         return True
@@ -61,10 +61,10 @@ class MemoryStore(Store):
         if entry is None:
             return None
         change = decide(entry.record)
-        self._ledger.replace(entry.record, change.record)
-        while self._ledger.total > self._budget:
+        self._usage.replace(entry.record, change.record)
+        while self._usage.total > self._budget:
             if not self._drop_expired():
-                self._ledger.replace(change.record, entry.record)
+                self._usage.replace(change.record, entry.record)
                 raise full()
         entry.record = change.record
         return change
@@ -110,4 +110,4 @@ class MemoryStore(Store):
         return True
 
     def _drop(self, session_id: str) -> None:
-        self._ledger.remove(self._entries.pop(session_id).record)
+        self._usage.remove(self._entries.pop(session_id).record)

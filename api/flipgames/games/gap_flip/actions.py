@@ -13,7 +13,7 @@ FINISH = "finish"
 
 _STEPS: dict[Axis, int] = {"horizontal": ACROSS, "vertical": DOWN}
 # Stands for any token that is not a letter, and so is in no room.
-_STRANGER = "?"
+_NOT_A_LETTER = "?"
 
 
 class Flip(NamedTuple):
@@ -24,7 +24,7 @@ class Flip(NamedTuple):
 
 FLIPS = {
     f"{token} {axis[0]}": Flip(token, axis, step)
-    for token in ascii_uppercase + _STRANGER
+    for token in ascii_uppercase + _NOT_A_LETTER
     for axis, step in _STEPS.items()
 }
 
@@ -56,7 +56,9 @@ def read_action(value: object) -> str | None:
         return _SPELLINGS.get(value) or _SPELLINGS.get(" ".join(value.lower().split(maxsplit=2)))
     if type(value) is GapFlipFlip:
         flips = _BY_AXIS[value.axis]
-        return flips.get(value.token) or flips.get(value.token.strip().upper(), flips[_STRANGER])
+        return flips.get(value.token) or flips.get(
+            value.token.strip().upper(), flips[_NOT_A_LETTER]
+        )
     if type(value) is GapFlipCommand:
         return _SPELLINGS[value.type]
     return None

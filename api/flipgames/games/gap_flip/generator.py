@@ -1,15 +1,15 @@
 """Seeded rooms with a proven par.
 
-Seeds are a promise: any change to the rolls or the recipes needs a new generator version.
+Seeds are a promise: any change to the random draws or the recipes needs a new generator version.
 """
 
 from itertools import islice
 from operator import ne
 from typing import NamedTuple
 
-from flipgames.engine.dice import Dice
 from flipgames.engine.game import Difficulty, Json
 from flipgames.engine.search import layers
+from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.gap_flip.level import LETTERS
 from flipgames.games.gap_flip.room import draw, floor_of
 from flipgames.games.gap_flip.solver import moves_in
@@ -33,29 +33,29 @@ _RECIPES = {
 _MAX_ATTEMPTS = 200
 
 
-def generate(dice: Dice, difficulty: Difficulty) -> Json:
+def generate(rng: SeededRandom, difficulty: Difficulty) -> Json:
     recipe = _RECIPES[difficulty]
-    par = dice.pick(recipe.pars)
+    par = rng.pick(recipe.pars)
     for _ in range(_MAX_ATTEMPTS):
-        if level := _attempt(dice, recipe, par):
+        if level := _attempt(rng, recipe, par):
             return level
     raise RuntimeError(f"No {difficulty} room was found")
 
 
-def _attempt(dice: Dice, recipe: _Recipe, par: int) -> Json | None:
+def _attempt(rng: SeededRandom, recipe: _Recipe, par: int) -> Json | None:
     """Scatter walls and tokens, then choose a goal that lies exactly `par` flips away."""
     side = range(recipe.side)
-    walls = dice.sample([(x, y) for y in side for x in side], recipe.walls)
+    walls = rng.sample([(x, y) for y in side for x in side], recipe.walls)
     grid = ["".join("#" if (x, y) in walls else "." for x in side) for y in side]
     floor = floor_of(grid)
     letters = LETTERS[: recipe.tokens]
-    start = tuple(dice.sample([cell for cell, free in enumerate(floor) if free], recipe.tokens))
+    start = tuple(rng.sample([cell for cell, free in enumerate(floor) if free], recipe.tokens))
     farthest = next(islice(layers(start, moves_in(floor, letters)), par, None), set())
     goals = sorted(goal for goal in farthest if all(map(ne, start, goal)))
     if not goals:
         return None
     return {
         "start": draw(grid, letters, start),
-        "goal": draw(grid, letters, dice.pick(goals)),
+        "goal": draw(grid, letters, rng.pick(goals)),
         "par": par,
     }

@@ -74,7 +74,7 @@ def at_limit(run: Run) -> bool:
     return run.moves >= MAX_FLIPS_IN_ROOM and len(run.history) - (run.level - 1) >= MAX_FLIPS_IN_RUN
 
 
-def way_out(run: Run) -> str:
+def exit_action(run: Run) -> str:
     """The action that leaves this room once it is solved."""
     return FINISH if run.level == len(run.pack.levels) else NEXT_ROOM
 
@@ -116,7 +116,7 @@ def _undo(run: Run) -> tuple[Run, str]:
 def _leave(run: Run, action: str) -> tuple[Run, str]:
     if run.status != "solved":
         return run, "not_solved"
-    if action != way_out(run):
+    if action != exit_action(run):
         return run, "last_room" if action == NEXT_ROOM else "not_last_room"
     history = run.history.push(action)
     if action == FINISH:

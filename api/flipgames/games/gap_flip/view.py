@@ -5,7 +5,7 @@ from flipgames.games.gap_flip.actions import FLIPS, PUBLISHED, UNDO
 from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE
 from flipgames.games.gap_flip.models import Status
 from flipgames.games.gap_flip.room import ACROSS, DOWN, x_and_y
-from flipgames.games.gap_flip.rules import Run, at_limit, landing, way_out
+from flipgames.games.gap_flip.rules import Run, at_limit, exit_action, landing
 
 # Masataka Okabe and Kei Ito's palette, which most colour-blind people can tell apart, with grey
 # for its black.
@@ -63,7 +63,7 @@ def describe(run: Run) -> tuple[Json, list[Json], str]:
     if can_undo := run.moves > 0 and not run.completed:
         legal.append(PUBLISHED[UNDO])
     if status == "solved":
-        legal.append(PUBLISHED[way_out(run)])
+        legal.append(PUBLISHED[exit_action(run)])
     state = {
         "status": status,
         "level": run.level,

@@ -1,8 +1,8 @@
 """Solving corridors, and making new ones."""
 
-from flipgames.engine.dice import Dice
 from flipgames.engine.game import Difficulty, Json
 from flipgames.engine.search import Solution
+from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.gravity_flip.rules import ACTIONS, Run, reduce
 
 _OBSTACLES = {"easy": 6, "medium": 12, "hard": 24, "expert": 48}
@@ -23,6 +23,6 @@ def solve(run: Run, budget: int) -> Solution:
     return Solution("found", tuple(actions))
 
 
-def generate(dice: Dice, difficulty: Difficulty) -> Json:
-    """Seeds are a promise: any change to the rolls needs a new generator version."""
-    return {"obstacles": [dice.pick(("floor", "ceiling")) for _ in range(_OBSTACLES[difficulty])]}
+def generate(rng: SeededRandom, difficulty: Difficulty) -> Json:
+    """Seeds are a promise: any change to the random draws needs a new generator version."""
+    return {"obstacles": [rng.pick(("floor", "ceiling")) for _ in range(_OBSTACLES[difficulty])]}

@@ -14,7 +14,7 @@ _LEVEL = 2048
 _SOURCE_BYTE = 4
 
 
-class Ledger:
+class MemoryUsage:
     def __init__(self) -> None:
         self.total = 0
         self._users: Counter[Pack[Any]] = Counter()
@@ -22,15 +22,15 @@ class Ledger:
     def add(self, record: Record) -> None:
         pack = record.run.pack
         self._users[pack] += 1
-        self.total += _weigh(record) + (_weigh_pack(pack) if self._users[pack] == 1 else 0)
+        self.total += _size_of(record) + (_size_of_pack(pack) if self._users[pack] == 1 else 0)
 
     def remove(self, record: Record) -> None:
         pack = record.run.pack
         self._users[pack] -= 1
-        self.total -= _weigh(record)
+        self.total -= _size_of(record)
         if not self._users[pack]:
             del self._users[pack]
-            self.total -= _weigh_pack(pack)
+            self.total -= _size_of_pack(pack)
 
     def replace(self, old: Record, new: Record) -> None:
         if new.run.pack is old.run.pack and new.receipts is old.receipts:
@@ -41,14 +41,14 @@ class Ledger:
             self.remove(old)
 
 
-def _weigh(record: Record) -> int:
+def _size_of(record: Record) -> int:
     receipts = (*record.receipts, record.origin) if record.origin else record.receipts
-    return _RECORD + _ACTION * len(record.run.history) + sum(map(_weigh_receipt, receipts))
+    return _RECORD + _ACTION * len(record.run.history) + sum(map(_size_of_receipt, receipts))
 
 
-def _weigh_receipt(receipt: Receipt) -> int:
+def _size_of_receipt(receipt: Receipt) -> int:
     return _RECEIPT + len(receipt.key) + len(receipt.answer)
 
 
-def _weigh_pack(pack: Pack[Any]) -> int:
+def _size_of_pack(pack: Pack[Any]) -> int:
     return _LEVEL * len(pack.levels) + _SOURCE_BYTE * len(pack.source)

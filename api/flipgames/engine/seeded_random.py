@@ -7,8 +7,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Dice:
-    """Rolls that are the same on every machine and Python version, which `random`'s are not."""
+class SeededRandom:
+    """Random numbers that, unlike `random`'s, are the same in every version of Python."""
 
     def __init__(self, seed: str) -> None:
         self._state = seed.encode()
