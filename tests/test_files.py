@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flipgames.files import FileError, read_campaigns, read_levels, read_save
+from flipgames.errors.fatal import FileError
+from flipgames.files import read_campaigns, read_levels, read_save
 from flipgames.games import GAMES
 from tests.support.samples import GAP, MIRROR, campaign, save_of
 from tests.support.strategies import damaged

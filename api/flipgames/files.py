@@ -13,19 +13,13 @@ from pydantic import ValidationError
 
 from flipgames.contract.game_models import models_of
 from flipgames.contract.reading import MAX_BODY_BYTES, decode, parse, refusal_of
-from flipgames.engine.faults import faults_in
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame
-from flipgames.engine.refusal import Fault, Refusal
 from flipgames.engine.saves import Save
+from flipgames.errors.fatal import FileError
+from flipgames.errors.refusal import Fault, Refusal
+from flipgames.errors.validation import faults_in
 from flipgames.resources import shipped
-
-
-class FileError(Exception):
-    """Each line of the message names the file, a place in it and a cause."""
-
-    def __init__(self, path: Path, *causes: str) -> None:
-        super().__init__("\n".join(f"{path}: {cause}" for cause in causes))
 
 
 def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Input]]:

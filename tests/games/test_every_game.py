@@ -12,9 +12,9 @@ from pydantic_core import to_jsonable_python
 from flipgames.contract.game_models import models_of
 from flipgames.engine.levels import generate_levels, make_pack, read_pack
 from flipgames.engine.pack import pack_in_use
-from flipgames.engine.refusal import Refusal
 from flipgames.engine.runs import RESTART, follow, play
 from flipgames.engine.saves import restore, write_save
+from flipgames.errors.refusal import Refusal
 from flipgames.games import GAMES
 from flipgames.service import turns, views
 from tests.support.samples import after

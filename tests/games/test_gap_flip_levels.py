@@ -5,7 +5,7 @@ import re
 import pytest
 from pydantic import ValidationError
 
-from flipgames.engine.faults import faults_in
+from flipgames.errors.validation import faults_in
 from tests.support.oracle import find, letters_in, shortest
 from tests.support.samples import GAP, MIRROR, campaign
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.service import turns
 from flipgames.stores.base import Record
 from tests.support.oracle import GapOracle

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import Record
 from flipgames.stores.memory import MemoryStore
 from tests.support.samples import ENDLESS, GAP, GRAVITY, MIRROR, WORST, open_run

@@ -7,11 +7,9 @@ from collections.abc import Sequence
 
 from flipgames import __version__
 from flipgames.cli import conform, evaluate, levels, play, serve, solve
-from flipgames.cli.shared import UsageError, say
+from flipgames.cli.shared import say
 from flipgames.client import ApiError
-from flipgames.files import FileError
-from flipgames.scoring.sandbox import BotError
-from flipgames.stores.base import StoreError
+from flipgames.errors.fatal import FatalError
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -29,7 +27,7 @@ def run(arguments: Sequence[str]) -> int:
     options = parser.parse_args(arguments)
     try:
         return int(options.run(options))
-    except (ApiError, BotError, FileError, OSError, StoreError, UsageError) as error:
+    except (ApiError, FatalError, OSError) as error:
         say(f"flipgames: {error}", sys.stderr)
         return 2
     except KeyboardInterrupt:

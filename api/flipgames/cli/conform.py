@@ -6,10 +6,11 @@ from textwrap import indent
 
 import httpx
 
-from flipgames.cli.shared import Commands, UsageError, add_api_key, say, server_url
+from flipgames.cli.shared import Commands, add_api_key, say, server_url
 from flipgames.client.connecting import open_http
 from flipgames.conformance.junit import junit_xml
 from flipgames.conformance.runner import run_transcripts
+from flipgames.errors.fatal import UsageError
 
 
 def add_to(commands: Commands) -> None:

@@ -4,19 +4,11 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from flipgames.cli.shared import (
-    Commands,
-    UsageError,
-    add_budget,
-    add_game,
-    add_seed,
-    between,
-    say,
-    table,
-)
+from flipgames.cli.shared import Commands, add_budget, add_game, add_seed, between, say, table
 from flipgames.engine.fields import MAX_LEVELS
 from flipgames.engine.game import DEFAULT_DIFFICULTY
 from flipgames.engine.levels import generate_levels, solve_levels
+from flipgames.errors.fatal import UsageError
 from flipgames.files import read_levels
 from flipgames.games import GAMES
 from flipgames.service.views import level_check

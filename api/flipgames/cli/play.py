@@ -6,11 +6,12 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
-from flipgames.cli.shared import Commands, UsageError, add_api_key, say, server_url
+from flipgames.cli.shared import Commands, add_api_key, say, server_url
 from flipgames.cli.sources import add_level_source, chosen_levels
 from flipgames.client import ApiError, Client
 from flipgames.engine.game import AnyGame
-from flipgames.files import FileError, read_save
+from flipgames.errors.fatal import FileError, UsageError
+from flipgames.files import read_save
 
 _HELP = "Type an action or its number, or: hint, restart, save FILE, load FILE, help, quit."
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from flipgames.cli.shared import Commands, UsageError, say
+from flipgames.cli.shared import Commands, say
+from flipgames.errors.fatal import UsageError
 from flipgames.games import GAMES
 from flipgames.settings import Settings
 

@@ -18,10 +18,6 @@ from flipgames.games import GAMES
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
 
-class UsageError(Exception):
-    """The command cannot be carried out as it was given."""
-
-
 def say(text: str, stream: TextIO | None = None) -> None:
     """Print text that may come from a file or a server, with no power over the terminal."""
     print(_CONTROLS.sub("?", text), file=stream, flush=True)

@@ -3,10 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from flipgames.cli.shared import UsageError, add_game, add_seed
+from flipgames.cli.shared import add_game, add_seed
 from flipgames.engine.fields import Input
 from flipgames.engine.game import DEFAULT_DIFFICULTY
 from flipgames.engine.levels import generate_levels
+from flipgames.errors.fatal import UsageError
 from flipgames.files import read_levels
 
 

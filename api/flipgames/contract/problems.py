@@ -6,7 +6,7 @@ from pydantic import Field
 
 from flipgames.engine.fields import Output
 from flipgames.engine.game import Json
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 
 SessionT = TypeVar("SessionT")
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from flipgames.engine.faults import faults_in
-from flipgames.engine.refusal import Fault, Refusal
+from flipgames.errors.refusal import Fault, Refusal
+from flipgames.errors.validation import faults_in
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
 _MAX_FIELDS = 16

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from flipgames.engine.fields import AS_JSON_INTEGER, MAX_LEVELS, Input
 from flipgames.engine.game import Game, Json, RunT
 from flipgames.engine.pack import Pack
-from flipgames.engine.refusal import Fault, Refusal
+from flipgames.errors.refusal import Fault, Refusal
 
 LevelT = TypeVar("LevelT", bound=Input)
 

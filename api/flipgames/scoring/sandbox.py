@@ -10,14 +10,11 @@ import sys
 from multiprocessing.connection import Connection
 from typing import Any, Self
 
+from flipgames.errors.fatal import BotError
 from flipgames.scoring.episodes import BASELINES, Ending, Puzzle, load_bot, play_episode
 from flipgames.service.workers import end_with_parent
 
 _IMPORT_SECONDS = 120
-
-
-class BotError(Exception):
-    """The bot cannot be loaded at all."""
 
 
 class Sandbox:

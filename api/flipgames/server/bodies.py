@@ -9,7 +9,7 @@ from fastapi import Request
 from starlette.types import Receive, Scope
 
 from flipgames.contract.reading import MAX_BODY_BYTES, parse
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.service.sessions import Key
 from flipgames.stores.base import unquote_key
 

@@ -8,7 +8,7 @@ from starlette.routing import Match, Route
 
 from flipgames.contract.problems import MEDIA_TYPE, STATUSES, problem_of
 from flipgames.contract.reading import refusal_of
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 

@@ -15,8 +15,8 @@ from flipgames.contract.requests import (
     StepsRequest,
 )
 from flipgames.engine.game import AnyGame
-from flipgames.engine.refusal import Refusal
 from flipgames.engine.saves import Save
+from flipgames.errors.refusal import Refusal
 from flipgames.server.bodies import ANY_KEY, JsonRequest
 from flipgames.server.examples import example_save
 from flipgames.server.operations import SESSION, JsonResponse, Operations

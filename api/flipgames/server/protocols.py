@@ -3,7 +3,7 @@
 import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.server.errors import problem_response
 
 

@@ -10,7 +10,7 @@ from flipgames.contract.game_models import models_of
 from flipgames.contract.requests import CheckRequest, ReplayRequest
 from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack, solve_levels
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.server.bodies import JsonRequest
 from flipgames.server.examples import example_levels
 from flipgames.server.operations import SESSION, JsonResponse, Operations

@@ -7,7 +7,7 @@ from orjson import dumps
 
 from flipgames.contract.answers import GameList, Health
 from flipgames.engine.game import AnyGame
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.server.operations import JsonResponse, Operations
 from flipgames.server.paths import public_path
 from flipgames.service import views

@@ -16,7 +16,7 @@ from flipgames.contract.game_models import models_of
 from flipgames.contract.problems import STATUSES
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.engine.game import AnyGame
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.server.errors import internal_error
 from flipgames.server.operations import SESSION, Operations
 from flipgames.service import turns, views

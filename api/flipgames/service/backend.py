@@ -8,7 +8,8 @@ from pathlib import Path
 
 from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.fatal import StoreError
+from flipgames.errors.refusal import Refusal
 from flipgames.files import read_campaigns
 from flipgames.service.metrics import Metrics
 from flipgames.service.replays import Replays
@@ -16,7 +17,7 @@ from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Watchers
 from flipgames.service.workers import Workers
 from flipgames.settings import SQLITE, Settings
-from flipgames.stores.base import Store, StoreError
+from flipgames.stores.base import Store
 from flipgames.stores.journal import Database
 from flipgames.stores.journaled import JournaledStore
 from flipgames.stores.memory import MemoryStore

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from orjson import dumps
 
 from flipgames.engine.game import AnyGame, Run
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.metrics import Metrics
 from flipgames.service.turns import Turn

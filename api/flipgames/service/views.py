@@ -10,8 +10,8 @@ from orjson import dumps
 
 from flipgames.contract.problems import problem_of
 from flipgames.engine.game import AnyGame, Json, Run
-from flipgames.engine.refusal import Refusal
 from flipgames.engine.search import Solution
+from flipgames.errors.refusal import Refusal
 
 
 def game_path(game: AnyGame) -> str:

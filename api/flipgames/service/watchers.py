@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from prometheus_client import Gauge
 
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import Record, Store
 
 

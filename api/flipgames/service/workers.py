@@ -13,7 +13,7 @@ from typing import TypeVar, TypeVarTuple
 
 from prometheus_client import Gauge
 
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")

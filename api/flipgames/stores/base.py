@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from flipgames.engine.game import Run
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 
 MAX_RECEIPTS = 16
 
@@ -45,10 +45,6 @@ class Change(NamedTuple):
 
 
 Decide = Callable[[Record], Change]
-
-
-class StoreError(Exception):
-    """The store cannot be opened. The message is for the operator."""
 
 
 class Store(Protocol):

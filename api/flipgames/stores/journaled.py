@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
 from flipgames.engine.game import Run
-from flipgames.engine.refusal import Refusal
+from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import Change, Decide, Record, Store, unavailable
 from flipgames.stores.journal import (
     Database,

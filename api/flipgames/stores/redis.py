@@ -13,8 +13,9 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
+from flipgames.errors.fatal import StoreError
 from flipgames.stores import redis_scripts as scripts
-from flipgames.stores.base import StoreError, full, unavailable
+from flipgames.stores.base import full, unavailable
 from flipgames.stores.journal import FORMAT_VERSION, Database, Entry, Mark, Opening, Stored, Write
 
 log = logging.getLogger("flipgames")

@@ -6,7 +6,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from flipgames.stores.base import StoreError
+from flipgames.errors.fatal import StoreError
 from flipgames.stores.journal import FORMAT_VERSION
 
 APPLICATION_ID = int.from_bytes(b"flip", "big")

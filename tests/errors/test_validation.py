@@ -4,8 +4,8 @@ import pytest
 from pydantic import ValidationError
 
 from flipgames.contract.game_models import models_of
-from flipgames.engine.faults import faults_in
-from flipgames.engine.refusal import Fault, Refusal
+from flipgames.errors.refusal import Fault, Refusal
+from flipgames.errors.validation import faults_in
 from tests.support.samples import GAP, MIRROR
 
 

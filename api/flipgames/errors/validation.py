@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from flipgames.engine.refusal import Fault
+from flipgames.errors.refusal import Fault
 
 _MAX_FAULTS = 10
 _MAX_KEY_LENGTH = 40

@@ -1,0 +1,1 @@
+"""Everything that can go wrong, and how it is put into words."""
