@@ -5,7 +5,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from flipgames.stores.sqlite_file import prepare
+from flipgames.stores.sqlite.file import prepare
 from tests.support.api import eventually, refused
 from tests.support.processes import flipgames
 from tests.support.samples import ENDLESS, MIRROR, P, save_of
@@ -75,7 +75,7 @@ def test_servers_may_start_together_on_a_new_private_wal_file(path):
 @pytest.mark.anyio
 @pytest.mark.parametrize(("setting", "level"), [("normal", 1), ("full", 2)])
 async def test_the_stricter_setting_reaches_the_writer(backend, path, setting, level):
-    writes = (await backend(f"sqlite:///{path}", sqlite_sync=setting)).store._database._writes
+    writes = (await backend(f"sqlite:///{path}", sqlite_sync=setting)).store._database._writer
     assert await writes.run(lambda db: db.execute("PRAGMA synchronous").fetchone()) == (level,)
 
 

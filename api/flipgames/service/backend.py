@@ -18,10 +18,10 @@ from flipgames.service.watchers import Watchers
 from flipgames.service.workers import Workers
 from flipgames.settings import SQLITE, Settings
 from flipgames.stores.base import Store
-from flipgames.stores.journal import Database
-from flipgames.stores.journaled import JournaledStore
+from flipgames.stores.journal.format import Database
+from flipgames.stores.journal.store import JournaledStore
 from flipgames.stores.memory import MemoryStore
-from flipgames.stores.sqlite import SqliteDatabase
+from flipgames.stores.sqlite.database import SqliteDatabase
 
 log = logging.getLogger("flipgames")
 
@@ -100,7 +100,7 @@ def _database(settings: Settings) -> Database:
         path = Path(settings.store.removeprefix(SQLITE))
         return SqliteDatabase(path, ttl, settings.max_sessions, settings.sqlite_sync)
     try:
-        from flipgames.stores.redis import RedisDatabase
+        from flipgames.stores.redis.database import RedisDatabase
     except ImportError:
         raise StoreError('The Redis store needs the redis extra: pip install ".[redis]"') from None
     return RedisDatabase(settings.store, ttl)

@@ -12,7 +12,7 @@ from flipgames.engine.runs import follow, play
 from flipgames.engine.saves import Save, restore
 from flipgames.service import views
 from flipgames.service.workers import Workers
-from flipgames.stores.journal import changes_in
+from flipgames.stores.journal.format import changes_in
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")

@@ -9,9 +9,9 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from flipgames.stores.base import MAX_RECEIPTS, full
-from flipgames.stores.journal import Database, Entry, Mark, Opening, Stored, Write
-from flipgames.stores.sqlite_file import connect, prepare
-from flipgames.stores.sqlite_lane import Lane
+from flipgames.stores.journal.format import Database, Entry, Mark, Opening, Stored, Write
+from flipgames.stores.sqlite.file import connect, prepare
+from flipgames.stores.sqlite.thread import ConnectionThread
 
 _SWEPT_AT_ONCE = 50
 # A session is given this much more than its time, so that most uses need not renew it.
@@ -29,13 +29,13 @@ class SqliteDatabase(Database):
         await asyncio.to_thread(prepare, self._path)
         writer = connect(self._path)
         writer.execute(f"PRAGMA synchronous = {self._sync}")
-        # Reads have a lane of their own, because a write lock does not hold them up.
-        self._writes = Lane(writer, "BEGIN IMMEDIATE")
-        self._reads = Lane(connect(self._path), "BEGIN")
+        # Reads have a thread of their own, because a write lock does not hold them up.
+        self._writer = ConnectionThread(writer, "BEGIN IMMEDIATE")
+        self._reader = ConnectionThread(connect(self._path), "BEGIN")
 
     async def close(self) -> None:
-        await self._reads.close()
-        await self._writes.close()
+        await self._reader.close()
+        await self._writer.close()
 
     async def insert(self, session_id: str, opening: Opening, first: Entry) -> bool:
         def insert(db: Connection) -> bool | None:
@@ -53,7 +53,7 @@ class SqliteDatabase(Database):
             db.execute(_APPEND, (session, first.mark.size, first.text))
             return True
 
-        inserted = await self._writes.run(insert)
+        inserted = await self._writer.run(insert)
         if inserted is None:
             raise full()
         return inserted
@@ -75,10 +75,10 @@ class SqliteDatabase(Database):
         def renew(db: Connection) -> None:
             db.execute("UPDATE sessions SET expires = ? WHERE id = ?", (self._expiry(), session_id))
 
-        stored, due = await self._reads.run(fetch)
+        stored, due = await self._reader.run(fetch)
         if due:
             # Not awaited, so that a locked file can still be read. The next read tries again.
-            self._writes.run(renew).add_done_callback(lambda future: future.exception())
+            self._writer.run(renew).add_done_callback(lambda future: future.exception())
         return stored
 
     async def write(self, session_id: str, write: Write) -> bool:
@@ -106,11 +106,11 @@ class SqliteDatabase(Database):
                 _add_receipt(db, session, write.receipt)
             return True
 
-        return await self._writes.run(apply)
+        return await self._writer.run(apply)
 
     async def delete(self, session_id: str) -> bool:
         query = "DELETE FROM sessions WHERE id = ? AND expires > ?"
-        return await self._writes.run(
+        return await self._writer.run(
             lambda db: db.execute(query, (session_id, _now())).rowcount > 0
         )
 
@@ -120,23 +120,23 @@ class SqliteDatabase(Database):
             " WHERE id IN (SELECT value FROM json_each(?)) AND +expires > ?"
         )
         ids = json.dumps(session_ids)
-        return await self._reads.run(lambda db: dict(db.execute(query, (ids, _now()))))
+        return await self._reader.run(lambda db: dict(db.execute(query, (ids, _now()))))
 
     async def sweep(self) -> bool:
         query = "SELECT 1 FROM sessions WHERE expires <= ? LIMIT 1"
-        if not await self._reads.run(lambda db: db.execute(query, (_now(),)).fetchall()):
+        if not await self._reader.run(lambda db: db.execute(query, (_now(),)).fetchall()):
             return False
-        return await self._writes.run(_sweep) == _SWEPT_AT_ONCE
+        return await self._writer.run(_sweep) == _SWEPT_AT_ONCE
 
     async def count(self) -> int:
-        return await self._reads.run(_count)
+        return await self._reader.run(_count)
 
     async def secret(self) -> bytes:
         query = "SELECT secret FROM store"
-        return await self._reads.run(lambda db: bytes(db.execute(query).fetchone()[0]))
+        return await self._reader.run(lambda db: bytes(db.execute(query).fetchone()[0]))
 
     async def ping(self) -> None:
-        await self._writes.run(_count)
+        await self._writer.run(_count)
 
     def _expiry(self) -> float:
         return _now() + self._ttl * _GRACE

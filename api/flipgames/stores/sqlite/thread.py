@@ -14,7 +14,7 @@ Job = Callable[[sqlite3.Connection], T]
 log = logging.getLogger("flipgames")
 
 
-class Lane:
+class ConnectionThread:
     """Jobs that arrive while a transaction runs share the next one, and so share its commit."""
 
     def __init__(self, connection: sqlite3.Connection, begin: str) -> None:

@@ -9,7 +9,7 @@ Every script gets a session's four keys, and its time to live in milliseconds as
 """
 
 from flipgames.stores.base import MAX_RECEIPTS
-from flipgames.stores.journal import FORMAT_VERSION
+from flipgames.stores.journal.format import FORMAT_VERSION
 
 PARTS = ("head", "opening", "journal", "receipts")
 

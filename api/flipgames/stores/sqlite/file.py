@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from flipgames.errors.fatal import StoreError
-from flipgames.stores.journal import FORMAT_VERSION
+from flipgames.stores.journal.format import FORMAT_VERSION
 
 APPLICATION_ID = int.from_bytes(b"flip", "big")
 BUSY_SECONDS = 2.0

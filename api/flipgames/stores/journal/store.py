@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from flipgames.engine.game import Run
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import Change, Decide, Record, Store, unavailable
-from flipgames.stores.journal import (
+from flipgames.stores.journal.format import (
     Database,
     Mark,
     Opening,

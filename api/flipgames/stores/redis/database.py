@@ -14,9 +14,17 @@ from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
 from flipgames.errors.fatal import StoreError
-from flipgames.stores import redis_scripts as scripts
 from flipgames.stores.base import full, unavailable
-from flipgames.stores.journal import FORMAT_VERSION, Database, Entry, Mark, Opening, Stored, Write
+from flipgames.stores.journal.format import (
+    FORMAT_VERSION,
+    Database,
+    Entry,
+    Mark,
+    Opening,
+    Stored,
+    Write,
+)
+from flipgames.stores.redis import scripts
 
 log = logging.getLogger("flipgames")
 

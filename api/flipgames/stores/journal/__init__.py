@@ -1,0 +1,1 @@
+"""What the SQLite and Redis stores share."""
