@@ -20,7 +20,7 @@ lint: .venv-test/installed tests/play/node_modules
 	tests/play/node_modules/.bin/biome ci --error-on-warnings
 
 schemas: .venv-test/installed
-	$(TOOLS)/python -m flipgames.server.schemas schemas
+	$(TOOLS)/python -m flipgames.server.openapi.files schemas
 	$(TOOLS)/python -m tests.contract.transcripts schemas
 
 node-tools: tests/play/node_modules examples/typescript/node_modules

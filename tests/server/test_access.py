@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from flipgames.server.logs import JsonFormatter, TextFormatter
+from flipgames.server.runtime.logs import JsonFormatter, TextFormatter
 from tests.support.api import OPENAPI, refused
 from tests.support.samples import G, P
 from tests.support.streams import events, socket

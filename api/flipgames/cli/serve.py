@@ -61,7 +61,9 @@ def read_settings(flags: Mapping[str, Any], environment: Mapping[str, str]) -> S
 
 
 def _run(options: Namespace) -> int:
-    from flipgames.server.hosting import serve  # Slow to import, and no other command needs it.
+    from flipgames.server.runtime.serving import (
+        serve,  # Slow to import, and no other command needs it.
+    )
 
     settings = read_settings(vars(options), os.environ)
 

@@ -9,20 +9,20 @@ from fastapi import FastAPI
 from flipgames.contract.game_models import models_of
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
-from flipgames.server.access import Hosts, Origins
-from flipgames.server.errors import add_error_handlers
-from flipgames.server.events import add_events_route
-from flipgames.server.middleware import RequestMonitor
-from flipgames.server.openapi import build_openapi
-from flipgames.server.operations import Operations
-from flipgames.server.pages import add_pages
-from flipgames.server.paths import RootPath, forgive_paths
-from flipgames.server.play_routes import add_play_routes
-from flipgames.server.puzzle_routes import add_puzzle_routes
-from flipgames.server.service_routes import add_service_routes
-from flipgames.server.session_routes import add_session_routes
-from flipgames.server.shutdown import ending_streams_on_signal
-from flipgames.server.sockets import add_socket_route
+from flipgames.server.middleware.access import Hosts, Origins
+from flipgames.server.middleware.monitor import RequestMonitor
+from flipgames.server.openapi.document import build_openapi
+from flipgames.server.routes.events import add_events_route
+from flipgames.server.routes.pages import add_pages
+from flipgames.server.routes.play import add_play_routes
+from flipgames.server.routes.puzzles import add_puzzle_routes
+from flipgames.server.routes.sessions import add_session_routes
+from flipgames.server.routes.sockets import add_socket_route
+from flipgames.server.routes.status import add_service_routes
+from flipgames.server.routing.operations import Operations
+from flipgames.server.routing.paths import RootPath, forgive_paths
+from flipgames.server.routing.problems import add_error_handlers
+from flipgames.server.runtime.shutdown import ending_streams_on_signal
 from flipgames.service import views
 from flipgames.service.backend import Backend
 from flipgames.settings import Settings

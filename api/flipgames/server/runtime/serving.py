@@ -17,8 +17,8 @@ from uvicorn.supervisors import Multiprocess
 from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.games import GAMES
 from flipgames.server.app import create_app
-from flipgames.server.logs import log_config
-from flipgames.server.protocols import HttpProtocol
+from flipgames.server.runtime.logs import log_config
+from flipgames.server.runtime.uvicorn_internals import HttpProtocol
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import SHARED_FOLDER
 from flipgames.service.workers import end_with_parent

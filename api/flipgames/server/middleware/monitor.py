@@ -6,7 +6,7 @@ from time import perf_counter
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from flipgames.server.errors import internal_error, problem_response
+from flipgames.server.routing.problems import internal_error, problem_response
 from flipgames.service.metrics import Metrics
 
 log = logging.getLogger("flipgames")

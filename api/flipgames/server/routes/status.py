@@ -8,8 +8,8 @@ from orjson import dumps
 from flipgames.contract.answers import GameList, Health
 from flipgames.engine.game import AnyGame
 from flipgames.errors.refusal import Refusal
-from flipgames.server.operations import JsonResponse, Operations
-from flipgames.server.paths import public_path
+from flipgames.server.routing.operations import JsonResponse, Operations
+from flipgames.server.routing.paths import public_path
 from flipgames.service import views
 from flipgames.service.backend import Backend
 

@@ -12,8 +12,8 @@ from flipgames import __version__
 from flipgames.contract.game_models import models_of
 from flipgames.contract.problems import Problem
 from flipgames.engine.game import AnyGame, Json
-from flipgames.server.examples import example_result, example_save
-from flipgames.server.operations import SESSION
+from flipgames.server.openapi.examples import example_result, example_save
+from flipgames.server.routing.operations import SESSION
 from flipgames.service import views
 
 _DESCRIPTION = """\

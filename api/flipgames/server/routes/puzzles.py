@@ -11,10 +11,10 @@ from flipgames.contract.requests import CheckRequest, ReplayRequest
 from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack, solve_levels
 from flipgames.errors.refusal import Refusal
-from flipgames.server.bodies import JsonRequest
-from flipgames.server.examples import example_levels
-from flipgames.server.operations import SESSION, JsonResponse, Operations
-from flipgames.server.paths import public_path
+from flipgames.server.openapi.examples import example_levels
+from flipgames.server.routing.bodies import JsonRequest
+from flipgames.server.routing.operations import SESSION, JsonResponse, Operations
+from flipgames.server.routing.paths import public_path
 from flipgames.service import views
 from flipgames.service.backend import Backend
 

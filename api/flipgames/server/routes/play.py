@@ -17,9 +17,9 @@ from flipgames.contract.requests import (
 from flipgames.engine.game import AnyGame
 from flipgames.engine.saves import Save
 from flipgames.errors.refusal import Refusal
-from flipgames.server.bodies import ANY_KEY, JsonRequest
-from flipgames.server.examples import example_save
-from flipgames.server.operations import SESSION, JsonResponse, Operations
+from flipgames.server.openapi.examples import example_save
+from flipgames.server.routing.bodies import ANY_KEY, JsonRequest
+from flipgames.server.routing.operations import SESSION, JsonResponse, Operations
 from flipgames.service import turns, views
 from flipgames.service.backend import Backend
 from flipgames.service.sessions import Play

@@ -10,9 +10,9 @@ from flipgames.contract.requests import CreateRequest, EmptyRequest
 from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Run
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import Save, write_save
-from flipgames.server.bodies import UUID_KEY, JsonRequest
-from flipgames.server.operations import SESSION, JsonResponse, Operations
-from flipgames.server.paths import public_path
+from flipgames.server.routing.bodies import UUID_KEY, JsonRequest
+from flipgames.server.routing.operations import SESSION, JsonResponse, Operations
+from flipgames.server.routing.paths import public_path
 from flipgames.service.backend import Backend
 
 _TEXT = {"schema": {"type": "string"}}

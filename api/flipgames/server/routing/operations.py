@@ -11,8 +11,8 @@ from fastapi.routing import APIRoute
 
 from flipgames.contract.problems import MEDIA_TYPE, STATUSES
 from flipgames.engine.game import Json
-from flipgames.server.access import check_api_key
-from flipgames.server.bodies import UUID_KEY, JsonRequest, KeyRule
+from flipgames.server.middleware.access import check_api_key
+from flipgames.server.routing.bodies import UUID_KEY, JsonRequest, KeyRule
 
 EndpointT = TypeVar("EndpointT", bound=Callable[..., Any])
 

@@ -17,8 +17,8 @@ from flipgames.contract.problems import STATUSES
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.engine.game import AnyGame
 from flipgames.errors.refusal import Refusal
-from flipgames.server.errors import internal_error
-from flipgames.server.operations import SESSION, Operations
+from flipgames.server.routing.operations import SESSION, Operations
+from flipgames.server.routing.problems import internal_error
 from flipgames.service import turns, views
 from flipgames.service.backend import Backend
 from flipgames.service.sessions import Sessions

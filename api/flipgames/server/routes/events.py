@@ -10,8 +10,8 @@ from starlette.types import Receive, Scope, Send
 from flipgames.contract.frames import EndFrame, HeartbeatFrame
 from flipgames.contract.game_models import models_of
 from flipgames.engine.game import AnyGame, Json
-from flipgames.server.bodies import JsonRequest
-from flipgames.server.operations import SESSION, Operations, schema_ref
+from flipgames.server.routing.bodies import JsonRequest
+from flipgames.server.routing.operations import SESSION, Operations, schema_ref
 from flipgames.service import views
 from flipgames.service.backend import Backend
 from flipgames.service.sessions import Sessions

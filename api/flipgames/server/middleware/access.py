@@ -13,7 +13,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flipgames.errors.refusal import Refusal
-from flipgames.server.errors import problem_response
+from flipgames.server.routing.problems import problem_response
 
 _MAX_QUOTED = 200
 _PORT = re.compile(r":\d*$")
