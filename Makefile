@@ -12,18 +12,18 @@ run: .venv-run/installed
 test: .venv-test/installed
 	$(TOOLS)/pytest --numprocesses 2 $(ARGS)
 
-lint: .venv-test/installed tests/play/node_modules
+lint: .venv-test/installed tests/web/node_modules
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/mypy
 	$(TOOLS)/lint-imports
-	tests/play/node_modules/.bin/biome ci --error-on-warnings
+	tests/web/node_modules/.bin/biome ci --error-on-warnings
 
 schemas: .venv-test/installed
 	$(TOOLS)/python -m flipgames.server.openapi.files schemas
 	$(TOOLS)/python -m tests.contract.transcripts schemas
 
-node-tools: tests/play/node_modules examples/typescript/node_modules
+node-tools: tests/web/node_modules examples/typescript/node_modules
 
 bench: .venv-test/installed $(PEERS)/installed
 	$(TOOLS)/python -m benchmarks $(ARGS)

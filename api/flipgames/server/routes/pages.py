@@ -51,4 +51,4 @@ def add_pages(app: FastAPI, play: bool) -> None:
     app.mount("/docs/assets", _Files(directory=str(files("fastapi_swagger.resources"))))
     if play:
         app.add_api_route("/play", home, include_in_schema=False)
-        app.mount("/play", _Files(directory=PACKAGE / "play", html=True))
+        app.mount("/play", _Files(directory=PACKAGE / "web", html=True))

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.play.pages import button, press, says, visit
 from tests.support.oracle import GravityOracle
 from tests.support.samples import G, campaign
+from tests.web.pages import button, press, says, visit
 
 WAY = [action for level in campaign("gravity-flip") for action in GravityOracle([level]).solution()]
 

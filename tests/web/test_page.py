@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.play.pages import button, press, says, session_of, visit, warns
 from tests.support.processes import node_modules
 from tests.support.samples import MIRROR, ROOT, WORST, G, P, campaign
 from tests.support.streams import events
+from tests.web.pages import button, press, says, session_of, visit, warns
 
 NAME = '<img src=x onerror="throw 1">' + "W" * 51
 
@@ -49,7 +49,7 @@ def test_at_390_px_nothing_overflows_and_every_button_is_44_px_high(page, api):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing(page, api, scheme):
-    axe = node_modules(ROOT / "tests" / "play") / "axe-core" / "axe.min.js"
+    axe = node_modules(ROOT / "tests" / "web") / "axe-core" / "axe.min.js"
     page.add_init_script(path=axe)
     page.emulate_media(color_scheme=scheme)
     for _ in screens(page, api):

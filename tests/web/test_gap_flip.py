@@ -3,9 +3,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.play.pages import button, open_file, press, says, session_of, visit, warns
 from tests.support.processes import free_port
 from tests.support.samples import ENDLESS, P, campaign, save_of
+from tests.web.pages import button, open_file, press, says, session_of, visit, warns
 
 GHOST = re.compile("^Flip . to")
 
