@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-from flipgames.launch import launch
+from flipgames.testing.launch import launch
 
 HERE = Path(__file__).parent
 INSTALLED = HERE / ".peers"

@@ -6,7 +6,7 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.support")
 
-from flipgames.launch import launch  # noqa: E402
+from flipgames.testing.launch import launch  # noqa: E402
 from tests.support.api import Api  # noqa: E402
 from tests.support.processes import RedisServer  # noqa: E402
 

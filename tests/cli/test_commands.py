@@ -6,7 +6,7 @@ import pytest
 from flipgames.cli.serve import read_settings
 from flipgames.cli.shared import say, table
 from flipgames.errors.fatal import UsageError
-from flipgames.settings import Settings
+from flipgames.service.settings import Settings
 from tests.support.processes import flipgames
 from tests.support.samples import MIRROR, ROOT, UNSOLVABLE, WORST, P
 

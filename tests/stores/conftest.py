@@ -8,7 +8,7 @@ from flipgames.games import GAMES
 from flipgames.service import turns
 from flipgames.service.backend import Backend
 from flipgames.service.sessions import Key
-from flipgames.settings import Settings
+from flipgames.service.settings import Settings
 from tests.support.samples import ENDLESS, GAP, open_run
 
 

@@ -9,7 +9,7 @@ from flipgames.engine.fields import MAX_LEVELS
 from flipgames.engine.game import DEFAULT_DIFFICULTY
 from flipgames.engine.levels import generate_levels, solve_levels
 from flipgames.errors.fatal import UsageError
-from flipgames.files import read_levels
+from flipgames.files.reading import read_levels
 from flipgames.games import GAMES
 from flipgames.service.views import level_check
 

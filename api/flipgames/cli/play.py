@@ -11,7 +11,7 @@ from flipgames.cli.sources import add_level_source, chosen_levels
 from flipgames.client import ApiError, Client
 from flipgames.engine.game import AnyGame
 from flipgames.errors.fatal import FileError, UsageError
-from flipgames.files import read_save
+from flipgames.files.reading import read_save
 
 _HELP = "Type an action or its number, or: hint, restart, save FILE, load FILE, help, quit."
 

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from flipgames.cli.shared import Commands, say
 from flipgames.errors.fatal import UsageError
 from flipgames.games import GAMES
-from flipgames.settings import Settings
+from flipgames.service.settings import Settings
 
 _LISTS = ("cors_origin", "allowed_host")
 

@@ -6,7 +6,7 @@ from flipgames.cli.shared import Commands, add_budget, between, say
 from flipgames.cli.sources import add_level_source, chosen_levels
 from flipgames.engine.levels import solve_levels
 from flipgames.errors.fatal import UsageError
-from flipgames.files import read_campaigns
+from flipgames.files.reading import read_campaigns
 
 _FAILURES = {"unsolvable": "unsolvable", "unknown": "unknown; raise --budget"}
 

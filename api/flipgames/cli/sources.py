@@ -8,7 +8,7 @@ from flipgames.engine.fields import Input
 from flipgames.engine.game import DEFAULT_DIFFICULTY
 from flipgames.engine.levels import generate_levels
 from flipgames.errors.fatal import UsageError
-from flipgames.files import read_levels
+from flipgames.files.reading import read_levels
 
 
 def add_level_source(parser: ArgumentParser) -> None:

@@ -12,7 +12,7 @@ import httpx
 
 from flipgames.conformance.matching import Variables, differences, fill, look_up
 from flipgames.engine.game import Json
-from flipgames.resources import shipped
+from flipgames.files.shipped import shipped
 
 _MAX_DIFFERENCES = 8
 

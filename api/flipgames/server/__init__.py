@@ -1,6 +1,6 @@
 """The server as an ASGI application: `create_app(Settings(...))`."""
 
 from flipgames.server.app import create_app
-from flipgames.settings import Settings
+from flipgames.service.settings import Settings
 
 __all__ = ["Settings", "create_app"]

@@ -25,7 +25,7 @@ from flipgames.server.routing.problems import add_error_handlers
 from flipgames.server.runtime.shutdown import ending_streams_on_signal
 from flipgames.service import views
 from flipgames.service.backend import Backend
-from flipgames.settings import Settings
+from flipgames.service.settings import Settings
 
 # Routes are matched in order, so this one goes first.
 _BUSIEST = "act"

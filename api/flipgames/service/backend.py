@@ -10,13 +10,13 @@ from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack
 from flipgames.errors.fatal import StoreError
 from flipgames.errors.refusal import Refusal
-from flipgames.files import read_campaigns
+from flipgames.files.reading import read_campaigns
 from flipgames.service.metrics import Metrics
 from flipgames.service.replays import Replays
 from flipgames.service.sessions import Sessions
+from flipgames.service.settings import SQLITE, Settings
 from flipgames.service.watchers import Watchers
 from flipgames.service.workers import Workers
-from flipgames.settings import SQLITE, Settings
 from flipgames.stores.base import Store
 from flipgames.stores.journal.format import Database
 from flipgames.stores.journal.store import JournaledStore

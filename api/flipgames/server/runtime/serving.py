@@ -21,8 +21,8 @@ from flipgames.server.runtime.logs import log_config
 from flipgames.server.runtime.uvicorn_internals import HttpProtocol
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import SHARED_FOLDER
+from flipgames.service.settings import Settings
 from flipgames.service.workers import end_with_parent
-from flipgames.settings import Settings
 
 _SHUTDOWN_SECONDS = 5
 # Python's 700 is fewer than one batch makes, so live requests would be collected over and over.

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from flipgames.cli.local import in_process
 from flipgames.games.gap_flip import GapFlip
 from flipgames.server.app import app_for
-from flipgames.settings import Settings
+from flipgames.service.settings import Settings
 from tests.support.api import Api, refused
 from tests.support.samples import MIRROR, G, P, campaign, save_of
 from tests.support.strategies import damaged, json_values

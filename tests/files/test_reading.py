@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flipgames.errors.fatal import FileError
-from flipgames.files import read_campaigns, read_levels, read_save
+from flipgames.files.reading import read_campaigns, read_levels, read_save
 from flipgames.games import GAMES
 from tests.support.samples import GAP, MIRROR, campaign, save_of
 from tests.support.strategies import damaged

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from flipgames.launch import launch
+from flipgames.testing.launch import launch
 
 __all__ = ["live_server"]
 

@@ -6,7 +6,7 @@ import httpx
 from flipgames.cli.local import in_process
 from flipgames.games import GAMES
 from flipgames.server.app import app_for
-from flipgames.settings import Settings
+from flipgames.service.settings import Settings
 from tests.support.api import eventually, refused
 from tests.support.processes import workers_of
 from tests.support.samples import ENDLESS, P

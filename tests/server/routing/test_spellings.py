@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from flipgames.files import read_levels
+from flipgames.files.reading import read_levels
 from flipgames.games import GAMES
 from tests.support.api import fits, refused
 from tests.support.samples import ENDLESS, MIRROR, P, save_of

@@ -9,8 +9,8 @@ from websockets.exceptions import ConnectionClosed
 from flipgames.games import GAMES
 from flipgames.service import turns
 from flipgames.service.backend import Backend
+from flipgames.service.settings import Settings
 from flipgames.service.watchers import Watcher
-from flipgames.settings import Settings
 from flipgames.stores.base import Record
 from tests.support.api import eventually, refused
 from tests.support.samples import ENDLESS, GAP, G, P, open_run

@@ -19,7 +19,7 @@ from flipgames.engine.saves import Save
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.errors.validation import faults_in
-from flipgames.resources import shipped
+from flipgames.files.shipped import shipped
 
 
 def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Input]]:

@@ -1,0 +1,1 @@
+"""Files on disk: those that users write, and those that ship with the package."""
