@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from flipgames.contract.problems import STATUSES
+from flipgames.errors.codes import STATUSES
 from flipgames.games import GAMES
 from tests.support.processes import need
 from tests.support.samples import ROOT

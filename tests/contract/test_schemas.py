@@ -4,7 +4,7 @@ import re
 import pytest
 from jsonschema import Draft202012Validator
 
-from flipgames.contract.problems import STATUSES
+from flipgames.errors.codes import STATUSES
 from flipgames.games import GAMES
 from flipgames.server.openapi.files import schema_files
 from tests.contract.transcripts import transcript_files

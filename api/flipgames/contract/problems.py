@@ -6,38 +6,15 @@ from pydantic import Field
 
 from flipgames.engine.fields import Output
 from flipgames.engine.game import Json
+from flipgames.errors.codes import STATUSES, ProblemCode
 from flipgames.errors.refusal import Refusal
 
 SessionT = TypeVar("SessionT")
 
 MEDIA_TYPE = "application/problem+json"
 
-STATUSES = {
-    "malformed_json": 400,
-    "malformed_request": 400,
-    "unauthorized": 401,
-    "hints_disabled": 403,
-    "origin_not_allowed": 403,
-    "host_not_allowed": 403,
-    "session_not_found": 404,
-    "not_found": 404,
-    "method_not_allowed": 405,
-    "version_conflict": 409,
-    "body_too_large": 413,
-    "unsupported_media_type": 415,
-    "invalid_request": 422,
-    "invalid_level": 422,
-    "invalid_save": 422,
-    "unsupported_save_version": 422,
-    "idempotency_key_reused": 422,
-    "internal_error": 500,
-    "server_full": 503,
-    "server_busy": 503,
-    "store_unavailable": 503,
-}
 
-
-def title_of(code: str) -> str:
+def title_of(code: ProblemCode) -> str:
     return code.replace("_", " ").capitalize().replace("json", "JSON")
 
 

@@ -1,11 +1,11 @@
 """From bytes to JSON, and from validation errors to refusals."""
 
 import json
-from collections.abc import Container, Mapping, Sequence
-from typing import Any
+from collections.abc import Container, Sequence
 
-from pydantic_core import from_json
+from pydantic_core import ErrorDetails, from_json
 
+from flipgames.errors.codes import ProblemCode
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.errors.validation import faults_in
 
@@ -24,10 +24,10 @@ def decode(data: bytes) -> str:
         raise Refusal("malformed_json", detail) from None
 
 
-def parse(data: bytes | str) -> Any:
+def parse(data: bytes | str) -> object:
     """Unlike `json.loads`, this refuses NaN, lone surrogates and deep nesting."""
     try:
-        document = from_json(data, allow_inf_nan=False)
+        document: object = from_json(data, allow_inf_nan=False)
     except ValueError as error:
         if isinstance(data, bytes):
             return parse(decode(data))
@@ -47,7 +47,7 @@ def _is_flooded(value: object) -> bool:
 
 
 def refusal_of(
-    body: object, errors: Sequence[Mapping[str, Any]], fields: Container[str] = ()
+    body: object, errors: Sequence[ErrorDetails], fields: Container[str] = ()
 ) -> Refusal:
     """The refusal of a body that a model with these `fields` rejected with `errors`."""
     if field := next((name for name in _fields_that_could_hold(body) if name in fields), None):
@@ -85,21 +85,22 @@ def _fields_that_could_hold(body: object) -> tuple[str, ...]:
     return ()
 
 
-def _code_of(error: Mapping[str, Any]) -> str:
+def _code_of(error: ErrorDetails) -> ProblemCode:
     place = error["loc"]
     if not place or (len(place) == 1 and error["type"] in ("missing", "extra_forbidden")):
         return "invalid_request"
-    return {"levels": "invalid_level", "save": "invalid_save"}.get(place[0], "invalid_request")
+    by_field: dict[str | int, ProblemCode] = {"levels": "invalid_level", "save": "invalid_save"}
+    return by_field.get(place[0], "invalid_request")
 
 
 def explain(fault: Fault) -> str:
     return f"At {fault.pointer}: {fault.detail}" if fault.path else fault.detail
 
 
-def _is_unknown_version(error: Mapping[str, Any]) -> bool:
+def _is_unknown_version(error: ErrorDetails) -> bool:
     fields = (("save", "format_version"), ("save", "rules_version"))
     return error["loc"] in fields and error["type"] in ("less_than_equal", "greater_than_equal")
 
 
-def _is_newer_level_file(error: Mapping[str, Any]) -> bool:
+def _is_newer_level_file(error: ErrorDetails) -> bool:
     return (error["loc"], error["type"]) == (("format_version",), "less_than_equal")

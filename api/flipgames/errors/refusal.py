@@ -3,8 +3,10 @@
 What a game's rules decide, such as a collision, is an outcome and never a refusal.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
+
+from flipgames.errors.codes import ProblemCode
 
 
 class Fault(NamedTuple):
@@ -22,14 +24,14 @@ class Fault(NamedTuple):
 class Refusal(Exception):
     def __init__(
         self,
-        code: str,
+        code: ProblemCode,
         detail: str,
         faults: Sequence[Fault] = (),
-        session: dict[str, Any] | None = None,
+        session: Mapping[str, object] | None = None,
     ) -> None:
         # Pickle rebuilds an exception from these arguments when it leaves a worker process.
         super().__init__(code, detail, faults, session)
-        self.code = code
+        self.code: ProblemCode = code
         self.detail = detail
         self.faults = faults
         self.session = session
@@ -38,6 +40,6 @@ class Refusal(Exception):
         return self.detail
 
     @classmethod
-    def without_field(cls, code: str, detail: str) -> Self:
+    def without_field(cls, code: ProblemCode, detail: str) -> Self:
         """A refusal whose one fault is in a header, a query or the body as a whole."""
         return cls(code, detail, [Fault((), detail)])

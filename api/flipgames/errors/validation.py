@@ -1,7 +1,8 @@
 """Pydantic's errors in plain words, without the input that caused them."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
+
+from pydantic_core import ErrorDetails
 
 from flipgames.errors.refusal import Fault
 
@@ -21,7 +22,7 @@ _PLAIN = {
 }
 
 
-def faults_in(document: object, errors: Iterable[Mapping[str, Any]]) -> list[Fault]:
+def faults_in(document: object, errors: Iterable[ErrorDetails]) -> list[Fault]:
     """The first few of `errors`, each with its place in `document`."""
     faults = []
     for error in errors:
@@ -35,7 +36,7 @@ def faults_in(document: object, errors: Iterable[Mapping[str, Any]]) -> list[Fau
     return faults
 
 
-def _place(value: Any, location: tuple[str | int, ...], *, missing: bool) -> list[str | int]:
+def _place(value: object, location: tuple[str | int, ...], *, missing: bool) -> list[str | int]:
     """The location without the union tags that Pydantic puts in, which lead nowhere."""
     path: list[str | int] = []
     for part in location:

@@ -13,9 +13,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from flipgames.contract.frames import MAX_FRAME_BYTES, RequestId
 from flipgames.contract.game_models import models_of
-from flipgames.contract.problems import STATUSES
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.engine.game import AnyGame
+from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.operations import SESSION, Operations
 from flipgames.server.routing.problems import internal_error

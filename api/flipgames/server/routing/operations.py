@@ -9,8 +9,9 @@ from fastapi.openapi.models import Example
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 
-from flipgames.contract.problems import MEDIA_TYPE, STATUSES
+from flipgames.contract.problems import MEDIA_TYPE
 from flipgames.engine.game import Json
+from flipgames.errors.codes import STATUSES, ProblemCode
 from flipgames.server.middleware.access import check_api_key
 from flipgames.server.routing.bodies import UUID_KEY, JsonRequest, KeyRule
 
@@ -26,7 +27,7 @@ _SESSION_ID = {
     "schema": {"type": "string"},
 }
 
-_BODY_CODES = (
+_BODY_CODES: tuple[ProblemCode, ...] = (
     "malformed_request",
     "malformed_json",
     "body_too_large",
@@ -86,7 +87,7 @@ class Operations:
         body: Any = None,
         example: Json | None = None,
         content: Json | None = None,
-        errors: Iterable[str] = (),
+        errors: Iterable[ProblemCode] = (),
         key: KeyRule | None = None,
         guarded: bool = False,
     ) -> Callable[[EndpointT], EndpointT]:
@@ -94,7 +95,7 @@ class Operations:
 
         `errors` are its own codes; those that follow from the other arguments are added.
         """
-        codes = {*errors, "host_not_allowed", "internal_error"}
+        codes: set[ProblemCode] = {*errors, "host_not_allowed", "internal_error"}
         if method != "GET":
             codes.add("origin_not_allowed")
         extra: Json = {}
@@ -143,7 +144,7 @@ class Operations:
 
         return register
 
-    def _problems(self, codes: set[str]) -> dict[int, Json]:
+    def _problems(self, codes: set[ProblemCode]) -> dict[int, Json]:
         by_status: dict[int, list[str]] = {}
         for code in sorted(codes, key=list(STATUSES).index):
             by_status.setdefault(STATUSES[code], []).append(f"`{code}`")

@@ -6,8 +6,9 @@ from orjson import dumps
 from starlette.exceptions import HTTPException
 from starlette.routing import Match, Route
 
-from flipgames.contract.problems import MEDIA_TYPE, STATUSES, problem_of
+from flipgames.contract.problems import MEDIA_TYPE, problem_of
 from flipgames.contract.reading import refusal_of
+from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
@@ -37,7 +38,7 @@ def add_error_handlers(app: FastAPI) -> None:
         elif not place and errors[0]["type"] == "missing":
             detail = "This request needs a JSON object as its body."
         else:
-            inside = [{**error, "loc": error["loc"][1:]} for error in errors]
+            inside = [error | {"loc": error["loc"][1:]} for error in errors]
             fields = request.scope["route"].body_field.field_info.annotation.model_fields
             return problem_response(refusal_of(failure.body, inside, fields))
         return problem_response(Refusal.without_field("invalid_request", detail))
