@@ -45,7 +45,7 @@ def test_the_solver_agrees_with_plain_breadth_first_search():
 
 @pytest.mark.parametrize("budget", [100, 5000])
 def test_levels_share_one_budget_and_a_huge_one_starves_no_other(budget):
-    levels = [GAP.shapes.level(**level) for level in (WORST, MIRROR, UNSOLVABLE, WORST)]
+    levels = [GAP.models.level(**level) for level in (WORST, MIRROR, UNSOLVABLE, WORST)]
     solutions = solve_levels(GAP, levels, budget)
     assert [one.status for one in solutions] == ["unknown", "found", "unsolvable", "unknown"]
     # Each first had a sixteenth; the first then took all that was left.
@@ -54,9 +54,9 @@ def test_levels_share_one_budget_and_a_huge_one_starves_no_other(budget):
 
 
 def test_one_level_gets_the_whole_budget():
-    assert solve_levels(GAP, [GAP.shapes.level(**WORST)], 999)[0].spent == 999
+    assert solve_levels(GAP, [GAP.models.level(**WORST)], 999)[0].spent == 999
 
 
 def test_even_one_of_two_levels_is_not_starved():
-    levels = [GAP.shapes.level(**level) for level in (WORST, MIRROR)]
+    levels = [GAP.models.level(**level) for level in (WORST, MIRROR)]
     assert [one.status for one in solve_levels(GAP, levels, 100)] == ["unknown", "found"]

@@ -3,7 +3,7 @@ import pickle
 import pytest
 from pydantic import ValidationError
 
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.errors.validation import faults_in
 from tests.support.samples import GAP, MIRROR
@@ -11,7 +11,7 @@ from tests.support.samples import GAP, MIRROR
 
 def faults(model, document):
     with pytest.raises(ValidationError) as caught:
-        getattr(models_of(GAP), model).model_validate(document)
+        getattr(api_models(GAP), model).model_validate(document)
     return [(fault.pointer, fault.detail) for fault in faults_in(document, caught.value.errors())]
 
 
@@ -49,7 +49,7 @@ def test_only_the_first_ten_faults_are_named():
 @pytest.mark.parametrize("par", [True, "3", 1.5, 0, float("inf")])
 def test_an_integer_is_as_json_schema_means_it(par):
     assert faults("check_request", {"levels": [{**MIRROR, "par": par}]})[0][0] == "/levels/0/par"
-    assert repr(GAP.shapes.level(**MIRROR, par=3.0).par) == "3"
+    assert repr(GAP.models.level(**MIRROR, par=3.0).par) == "3"
 
 
 def test_a_refusal_survives_a_trip_from_a_worker():

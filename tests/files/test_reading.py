@@ -26,7 +26,7 @@ AS_SAVED = {
 @pytest.mark.parametrize("change", AS_SAVED.values(), ids=AS_SAVED)
 def test_a_file_as_people_save_it_reads_as_the_clean_one(tmp_path, game, change):
     levels = [{**level, "name": f"门 {n}"} for n, level in enumerate(campaign(game.id))]
-    expected, path = [game.shapes.level(**level) for level in levels], tmp_path / "file.json"
+    expected, path = [game.models.level(**level) for level in levels], tmp_path / "file.json"
     path.write_bytes(change(json.dumps({"levels": levels}, indent=2, ensure_ascii=False)))
     assert read_levels(path, GAMES) == (game, expected)
     save = save_of(game.id, levels, [game.actions[0]])

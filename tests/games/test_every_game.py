@@ -2,6 +2,7 @@
 
 import pickle
 import weakref
+from typing import get_args
 
 import pytest
 from hypothesis import given
@@ -9,10 +10,11 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
+from flipgames.engine.game import Status
 from flipgames.engine.levels import generate_levels, make_pack, read_pack
 from flipgames.engine.pack import pack_in_use
-from flipgames.engine.runs import RESTART, follow, play
+from flipgames.engine.runs import RESTART, play, repeat_changes
 from flipgames.engine.saves import restore, write_save
 from flipgames.errors.refusal import Refusal
 from flipgames.games import GAMES
@@ -30,7 +32,7 @@ CHOICES = st.lists(st.integers(0, 99), max_size=60)
 def wander(game, seed, choices):
     """The start, and the actions of a walk that mixes good moves with any others."""
     start = run = game.start(make_pack(game, generate_levels(game, seed, "easy", 2)))
-    wire, values = TypeAdapter(game.shapes.action), []
+    wire, values = TypeAdapter(game.models.action), []
     for choice in choices:
         good = game.solve(run, 10_000).actions[:1]
         options = [*good * 8, *game.describe(run)[1], *game.actions, "nonsense"]
@@ -45,10 +47,9 @@ def test_each_step_is_pure_and_keeps_to_the_published_models(game, seed, choices
     for value in values:
         snapshot = pickle.dumps(run)
         turn = turns.act(value, game, run)
-        answer = to_jsonable_python(
-            {**turn.answer, "session": views.session(game, "id", turn.run, 0)}
-        )
-        assert models_of(game).result.model_validate(answer).model_dump(by_alias=True) == answer
+        answer = to_jsonable_python(turn.answer(views.session(game, "id", turn.run, 0)))
+        assert answer["session"]["state"]["status"] == turn.run.status
+        assert api_models(game).result.model_validate(answer).model_dump(by_alias=True) == answer
         assert answer["changed"] == game.outcomes[answer["outcome"]] == (turn.run != run)
         assert answer["changed"] == (answer["effect"] is not None)
         assert answer["message"].endswith(".")
@@ -62,15 +63,15 @@ def test_the_same_actions_give_the_same_run_and_so_do_their_changes(game, seed, 
     run, outcomes, changes = play(game, start, values)
     assert play(game, start, values) == (run, outcomes, changes)
     assert len(changes) == sum(game.outcomes[outcome] for outcome in outcomes)
-    assert follow(game, start, changes) == run
-    assert follow(game, start, [*changes, RESTART]) == game.restart(run)
+    assert repeat_changes(game, start, changes) == run
+    assert repeat_changes(game, start, [*changes, RESTART]) == game.restart(run)
 
 
 @given(SEEDS, CHOICES, st.booleans())
 def test_save_then_load_is_the_identity(game, seed, choices, restart):
     run = play(game, *wander(game, seed, choices))[0]
     run = game.restart(run) if restart else run
-    save = models_of(game).save.model_validate(write_save(game, run))
+    save = api_models(game).save.model_validate(write_save(game, run))
     assert restore(game, make_pack(game, save.levels), save.actions) == run
 
 
@@ -91,12 +92,22 @@ def test_a_save_with_a_no_op_is_refused_by_that_action(game):
     assert caught.value.detail.startswith(caught.value.faults[0].detail)
 
 
+def test_its_models_are_named_after_it_and_its_statuses_are_known(game):
+    prefix = game.id.title().replace("-", "")
+    level, state, effect = game.models.level, game.models.state, game.models.effect
+    assert [model.__name__ for model in (level, state, effect)] == [
+        prefix + name for name in ("Level", "State", "Effect")
+    ]
+    assert {"playing"} < {*get_args(state.model_fields["status"].annotation)} <= {*get_args(Status)}
+    assert not game.outcomes.keys() & {"restarted", "loaded"}
+
+
 def test_actions_are_lines_that_a_journal_can_hold(game):
     assert game.read_action(RESTART) is None
     for action in game.actions:
         assert (
             game.read_action(
-                TypeAdapter(game.shapes.action).validate_python(game.publish_action(action))
+                TypeAdapter(game.models.action).validate_python(game.publish_action(action))
             )
             == action
         )

@@ -24,7 +24,7 @@ PAIR = {"start": ["#.A...B"], "goal": ["#...A.B"]}
 START = open_run(GAP, MIRROR, PAIR)
 LAST = after(GAP, START, "A h", "next-room")
 COMPLETED = after(GAP, LAST, "A h", "finish")
-WIRE = TypeAdapter(GAP.shapes.action)
+WIRE = TypeAdapter(GAP.models.action)
 
 
 def token(run, index=0):

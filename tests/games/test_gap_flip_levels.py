@@ -106,7 +106,7 @@ def test_three_rooms_need_a_token_to_leave_its_goal_and_two_of_them_start_with_n
 def test_a_bad_room_names_its_row_and_cause(start, goal, pointer, detail):
     level = {"start": start, "goal": goal}
     with pytest.raises(ValidationError) as caught:
-        GAP.shapes.level(**level)
+        GAP.models.level(**level)
     fault = faults_in(level, caught.value.errors())[0]
     assert (fault.pointer, fault.detail) == (pointer, detail)
 
@@ -114,11 +114,11 @@ def test_a_bad_room_names_its_row_and_cause(start, goal, pointer, detail):
 @pytest.mark.parametrize("letter", ["\n", "\x00", "\x1b", "\x9b", "\u202e", "\uffff"])
 def test_a_name_must_be_printable(letter):
     with pytest.raises(ValidationError, match=f"printable, and U\\+{ord(letter):04X} is not"):
-        GAP.shapes.level(**MIRROR, name=f"a{letter}b")
+        GAP.models.level(**MIRROR, name=f"a{letter}b")
 
 
 def test_a_name_may_be_in_any_script_up_to_80_letters():
-    assert GAP.shapes.level(**MIRROR, name=" Tür 门 🧩 ").name == "Tür 门 🧩"
-    assert GAP.shapes.level(**MIRROR, name="x" * 80).name
+    assert GAP.models.level(**MIRROR, name=" Tür 门 🧩 ").name == "Tür 门 🧩"
+    assert GAP.models.level(**MIRROR, name="x" * 80).name
     with pytest.raises(ValidationError):
-        GAP.shapes.level(**MIRROR, name="x" * 81)
+        GAP.models.level(**MIRROR, name="x" * 81)

@@ -179,7 +179,7 @@ def test_steps_are_told_in_words(actions, message, status_text):
 
 
 def test_an_obstacle_is_read_exactly_when_its_published_pattern_fits():
-    level = GRAVITY.shapes.level
+    level = GRAVITY.models.level
     pattern = level.model_json_schema()["properties"]["obstacles"]["items"]["pattern"]
     for text in "floor", " FLOOR\r\n", "\xa0Floor\t":
         assert re.search(pattern, text)

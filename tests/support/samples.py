@@ -36,7 +36,7 @@ def campaign(game_id):
 
 
 def open_run(game, *levels):
-    return game.start(make_pack(game, [game.shapes.level.model_validate(one) for one in levels]))
+    return game.start(make_pack(game, [game.models.level.model_validate(one) for one in levels]))
 
 
 def step(game, run, value):

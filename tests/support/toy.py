@@ -4,15 +4,14 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from flipgames.engine.fields import Input, Name, Output
-from flipgames.engine.game import Shapes
+from flipgames.engine.fields import Output
+from flipgames.engine.game import GameModels, Level, View
 from flipgames.engine.history import History
 from flipgames.engine.search import Solution
 from flipgames.engine.svg import picture
 
 
-class TallyLevel(Input):
-    name: Name | None = None
+class TallyLevel(Level):
     target: Annotated[int, Field(ge=1, le=99)]
 
 
@@ -33,6 +32,10 @@ class Run(NamedTuple):
     def left(self):
         return sum(self.pack.levels) - len(self.history)
 
+    @property
+    def status(self):
+        return "playing" if self.left else "completed"
+
 
 class Tally:
     id = "tally"
@@ -41,10 +44,13 @@ class Tally:
     rules_version = 1
     actions = ("count",)
     outcomes = {"counted": True, "unknown_action": False, "frozen": False}  # noqa: RUF012
-    shapes = Shapes(TallyLevel, TallyState, TallyEffect, str, Literal["count"])
+    models = GameModels(TallyLevel, TallyState, TallyEffect, str, Literal["count"])
     example_level = TallyLevel(target=3)
 
     def build_level(self, level):
+        return level.target
+
+    def stated_par(self, level):
         return level.target
 
     def start(self, pack):
@@ -64,8 +70,8 @@ class Tally:
         return self.start(run.pack)
 
     def describe(self, run):
-        state = {"status": "playing" if run.left else "completed", "left": run.left}
-        return state, ["count"] if run.left else [], f"{run.left} left."
+        state = {"status": run.status, "left": run.left}
+        return View(state, ["count"] if run.left else [], f"{run.left} left.")
 
     def narrate(self, before, action, after, outcome):
         return f"{outcome}.", None if after is before else {"total": len(after.history)}
@@ -83,4 +89,4 @@ class Tally:
         return Solution("found", ("count",) * run.left)
 
     def generate(self, rng, difficulty):
-        return {"target": 1 + rng.below(9)}
+        return TallyLevel(target=1 + rng.below(9))

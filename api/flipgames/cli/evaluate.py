@@ -8,8 +8,8 @@ from argparse import ArgumentTypeError, Namespace
 from tqdm import tqdm
 
 from flipgames.cli.shared import Commands, add_game, between, say, table
-from flipgames.engine.fields import tidy_word
-from flipgames.engine.game import DIFFICULTIES, Json
+from flipgames.engine.fields import Json, tidy_word
+from flipgames.engine.game import DIFFICULTIES
 from flipgames.scoring.episodes import BASELINES
 from flipgames.scoring.scorecard import play_episodes, summarize
 

@@ -36,14 +36,14 @@ def _check(options: Namespace) -> int:
     rows: list[list[object]] = [["level", "name", "status", "par", ""]]
     sound = True
     for number, level in enumerate(levels, start=1):
-        check = level_check(level, solve_levels(game, [level], options.budget)[0])
+        check = level_check(game, level, solve_levels(game, [level], options.budget)[0])
         note = ""
         if check["status"] == "unknown":
             note = "the search gave up; raise --budget"
         elif check["stated_par"] not in (None, check["par"]):
             note = f"but the file says par {check['stated_par']}"
         sound = sound and check["status"] == "solvable" and not note
-        rows.append([number, getattr(level, "name", None), check["status"], check["par"], note])
+        rows.append([number, level.name, check["status"], check["par"], note])
     say(table(rows))
     return 0 if sound else 1
 

@@ -5,10 +5,14 @@ from argparse import Namespace
 from flipgames.cli.shared import Commands, add_budget, between, say
 from flipgames.cli.sources import add_level_source, chosen_levels
 from flipgames.engine.levels import solve_levels
+from flipgames.engine.search import SearchStatus
 from flipgames.errors.fatal import UsageError
 from flipgames.files.reading import read_campaigns
 
-_FAILURES = {"unsolvable": "unsolvable", "unknown": "unknown; raise --budget"}
+_FAILURES: dict[SearchStatus, str] = {
+    "unsolvable": "unsolvable",
+    "unknown": "unknown; raise --budget",
+}
 
 
 def add_to(commands: Commands) -> None:
@@ -30,6 +34,6 @@ def _run(options: Namespace) -> int:
         solution = solve_levels(game, [level], options.budget)[0]
         solved_all = solved_all and solution.status == "found"
         way = f"par {len(solution.actions)}: {', '.join(solution.actions)}"
-        name = getattr(level, "name", None) or "Unnamed"
+        name = level.name or "Unnamed"
         say(f"{number}. {name}, {_FAILURES.get(solution.status, way)}")
     return 0 if solved_all else 1

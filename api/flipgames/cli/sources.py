@@ -4,8 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from flipgames.cli.shared import add_game, add_seed
-from flipgames.engine.fields import Input
-from flipgames.engine.game import DEFAULT_DIFFICULTY
+from flipgames.engine.game import DEFAULT_DIFFICULTY, Level
 from flipgames.engine.levels import generate_levels
 from flipgames.errors.fatal import UsageError
 from flipgames.files.reading import read_levels
@@ -17,7 +16,7 @@ def add_level_source(parser: ArgumentParser) -> None:
     add_seed(parser, "a generated level")
 
 
-def chosen_levels(options: Namespace) -> list[Input] | None:
+def chosen_levels(options: Namespace) -> list[Level] | None:
     """None for the campaign."""
     generated = options.seed is not None or options.difficulty
     if options.levels and generated:

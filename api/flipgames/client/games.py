@@ -18,9 +18,10 @@ from flipgames.contract.answers import (
     Result,
     Session,
 )
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
 from flipgames.contract.problems import Problem
-from flipgames.engine.game import AnyGame, Difficulty, Json
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame, Difficulty
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -65,7 +66,7 @@ class _Operation(Generic[P, T]):
 class _Game(Generic[StateT, ActionT, EffectT, LevelT]):
     def __init__(self, game: AnyGame, send: Callable[[Call[Any]], Any]) -> None:
         self._url = f"/v1/games/{game.id}"
-        self._models = models_of(game)
+        self._models = api_models(game)
         self._send = send
 
     @_Operation

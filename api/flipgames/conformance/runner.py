@@ -11,7 +11,7 @@ from typing import NamedTuple
 import httpx
 
 from flipgames.conformance.matching import Variables, differences, fill, look_up
-from flipgames.engine.game import Json
+from flipgames.engine.fields import Json
 from flipgames.files.shipped import shipped
 
 _MAX_DIFFERENCES = 8

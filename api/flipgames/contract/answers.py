@@ -3,6 +3,7 @@
 from typing import Generic, Literal, TypeVar
 
 from flipgames.engine.fields import Output
+from flipgames.engine.search import SearchStatus
 
 ActionT = TypeVar("ActionT")
 EffectT = TypeVar("EffectT")
@@ -10,6 +11,8 @@ ItemT = TypeVar("ItemT")
 LevelT = TypeVar("LevelT")
 SessionT = TypeVar("SessionT")
 StateT = TypeVar("StateT")
+
+CheckStatus = Literal["solvable", "unsolvable", "unknown"]
 
 
 class Health(Output):
@@ -103,7 +106,7 @@ class ReplayResult(Output, Generic[StateT]):
 class Hint(Output, Generic[ActionT]):
     """A shortest way to clear the current level."""
 
-    status: Literal["found", "unsolvable", "unknown"]
+    status: SearchStatus
     """`unknown` means that the search used up its budget."""
     distance: int | None
     actions: list[ActionT]
@@ -112,7 +115,7 @@ class Hint(Output, Generic[ActionT]):
 class LevelCheck(Output):
     """Whether a level can be solved."""
 
-    status: Literal["solvable", "unsolvable", "unknown"]
+    status: CheckStatus
     """`unknown` means that the search used up its budget."""
     par: int | None
     """The fewest actions that solve it."""

@@ -1,10 +1,11 @@
 """Messages that are told apart by `type`: a stream's frames, and the results of `steps`."""
 
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, TypeVar, get_args
 
 from pydantic import Field
 
 from flipgames.contract.answers import Result
+from flipgames.contract.dicts import EndReason
 from flipgames.contract.problems import Problem
 from flipgames.contract.requests import ActionRequest, ChangeRequest
 from flipgames.engine.fields import Count, Output, Variant
@@ -71,4 +72,4 @@ class EndFrame(Output):
     """A stream's last message."""
 
     type: Literal["end"]
-    reason: str = Field(examples=["deleted", "expired", "shutting_down"])
+    reason: str = Field(examples=list(get_args(EndReason)))

@@ -4,8 +4,8 @@ from typing import Generic, TypeVar
 
 from pydantic import Field
 
+from flipgames.contract.dicts import ProblemDict
 from flipgames.engine.fields import Output
-from flipgames.engine.game import Json
 from flipgames.errors.codes import STATUSES, ProblemCode
 from flipgames.errors.refusal import Refusal
 
@@ -48,8 +48,8 @@ class Conflict(Problem, Generic[SessionT]):
     """The session as it is now."""
 
 
-def problem_of(refusal: Refusal) -> Json:
-    problem: Json = {
+def problem_of(refusal: Refusal) -> ProblemDict:
+    problem: ProblemDict = {
         "type": f"urn:flipgames:problem:{refusal.code}",
         "status": STATUSES[refusal.code],
         "title": title_of(refusal.code),

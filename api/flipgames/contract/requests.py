@@ -15,11 +15,11 @@ from flipgames.engine.fields import (
     pattern_in_any_case,
     tidy_word,
 )
-from flipgames.engine.game import DIFFICULTIES, Difficulty
+from flipgames.engine.game import DIFFICULTIES, Difficulty, Level
 from flipgames.engine.saves import MAX_ACTIONS
 
 ActionT = TypeVar("ActionT")
-LevelT = TypeVar("LevelT", bound=Input)
+LevelT = TypeVar("LevelT", bound=Level)
 SaveT = TypeVar("SaveT")
 StepT = TypeVar("StepT")
 

@@ -10,6 +10,9 @@ from pydantic_core import PydanticCustomError
 
 MAX_LEVELS = 100
 
+Json = dict[str, Any]
+"""An object of any shape, such as a schema or a user's file. Answers have their own types."""
+
 # Listed rather than left to str.isprintable, whose answer depends on Python's version: a name
 # that one server accepts must load on every other.
 _UNPRINTABLE = re.compile(

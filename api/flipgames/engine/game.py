@@ -1,51 +1,79 @@
-"""The seam between a game and everything else."""
+"""All that a game must provide. `tests/games/test_every_game.py` checks what types cannot."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_args
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_args
 
-from flipgames.engine.fields import Input, Output
+from flipgames.engine.fields import Input, Name, Output
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.search import Solution
 from flipgames.engine.seeded_random import SeededRandom
 
-Json = dict[str, Any]
 Difficulty = Literal["easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 DEFAULT_DIFFICULTY: Difficulty = "medium"
 
-CLEARED = ("solved", "completed")
+Status = Literal["playing", "solved", "completed", "deadlocked"]
+"""A game uses `playing` and those others that it needs."""
+CLEARED: tuple[Status, ...] = ("solved", "completed")
 """The statuses of a won level. Any other but `playing` is a loss."""
 
 
+class Level(Input):
+    """A level as its author writes it."""
+
+    name: Name | None = None
+
+
 class Run(Protocol):
-    """One play of a pack, as an immutable value. The rest of it is its game's own business."""
+    """One play of a pack, as an immutable value. A game adds whatever else it needs."""
 
     @property
-    def pack(self) -> Pack[Any]: ...
+    def pack(self) -> Pack[object]: ...
 
     @property
     def history(self) -> History:
         """Played from the pack's start, these actions give this very run."""
 
+    @property
+    def status(self) -> Status:
+        """The same as the `status` in the run's state."""
 
-RunT = TypeVar("RunT", bound=Run)
 
+class GameModels(NamedTuple):
+    """A game's published types. Their names start with the game's, as in `GapFlipState`."""
 
-class Shapes(NamedTuple):
-    """A game's published types."""
-
-    level: type[Input]
+    level: type[Level]
     state: type[Output]
     effect: type[Output]
-    action: Any
-    """What a client may send as an action."""
-    legal_action: Any
-    """The canonical form, in which the server lists actions."""
+    action: object
+    """The annotation of what a client may send as an action."""
+    legal_action: object
+    """The annotation of the canonical form, in which the server lists actions."""
 
 
-class Game(Protocol[RunT]):
-    """Inside the server an action is one line of text, spelt as in a save."""
+class View(NamedTuple):
+    """What a session shows of its run, as JSON values."""
+
+    state: Mapping[str, object]
+    legal_actions: Sequence[object]
+    status_text: str
+
+
+Narration = tuple[str, Mapping[str, object] | None]
+"""The message of one step, and its effect if it changed the run."""
+
+LevelT = TypeVar("LevelT", bound=Level)
+BuiltLevelT = TypeVar("BuiltLevelT")
+RunT = TypeVar("RunT", bound=Run)
+OutcomeT = TypeVar("OutcomeT", bound=str)
+
+
+class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
+    """Inside the server an action is text, spelt as in a save.
+
+    It is one printable line that starts with neither `@` nor `!`, which journals use.
+    """
 
     id: str
     title: str
@@ -54,34 +82,35 @@ class Game(Protocol[RunT]):
     rules_version: int
     actions: tuple[str, ...]
     """One example of each kind."""
-    outcomes: Mapping[str, bool]
+    outcomes: Mapping[OutcomeT, bool]
     """Each outcome, and whether it changes the run."""
-    shapes: Shapes
-    example_level: Input
+    models: GameModels
+    example_level: LevelT
 
-    def build_level(self, level: Any, /) -> object:
-        """A valid `shapes.level` in the form that the reducer uses."""
+    def build_level(self, level: LevelT, /) -> BuiltLevelT:
+        """The level in the form that the reducer uses."""
 
-    def start(self, pack: Pack[Any], /) -> RunT: ...
+    def stated_par(self, level: LevelT, /) -> int | None:
+        """The par that the level's author gave it, if any."""
+
+    def start(self, pack: Pack[BuiltLevelT], /) -> RunT: ...
 
     def read_action(self, value: object, /) -> str | None:
         """The action that a client's value stands for; None if it is unknown."""
 
-    def reduce(self, run: RunT, action: str | None, /) -> tuple[RunT, str]:
+    def reduce(self, run: RunT, action: str | None, /) -> tuple[RunT, OutcomeT]:
         """The next run and the outcome. It never raises, and a no-op gives back `run` itself."""
 
     def restart(self, run: RunT, /) -> RunT: ...
 
-    def describe(self, run: RunT, /) -> tuple[Json, list[Any], str]:
-        """The state, the legal actions and the status text."""
+    def describe(self, run: RunT, /) -> View: ...
 
     def narrate(
-        self, before: RunT, action: str | None, after: RunT, outcome: str, /
-    ) -> tuple[str, Json | None]:
-        """The message and the effect of one step."""
+        self, before: RunT, action: str | None, after: RunT, outcome: OutcomeT, /
+    ) -> Narration: ...
 
     def publish_action(self, action: str, /) -> object:
-        """An action as a `shapes.legal_action`."""
+        """An action as a `models.legal_action`."""
 
     def board_text(self, run: RunT, /) -> str: ...
 
@@ -90,8 +119,21 @@ class Game(Protocol[RunT]):
     def solve(self, run: RunT, budget: int, /) -> Solution:
         """A shortest way to clear the current level."""
 
-    def generate(self, rng: SeededRandom, difficulty: Difficulty, /) -> Json:
+    def generate(self, rng: SeededRandom, difficulty: Difficulty, /) -> LevelT:
         """A solvable level, without a name."""
 
 
-AnyGame = Game[Any]
+GameOutcome = NewType("GameOutcome", str)
+"""An outcome of whichever game. Shared code can pass one on, but cannot make one up."""
+
+Outcome = GameOutcome | Literal["restarted", "loaded"]
+
+AnyGame = Game[Level, object, Run, GameOutcome]
+
+
+def as_any_game(game: Game[LevelT, BuiltLevelT, RunT, OutcomeT]) -> AnyGame:
+    """Hide a game's own types from the code that serves every game.
+
+    This is sound because that code only ever hands a game the values that the same game made.
+    """
+    return cast(AnyGame, game)

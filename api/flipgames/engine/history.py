@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
 
 _CHUNK = 64
 
@@ -66,6 +65,6 @@ class History:
     def __hash__(self) -> int:
         return hash(tuple(self))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         # Flat, because pickle would recurse down the chain and run out of stack.
         return History.of, (tuple(self),)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from flipgames.engine.game import Game, RunT
+from flipgames.engine.game import AnyGame, GameOutcome, Run
 
 RESTART = "!restart"
 """Stands for a restart in a list of changes. No game may read it as an action."""
 
 
 def play(
-    game: Game[RunT], run: RunT, values: Iterable[object]
-) -> tuple[RunT, list[str], list[str]]:
+    game: AnyGame, run: Run, values: Iterable[object]
+) -> tuple[Run, list[GameOutcome], list[str]]:
     """The run after clients' `values`, the outcome of each, and the changes that they made."""
     outcomes, changes, reduce = [], [], game.reduce
     for action in map(game.read_action, values):
@@ -22,7 +22,7 @@ def play(
     return run, outcomes, changes
 
 
-def follow(game: Game[RunT], run: RunT, changes: Iterable[str]) -> RunT:
+def repeat_changes(game: AnyGame, run: Run, changes: Iterable[str]) -> Run:
     """The run after changes that were made once before."""
     for change in changes:
         run = (

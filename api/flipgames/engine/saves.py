@@ -1,17 +1,18 @@
 """A save is levels and actions, never a state, so it can hold nothing that play could not reach."""
 
-from collections.abc import Iterable
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import Field
 from pydantic_core import from_json
+from typing_extensions import TypedDict
 
 from flipgames.engine.fields import AS_JSON_INTEGER, MAX_LEVELS, Input
-from flipgames.engine.game import Game, Json, RunT
+from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.pack import Pack
 from flipgames.errors.refusal import Fault, Refusal
 
-LevelT = TypeVar("LevelT", bound=Input)
+LevelT = TypeVar("LevelT", bound=Level)
 
 FORMAT_VERSION = 1
 MAX_ACTIONS = 200_000
@@ -31,7 +32,16 @@ class Save(Input, Generic[LevelT]):
     """The actions that still stand, as text. Each must change the run."""
 
 
-def write_save(game: Game[RunT], run: RunT) -> Json:
+class SaveDict(TypedDict):
+    format: Literal["flipgames-save"]
+    format_version: int
+    game: str
+    rules_version: int
+    levels: Sequence[object]
+    actions: list[str]
+
+
+def write_save(game: AnyGame, run: Run) -> SaveDict:
     return {
         "format": "flipgames-save",
         "format_version": FORMAT_VERSION,
@@ -42,7 +52,7 @@ def write_save(game: Game[RunT], run: RunT) -> Json:
     }
 
 
-def restore(game: Game[RunT], pack: Pack[Any], actions: Iterable[str]) -> RunT:
+def restore(game: AnyGame, pack: Pack[object], actions: Iterable[str]) -> Run:
     run = game.start(pack)
     for index, text in enumerate(actions):
         after, outcome = game.reduce(run, game.read_action(text))

@@ -7,11 +7,13 @@ PositionT = TypeVar("PositionT", bound=Hashable)
 Moves = Callable[[PositionT], Iterable[tuple[str, PositionT]]]
 _Routes = dict[PositionT, tuple[str, PositionT] | None]
 
+SearchStatus = Literal["found", "unsolvable", "unknown"]
+
 DEFAULT_BUDGET = 500_000
 
 
 class Solution(NamedTuple):
-    status: Literal["found", "unsolvable", "unknown"]
+    status: SearchStatus
     actions: tuple[str, ...] = ()
     spent: int = 0
     """How many states the search took from its budget."""

@@ -11,10 +11,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
 from flipgames.contract.reading import MAX_BODY_BYTES, decode, parse, refusal_of
-from flipgames.engine.fields import Input
-from flipgames.engine.game import AnyGame
+from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.saves import Save
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Fault, Refusal
@@ -22,7 +21,7 @@ from flipgames.errors.validation import faults_in
 from flipgames.files.shipped import shipped
 
 
-def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Input]]:
+def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Level]]:
     """The levels in a file, and which of `games` they belong to."""
     document = _read(path)
     if document.get("format") == "flipgames-save":
@@ -32,15 +31,15 @@ def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Inp
         raise FileError(path, "Its format_version is newer than this release. Upgrade flipgames.")
     game = max(games, key=lambda game: _likeness(game, document))
     try:
-        return game, models_of(game).level_file.model_validate(document).levels
+        return game, api_models(game).level_file.model_validate(document).levels
     except ValidationError as error:
         raise FileError(path, *map(_in_words, faults_in(document, error.errors()))) from None
 
 
-def read_save(path: Path, game: AnyGame) -> Save[Any]:
+def read_save(path: Path, game: AnyGame) -> Save[Level]:
     body = {"save": _read(path)}
     try:
-        save: Save[Any] = models_of(game).load_request.model_validate(body).save
+        save: Save[Level] = api_models(game).load_request.model_validate(body).save
     except ValidationError as error:
         refusal = refusal_of(body, error.errors())
         if refusal.code == "unsupported_save_version":
@@ -50,7 +49,7 @@ def read_save(path: Path, game: AnyGame) -> Save[Any]:
     return save
 
 
-def read_campaigns(games: Sequence[AnyGame], folder: Path | None) -> dict[str, list[Input]]:
+def read_campaigns(games: Sequence[AnyGame], folder: Path | None) -> dict[str, list[Level]]:
     """Each game's levels: from its file in `folder` if there is one, or else the shipped ones."""
     own = {} if folder is None else _level_files(folder, games)
     return {
@@ -105,7 +104,7 @@ def _likeness(game: AnyGame, document: dict[str, Any]) -> int:
     """How many of the first level's fields this game knows."""
     match document:
         case {"levels": [dict(first), *_]}:
-            return len(first.keys() & game.shapes.level.model_fields.keys())
+            return len(first.keys() & game.models.level.model_fields.keys())
     return 0
 
 

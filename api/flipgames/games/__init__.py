@@ -1,10 +1,10 @@
 """The games that the server offers. They are pure, and know nothing of each other."""
 
-from flipgames.engine.game import AnyGame
+from flipgames.engine.game import AnyGame, as_any_game
 from flipgames.games.gap_flip import GapFlip
 from flipgames.games.gravity_flip import GravityFlip
 
 GAMES: tuple[AnyGame, ...] = (
-    GravityFlip(),
-    GapFlip(),
+    as_any_game(GravityFlip()),
+    as_any_game(GapFlip()),
 )

@@ -4,10 +4,10 @@ import importlib
 import random
 import traceback
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from flipgames.contract.game_models import models_of
-from flipgames.engine.game import CLEARED, AnyGame, Run
+from flipgames.contract.api_models import api_models
+from flipgames.engine.game import CLEARED, AnyGame, Difficulty, Run
 from flipgames.service import views
 
 Bot = Callable[[Any], object]
@@ -17,15 +17,14 @@ BASELINES = ("random", "optimal")
 
 class Puzzle(NamedTuple):
     game: AnyGame
-    difficulty: str
+    difficulty: Difficulty
     seed: int
     run: Run
     solution: tuple[str, ...]
 
 
 class Ending(NamedTuple):
-    result: str
-    """solved, lost, out_of_moves, timeout or error."""
+    result: Literal["solved", "lost", "out_of_moves", "timeout", "error"]
     moves: int | None = None
     error: str | None = None
 
@@ -51,14 +50,14 @@ def _bot_for(name: str, puzzle: Puzzle) -> Bot:
 def play_episode(name: str, puzzle: Puzzle, max_moves: int) -> Ending:
     """Every action that the bot returns is a move, even one that changes nothing."""
     game, run, version = puzzle.game, puzzle.run, 0
-    models, bot = models_of(game), _bot_for(name, puzzle)
+    models, bot = api_models(game), _bot_for(name, puzzle)
     label = f"{puzzle.difficulty}-{puzzle.seed}"
     random.seed(label)  # So that a bot that uses `random` gets the same score each time.
     moves = 0
     while True:
         session = models.session.model_validate(views.session(game, label, run, version))
-        if session.state.status != "playing":
-            return Ending("solved" if session.state.status in CLEARED else "lost", moves)
+        if run.status != "playing":
+            return Ending("solved" if run.status in CLEARED else "lost", moves)
         if moves == max_moves:
             return Ending("out_of_moves", moves)
         try:

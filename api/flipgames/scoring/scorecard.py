@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import product
 
-from flipgames.engine.game import AnyGame, Difficulty, Json
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame, Difficulty
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.scoring.episodes import Puzzle

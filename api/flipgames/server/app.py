@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from fastapi import FastAPI
 
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
 from flipgames.server.middleware.access import Hosts, Origins
@@ -84,5 +84,5 @@ def _operations(app: FastAPI, game: AnyGame) -> Operations:
         tag=game.title,
         prefix=views.game_path(game),
         id_prefix=game.id.replace("-", "_") + "_",
-        conflict=models_of(game).conflict.__name__,
+        conflict=api_models(game).conflict.__name__,
     )

@@ -1,14 +1,15 @@
 """Playing long lists of actions without holding up other requests."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 from orjson import dumps
 
-from flipgames.engine.game import AnyGame, Run
+from flipgames.contract.dicts import ReplayResultDict
+from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, read_pack
 from flipgames.engine.pack import Pack
-from flipgames.engine.runs import follow, play
+from flipgames.engine.runs import play, repeat_changes
 from flipgames.engine.saves import Save, restore
 from flipgames.service import views
 from flipgames.service.workers import Workers
@@ -26,12 +27,11 @@ class Replays:
         self._games = {game.id: game for game in games}
         self._workers = workers
 
-    async def restore(self, game: AnyGame, save: Save[Any]) -> Run:
+    async def restore(self, game: AnyGame, save: Save[Level]) -> Run:
         pack = make_pack(game, save.levels)
-        run: Run = await self._run(len(save.actions), restore, game, pack, save.actions)
-        return run
+        return await self._run(len(save.actions), restore, game, pack, save.actions)
 
-    async def replay(self, game: AnyGame, pack: Pack[Any], values: Sequence[object]) -> bytes:
+    async def replay(self, game: AnyGame, pack: Pack[object], values: Sequence[object]) -> bytes:
         # Text is far cheaper to send to a worker than models are.
         actions = [value if type(value) is str else game.read_action(value) for value in values]
         return await self._run(len(actions), _replay, game, pack, actions)
@@ -48,11 +48,12 @@ class Replays:
         return job(*arguments) if length <= _SHORT else await self._workers.run(job, *arguments)
 
 
-def _replay(game: AnyGame, pack: Pack[Any], actions: Sequence[object]) -> bytes:
+def _replay(game: AnyGame, pack: Pack[object], actions: Sequence[object]) -> bytes:
     run, outcomes, _ = play(game, game.start(pack), actions)
-    return dumps({"outcomes": views.outcomes(game, outcomes), "state": game.describe(run)[0]})
+    return dumps(
+        ReplayResultDict(outcomes=views.outcomes(game, outcomes), state=game.describe(run).state)
+    )
 
 
 def _follow(game: AnyGame, run: Run, journal: bytes) -> Run:
-    followed: Run = follow(game, run, changes_in(journal))
-    return followed
+    return repeat_changes(game, run, changes_in(journal))

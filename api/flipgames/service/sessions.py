@@ -8,15 +8,14 @@ from typing import NamedTuple
 
 from orjson import dumps
 
-from flipgames.engine.game import AnyGame, Run
+from flipgames.contract.dicts import SessionDict
+from flipgames.engine.game import AnyGame, Outcome, Run
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.metrics import Metrics
-from flipgames.service.turns import Turn
+from flipgames.service.turns import Play, Turn
 from flipgames.service.watchers import Watchers
-from flipgames.stores.base import MAX_RECEIPTS, Change, Receipt, Record, Store
-
-Play = Callable[[AnyGame, Run], Turn]
+from flipgames.stores.base import MAX_RECEIPTS, Appended, Change, Receipt, Record, Store
 
 _ID_BYTES = 16
 
@@ -65,8 +64,8 @@ class Sessions:
             raise _not_found()
         return record
 
-    def show(self, session_id: str, record: Record) -> bytes:
-        return dumps(views.session(self.game, session_id, record.run, record.version))
+    def show(self, session_id: str, record: Record) -> SessionDict:
+        return views.session(self.game, session_id, record.run, record.version)
 
     async def delete(self, session_id: str) -> None:
         await self.read(session_id)
@@ -92,17 +91,16 @@ class Sessions:
             if key:
                 for receipt in record.receipts:
                     if receipt.key == key.text:
-                        return Change(record, (), _first_answer(receipt, key))
+                        return Change(record, Appended(()), _first_answer(receipt, key))
             self._check_version(session_id, record, expected_version)
             turn = play(self.game, record.run)
-            changed = turn.lines is None or len(turn.lines) > 0
-            version, receipts = record.version + changed, record.receipts
+            version, receipts = record.version + turn.changed, record.receipts
             answer = self._answer(session_id, turn, version)
             if key:
                 receipts = (*receipts, _receipt(key, answer))[-MAX_RECEIPTS:]
-            if changed or key:
+            if turn.changed or key:
                 record = Record(turn.run, version, receipts, record.origin)
-            return Change(record, turn.lines, answer, turn.outcomes)
+            return Change(record, turn.edit, answer, turn.outcomes)
 
         change = await self._store.update(session_id, decide)
         if change is None:
@@ -117,14 +115,13 @@ class Sessions:
                 "version_conflict",
                 f"The session is at version {record.version}, not {expected}. "
                 "Decide again from the session in this answer.",
-                session=views.session(self.game, session_id, record.run, record.version),
+                session=self.show(session_id, record),
             )
 
     def _answer(self, session_id: str, turn: Turn, version: int) -> bytes:
-        turn.answer["session"] = views.session(self.game, session_id, turn.run, version)
-        return dumps(turn.answer)
+        return dumps(turn.answer(views.session(self.game, session_id, turn.run, version)))
 
-    def _count(self, outcomes: Sequence[str]) -> None:
+    def _count(self, outcomes: Sequence[Outcome]) -> None:
         for outcome in set(outcomes):
             self._metrics.outcomes(self.game.id, outcome).inc(outcomes.count(outcome))
 

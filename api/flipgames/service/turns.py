@@ -1,44 +1,73 @@
 """What each kind of request does to a run. All of it is pure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from flipgames.engine.game import AnyGame, Json, Run
+from flipgames.contract.dicts import BatchResultDict, OutcomeDict, ResultDict, SessionDict
+from flipgames.engine.game import AnyGame, Outcome, Run
 from flipgames.engine.runs import RESTART, play
 from flipgames.service import views
+from flipgames.stores.base import Appended, Edit, Replaced
 
 
-class Turn(NamedTuple):
+class SingleTurn(NamedTuple):
+    """An action, a restart or a load."""
+
     run: Run
-    lines: Sequence[str] | None
-    """The changes that were made; None if the run was replaced."""
-    outcomes: Sequence[str]
-    answer: Json
-    """All of the answer but its `session`."""
+    edit: Edit
+    changed: bool
+    outcome: Outcome
+    message: str
+    effect: Mapping[str, object] | None = None
+
+    @property
+    def outcomes(self) -> Sequence[Outcome]:
+        return (self.outcome,)
+
+    def answer(self, session: SessionDict) -> ResultDict:
+        return {
+            "outcome": self.outcome,
+            "changed": self.changed,
+            "message": self.message,
+            "effect": self.effect,
+            "session": session,
+        }
 
 
-def act(value: object, game: AnyGame, run: Run) -> Turn:
+class BatchTurn(NamedTuple):
+    run: Run
+    edit: Edit
+    changed: bool
+    outcomes: Sequence[Outcome]
+    shown_outcomes: list[OutcomeDict]
+
+    def answer(self, session: SessionDict) -> BatchResultDict:
+        return {"outcomes": self.shown_outcomes, "session": session}
+
+
+Turn = SingleTurn | BatchTurn
+Play = Callable[[AnyGame, Run], Turn]
+
+
+def act(value: object, game: AnyGame, run: Run) -> SingleTurn:
     action = game.read_action(value)
     after, outcome = game.reduce(run, action)
     message, effect = game.narrate(run, action, after, outcome)
     changed = after is not run
-    answer = {"outcome": outcome, "changed": changed, "message": message, "effect": effect}
-    return Turn(after, (action,) if action and changed else (), (outcome,), answer)
+    edit = Appended((action,) if action and changed else ())
+    return SingleTurn(after, edit, changed, outcome, message, effect)
 
 
-def batch(values: Sequence[object], game: AnyGame, run: Run) -> Turn:
+def batch(values: Sequence[object], game: AnyGame, run: Run) -> BatchTurn:
     after, outcomes, changes = play(game, run, values)
-    return Turn(after, changes, outcomes, {"outcomes": views.outcomes(game, outcomes)})
+    return BatchTurn(
+        after, Appended(changes), bool(changes), outcomes, views.outcomes(game, outcomes)
+    )
 
 
-def restart(game: AnyGame, run: Run) -> Turn:
-    return _reset(game.restart(run), (RESTART,), "restarted", "Restarted.")
+def restart(game: AnyGame, run: Run) -> SingleTurn:
+    return SingleTurn(game.restart(run), Appended((RESTART,)), True, "restarted", "Restarted.")
 
 
-def load(saved: Run, game: AnyGame, run: Run) -> Turn:
-    return _reset(saved, None, "loaded", "The save is loaded.")
-
-
-def _reset(run: Run, lines: Sequence[str] | None, outcome: str, message: str) -> Turn:
-    answer = {"outcome": outcome, "changed": True, "message": message, "effect": None}
-    return Turn(run, lines, (outcome,), answer)
+def load(saved: Run, game: AnyGame, run: Run) -> SingleTurn:
+    return SingleTurn(saved, Replaced(), True, "loaded", "The save is loaded.")

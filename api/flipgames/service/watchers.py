@@ -4,11 +4,21 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from prometheus_client import Gauge
 
+from flipgames.contract.dicts import EndReason
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import Record, Store
+
+
+class Heartbeat:
+    """The stream has been quiet for long enough to show that it is alive."""
+
+
+class Ended(NamedTuple):
+    reason: EndReason
 
 
 class Watcher:
@@ -16,9 +26,9 @@ class Watcher:
 
     def __init__(self, heartbeat: float) -> None:
         self.latest: Record | None = None
-        self.ending: str | None = None
+        self.ending: EndReason | None = None
         self._heartbeat = heartbeat
-        self._sent = -1
+        self._next_version = 0
         self._held = False
         self._news = asyncio.Event()
 
@@ -28,7 +38,7 @@ class Watcher:
             if not self._held:
                 self._news.set()
 
-    def end(self, reason: str) -> None:
+    def end(self, reason: EndReason) -> None:
         self.ending = self.ending or reason
         self._news.set()
 
@@ -36,31 +46,33 @@ class Watcher:
         """Keep news back while the stream's own request runs, so that versions never fall."""
         self._held = True
 
-    def release(self, sent: int) -> None:
-        """The reply is out, and it showed version `sent`."""
+    def release(self, shown: Record | None) -> None:
+        """The reply is out. `shown` is the record in it, if it had one."""
         self._held = False
-        self._sent = max(self._sent, sent)
+        if shown:
+            self._next_version = max(self._next_version, shown.version + 1)
         if self.ending or self._unsent():
             self._news.set()
 
-    async def updates(self) -> AsyncIterator[Record | None]:
-        """Records of rising versions, and None when a heartbeat is due, until `ending` is set."""
+    async def updates(self) -> AsyncIterator[Record | Heartbeat | Ended]:
+        """Records of rising versions, with heartbeats between them, and at last why it ended."""
         while True:
             self._news.clear()
             if record := self._unsent():
-                self._sent = record.version
+                self._next_version = record.version + 1
                 yield record
             elif self.ending and not self._held:
+                yield Ended(self.ending)
                 return
             else:
                 try:
                     async with asyncio.timeout(self._heartbeat):
                         await self._news.wait()
                 except TimeoutError:
-                    yield None
+                    yield Heartbeat()
 
     def _unsent(self) -> Record | None:
-        is_new = not self._held and self.latest and self.latest.version > self._sent
+        is_new = not self._held and self.latest and self.latest.version >= self._next_version
         return self.latest if is_new else None
 
 
@@ -106,7 +118,7 @@ class Watchers:
         for watcher in self._by_session.get(session_id, ()):
             watcher.offer(record)
 
-    def end(self, session_id: str, reason: str) -> None:
+    def end(self, session_id: str, reason: EndReason) -> None:
         for watcher in self._by_session.get(session_id, ()):
             watcher.end(reason)
 

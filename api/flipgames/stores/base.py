@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from flipgames.engine.game import Run
+from flipgames.engine.game import Outcome, Run
 from flipgames.errors.refusal import Refusal
 
 MAX_RECEIPTS = 16
@@ -35,13 +35,25 @@ class Record(NamedTuple):
     """The receipt of the request that made the session. Later keys never push it out."""
 
 
+class Appended(NamedTuple):
+    """These changes, one line each, lead from the old run to the new."""
+
+    lines: Sequence[str]
+
+
+class Replaced:
+    """The new run does not follow from the old, as after a load."""
+
+
+Edit = Appended | Replaced
+
+
 class Change(NamedTuple):
     record: Record
     """The record to store. If it is the one that was read, nothing is written."""
-    lines: Sequence[str] | None
-    """What leads from the old run to the new; None if the run was replaced."""
+    edit: Edit
     answer: bytes
-    outcomes: Sequence[str] = ()
+    outcomes: Sequence[Outcome] = ()
 
 
 Decide = Callable[[Record], Change]

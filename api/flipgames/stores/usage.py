@@ -1,7 +1,6 @@
 """An upper bound on the memory that some records take."""
 
 from collections import Counter
-from typing import Any
 
 from flipgames.engine.pack import Pack
 from flipgames.stores.base import Receipt, Record
@@ -17,7 +16,7 @@ _SOURCE_BYTE = 4
 class MemoryUsage:
     def __init__(self) -> None:
         self.total = 0
-        self._users: Counter[Pack[Any]] = Counter()
+        self._users: Counter[Pack[object]] = Counter()
 
     def add(self, record: Record) -> None:
         pack = record.run.pack
@@ -50,5 +49,5 @@ def _size_of_receipt(receipt: Receipt) -> int:
     return _RECEIPT + len(receipt.key) + len(receipt.answer)
 
 
-def _size_of_pack(pack: Pack[Any]) -> int:
+def _size_of_pack(pack: Pack[object]) -> int:
     return _LEVEL * len(pack.levels) + _SOURCE_BYTE * len(pack.source)

@@ -10,7 +10,7 @@ from flipgames.games import GAMES
 from flipgames.service import turns
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
-from flipgames.service.watchers import Watcher
+from flipgames.service.watchers import Ended, Watcher
 from flipgames.stores.base import Record
 from tests.support.api import eventually, refused
 from tests.support.samples import ENDLESS, GAP, G, P, open_run
@@ -135,7 +135,7 @@ async def test_a_slow_reader_skips_to_the_latest_and_queues_nothing():
         watcher.offer(Record(None, version))
     watcher.end("deleted")
     async with asyncio.timeout(30):
-        assert [record.version async for record in updates] == [999]
+        assert [update async for update in updates] == [Record(None, 999), Ended("deleted")]
 
 
 @pytest.mark.anyio

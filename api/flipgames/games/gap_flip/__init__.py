@@ -1,11 +1,12 @@
 """Gap Flip: mirror tokens in their corridors until each is on its goal."""
 
-from flipgames.engine.game import Game, Shapes
-from flipgames.games.gap_flip import board, generator, level, models, room, rules, solver, view
+from flipgames.engine.game import Game, GameModels
+from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
+from flipgames.games.gap_flip.level import GapFlipLevel
 
 
-class GapFlip(Game[rules.Run]):
+class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     id = "gap-flip"
     title = "Gap Flip"
     summary = (
@@ -18,14 +19,14 @@ class GapFlip(Game[rules.Run]):
     rules_version = 1
     actions = ("A h", "A v", "undo", "next-room", "finish")
     outcomes = rules.OUTCOMES
-    shapes = Shapes(
-        level=level.GapFlipLevel,
+    models = GameModels(
+        level=GapFlipLevel,
         state=models.GapFlipState,
         effect=models.GapFlipEffect,
         action=models.Action,
         legal_action=models.LegalAction,
     )
-    example_level = level.GapFlipLevel(name="Mirror", start=["#.A...."], goal=["#....A."], par=1)
+    example_level = GapFlipLevel(name="Mirror", start=["#.A...."], goal=["#....A."], par=1)
 
     build_level = staticmethod(room.build_room)
     start = staticmethod(rules.start)
@@ -39,3 +40,6 @@ class GapFlip(Game[rules.Run]):
     board_svg = staticmethod(board.board_svg)
     solve = staticmethod(solver.solve)
     generate = staticmethod(generator.generate)
+
+    def stated_par(self, level: GapFlipLevel) -> int | None:
+        return level.par

@@ -3,13 +3,13 @@
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from flipgames.engine.game import Json
-from flipgames.games.gap_flip.models import Axis, GapFlipCommand, GapFlipFlip
+from flipgames.games.gap_flip.dicts import CommandDict, FlipDict
+from flipgames.games.gap_flip.models import Axis, CommandType, GapFlipCommand, GapFlipFlip
 from flipgames.games.gap_flip.room import ACROSS, DOWN
 
-UNDO = "undo"
-NEXT_ROOM = "next-room"
-FINISH = "finish"
+UNDO: CommandType = "undo"
+NEXT_ROOM: CommandType = "next-room"
+FINISH: CommandType = "finish"
 
 _STEPS: dict[Axis, int] = {"horizontal": ACROSS, "vertical": DOWN}
 # Stands for any token that is not a letter, and so is in no room.
@@ -29,7 +29,7 @@ FLIPS = {
 }
 
 # Every spelling leads to one string object for its action, which all histories then share.
-_SPELLINGS = {
+_SPELLINGS: dict[str, str] = {
     **{
         spelling: action
         for action, flip in FLIPS.items()
@@ -44,9 +44,9 @@ _BY_AXIS = {
     for axis in _STEPS
 }
 
-PUBLISHED: dict[str, Json] = {
-    **{action: {"type": "flip", "token": f.token, "axis": f.axis} for action, f in FLIPS.items()},
-    **{command: {"type": command} for command in (UNDO, NEXT_ROOM, FINISH)},
+PUBLISHED: dict[str, FlipDict | CommandDict] = {
+    **{action: FlipDict(type="flip", token=f.token, axis=f.axis) for action, f in FLIPS.items()},
+    **{command: CommandDict(type=command) for command in (UNDO, NEXT_ROOM, FINISH)},
 }
 """Each action as the server lists it. All answers share these, and only ever serialize them."""
 

@@ -20,7 +20,7 @@ def board_text(run: Run) -> str:
     goal = ["goal", *map(" ".join, draw(room.grid, room.letters, room.goal))]
     width = max(map(len, now))
     rows = [f"{left:<{width}}    {right}" for left, right in zip(now, goal, strict=True)]
-    return "\n".join([_heading(run), *rows, describe(run)[2], ""])
+    return "\n".join([_heading(run), *rows, describe(run).status_text, ""])
 
 
 def board_svg(run: Run) -> str:
@@ -46,7 +46,7 @@ def board_svg(run: Run) -> str:
             f'<text x="{x}" y="{y + 6}" font-size="16" fill="{ink}">{letter}</text>',
         ]
     width, height = len(room.grid[0]) * _CELL, len(room.grid) * _CELL
-    return picture(_heading(run), describe(run)[2], width, height, shapes)
+    return picture(_heading(run), describe(run).status_text, width, height, shapes)
 
 
 def _centre(cell: int) -> tuple[int, int]:

@@ -7,10 +7,10 @@ from itertools import islice
 from operator import ne
 from typing import NamedTuple
 
-from flipgames.engine.game import Difficulty, Json
+from flipgames.engine.game import Difficulty
 from flipgames.engine.search import layers
 from flipgames.engine.seeded_random import SeededRandom
-from flipgames.games.gap_flip.level import LETTERS
+from flipgames.games.gap_flip.level import LETTERS, GapFlipLevel
 from flipgames.games.gap_flip.room import draw, floor_of
 from flipgames.games.gap_flip.solver import moves_in
 
@@ -22,7 +22,7 @@ class _Recipe(NamedTuple):
     pars: range
 
 
-_RECIPES = {
+_RECIPES: dict[Difficulty, _Recipe] = {
     "easy": _Recipe(side=5, walls=4, tokens=2, pars=range(3, 7)),
     "medium": _Recipe(side=6, walls=6, tokens=2, pars=range(7, 13)),
     "hard": _Recipe(side=6, walls=6, tokens=3, pars=range(13, 21)),
@@ -33,7 +33,7 @@ _RECIPES = {
 _MAX_ATTEMPTS = 200
 
 
-def generate(rng: SeededRandom, difficulty: Difficulty) -> Json:
+def generate(rng: SeededRandom, difficulty: Difficulty) -> GapFlipLevel:
     recipe = _RECIPES[difficulty]
     par = rng.pick(recipe.pars)
     for _ in range(_MAX_ATTEMPTS):
@@ -42,7 +42,7 @@ def generate(rng: SeededRandom, difficulty: Difficulty) -> Json:
     raise RuntimeError(f"No {difficulty} room was found")
 
 
-def _attempt(rng: SeededRandom, recipe: _Recipe, par: int) -> Json | None:
+def _attempt(rng: SeededRandom, recipe: _Recipe, par: int) -> GapFlipLevel | None:
     """Scatter walls and tokens, then choose a goal that lies exactly `par` flips away."""
     side = range(recipe.side)
     walls = rng.sample([(x, y) for y in side for x in side], recipe.walls)
@@ -54,8 +54,5 @@ def _attempt(rng: SeededRandom, recipe: _Recipe, par: int) -> Json | None:
     goals = sorted(goal for goal in farthest if all(map(ne, start, goal)))
     if not goals:
         return None
-    return {
-        "start": draw(grid, letters, start),
-        "goal": draw(grid, letters, rng.pick(goals)),
-        "par": par,
-    }
+    goal = rng.pick(goals)
+    return GapFlipLevel(start=draw(grid, letters, start), goal=draw(grid, letters, goal), par=par)

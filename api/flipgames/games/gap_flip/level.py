@@ -4,7 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from flipgames.engine.fields import AS_JSON_INTEGER, Input, Name, invalid
+from flipgames.engine.fields import AS_JSON_INTEGER, invalid
+from flipgames.engine.game import Level
 
 LETTERS = "ABCDEFGH"
 MAX_SIDE = 16
@@ -28,10 +29,9 @@ _Picture = Annotated[
 ]
 
 
-class GapFlipLevel(Input):
+class GapFlipLevel(Level):
     """A room of up to 16 by 16 cells: `#` is wall, `.` is floor, and `A` to `H` are tokens."""
 
-    name: Name | None = None
     start: _Picture
     """Where the tokens start."""
     goal: _Picture

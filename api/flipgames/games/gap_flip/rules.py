@@ -1,6 +1,6 @@
 """The rules of Gap Flip. No other module decides anything about play."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
@@ -13,12 +13,20 @@ from flipgames.games.gap_flip.room import Cells, Room
 MAX_FLIPS_IN_RUN = 100_000
 MAX_FLIPS_IN_ROOM = 1_000
 
-OUTCOMES = {
-    **dict.fromkeys(["flipped", "solved", "undone", "next_room", "completed"], True),
-    **dict.fromkeys(["equal_gaps", "unknown_token", "nothing_to_undo", "not_solved"], False),
-    **dict.fromkeys(["last_room", "not_last_room", "unknown_action", "frozen"], False),
-    "limit_reached": False,
-}
+_Change = Literal["flipped", "solved", "undone", "next_room", "completed"]
+_NoOp = Literal[
+    "equal_gaps",
+    "unknown_token",
+    "nothing_to_undo",
+    "not_solved",
+    "last_room",
+    "not_last_room",
+    "unknown_action",
+    "frozen",
+    "limit_reached",
+]
+Outcome = Literal[_Change, _NoOp]
+OUTCOMES: dict[Outcome, bool] = {name: name in get_args(_Change) for name in get_args(Outcome)}
 
 
 class Run(NamedTuple):
@@ -79,7 +87,7 @@ def exit_action(run: Run) -> str:
     return FINISH if run.level == len(run.pack.levels) else NEXT_ROOM
 
 
-def reduce(run: Run, action: str | None) -> tuple[Run, str]:
+def reduce(run: Run, action: str | None) -> tuple[Run, Outcome]:
     if run.completed:
         return run, "frozen"
     if action in FLIPS:
@@ -91,7 +99,7 @@ def reduce(run: Run, action: str | None) -> tuple[Run, str]:
     return run, "unknown_action"
 
 
-def _flip(run: Run, action: str, flip: Flip) -> tuple[Run, str]:
+def _flip(run: Run, action: str, flip: Flip) -> tuple[Run, Outcome]:
     room = run.room
     if flip.token not in room.letters:
         return run, "unknown_token"
@@ -104,7 +112,7 @@ def _flip(run: Run, action: str, flip: Flip) -> tuple[Run, str]:
     return after, "solved" if cells == room.goal else "flipped"
 
 
-def _undo(run: Run) -> tuple[Run, str]:
+def _undo(run: Run) -> tuple[Run, Outcome]:
     if not run.moves:
         return run, "nothing_to_undo"
     # A flip is its own inverse, so undo needs no snapshot.
@@ -113,7 +121,7 @@ def _undo(run: Run) -> tuple[Run, str]:
     return Run(run.pack, run.history.drop(1), run.level, cells, run.moves - 1), "undone"
 
 
-def _leave(run: Run, action: str) -> tuple[Run, str]:
+def _leave(run: Run, action: str) -> tuple[Run, Outcome]:
     if run.status != "solved":
         return run, "not_solved"
     if action != exit_action(run):

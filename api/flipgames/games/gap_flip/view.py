@@ -1,11 +1,12 @@
 """A run and its steps in JSON and in words."""
 
-from flipgames.engine.game import Json
+from flipgames.engine.game import View
 from flipgames.games.gap_flip.actions import FLIPS, PUBLISHED, UNDO
+from flipgames.games.gap_flip.dicts import CellDict, EffectDict, StateDict, TokenDict
 from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE
 from flipgames.games.gap_flip.models import Status
 from flipgames.games.gap_flip.room import ACROSS, DOWN, x_and_y
-from flipgames.games.gap_flip.rules import Run, at_limit, exit_action, landing
+from flipgames.games.gap_flip.rules import Outcome, Run, at_limit, exit_action, landing
 
 # Masataka Okabe and Kei Ito's palette, which most colour-blind people can tell apart, with grey
 # for its black.
@@ -13,11 +14,11 @@ _PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 COLORS = dict(zip(LETTERS, _PALETTE, strict=True))
 
 # Shared by all answers, which are only ever serialized.
-_POINTS = [dict(zip("xy", x_and_y(cell), strict=True)) for cell in range(DOWN * (MAX_SIDE + 1))]
+_POINTS = [CellDict(x=x, y=y) for x, y in map(x_and_y, range(DOWN * (MAX_SIDE + 1)))]
 _HORIZONTAL = {letter: PUBLISHED[f"{letter} h"] for letter in LETTERS}
 _VERTICAL = {letter: PUBLISHED[f"{letter} v"] for letter in LETTERS}
 
-_MESSAGES = {
+_MESSAGES: dict[Outcome, str] = {
     "next_room": "The next room is open.",
     "completed": "The last room is finished.",
     "equal_gaps": "The gaps on both sides are equal, so this flip would not move the token.",
@@ -33,9 +34,10 @@ _MESSAGES = {
 }
 
 
-def describe(run: Run) -> tuple[Json, list[Json], str]:
+def describe(run: Run) -> View:
     room, cells, status = run.room, run.cells, run.status
-    tokens, legal, matched = [], [], 0
+    tokens: list[TokenDict] = []
+    legal, matched = [], 0
     for index, letter in enumerate(room.letters):
         cell, goal = cells[index], room.goal[index]
         across = landing(room.floor, cells, cell, ACROSS)
@@ -64,7 +66,7 @@ def describe(run: Run) -> tuple[Json, list[Json], str]:
         legal.append(PUBLISHED[UNDO])
     if status == "solved":
         legal.append(PUBLISHED[exit_action(run)])
-    state = {
+    state: StateDict = {
         "status": status,
         "level": run.level,
         "level_count": len(run.pack.levels),
@@ -77,7 +79,7 @@ def describe(run: Run) -> tuple[Json, list[Json], str]:
         "par": room.par,
         "can_undo": can_undo,
     }
-    return state, legal, _status_text(run, status, matched)
+    return View(state, legal, _status_text(run, status, matched))
 
 
 def _status_text(run: Run, status: Status, matched: int) -> str:
@@ -89,13 +91,19 @@ def _status_text(run: Run, status: Status, matched: int) -> str:
     return f"{where} solved in {flips}{ending}"
 
 
-def narrate(before: Run, action: str | None, after: Run, outcome: str) -> tuple[str, Json | None]:
+def narrate(
+    before: Run, action: str | None, after: Run, outcome: Outcome
+) -> tuple[str, EffectDict | None]:
     if action is None or after is before:
         return _MESSAGES[outcome].format(letters=", ".join(before.room.letters)), None
     flip = FLIPS.get(before.history.last if action == UNDO else action)
     if flip is None:
-        effect = {"action": PUBLISHED[action], "token": None, "from": None, "to": None}
-        return _MESSAGES[outcome], effect
+        return _MESSAGES[outcome], {
+            "action": PUBLISHED[action],
+            "token": None,
+            "from": None,
+            "to": None,
+        }
     index = before.room.letters.index(flip.token)
     left, landed = _POINTS[before.cells[index]], _POINTS[after.cells[index]]
     verb = "went back" if action == UNDO else "flipped"

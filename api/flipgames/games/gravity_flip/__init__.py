@@ -1,10 +1,11 @@
 """Gravity Flip: cross a corridor on its floor or its ceiling."""
 
-from flipgames.engine.game import Game, Shapes
+from flipgames.engine.game import Game, GameModels
 from flipgames.games.gravity_flip import board, models, puzzles, rules, view
+from flipgames.games.gravity_flip.models import GravityFlipLevel
 
 
-class GravityFlip(Game[rules.Run]):
+class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcome]):
     id = "gravity-flip"
     title = "Gravity Flip"
     summary = (
@@ -17,14 +18,14 @@ class GravityFlip(Game[rules.Run]):
     rules_version = 1
     actions = rules.ACTIONS
     outcomes = rules.OUTCOMES
-    shapes = Shapes(
-        level=models.GravityFlipLevel,
+    models = GameModels(
+        level=GravityFlipLevel,
         state=models.GravityFlipState,
         effect=models.GravityFlipEffect,
         action=models.Action,
         legal_action=models.LegalAction,
     )
-    example_level = models.GravityFlipLevel(name="Hop", obstacles=["floor", "ceiling"])
+    example_level = GravityFlipLevel(name="Hop", obstacles=["floor", "ceiling"])
 
     build_level = staticmethod(rules.build_corridor)
     start = staticmethod(rules.start)
@@ -40,3 +41,6 @@ class GravityFlip(Game[rules.Run]):
 
     def publish_action(self, action: str) -> str:
         return action
+
+    def stated_par(self, level: GravityFlipLevel) -> None:
+        return None

@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BeforeValidator, Field, WithJsonSchema
 from typing_extensions import TypeAliasType
 
-from flipgames.engine.fields import Input, Name, Output, pattern_in_any_case, tidy_word
+from flipgames.engine.fields import Output, pattern_in_any_case, tidy_word
+from flipgames.engine.game import Level
 
 Side = Literal["floor", "ceiling"]
+Gravity = Literal["down", "up"]
 Status = Literal["playing", "deadlocked", "completed"]
 LegalAction = Literal["advance", "flip-advance"]
 
@@ -17,7 +19,7 @@ GravityFlipSide = TypeAliasType(
 )
 
 Action = Annotated[
-    Any,
+    Any,  # Any JSON value is an action, though most are no-ops.
     WithJsonSchema(
         {
             "description": "`advance` or `flip-advance`, in any letter case; `Flip + Advance` "
@@ -42,10 +44,9 @@ _Obstacle = Annotated[
 ]
 
 
-class GravityFlipLevel(Input):
+class GravityFlipLevel(Level):
     """A corridor. Clearing it scores 200."""
 
-    name: Name | None = None
     obstacles: Annotated[list[_Obstacle], Field(min_length=1, max_length=200, fail_fast=True)]
     """The side that is blocked in each column, from column 2 on."""
 
@@ -70,7 +71,7 @@ class GravityFlipState(Output):
     column: int
     column_count: int
     side: GravityFlipSide
-    gravity: Literal["down", "up"]
+    gravity: Gravity
     score: int
     corridor: list[GravityFlipSide | None]
     """Item i is the obstacle of column i + 1."""

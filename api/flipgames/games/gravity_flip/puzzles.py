@@ -1,11 +1,13 @@
 """Solving corridors, and making new ones."""
 
-from flipgames.engine.game import Difficulty, Json
+from flipgames.engine.game import Difficulty
 from flipgames.engine.search import Solution
 from flipgames.engine.seeded_random import SeededRandom
+from flipgames.games.gravity_flip.models import GravityFlipLevel, Side
 from flipgames.games.gravity_flip.rules import ACTIONS, Run, reduce
 
-_OBSTACLES = {"easy": 6, "medium": 12, "hard": 24, "expert": 48}
+_SIDES: tuple[Side, ...] = ("floor", "ceiling")
+_OBSTACLES: dict[Difficulty, int] = {"easy": 6, "medium": 12, "hard": 24, "expert": 48}
 
 
 def solve(run: Run, budget: int) -> Solution:
@@ -23,6 +25,6 @@ def solve(run: Run, budget: int) -> Solution:
     return Solution("found", tuple(actions))
 
 
-def generate(rng: SeededRandom, difficulty: Difficulty) -> Json:
+def generate(rng: SeededRandom, difficulty: Difficulty) -> GravityFlipLevel:
     """Seeds are a promise: any change to the random draws needs a new generator version."""
-    return {"obstacles": [rng.pick(("floor", "ceiling")) for _ in range(_OBSTACLES[difficulty])]}
+    return GravityFlipLevel(obstacles=[rng.pick(_SIDES) for _ in range(_OBSTACLES[difficulty])])

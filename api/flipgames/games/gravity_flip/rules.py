@@ -1,21 +1,21 @@
 """The rules of Gravity Flip. No other module decides anything about play."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
-from flipgames.games.gravity_flip.models import GravityFlipLevel, Side, Status
+from flipgames.games.gravity_flip.models import GravityFlipLevel, LegalAction, Side, Status
 
-ADVANCE = "advance"
-FLIP_ADVANCE = "flip-advance"
+ADVANCE: LegalAction = "advance"
+FLIP_ADVANCE: LegalAction = "flip-advance"
 ACTIONS = (ADVANCE, FLIP_ADVANCE)
 LEVEL_SCORE = 200
 OPPOSITE: dict[Side, Side] = {"floor": "ceiling", "ceiling": "floor"}
 
-OUTCOMES = {
-    **dict.fromkeys(["advanced", "level_cleared", "completed", "collided", "deadlocked"], True),
-    **dict.fromkeys(["collided_again", "unknown_action", "frozen"], False),
-}
+_Change = Literal["advanced", "level_cleared", "completed", "collided", "deadlocked"]
+_NoOp = Literal["collided_again", "unknown_action", "frozen"]
+Outcome = Literal[_Change, _NoOp]
+OUTCOMES: dict[Outcome, bool] = {name: name in get_args(_Change) for name in get_args(Outcome)}
 
 
 class Corridor(NamedTuple):
@@ -27,7 +27,7 @@ class Corridor(NamedTuple):
 class Failure(NamedTuple):
     level: int
     column: int
-    action: str
+    action: LegalAction
 
 
 class Run(NamedTuple):
@@ -77,10 +77,10 @@ def side_entered(run: Run, action: str) -> Side:
     return OPPOSITE[run.side] if action == FLIP_ADVANCE else run.side
 
 
-def reduce(run: Run, action: str | None) -> tuple[Run, str]:
+def reduce(run: Run, action: str | None) -> tuple[Run, Outcome]:
     if run.status != "playing":
         return run, "frozen"
-    if action is None or action not in ACTIONS:
+    if action not in ACTIONS:
         return run, "unknown_action"
     side = side_entered(run, action)
     obstacles = run.corridor.obstacles
@@ -95,7 +95,7 @@ def reduce(run: Run, action: str | None) -> tuple[Run, str]:
     return Run(run.pack, run.history, level=run.level + 1, score=score), "level_cleared"
 
 
-def _collide(run: Run, action: str) -> tuple[Run, str]:
+def _collide(run: Run, action: LegalAction) -> tuple[Run, Outcome]:
     failure = Failure(run.level, run.column, action)
     if failure in run.failures:
         return run, "collided_again"

@@ -1,11 +1,13 @@
 """A run and its steps in JSON and in words."""
 
-from flipgames.engine.game import Json
-from flipgames.games.gravity_flip.rules import ACTIONS, Run, side_entered
+from flipgames.engine.game import View
+from flipgames.games.gravity_flip.dicts import EffectDict, StateDict
+from flipgames.games.gravity_flip.models import Gravity, Side
+from flipgames.games.gravity_flip.rules import ACTIONS, Outcome, Run, side_entered
 
-_GRAVITY = {"floor": "down", "ceiling": "up"}
+_GRAVITY: dict[Side, Gravity] = {"floor": "down", "ceiling": "up"}
 
-_MESSAGES = {
+_MESSAGES: dict[Outcome, str] = {
     "advanced": "The runner entered column {column} on the {side}.",
     "level_cleared": "Level {level} cleared; the next level is open.",
     "completed": "The last level is cleared.",
@@ -19,8 +21,8 @@ _MESSAGES = {
 }
 
 
-def describe(run: Run) -> tuple[Json, list[str], str]:
-    state = {
+def describe(run: Run) -> View:
+    state: StateDict = {
         "status": run.status,
         "level": run.level,
         "level_count": len(run.pack.levels),
@@ -32,9 +34,11 @@ def describe(run: Run) -> tuple[Json, list[str], str]:
         "score": run.score,
         "corridor": [None, *run.corridor.obstacles],
         "path": run.path,
-        "failures": [failure._asdict() for failure in run.failures],
+        "failures": [
+            {"level": one.level, "column": one.column, "action": one.action} for one in run.failures
+        ],
     }
-    return state, list(ACTIONS) if run.status == "playing" else [], status_text(run)
+    return View(state, list(ACTIONS) if run.status == "playing" else [], status_text(run))
 
 
 def status_text(run: Run) -> str:
@@ -46,10 +50,12 @@ def status_text(run: Run) -> str:
     )
 
 
-def narrate(before: Run, action: str | None, after: Run, outcome: str) -> tuple[str, Json | None]:
-    if action is None or after is before:
+def narrate(
+    before: Run, action: str | None, after: Run, outcome: Outcome
+) -> tuple[str, EffectDict | None]:
+    if action not in ACTIONS or after is before:
         return _MESSAGES[outcome].format(status=before.status), None
-    effect = {
+    effect: EffectDict = {
         "action": action,
         "level": before.level,
         "column": before.column + 1,

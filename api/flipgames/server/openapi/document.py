@@ -9,9 +9,10 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from flipgames import __version__
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
 from flipgames.contract.problems import Problem
-from flipgames.engine.game import AnyGame, Json
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame
 from flipgames.server.openapi.examples import example_result, example_save
 from flipgames.server.routing.operations import SESSION
 from flipgames.service import views
@@ -48,7 +49,7 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame]) -> Json:
     _drop_default_errors(document)
     _add_schema(schemas, "Problem", Problem)
     for game in games:
-        models = models_of(game)
+        models = api_models(game)
         _add_schema(schemas, models.conflict.__name__, models.conflict)
         _add_schema(schemas, f"{models.prefix}ClientFrame", models.client_frame)
         _add_schema(schemas, f"{models.prefix}ServerFrame", models.server_frame)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
 from flipgames.contract.problems import Problem
 from flipgames.games import GAMES
 from flipgames.server.app import create_app
@@ -20,10 +20,10 @@ def schema_files() -> dict[str, str]:
         "problem.schema.json": _json_schema("Problem", Problem),
     }
     for game in GAMES:
-        models = models_of(game)
+        models = api_models(game)
         shapes = {
-            "state": game.shapes.state,
-            "action": game.shapes.action,
+            "state": game.models.state,
+            "action": game.models.action,
             "session": models.session,
             "result": models.result,
             "level-file": models.level_file,

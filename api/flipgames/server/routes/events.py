@@ -5,17 +5,20 @@ from collections.abc import AsyncIterator
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
+from orjson import dumps
 from starlette.types import Receive, Scope, Send
 
+from flipgames.contract.api_models import api_models
 from flipgames.contract.frames import EndFrame, HeartbeatFrame
-from flipgames.contract.game_models import models_of
-from flipgames.engine.game import AnyGame, Json
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame
 from flipgames.server.routing.bodies import JsonRequest
 from flipgames.server.routing.operations import SESSION, Operations, schema_ref
-from flipgames.service import views
+from flipgames.service import frames
 from flipgames.service.backend import Backend
 from flipgames.service.sessions import Sessions
-from flipgames.service.watchers import Watcher, Watchers
+from flipgames.service.watchers import Ended, Heartbeat, Watcher, Watchers
+from flipgames.stores.base import Record
 
 _MEDIA_TYPE = "text/event-stream"
 _HEADERS = {"X-Accel-Buffering": "no"}
@@ -38,17 +41,21 @@ class _EventStream(Response):
             await StreamingResponse(events, 200, _HEADERS, _MEDIA_TYPE)(scope, receive, send)
 
     async def _events(self, watcher: Watcher) -> AsyncIterator[bytes]:
-        async for record in watcher.updates():
-            if record:
-                session = self._sessions.show(self._session_id, record).decode()
-                yield format_sse_event(event="session", id=str(record.version), data_str=session)
-            else:
-                yield format_sse_event(event="heartbeat", data_str=views.HEARTBEAT)
-        yield format_sse_event(event="end", data_str=views.end(watcher.ending))
+        async for update in watcher.updates():
+            match update:
+                case Record():
+                    session = dumps(self._sessions.show(self._session_id, update)).decode()
+                    yield format_sse_event(
+                        event="session", id=str(update.version), data_str=session
+                    )
+                case Heartbeat():
+                    yield format_sse_event(event="heartbeat", data_str=frames.HEARTBEAT.decode())
+                case Ended(reason):
+                    yield format_sse_event(event="end", data_str=frames.end(reason).decode())
 
 
 def add_events_route(operations: Operations, backend: Backend, game: AnyGame) -> None:
-    data = {"session": models_of(game).session, "heartbeat": HeartbeatFrame, "end": EndFrame}
+    data = {"session": api_models(game).session, "heartbeat": HeartbeatFrame, "end": EndFrame}
     one_event = {"oneOf": [_event_schema(name, model.__name__) for name, model in data.items()]}
 
     @operations.add("GET", f"{SESSION}/events", content={_MEDIA_TYPE: {"schema": one_event}})

@@ -4,8 +4,9 @@ from functools import partial
 from typing import Any
 
 from fastapi import Response
+from orjson import dumps
 
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
 from flipgames.contract.requests import (
     ActionRequest,
     BatchRequest,
@@ -14,19 +15,19 @@ from flipgames.contract.requests import (
     Step,
     StepsRequest,
 )
-from flipgames.engine.game import AnyGame
+from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.saves import Save
 from flipgames.errors.refusal import Refusal
 from flipgames.server.openapi.examples import example_save
 from flipgames.server.routing.bodies import ANY_KEY, JsonRequest
 from flipgames.server.routing.operations import SESSION, JsonResponse, Operations
-from flipgames.service import turns, views
+from flipgames.service import frames, turns
 from flipgames.service.backend import Backend
-from flipgames.service.sessions import Play
+from flipgames.service.turns import Play
 
 
 def add_play_routes(operations: Operations, backend: Backend, game: AnyGame) -> None:
-    models, sessions = models_of(game), backend.sessions[game.id]
+    models, sessions = api_models(game), backend.sessions[game.id]
     action = game.publish_action(game.actions[0])
     change_route = partial(operations.add, "POST", errors=["version_conflict"], key=ANY_KEY)
 
@@ -77,14 +78,14 @@ def add_play_routes(operations: Operations, backend: Backend, game: AnyGame) -> 
             play = partial(turns.act, step.action)
             try:
                 made = await sessions.change(step.session_id, play, step.expected_version)
-                results.append(views.tagged("result", made.answer))
+                results.append(frames.result(made.answer))
             except Refusal as refusal:
-                results.append(views.tagged_problem(refusal))
+                results.append(frames.problem(refusal))
                 if refusal.code == "store_unavailable":
                     # The rest are not tried: each would wait out a timeout of its own.
                     results += results[-1:] * (len(body.steps) - len(results))
                     break
-        return JsonResponse(b'{"results":[%b]}' % b",".join(results))
+        return JsonResponse(dumps(frames.steps_result(results)))
 
     @operations.add(
         "POST",
@@ -117,7 +118,7 @@ def add_play_routes(operations: Operations, backend: Backend, game: AnyGame) -> 
         example={"save": example_save(game)},
         errors=["version_conflict", "invalid_save", "unsupported_save_version"],
     )
-    async def load(request: JsonRequest, body: LoadRequest[Save[Any]]) -> Response:
+    async def load(request: JsonRequest, body: LoadRequest[Save[Level]]) -> Response:
         """Replace the run with a save.
 
         The save's actions are played through the rules, so undo works afterwards.

@@ -1,12 +1,13 @@
 """Routes that describe a game, or work out answers and store nothing."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import Response
 from orjson import dumps, loads
 
 from flipgames.contract.answers import CheckResult
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
 from flipgames.contract.requests import CheckRequest, ReplayRequest
 from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack, solve_levels
@@ -20,7 +21,7 @@ from flipgames.service.backend import Backend
 
 
 def add_puzzle_routes(operations: Operations, backend: Backend, game: AnyGame) -> None:
-    models, settings = models_of(game), backend.settings
+    models, settings = api_models(game), backend.settings
     campaign = backend.campaigns[game.id]
 
     def check_hints_are_on() -> None:
@@ -67,7 +68,9 @@ def add_puzzle_routes(operations: Operations, backend: Backend, game: AnyGame) -
         check_hints_are_on()
         arguments = (game, body.levels, settings.search_budget)
         solutions = await backend.searchers.run(solve_levels, *arguments)
-        return JsonResponse(dumps({"levels": list(map(views.level_check, body.levels, solutions))}))
+        return JsonResponse(
+            dumps({"levels": list(map(partial(views.level_check, game), body.levels, solutions))})
+        )
 
     @operations.add(
         "POST",

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 from fastapi import Query, Response
 from orjson import dumps
 
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
 from flipgames.contract.requests import CreateRequest, EmptyRequest
-from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Run
+from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Level, Run
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import Save, write_save
 from flipgames.server.routing.bodies import UUID_KEY, JsonRequest
@@ -24,7 +24,7 @@ _BOARD_HEADERS = {
 
 
 def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) -> None:
-    models, sessions = models_of(game), backend.sessions[game.id]
+    models, sessions = api_models(game), backend.sessions[game.id]
     campaign = game.start(backend.campaigns[game.id])
 
     def created(request: JsonRequest, session_id: str, answer: bytes) -> Response:
@@ -42,7 +42,7 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
         guarded=True,
     )
     async def create_session(
-        request: JsonRequest, body: CreateRequest[Any, Save[Any]] | None = None
+        request: JsonRequest, body: CreateRequest[Any, Save[Level]] | None = None
     ) -> Response:
         """Start a session.
 
@@ -70,7 +70,7 @@ def add_session_routes(operations: Operations, backend: Backend, game: AnyGame) 
     async def get_session(request: JsonRequest) -> Response:
         """Read a session."""
         return JsonResponse(
-            sessions.show(request.session_id, await sessions.read(request.session_id))
+            dumps(sessions.show(request.session_id, await sessions.read(request.session_id)))
         )
 
     @operations.add("DELETE", SESSION, status=204)

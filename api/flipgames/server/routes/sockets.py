@@ -6,33 +6,32 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
 
-from flipgames.contract.frames import MAX_FRAME_BYTES, RequestId
-from flipgames.contract.game_models import models_of
+from flipgames.contract.api_models import api_models
+from flipgames.contract.frames import MAX_FRAME_BYTES, ActionFrame, RequestId, RestartFrame
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.engine.game import AnyGame
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.operations import SESSION, Operations
 from flipgames.server.routing.problems import internal_error
-from flipgames.service import turns, views
+from flipgames.service import frames, turns
 from flipgames.service.backend import Backend
 from flipgames.service.sessions import Sessions
-from flipgames.service.watchers import Watcher
+from flipgames.service.watchers import Ended, Heartbeat, Watcher
+from flipgames.stores.base import Record
 
 log = logging.getLogger("flipgames")
 
 _REQUEST_ID: TypeAdapter[str | int | None] = TypeAdapter(RequestId)
-_NO_VERSION = -1
 
 
 def add_socket_route(operations: Operations, backend: Backend, game: AnyGame) -> None:
     sessions = backend.sessions[game.id]
-    read_frame = TypeAdapter(models_of(game).client_frame).validator.validate_python
+    read_frame = TypeAdapter(api_models(game).client_frame).validator.validate_python
 
     @operations.app.websocket(f"{operations.prefix}{SESSION}/ws")
     async def play_live(socket: WebSocket, session_id: str) -> None:
@@ -44,7 +43,7 @@ def add_socket_route(operations: Operations, backend: Backend, game: AnyGame) ->
                     watcher.offer(await sessions.read(session_id))
                     await _Connection(socket, sessions, session_id, watcher, read_frame).run()
             except Refusal as refusal:
-                await socket.send_text(views.tagged_problem(refusal).decode())
+                await socket.send_text(frames.problem(refusal).decode())
                 await socket.close(4000 + STATUSES[refusal.code])
 
 
@@ -54,7 +53,7 @@ class _Connection:
     sessions: Sessions
     session_id: str
     watcher: Watcher
-    read_frame: Callable[[object], Any]
+    read_frame: Callable[[object], ActionFrame[object] | RestartFrame]
 
     async def run(self) -> None:
         # In this order, so that the opening session goes out before any reply.
@@ -69,29 +68,33 @@ class _Connection:
             task.result()
 
     async def _push(self) -> None:
-        async for record in self.watcher.updates():
-            if record:
-                session = self.sessions.show(self.session_id, record).decode()
-                await self.socket.send_text(f'{{"type":"session","session":{session}}}')
-            else:
-                await self.socket.send_text(views.HEARTBEAT)
-        await self.socket.send_text(views.end(self.watcher.ending))
-        await self.socket.close(1001 if self.watcher.ending == "shutting_down" else 1000)
+        async for update in self.watcher.updates():
+            match update:
+                case Record():
+                    await self._send(frames.session(self.sessions.show(self.session_id, update)))
+                case Heartbeat():
+                    await self._send(frames.HEARTBEAT)
+                case Ended(reason):
+                    await self._send(frames.end(reason))
+                    await self.socket.close(1001 if reason == "shutting_down" else 1000)
+
+    async def _send(self, frame: bytes) -> None:
+        await self.socket.send_text(frame.decode())
 
     async def _reply(self) -> None:
         while (message := await self.socket.receive())["type"] == "websocket.receive":
             if self.watcher.ending:
                 continue  # The end frame is on its way, and nothing follows it.
             self.watcher.hold()
-            reply, version = await self._answer(message.get("text") or message.get("bytes") or "")
+            reply, shown = await self._answer(message.get("text") or message.get("bytes") or "")
             # Let other sockets' moves run before any is sent: a send between two moves leaves the
             # processor's caches cold. It also keeps one eager client from holding the loop.
             await asyncio.sleep(0)
             await self.socket.send_text(reply.decode())
-            self.watcher.release(version)
+            self.watcher.release(shown)
 
-    async def _answer(self, data: str | bytes) -> tuple[bytes, int]:
-        """The reply to a frame, and the version that it shows."""
+    async def _answer(self, data: str | bytes) -> tuple[bytes, Record | None]:
+        """The reply to a frame, and the record that it shows unless it is a problem."""
         document = None
         try:
             if len(data) > MAX_FRAME_BYTES:
@@ -101,7 +104,7 @@ class _Connection:
             frame = self.read_frame(document)
             play = partial(turns.act, frame.action) if frame.type == "action" else turns.restart
             made = await self.sessions.change(self.session_id, play, frame.expected_version)
-            return views.tagged("result", made.answer, frame.request_id), made.record.version
+            return frames.result(made.answer, frame.request_id), made.record
         except ValidationError as error:
             refusal = refusal_of(document, error.errors())
         except Refusal as refused:
@@ -109,7 +112,7 @@ class _Connection:
         except Exception:
             log.exception("A frame failed")
             refusal = internal_error()
-        return views.tagged_problem(refusal, _request_id(document)), _NO_VERSION
+        return frames.problem(refusal, _request_id(document)), None
 
 
 def _request_id(document: object) -> str | int | None:

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 
 from flipgames.contract.problems import MEDIA_TYPE
-from flipgames.engine.game import Json
+from flipgames.engine.fields import Json
 from flipgames.errors.codes import STATUSES, ProblemCode
 from flipgames.server.middleware.access import check_api_key
 from flipgames.server.routing.bodies import UUID_KEY, JsonRequest, KeyRule

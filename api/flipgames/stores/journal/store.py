@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 
 from flipgames.engine.game import Run
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.base import Change, Decide, Record, Store, unavailable
+from flipgames.stores.base import Change, Decide, Record, Replaced, Store, unavailable
 from flipgames.stores.journal.format import (
     Database,
     Mark,
@@ -127,10 +127,12 @@ class JournaledStore(Store):
 
     async def _write(self, session_id: str, known: _Known, change: Change) -> bool:
         record, run = change.record, change.record.run
-        if change.lines is None or known.mark.size > _SLACK + _BYTES_AN_ACTION * len(run.history):
+        if isinstance(change.edit, Replaced) or known.mark.size > _SLACK + _BYTES_AN_ACTION * len(
+            run.history
+        ):
             new, levels = entry(run.history), run.pack.source
         else:
-            new, levels = entry(change.lines, known.mark.size), None
+            new, levels = entry(change.edit.lines, known.mark.size), None
         receipt = record.receipts[-1] if record.receipts is not known.record.receipts else None
         write = Write(known.mark, new, record.version, write_receipt(receipt), levels)
         if not await self._database.write(session_id, write):

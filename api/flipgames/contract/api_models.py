@@ -12,13 +12,13 @@ from flipgames.engine.saves import Save
 _BY_TYPE = Field(discriminator="type")
 
 
-class GameModels:
+class ApiModels:
     """Each model has the game in its name, which is also its name in the published schemas."""
 
     def __init__(self, game: AnyGame) -> None:
         self.prefix = game.id.title().replace("-", "")
         make = self._make
-        level, state, effect, action, legal = game.shapes
+        level, state, effect, action, legal = game.models
         this_game = Literal[game.id]  # type: ignore[name-defined]
         rules_version = Annotated[
             int, Field(strict=True, ge=1, le=game.rules_version), AS_JSON_INTEGER
@@ -60,11 +60,11 @@ class GameModels:
         return create_model(name, __base__=generic[parameters], __doc__=generic.__doc__, **fields)
 
 
-_made: dict[type, GameModels] = {}
+_made: dict[type, ApiModels] = {}
 
 
-def models_of(game: AnyGame) -> GameModels:
+def api_models(game: AnyGame) -> ApiModels:
     # By class, since a game that was sent to another process arrives as a new object.
     if type(game) not in _made:
-        _made[type(game)] = GameModels(game)
+        _made[type(game)] = ApiModels(game)
     return _made[type(game)]

@@ -1,0 +1,122 @@
+"""The answer models of the same names as plain dicts.
+
+Building a model for each answer would cost more than the move does. The type checker holds the
+server to these, and a test holds these to the models. A game's own parts are left open here, and
+have dicts of their own beside that game's models.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from flipgames.contract.answers import CheckStatus
+from flipgames.engine.game import Outcome
+from flipgames.engine.search import SearchStatus
+from flipgames.errors.codes import ProblemCode
+
+EndReason = Literal["deleted", "expired", "shutting_down"]
+
+
+class HealthDict(TypedDict):
+    status: Literal["ok"]
+
+
+class GameSummaryDict(TypedDict):
+    id: str
+    title: str
+    url: str
+
+
+class GameListDict(TypedDict):
+    games: list[GameSummaryDict]
+
+
+class GameDescriptionDict(GameSummaryDict):
+    rules: Sequence[str]
+    rules_version: int
+    actions: Sequence[object]
+    hints: bool
+    levels: Sequence[object]
+
+
+class SessionDict(TypedDict):
+    id: str
+    game: str
+    version: int
+    state: Mapping[str, object]
+    legal_actions: Sequence[object]
+    status_text: str
+
+
+class OutcomeDict(TypedDict):
+    outcome: Outcome
+    changed: bool
+
+
+class ResultDict(OutcomeDict):
+    message: str
+    effect: Mapping[str, object] | None
+    session: SessionDict
+
+
+class BatchResultDict(TypedDict):
+    outcomes: list[OutcomeDict]
+    session: SessionDict
+
+
+class StepsResultDict(TypedDict):
+    results: Sequence[object]
+
+
+class ReplayResultDict(TypedDict):
+    outcomes: list[OutcomeDict]
+    state: Mapping[str, object]
+
+
+class HintDict(TypedDict):
+    status: SearchStatus
+    distance: int | None
+    actions: Sequence[object]
+
+
+class LevelCheckDict(TypedDict):
+    status: CheckStatus
+    par: int | None
+    stated_par: int | None
+
+
+class CheckResultDict(TypedDict):
+    levels: list[LevelCheckDict]
+
+
+class ProblemErrorDict(TypedDict):
+    pointer: str
+    detail: str
+
+
+class ProblemDict(TypedDict):
+    type: str
+    status: int
+    title: str
+    detail: str
+    code: ProblemCode
+    errors: list[ProblemErrorDict]
+    request_id: NotRequired[str | int]
+    """Only in a frame."""
+    session: NotRequired[Mapping[str, object]]
+    """Only with `version_conflict`."""
+
+
+class SessionFrameDict(TypedDict):
+    type: Literal["session"]
+    session: SessionDict
+
+
+class HeartbeatFrameDict(TypedDict):
+    type: Literal["heartbeat"]
+
+
+class EndFrameDict(TypedDict):
+    type: Literal["end"]
+    reason: EndReason

@@ -1,0 +1,48 @@
+"""Serialized messages that are told apart by `type`: frames, events and the results of `steps`.
+
+This is the only module that splices JSON as bytes. A result is already serialized when it gets
+here, and parsing it again to add a field would cost more than the move did.
+"""
+
+from collections.abc import Iterable
+
+from orjson import Fragment, dumps
+
+from flipgames.contract.dicts import (
+    EndFrameDict,
+    EndReason,
+    HeartbeatFrameDict,
+    SessionDict,
+    SessionFrameDict,
+    StepsResultDict,
+)
+from flipgames.contract.problems import problem_of
+from flipgames.errors.refusal import Refusal
+
+HEARTBEAT = dumps(HeartbeatFrameDict(type="heartbeat"))
+
+
+def result(answer: bytes, request_id: str | int | None = None) -> bytes:
+    if request_id is None:
+        return b'{"type":"result",' + answer[1:]
+    return b'{"type":"result","request_id":%b,%b' % (dumps(request_id), answer[1:])
+
+
+def problem(refusal: Refusal, request_id: str | int | None = None) -> bytes:
+    frame = problem_of(refusal)
+    frame["type"] = "problem"
+    if request_id is not None:
+        frame["request_id"] = request_id
+    return dumps(frame)
+
+
+def session(shown: SessionDict) -> bytes:
+    return dumps(SessionFrameDict(type="session", session=shown))
+
+
+def end(reason: EndReason) -> bytes:
+    return dumps(EndFrameDict(type="end", reason=reason))
+
+
+def steps_result(results: Iterable[bytes]) -> StepsResultDict:
+    return {"results": list(map(Fragment, results))}
