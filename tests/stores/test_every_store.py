@@ -111,7 +111,7 @@ async def test_servers_that_take_turns_at_random_never_show_a_stale_state(
         if roll > 0.95:  # Enough to push the session out of a small cache.
             for n in range(3):
                 await player.new(*[{**WORST, "name": f"{number} {n}"}] * 100)
-            assert player.store._usage.total <= cache_budget * 1024 * 1024
+            assert player.store._cache._usage.total <= cache_budget * 1024 * 1024
 
 
 async def test_an_id_that_is_used_again_is_not_mistaken_for_its_past(backend, shared_store):
@@ -130,7 +130,7 @@ async def test_a_move_appends_and_a_journal_stays_in_proportion_to_its_run(backe
     session = await player.new()
 
     async def size():
-        return len((await player.store._database.fetch(session, None)).journal)
+        return len((await player.store._database.fetch(session, None)).tail.journal)
 
     for _ in range(5):
         await player.batch(session, ["A h"] * 1000)

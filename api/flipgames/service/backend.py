@@ -18,7 +18,7 @@ from flipgames.service.settings import SQLITE, Settings
 from flipgames.service.watchers import Watchers
 from flipgames.service.workers import Workers
 from flipgames.stores.base import Store
-from flipgames.stores.journal.format import Database
+from flipgames.stores.journal.database import Database
 from flipgames.stores.journal.store import JournaledStore
 from flipgames.stores.memory import MemoryStore
 from flipgames.stores.sqlite.database import SqliteDatabase

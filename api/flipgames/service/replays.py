@@ -19,7 +19,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 # Up to the length of a batch, the trip to a worker costs more than it saves.
-_SHORT = 1_000
+_MAX_ACTIONS_INLINE = 1_000
 
 
 class Replays:
@@ -40,12 +40,16 @@ class Replays:
         known = self._games.get(game)
         return known.start(read_pack(known, levels)) if known else None
 
-    async def follow(self, run: Run, journal: bytes) -> Run:
+    async def play_journal(self, run: Run, journal: bytes) -> Run:
         game = self._games[run.pack.game]
-        return await self._run(journal.count(b"\n") // 2, _follow, game, run, journal)
+        return await self._run(journal.count(b"\n") // 2, _play_journal, game, run, journal)
 
     async def _run(self, length: int, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        return job(*arguments) if length <= _SHORT else await self._workers.run(job, *arguments)
+        return (
+            job(*arguments)
+            if length <= _MAX_ACTIONS_INLINE
+            else await self._workers.run(job, *arguments)
+        )
 
 
 def _replay(game: AnyGame, pack: Pack[object], actions: Sequence[object]) -> bytes:
@@ -55,5 +59,5 @@ def _replay(game: AnyGame, pack: Pack[object], actions: Sequence[object]) -> byt
     )
 
 
-def _follow(game: AnyGame, run: Run, journal: bytes) -> Run:
+def _play_journal(game: AnyGame, run: Run, journal: bytes) -> Run:
     return repeat_changes(game, run, changes_in(journal))

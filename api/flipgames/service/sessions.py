@@ -42,12 +42,12 @@ class Sessions:
         """The new session's id and the answer. A fork's key is scoped to its `parent`."""
         session_id = await self._new_id(key, parent)
         while True:
-            if key and (first := await self._store.read(session_id)) and first.origin:
-                return session_id, _first_answer(first.origin, key)
+            if key and (first := await self._store.read(session_id)) and first.creation:
+                return session_id, _first_answer(first.creation, key)
             run = await open_run()
             answer = dumps(views.session(self.game, session_id, run, 0))
-            origin = _receipt(key, answer) if key else None
-            if await self._store.create(session_id, Record(run, origin=origin)):
+            creation = _receipt(key, answer) if key else None
+            if await self._store.create(session_id, Record(run, creation=creation)):
                 return session_id, answer
 
     async def _new_id(self, key: Key | None, parent: str) -> str:
@@ -99,7 +99,7 @@ class Sessions:
             if key:
                 receipts = (*receipts, _receipt(key, answer))[-MAX_RECEIPTS:]
             if turn.changed or key:
-                record = Record(turn.run, version, receipts, record.origin)
+                record = Record(turn.run, version, receipts, record.creation)
             return Change(record, turn.edit, answer, turn.outcomes)
 
         change = await self._store.update(session_id, decide)

@@ -31,7 +31,7 @@ class Record(NamedTuple):
     version: int = 0
     receipts: tuple[Receipt, ...] = ()
     """The latest few, oldest first."""
-    origin: Receipt | None = None
+    creation: Receipt | None = None
     """The receipt of the request that made the session. Later keys never push it out."""
 
 

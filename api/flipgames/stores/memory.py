@@ -10,7 +10,7 @@ from flipgames.stores.base import Change, Decide, Record, Store, full
 from flipgames.stores.usage import MemoryUsage
 
 # Few enough that a sweep holds up no request for long.
-_SWEPT_AT_ONCE = 50
+_MAX_SWEPT_AT_ONCE = 50
 
 
 @dataclass(slots=True)
@@ -79,7 +79,7 @@ class MemoryStore(Store):
         return []
 
     async def sweep(self) -> bool:
-        return all(self._drop_expired() for _ in range(_SWEPT_AT_ONCE))
+        return all(self._drop_expired() for _ in range(_MAX_SWEPT_AT_ONCE))
 
     async def count(self) -> int:
         return len(self._entries)

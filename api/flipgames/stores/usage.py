@@ -41,7 +41,7 @@ class MemoryUsage:
 
 
 def _size_of(record: Record) -> int:
-    receipts = (*record.receipts, record.origin) if record.origin else record.receipts
+    receipts = (*record.receipts, record.creation) if record.creation else record.receipts
     return _RECORD + _ACTION * len(record.run.history) + sum(map(_size_of_receipt, receipts))
 
 

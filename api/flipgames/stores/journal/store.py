@@ -1,35 +1,31 @@
-"""A store that many processes share, built on a database of journals.
-
-Runs are cached, but the cache is only ever a guess. A write goes through only if the guess was
-right, and every other answer is confirmed with the database, so a move takes one round trip and no
-answer is stale.
-"""
+"""A store that many processes share. This package's docstring says how it works."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from typing import Protocol
 from weakref import WeakValueDictionary
 
 from flipgames.engine.game import Run
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.base import Change, Decide, Record, Replaced, Store, unavailable
-from flipgames.stores.journal.format import (
+from flipgames.stores.base import Appended, Change, Decide, Record, Store, unavailable
+from flipgames.stores.journal.cache import Cache, Cached
+from flipgames.stores.journal.database import (
+    Append,
     Database,
-    Mark,
-    Opening,
-    Stored,
+    Header,
+    Missing,
+    Rewrite,
+    Tail,
+    Unchanged,
+    Whole,
     Write,
-    entry,
-    read_receipt,
-    write_receipt,
 )
-from flipgames.stores.usage import MemoryUsage
+from flipgames.stores.journal.format import entry, read_receipt, write_receipt
 
-# Undo, restart and keyed no-ops lengthen a journal but not its run. Past this size it is written
-# afresh, which is rare enough that the average cost of a move stays level.
-_SLACK = 64 * 1024
-_BYTES_AN_ACTION = 48
+# Undo, restart and keyed no-ops lengthen a journal but not its run. A journal that outgrows this
+# allowance is rewritten, which is rare enough that the average cost of a move stays level.
+_JOURNAL_BYTES = 64 * 1024
+_JOURNAL_BYTES_PER_ACTION = 48
 
 
 class Replayer(Protocol):
@@ -38,16 +34,11 @@ class Replayer(Protocol):
     def start(self, game: str, levels: bytes) -> Run | None:
         """None for a game that this server does not offer."""
 
-    async def follow(self, run: Run, journal: bytes) -> Run: ...
+    async def play_journal(self, run: Run, journal: bytes) -> Run: ...
 
 
-class _Known(NamedTuple):
-    record: Record
-    mark: Mark
-
-
-class _Turns:
-    """Lets one process's requests for a session go one at a time, rather than race and retry."""
+class _WriteQueue:
+    """Lets one process's writes to a session go one at a time, so that they need not race."""
 
     def __init__(self) -> None:
         self.lock = asyncio.Lock()
@@ -58,10 +49,8 @@ class JournaledStore(Store):
     def __init__(self, database: Database, replayer: Replayer, cache_budget: int) -> None:
         self._database = database
         self._replayer = replayer
-        self._cache_budget = cache_budget
-        self._cache: OrderedDict[str, _Known] = OrderedDict()  # The least recently used is first.
-        self._usage = MemoryUsage()
-        self._turns: WeakValueDictionary[str, _Turns] = WeakValueDictionary()
+        self._cache = Cache(cache_budget)
+        self._queues: WeakValueDictionary[str, _WriteQueue] = WeakValueDictionary()
 
     async def open(self) -> None:
         await self._database.open()
@@ -71,42 +60,45 @@ class JournaledStore(Store):
 
     async def create(self, session_id: str, record: Record) -> bool:
         pack, first = record.run.pack, entry(record.run.history)
-        opening = Opening(pack.game, pack.source, write_receipt(record.origin))
-        if not await self._database.insert(session_id, opening, first):
+        creation = write_receipt(record.creation) if record.creation else None
+        if not await self._database.insert(
+            session_id, Header(pack.game, pack.source, creation), first
+        ):
             return False
-        self._remember(session_id, _Known(record, first.mark))
+        self._cache.put(session_id, Cached(record, first.end))
         return True
 
     async def read(self, session_id: str) -> Record | None:
-        known = await self._fetch(session_id, self._cache.get(session_id))
-        return known.record if known else None
+        cached = await self._refresh(session_id, self._cache.get(session_id))
+        return cached.record if cached else None
 
     async def update(self, session_id: str, decide: Decide) -> Change | None:
-        turns = self._turns.setdefault(session_id, _Turns())
-        outages = turns.outages
-        async with turns.lock:
-            if turns.outages != outages:
-                # Otherwise each request in the queue would sit out a timeout of its own.
+        queue = self._queues.setdefault(session_id, _WriteQueue())
+        outages = queue.outages
+        async with queue.lock:
+            if queue.outages != outages:
+                # The write ahead found the database down. Trying again would make each request in
+                # the queue wait for a timeout of its own.
                 raise unavailable()
             try:
                 return await self._update(session_id, decide)
             except Refusal as refusal:
-                turns.outages += refusal.code == "store_unavailable"
+                queue.outages += refusal.code == "store_unavailable"
                 raise
 
     async def _update(self, session_id: str, decide: Decide) -> Change | None:
-        known = self._cache.get(session_id)
-        change = _guess(decide, known.record) if known else None
-        if known and change and await self._write(session_id, known, change):
+        cached = self._cache.get(session_id)
+        change = _change_to_try(decide, cached.record) if cached else None
+        if cached and change and await self._write(session_id, cached, change):
             return change
-        while known := await self._fetch(session_id, known):
-            change = decide(known.record)
-            if change.record is known.record or await self._write(session_id, known, change):
+        while cached := await self._refresh(session_id, cached):
+            change = decide(cached.record)
+            if change.record is cached.record or await self._write(session_id, cached, change):
                 return change
         return None
 
     async def delete(self, session_id: str) -> bool:
-        self._forget(session_id)
+        self._cache.drop(session_id)
         return await self._database.delete(session_id)
 
     async def changed_elsewhere(self, versions: Mapping[str, int]) -> list[str]:
@@ -125,60 +117,56 @@ class JournaledStore(Store):
     async def ping(self) -> None:
         await self._database.ping()
 
-    async def _write(self, session_id: str, known: _Known, change: Change) -> bool:
+    async def _write(self, session_id: str, cached: Cached, change: Change) -> bool:
         record, run = change.record, change.record.run
-        if isinstance(change.edit, Replaced) or known.mark.size > _SLACK + _BYTES_AN_ACTION * len(
-            run.history
-        ):
-            new, levels = entry(run.history), run.pack.source
+        allowance = _JOURNAL_BYTES + _JOURNAL_BYTES_PER_ACTION * len(run.history)
+        journal: Append | Rewrite
+        if isinstance(change.edit, Appended) and cached.end.size <= allowance:
+            journal = Append(entry(change.edit.lines, cached.end.size))
         else:
-            new, levels = entry(change.edit.lines, known.mark.size), None
-        receipt = record.receipts[-1] if record.receipts is not known.record.receipts else None
-        write = Write(known.mark, new, record.version, write_receipt(receipt), levels)
-        if not await self._database.write(session_id, write):
+            journal = Rewrite(entry(run.history), run.pack.source)
+        has_new_receipt = record.receipts is not cached.record.receipts
+        receipt = write_receipt(record.receipts[-1]) if has_new_receipt else None
+        if not await self._database.write(
+            session_id, Write(cached.end, journal, record.version, receipt)
+        ):
             return False
-        self._remember(session_id, _Known(record, new.mark))
+        self._cache.put(session_id, Cached(record, journal.entry.end))
         return True
 
-    async def _fetch(self, session_id: str, known: _Known | None) -> _Known | None:
-        stored = await self._database.fetch(session_id, known.mark if known else None)
-        if isinstance(stored, Stored):
-            known = await self._catch_up(known, stored)
-        if stored is None or known is None:
-            self._forget(session_id)
-            return None
-        self._remember(session_id, known)
-        return known
-
-    async def _catch_up(self, known: _Known | None, stored: Stored) -> _Known | None:
-        if opening := stored.opening:
-            run = self._replayer.start(opening.game, opening.levels)
-            origin = read_receipt(opening.origin) if opening.origin else None
+    async def _refresh(self, session_id: str, cached: Cached | None) -> Cached | None:
+        """The session as the database has it now."""
+        match await self._database.fetch(session_id, cached.end if cached else None):
+            case Missing():
+                cached = None
+            case Unchanged():
+                pass
+            case Tail() as tail:
+                assert cached is not None
+                cached = await self._catch_up(cached.record, tail)
+            case Whole(header, tail):
+                cached = await self._rebuild(header, tail)
+        if cached:
+            self._cache.put(session_id, cached)
         else:
-            assert known is not None
-            run, origin = known.record.run, known.record.origin
-        if run is None:
+            self._cache.drop(session_id)
+        return cached
+
+    async def _rebuild(self, header: Header, tail: Tail) -> Cached | None:
+        start = self._replayer.start(header.game, header.levels)
+        if start is None:
             return None
-        run = await self._replayer.follow(run, stored.journal)
-        receipts = tuple(map(read_receipt, stored.receipts))
-        return _Known(Record(run, stored.version, receipts, origin), stored.mark)
+        creation = read_receipt(header.creation) if header.creation else None
+        return await self._catch_up(Record(start, creation=creation), tail)
 
-    def _remember(self, session_id: str, known: _Known) -> None:
-        if old := self._cache.pop(session_id, None):
-            self._usage.replace(old.record, known.record)
-        else:
-            self._usage.add(known.record)
-        self._cache[session_id] = known
-        while self._usage.total > self._cache_budget:
-            self._forget(next(iter(self._cache)))
-
-    def _forget(self, session_id: str) -> None:
-        if old := self._cache.pop(session_id, None):
-            self._usage.remove(old.record)
+    async def _catch_up(self, record: Record, tail: Tail) -> Cached:
+        run = await self._replayer.play_journal(record.run, tail.journal)
+        receipts = tuple(map(read_receipt, tail.receipts))
+        return Cached(Record(run, tail.version, receipts, record.creation), tail.end)
 
 
-def _guess(decide: Decide, cached: Record) -> Change | None:
-    """A change to try. None for a refusal or a no-op, since no write would confirm it."""
+def _change_to_try(decide: Decide, cached: Record) -> Change | None:
+    """None for a refusal or a no-op, since no write would show that the cache was right."""
     try:
         change = decide(cached)
     except Refusal:

@@ -15,15 +15,18 @@ from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
 from flipgames.errors.fatal import StoreError
 from flipgames.stores.base import full, unavailable
-from flipgames.stores.journal.format import (
-    FORMAT_VERSION,
+from flipgames.stores.journal.database import (
     Database,
-    Entry,
-    Mark,
-    Opening,
-    Stored,
+    Fetched,
+    Header,
+    Missing,
+    Rewrite,
+    Tail,
+    Unchanged,
+    Whole,
     Write,
 )
+from flipgames.stores.journal.format import FORMAT_VERSION, Entry, JournalEnd
 from flipgames.stores.redis import scripts
 
 log = logging.getLogger("flipgames")
@@ -69,21 +72,30 @@ class RedisDatabase(Database):
     async def close(self) -> None:
         await self._redis.aclose()
 
-    async def insert(self, session_id: str, opening: Opening, first: Entry) -> bool:
-        values = (*opening, first.text, first.mark.stamp)
+    async def insert(self, session_id: str, header: Header, first: Entry) -> bool:
+        values = (header.game, header.levels, header.creation or b"", first.text, first.end.stamp)
         return bool(await self._script(scripts.INSERT, session_id, *values))
 
-    async def fetch(self, session_id: str, known: Mark | None) -> Stored | Mark | None:
-        found = await self._script(scripts.FETCH, session_id, *(known or (b"", 0)))
-        if isinstance(found, int):
-            return known if found else None
-        stamp, size, version, receipts, journal, start = found
-        opening = Opening(start[0].decode(), start[1], start[2]) if start else None
-        return Stored(Mark(stamp, size), int(version), receipts, journal, opening)
+    async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
+        match await self._script(scripts.FETCH, session_id, *(known or (b"", 0))):
+            case 0:
+                return Missing()
+            case 1:
+                return Unchanged()
+            case reply:
+                stamp, size, version, receipts, journal, header = reply
+        tail = Tail(JournalEnd(stamp, size), int(version), receipts, journal)
+        if not header:
+            return tail
+        game, levels, creation = header
+        return Whole(Header(game.decode(), levels, creation or None), tail)
 
     async def write(self, session_id: str, write: Write) -> bool:
-        expected, (text, mark), version, receipt, levels = write
-        values = (expected.stamp, text, mark.stamp, version, receipt, levels or b"")
+        expected, journal, version, receipt = write
+        text, end = journal.entry
+        # A script's arguments are all strings, so an empty one stands for none.
+        levels = journal.levels if isinstance(journal, Rewrite) else b""
+        values = (expected.stamp, text, end.stamp, version, receipt or b"", levels)
         return bool(await self._script(scripts.WRITE, session_id, *values))
 
     async def delete(self, session_id: str) -> bool:

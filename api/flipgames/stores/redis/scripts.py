@@ -3,7 +3,7 @@
 Every script gets a session's four keys, and its time to live in milliseconds as ARGV[1]:
 
     head      "FORMAT VERSION STAMP", as one string so that MGET can poll many sessions
-    opening   a hash of game, levels and origin
+    opening   the header, as a hash of game, levels and origin, which is the creation's receipt
     journal   a string that only grows, until it is written afresh
     receipts  a list of the latest few
 """

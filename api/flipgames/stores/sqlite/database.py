@@ -7,19 +7,33 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 from sqlite3 import Connection
+from typing import Literal
 
 from flipgames.stores.base import MAX_RECEIPTS, full
-from flipgames.stores.journal.format import Database, Entry, Mark, Opening, Stored, Write
+from flipgames.stores.journal.database import (
+    Database,
+    Fetched,
+    Header,
+    Missing,
+    Rewrite,
+    Tail,
+    Unchanged,
+    Whole,
+    Write,
+)
+from flipgames.stores.journal.format import Entry, JournalEnd
 from flipgames.stores.sqlite.file import connect, prepare
 from flipgames.stores.sqlite.thread import ConnectionThread
 
-_SWEPT_AT_ONCE = 50
-# A session is given this much more than its time, so that most uses need not renew it.
-_GRACE = 1.01
+_MAX_SWEPT_AT_ONCE = 50
+# A session is given this much more than its time to live, so that most uses need not renew it.
+_TTL_FACTOR = 1.01
 
 
 class SqliteDatabase(Database):
-    def __init__(self, path: Path, ttl: float, max_sessions: int, sync: str) -> None:
+    def __init__(
+        self, path: Path, ttl: float, max_sessions: int, sync: Literal["normal", "full"]
+    ) -> None:
         self._path = path
         self._ttl = ttl
         self._max_sessions = max_sessions
@@ -37,40 +51,41 @@ class SqliteDatabase(Database):
         await self._reader.close()
         await self._writer.close()
 
-    async def insert(self, session_id: str, opening: Opening, first: Entry) -> bool:
-        def insert(db: Connection) -> bool | None:
+    async def insert(self, session_id: str, header: Header, first: Entry) -> bool:
+        # Raising inside a job would undo the other jobs in its transaction.
+        def insert(db: Connection) -> Literal["inserted", "taken", "full"]:
             db.execute("DELETE FROM sessions WHERE id = ? AND expires <= ?", (session_id, _now()))
             if db.execute("SELECT 1 FROM sessions WHERE id = ?", (session_id,)).fetchall():
-                return False
+                return "taken"
             while _count(db) >= self._max_sessions:
                 if not _sweep(db):
-                    return None
-            pack = _pack(db, opening.levels)
+                    return "full"
+            pack, creation = _pack(db, header.levels), header.creation or b""
             session = db.execute(
                 "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?)",
-                (session_id, opening.game, pack, *first.mark, self._expiry(), opening.origin),
+                (session_id, header.game, pack, *first.end, self._expiry(), creation),
             ).lastrowid
-            db.execute(_APPEND, (session, first.mark.size, first.text))
-            return True
+            db.execute(_APPEND, (session, first.end.size, first.text))
+            return "inserted"
 
-        inserted = await self._writer.run(insert)
-        if inserted is None:
+        result = await self._writer.run(insert)
+        if result == "full":
             raise full()
-        return inserted
+        return result == "inserted"
 
-    async def fetch(self, session_id: str, known: Mark | None) -> Stored | Mark | None:
-        def fetch(db: Connection) -> tuple[Stored | Mark | None, bool]:
+    async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
+        def fetch(db: Connection) -> tuple[Fetched, bool]:
             row = db.execute(
                 "SELECT session, stamp, size, version, expires FROM sessions"
                 " WHERE id = ? AND expires > ?",
                 (session_id, _now()),
             ).fetchone()
             if row is None:
-                return None, False
+                return Missing(), False
             session, stamp, size, version, expires = row
-            mark = Mark(stamp, size)
-            stored = known if mark == known else _stored(db, session, mark, version, known)
-            return stored, self._is_due(expires)
+            end = JournalEnd(stamp, size)
+            stored = Unchanged() if end == known else _read_since(db, session, end, version, known)
+            return stored, self._needs_renewal(expires)
 
         def renew(db: Connection) -> None:
             db.execute("UPDATE sessions SET expires = ? WHERE id = ?", (self._expiry(), session_id))
@@ -82,6 +97,8 @@ class SqliteDatabase(Database):
         return stored
 
     async def write(self, session_id: str, write: Write) -> bool:
+        text, end = write.journal.entry
+
         def apply(db: Connection) -> bool:
             row = db.execute(
                 "SELECT session, expires FROM sessions WHERE id = ? AND stamp = ? AND expires > ?",
@@ -92,18 +109,18 @@ class SqliteDatabase(Database):
             session, expires = row
             db.execute(
                 "UPDATE sessions SET version = ?, stamp = ?, size = ? WHERE session = ?",
-                (write.version, *write.entry.mark, session),
+                (write.version, *end, session),
             )
-            if self._is_due(expires):
+            if self._needs_renewal(expires):
                 renewal = (self._expiry(), session)
                 db.execute("UPDATE sessions SET expires = ? WHERE session = ?", renewal)
-            if write.levels is not None:
-                pack = _pack(db, write.levels)
+            if isinstance(write.journal, Rewrite):
+                pack = _pack(db, write.journal.levels)
                 db.execute("UPDATE sessions SET pack = ? WHERE session = ?", (pack, session))
                 db.execute("DELETE FROM journal WHERE session = ?", (session,))
-            db.execute(_APPEND, (session, write.entry.mark.size, write.entry.text))
-            if write.receipt:
-                _add_receipt(db, session, write.receipt)
+            db.execute(_APPEND, (session, end.size, text))
+            if write.new_receipt:
+                _add_receipt(db, session, write.new_receipt)
             return True
 
         return await self._writer.run(apply)
@@ -126,7 +143,7 @@ class SqliteDatabase(Database):
         query = "SELECT 1 FROM sessions WHERE expires <= ? LIMIT 1"
         if not await self._reader.run(lambda db: db.execute(query, (_now(),)).fetchall()):
             return False
-        return await self._writer.run(_sweep) == _SWEPT_AT_ONCE
+        return await self._writer.run(_sweep) == _MAX_SWEPT_AT_ONCE
 
     async def count(self) -> int:
         return await self._reader.run(_count)
@@ -139,9 +156,9 @@ class SqliteDatabase(Database):
         await self._writer.run(_count)
 
     def _expiry(self) -> float:
-        return _now() + self._ttl * _GRACE
+        return _now() + self._ttl * _TTL_FACTOR
 
-    def _is_due(self, expires: float) -> bool:
+    def _needs_renewal(self, expires: float) -> bool:
         return expires < _now() + self._ttl
 
 
@@ -157,7 +174,7 @@ def _sweep(db: Connection) -> int:
     return db.execute(
         "DELETE FROM sessions WHERE session IN"
         " (SELECT session FROM sessions WHERE expires <= ? LIMIT ?)",
-        (_now(), _SWEPT_AT_ONCE),
+        (_now(), _MAX_SWEPT_AT_ONCE),
     ).rowcount
 
 
@@ -176,23 +193,20 @@ def _add_receipt(db: Connection, session: int, receipt: bytes) -> None:
     )
 
 
-def _stored(db: Connection, session: int, mark: Mark, version: int, known: Mark | None) -> Stored:
+def _read_since(
+    db: Connection, session: int, end: JournalEnd, version: int, known: JournalEnd | None
+) -> Tail | Whole:
     def column(query: str, *values: int) -> list[bytes]:
         return [value for (value,) in db.execute(query, (session, *values))]
 
-    offset, opening = 0, None
-    if known and any(
-        entry.endswith(known.stamp)
-        for entry in column("SELECT entry FROM journal WHERE session = ? AND size = ?", known.size)
-    ):
-        offset = known.size
-    else:
-        query = (
-            "SELECT game, levels, origin FROM sessions JOIN packs USING (pack) WHERE session = ?"
-        )
-        opening = Opening(*db.execute(query, (session,)).fetchone())
-    entries = column(
-        "SELECT entry FROM journal WHERE session = ? AND size > ? ORDER BY size", offset
-    )
-    receipts = column("SELECT receipt FROM receipts WHERE session = ? ORDER BY number")
-    return Stored(mark, version, receipts, b"".join(entries), opening)
+    def tail(offset: int) -> Tail:
+        query = "SELECT entry FROM journal WHERE session = ? AND size > ? ORDER BY size"
+        receipts = column("SELECT receipt FROM receipts WHERE session = ? ORDER BY number")
+        return Tail(end, version, receipts, b"".join(column(query, offset)))
+
+    query = "SELECT entry FROM journal WHERE session = ? AND size = ?"
+    if known and any(entry.endswith(known.stamp) for entry in column(query, known.size)):
+        return tail(known.size)
+    query = "SELECT game, levels, origin FROM sessions JOIN packs USING (pack) WHERE session = ?"
+    game, levels, creation = db.execute(query, (session,)).fetchone()
+    return Whole(Header(game, levels, creation or None), tail(0))

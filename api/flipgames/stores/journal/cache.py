@@ -1,0 +1,38 @@
+"""The sessions that one process has seen lately, within a memory budget."""
+
+from collections import OrderedDict
+from typing import NamedTuple
+
+from flipgames.stores.base import Record
+from flipgames.stores.journal.format import JournalEnd
+from flipgames.stores.usage import MemoryUsage
+
+
+class Cached(NamedTuple):
+    """A record, and where its journal ended when the record was true."""
+
+    record: Record
+    end: JournalEnd
+
+
+class Cache:
+    def __init__(self, budget: int) -> None:
+        self._budget = budget
+        self._entries: OrderedDict[str, Cached] = OrderedDict()  # The least recently used is first.
+        self._usage = MemoryUsage()
+
+    def get(self, session_id: str) -> Cached | None:
+        return self._entries.get(session_id)
+
+    def put(self, session_id: str, cached: Cached) -> None:
+        if old := self._entries.pop(session_id, None):
+            self._usage.replace(old.record, cached.record)
+        else:
+            self._usage.add(cached.record)
+        self._entries[session_id] = cached
+        while self._usage.total > self._budget:
+            self.drop(next(iter(self._entries)))
+
+    def drop(self, session_id: str) -> None:
+        if old := self._entries.pop(session_id, None):
+            self._usage.remove(old.record)

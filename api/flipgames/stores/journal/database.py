@@ -1,0 +1,90 @@
+"""The part of a journaled store that differs between SQLite and Redis."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from flipgames.stores.journal.format import Entry, JournalEnd
+
+
+class Header(NamedTuple):
+    """What a journal starts from."""
+
+    game: str
+    levels: bytes
+    creation: bytes | None
+    """The receipt of the request that made the session, if that had a key."""
+
+
+class Missing:
+    """There is no such session."""
+
+
+class Unchanged:
+    """The journal still ends where the reader thought."""
+
+
+class Tail(NamedTuple):
+    """The session now, with the part of its journal that the reader has not seen."""
+
+    end: JournalEnd
+    version: int
+    receipts: Sequence[bytes]
+    journal: bytes
+
+
+class Whole(NamedTuple):
+    """All of a session, for a reader who has none of its journal."""
+
+    header: Header
+    tail: Tail
+
+
+Fetched = Missing | Unchanged | Tail | Whole
+
+
+class Append(NamedTuple):
+    entry: Entry
+
+
+class Rewrite(NamedTuple):
+    """Replace the levels, and start the journal again with this entry."""
+
+    entry: Entry
+    levels: bytes
+
+
+class Write(NamedTuple):
+    expected: JournalEnd
+    journal: Append | Rewrite
+    version: int
+    new_receipt: bytes | None
+
+
+class Database(Protocol):
+    """Every method is atomic. Those that are not described here are as in `Store`."""
+
+    async def open(self) -> None: ...
+
+    async def close(self) -> None: ...
+
+    async def insert(self, session_id: str, header: Header, first: Entry) -> bool:
+        """False if the id is taken."""
+
+    async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
+        """What has happened since the journal ended at `known`, or all of it."""
+
+    async def write(self, session_id: str, write: Write) -> bool:
+        """False, with nothing written, unless the journal ends where it is expected to."""
+
+    async def delete(self, session_id: str) -> bool: ...
+
+    async def versions(self, session_ids: Sequence[str]) -> Mapping[str, int]:
+        """The versions of those that exist. This renews none of them."""
+
+    async def sweep(self) -> bool: ...
+
+    async def count(self) -> int: ...
+
+    async def secret(self) -> bytes: ...
+
+    async def ping(self) -> None: ...
