@@ -20,7 +20,7 @@ lint: .venv-test/installed tests/web/node_modules
 	tests/web/node_modules/.bin/biome ci --error-on-warnings
 
 schemas: .venv-test/installed
-	$(TOOLS)/python -m flipgames.server.openapi.files schemas
+	$(TOOLS)/python -m flipgames.server.schemas schemas
 	$(TOOLS)/python -m tests.contract.transcripts schemas
 
 node-tools: tests/web/node_modules examples/typescript/node_modules

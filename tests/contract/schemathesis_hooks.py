@@ -8,7 +8,7 @@ from uuid import uuid4
 import httpx
 import schemathesis
 
-from flipgames.server.routing.bodies import ANY_KEY, UUID_KEY
+from flipgames.server.routing.keys import ANY_KEY, UUID_KEY
 
 RULE_CODES = ("invalid_level", "invalid_save")
 http, calls = httpx.Client(), count()

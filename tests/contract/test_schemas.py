@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 
 from flipgames.errors.codes import STATUSES
 from flipgames.games import GAMES
-from flipgames.server.openapi.files import schema_files
+from flipgames.server.schemas import schema_files
 from tests.contract.transcripts import transcript_files
 from tests.support.api import OPENAPI
 from tests.support.samples import ROOT

@@ -1,13 +1,15 @@
 """The contract's generic models, made concrete for one game."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field, create_model
+from pydantic import BaseModel, Field, create_model
 
 from flipgames.contract import answers, frames, problems, requests
 from flipgames.engine.fields import AS_JSON_INTEGER
 from flipgames.engine.game import AnyGame
 from flipgames.engine.saves import Save
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
 
 _BY_TYPE = Field(discriminator="type")
 
@@ -55,9 +57,10 @@ class ApiModels:
         self.client_frame: Any = Annotated[command, _BY_TYPE]
         self.server_frame: Any = Annotated[reply | push, _BY_TYPE]
 
-    def _make(self, generic: Any, *parameters: Any, **fields: Any) -> Any:
+    def _make(self, generic: type[ModelT], *parameters: object, **fields: Any) -> type[ModelT]:
+        base: type[ModelT] = generic[parameters]  # type: ignore[index]
         name = self.prefix + generic.__name__
-        return create_model(name, __base__=generic[parameters], __doc__=generic.__doc__, **fields)
+        return create_model(name, __base__=base, __doc__=generic.__doc__, **fields)
 
 
 _made: dict[type, ApiModels] = {}

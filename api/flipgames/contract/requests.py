@@ -1,7 +1,7 @@
 """What clients send, for any game."""
 
 from itertools import combinations
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Generic, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 from typing_extensions import TypeAliasType
@@ -143,6 +143,12 @@ class CheckRequest(_TakesLevelFile, Generic[LevelT]):
     """Levels to solve."""
 
     levels: Levels[LevelT]
+
+
+class BoardQuery(Input):
+    """How to draw the board."""
+
+    format: Literal["text", "svg"] = "text"
 
 
 class LevelFile(_TakesLevelFile, Generic[LevelT]):

@@ -43,3 +43,7 @@ class Refusal(Exception):
     def without_field(cls, code: ProblemCode, detail: str) -> Self:
         """A refusal whose one fault is in a header, a query or the body as a whole."""
         return cls(code, detail, [Fault((), detail)])
+
+
+def internal_error() -> Refusal:
+    return Refusal("internal_error", "The server failed. Its log has the cause.")

@@ -6,11 +6,11 @@ from functools import cache, partial
 
 from fastapi import FastAPI
 
-from flipgames.contract.api_models import api_models
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
 from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
+from flipgames.server.middleware.root_path import RootPath
 from flipgames.server.openapi.document import build_openapi
 from flipgames.server.routes.events import add_events_route
 from flipgames.server.routes.pages import add_pages
@@ -18,18 +18,15 @@ from flipgames.server.routes.play import add_play_routes
 from flipgames.server.routes.puzzles import add_puzzle_routes
 from flipgames.server.routes.sessions import add_session_routes
 from flipgames.server.routes.sockets import add_socket_route
-from flipgames.server.routes.status import add_service_routes
-from flipgames.server.routing.operations import Operations
-from flipgames.server.routing.paths import RootPath, forgive_paths
-from flipgames.server.routing.problems import add_error_handlers
-from flipgames.server.runtime.shutdown import ending_streams_on_signal
-from flipgames.service import views
+from flipgames.server.routes.status import add_status_routes
+from flipgames.server.routing.handlers import add_error_handlers
+from flipgames.server.routing.paths import forgive_paths
+from flipgames.server.routing.routes import GameRoutes, Routes
+from flipgames.server.shutdown import ending_streams_on_signal
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
 
-# Routes are matched in order, so this one goes first.
-_BUSIEST = "act"
-_ROUTES = (
+_GAME_ROUTES = (
     add_play_routes,
     add_session_routes,
     add_puzzle_routes,
@@ -60,29 +57,29 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
         # Traces would carry session ids, which are credentials.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.api_key = settings.api_key
-    for add_routes in _ROUTES:
-        for game in games:
-            add_routes(_operations(app, game), backend, game)
-    app.router.routes.sort(key=lambda route: getattr(route, "name", None) != _BUSIEST)
-    add_service_routes(Operations(app, "Server"), backend, games)
-    add_pages(app, play=not settings.no_play)
+    _add_routes(app, backend, games)
+    _add_middleware(app, backend)
     add_error_handlers(app)
-    forgive_paths(app.router)
-    app.add_middleware(RequestMonitor, backend.metrics, settings.access_log)
-    app.add_middleware(RootPath, settings.root_path)
-    if settings.allowed_host:
-        app.add_middleware(Hosts, settings.allowed_host)
-    app.add_middleware(Origins, settings.cors_origin)  # Outermost, so that it covers errors too.
     app.openapi = cache(partial(build_openapi, app, games))  # type: ignore[method-assign]
     return app
 
 
-def _operations(app: FastAPI, game: AnyGame) -> Operations:
-    return Operations(
-        app,
-        tag=game.title,
-        prefix=views.game_path(game),
-        id_prefix=game.id.replace("-", "_") + "_",
-        conflict=api_models(game).conflict.__name__,
-    )
+def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> None:
+    for add_routes in _GAME_ROUTES:
+        for game in games:
+            add_routes(GameRoutes(app, backend, game))
+    # Routes are tried in order, so the busiest go first.
+    app.router.routes.sort(key=lambda route: not getattr(route, "path", "").endswith("/actions"))
+    add_status_routes(Routes(app, backend, "Server"), games)
+    add_pages(app, play=not backend.settings.no_play)
+    forgive_paths(app.router)
+
+
+def _add_middleware(app: FastAPI, backend: Backend) -> None:
+    """Each one wraps those before it. CORS is outermost, so that it covers every error."""
+    settings = backend.settings
+    app.add_middleware(RequestMonitor, backend.metrics, settings.access_log)
+    app.add_middleware(RootPath, settings.root_path)
+    if settings.allowed_host:
+        app.add_middleware(Hosts, settings.allowed_host)
+    app.add_middleware(Origins, settings.cors_origin)

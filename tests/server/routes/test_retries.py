@@ -6,7 +6,7 @@ from uuid import uuid4
 import httpx
 import pytest
 
-from tests.support.api import Api, refused
+from tests.support.api import OPENAPI, Api, refused
 from tests.support.proxy import lose_every_other, proxy
 from tests.support.samples import ENDLESS, P, save_of
 
@@ -96,3 +96,23 @@ def test_a_key_in_quotes_is_the_same_key(api, route):
     first, again = (api.post(path, headers={"Idempotency-Key": k}) for k in (f'"{key}"', key))
     assert first.is_success
     assert again.content == first.content
+
+
+KEYED = [
+    (path, operation)
+    for path, methods in OPENAPI["paths"].items()
+    for operation in methods.values()
+    if any(one["name"] == "Idempotency-Key" for one in operation.get("parameters", ()))
+]
+
+
+@pytest.mark.parametrize(("path", "operation"), KEYED, ids=[one["operationId"] for _, one in KEYED])
+def test_every_operation_that_publishes_a_key_honours_it(api, path, operation):
+    session = api.new(path.partition("/sessions")[0])
+    url = path.replace("{session_id}", session.rpartition("/")[2])
+    body = operation["requestBody"]["content"]["application/json"]["examples"]["example"]["value"]
+    request = {"json": body, "headers": {"Idempotency-Key": str(uuid4())}}
+    first = api.post(url, **request)
+    api.post(f"{session}/restart")
+    assert first.is_success
+    assert api.post(url, **request).content == first.content != api.post(url, json=body).content

@@ -52,6 +52,10 @@ def test_a_bad_body_is_refused_and_changes_nothing(api, body, code):
     assert api.get(session).json() == before
 
 
+def test_null_is_not_taken_for_no_body(api):
+    refused(api.post(f"{api.new(P)}/restart", content=b"null", headers=JSON), "invalid_request")
+
+
 @pytest.mark.parametrize("game", [G, P])
 def test_a_long_unknown_action_is_a_no_op_that_is_not_echoed(api, game):
     answer = api.act(api.new(game), "x " * 1_000_000)

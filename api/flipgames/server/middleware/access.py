@@ -1,11 +1,10 @@
-"""Who may call: host names, browser origins, and the API key."""
+"""Which host names and which browser origins may call."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from ipaddress import ip_address
-from secrets import compare_digest
 
 from fastapi import Response
 from starlette.datastructures import Headers
@@ -13,7 +12,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flipgames.errors.refusal import Refusal
-from flipgames.server.routing.problems import problem_response
+from flipgames.server.routing.responses import problem_response
 
 _MAX_QUOTED = 200
 _PORT = re.compile(r":\d*$")
@@ -101,10 +100,3 @@ def _origin_not_allowed(origin: str) -> Response:
 
 def _quoted(header: str) -> str:
     return json.dumps(header[:_MAX_QUOTED])
-
-
-def check_api_key(headers: Headers, api_key: str) -> None:
-    scheme, _, token = headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not compare_digest(token.strip().encode(), api_key.encode()):
-        detail = "This route needs the server's API key. Add the header Authorization: Bearer KEY."
-        raise Refusal("unauthorized", detail)

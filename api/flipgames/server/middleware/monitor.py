@@ -1,4 +1,4 @@
-"""What happens around every request. Plain ASGI, since BaseHTTPMiddleware triples a move's cost."""
+"""Watching each request from its arrival to its answer."""
 
 import logging
 from collections.abc import Awaitable
@@ -6,7 +6,8 @@ from time import perf_counter
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from flipgames.server.routing.problems import internal_error, problem_response
+from flipgames.errors.refusal import internal_error
+from flipgames.server.routing.responses import problem_response
 from flipgames.service.metrics import Metrics
 
 log = logging.getLogger("flipgames")
@@ -34,8 +35,6 @@ class RequestMonitor:
             nonlocal answered
             if not answered:
                 answered = True
-                if message["status"] < 400 and _is_about_a_session(scope["path"]):
-                    message["headers"] = [*message["headers"], (b"cache-control", b"no-store")]
                 self._record(scope, message["status"], perf_counter() - arrived)
             return send(message)
 
@@ -53,8 +52,3 @@ class RequestMonitor:
         if self._access_log:
             fields = {"operation": operation, "status": status, "ms": round(seconds * 1000, 2)}
             log.info("%(operation)s %(status)d %(ms)s ms", fields, extra={"fields": fields})
-
-
-def _is_about_a_session(path: str) -> bool:
-    """Such an answer holds a secret and is soon stale, so no cache may keep it."""
-    return "/sessions" in path or path.endswith("/steps")

@@ -1,11 +1,9 @@
 """The OpenAPI document: what FastAPI generates, and what it cannot know."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
-from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from flipgames import __version__
@@ -13,8 +11,11 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
+from flipgames.server.openapi.components import add_schema, drop_field_titles
 from flipgames.server.openapi.examples import example_result, example_save
-from flipgames.server.routing.operations import SESSION
+from flipgames.server.openapi.operations import describe
+from flipgames.server.routing.operation import SESSION
+from flipgames.server.routing.route import OperationRoute
 from flipgames.service import views
 
 _DESCRIPTION = """\
@@ -32,7 +33,6 @@ _API_KEY = {
     "scheme": "bearer",
     "description": "Needed only if the server was started with `--api-key`.",
 }
-_LOCATION = {"description": "The session's path.", "required": True, "schema": {"type": "string"}}
 
 
 def build_openapi(app: FastAPI, games: Sequence[AnyGame]) -> Json:
@@ -46,45 +46,26 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame]) -> Json:
     )
     document["components"]["securitySchemes"] = {"apiKey": _API_KEY}
     schemas = document["components"]["schemas"]
-    _drop_default_errors(document)
-    _add_schema(schemas, "Problem", Problem)
+    for route in app.routes:
+        if isinstance(route, OperationRoute):
+            operation = route.operation
+            methods, method = document["paths"][operation.path], operation.method.lower()
+            methods[method] = describe(operation, methods[method])
+            for model in filter(None, (operation.body, operation.conflict)):
+                add_schema(schemas, model.__name__, model)
+    add_schema(schemas, "Problem", Problem)
     for game in games:
         models = api_models(game)
-        _add_schema(schemas, models.conflict.__name__, models.conflict)
-        _add_schema(schemas, f"{models.prefix}ClientFrame", models.client_frame)
-        _add_schema(schemas, f"{models.prefix}ServerFrame", models.server_frame)
+        add_schema(schemas, f"{models.prefix}ClientFrame", models.client_frame)
+        add_schema(schemas, f"{models.prefix}ServerFrame", models.server_frame)
         result = to_jsonable_python(example_result(game))
         schemas[models.result.__name__]["examples"] = [result]
         schemas[models.session.__name__]["examples"] = [result["session"]]
         schemas[models.save.__name__]["examples"] = [example_save(game)]
         _add_links(document["paths"], views.game_path(game) + SESSION)
     document["components"]["schemas"] = dict(sorted(schemas.items()))
-    _drop_field_titles(schemas)
+    drop_field_titles(schemas)
     return document
-
-
-def _drop_default_errors(document: Json) -> None:
-    """FastAPI declares its own 422 wherever there is a parameter. This server never sends it."""
-    for path in document["paths"].values():
-        for operation in path.values():
-            if "application/json" in operation["responses"].get("422", {}).get("content", {}):
-                del operation["responses"]["422"]
-    for name in ("HTTPValidationError", "ValidationError"):
-        document["components"]["schemas"].pop(name, None)
-
-
-def _add_schema(schemas: Json, name: str, shape: Any) -> None:
-    schema = TypeAdapter(shape).json_schema(ref_template="#/components/schemas/{model}")
-    for other, definition in schema.pop("$defs", {}).items():
-        schemas.setdefault(other, definition)
-    schemas[name] = schema
-
-
-def _drop_field_titles(schemas: Json) -> None:
-    """They only repeat the fields' names, and generators make needless types of them."""
-    for schema in schemas.values():
-        for field in schema.get("properties", {}).values():
-            field.pop("title", None)
 
 
 def _add_links(paths: Json, session: str) -> None:
@@ -99,10 +80,7 @@ def _add_links(paths: Json, session: str) -> None:
         for operation in operations.values()
     }
     for path in (session.rpartition("/")[0], f"{session}/fork"):
-        paths[path]["post"]["responses"]["201"] |= {
-            "headers": {"Location": _LOCATION},
-            "links": links,
-        }
+        paths[path]["post"]["responses"]["201"]["links"] = links
     load = paths[f"{session}/load"]["post"]["operationId"]
     paths[f"{session}/save"]["get"]["responses"]["200"]["links"] = {
         load: {

@@ -8,20 +8,19 @@ from fastapi.sse import format_sse_event
 from orjson import dumps
 from starlette.types import Receive, Scope, Send
 
-from flipgames.contract.api_models import api_models
 from flipgames.contract.frames import EndFrame, HeartbeatFrame
-from flipgames.engine.fields import Json
-from flipgames.engine.game import AnyGame
-from flipgames.server.routing.bodies import JsonRequest
-from flipgames.server.routing.operations import SESSION, Operations, schema_ref
+from flipgames.engine.fields import Input, Json, Output
+from flipgames.server.openapi.components import schema_ref
+from flipgames.server.routing.operation import SESSION, Call
+from flipgames.server.routing.responses import NO_STORE
+from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames
-from flipgames.service.backend import Backend
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Watcher, Watchers
 from flipgames.stores.base import Record
 
 _MEDIA_TYPE = "text/event-stream"
-_HEADERS = {"X-Accel-Buffering": "no"}
+_HEADERS = NO_STORE | {"X-Accel-Buffering": "no"}
 
 
 class _EventStream(Response):
@@ -54,18 +53,22 @@ class _EventStream(Response):
                     yield format_sse_event(event="end", data_str=frames.end(reason).decode())
 
 
-def add_events_route(operations: Operations, backend: Backend, game: AnyGame) -> None:
-    data = {"session": api_models(game).session, "heartbeat": HeartbeatFrame, "end": EndFrame}
+def add_events_route(routes: GameRoutes) -> None:
+    data: dict[str, type[Output]] = {
+        "session": routes.models.session,
+        "heartbeat": HeartbeatFrame,
+        "end": EndFrame,
+    }
     one_event = {"oneOf": [_event_schema(name, model.__name__) for name, model in data.items()]}
 
-    @operations.add("GET", f"{SESSION}/events", content={_MEDIA_TYPE: {"schema": one_event}})
-    async def follow_events(request: JsonRequest) -> Response:
+    @routes.get(f"{SESSION}/events", {_MEDIA_TYPE: one_event})
+    async def follow_events(call: Call[Input]) -> Response:
         """Follow a session as server-sent events.
 
         A `session` event comes at once and after each change, a `heartbeat` when it is quiet, and
         `end` last. A slow reader may skip versions, but always gets the latest.
         """
-        return _EventStream(backend.sessions[game.id], backend.watchers, request.session_id)
+        return _EventStream(routes.sessions, routes.backend.watchers, call.session_id)
 
 
 def _event_schema(name: str, model: str) -> Json:

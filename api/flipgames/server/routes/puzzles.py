@@ -1,87 +1,79 @@
 """Routes that describe a game, or work out answers and store nothing."""
 
 from functools import partial
-from typing import Any
 
-from fastapi import Response
-from orjson import dumps, loads
+from orjson import loads
 
 from flipgames.contract.answers import CheckResult
-from flipgames.contract.api_models import api_models
+from flipgames.contract.dicts import CheckResultDict, GameDescriptionDict, HintDict
 from flipgames.contract.requests import CheckRequest, ReplayRequest
-from flipgames.engine.game import AnyGame
+from flipgames.engine.fields import Input
+from flipgames.engine.game import Level
 from flipgames.engine.levels import make_pack, solve_levels
 from flipgames.errors.refusal import Refusal
 from flipgames.server.openapi.examples import example_levels
-from flipgames.server.routing.bodies import JsonRequest
-from flipgames.server.routing.operations import SESSION, JsonResponse, Operations
+from flipgames.server.routing.operation import SESSION, Call
 from flipgames.server.routing.paths import public_path
+from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import views
-from flipgames.service.backend import Backend
 
 
-def add_puzzle_routes(operations: Operations, backend: Backend, game: AnyGame) -> None:
-    models, settings = api_models(game), backend.settings
-    campaign = backend.campaigns[game.id]
+def add_puzzle_routes(routes: GameRoutes) -> None:
+    game, models, backend = routes.game, routes.models, routes.backend
+    settings, campaign = backend.settings, backend.campaigns[game.id]
 
     def check_hints_are_on() -> None:
         if settings.no_hints:
-            raise Refusal(
-                "hints_disabled", "This server gives no hints. Use one without --no-hints."
-            )
+            detail = "This server gives no hints. Use one without --no-hints."
+            raise Refusal("hints_disabled", detail)
 
-    @operations.add("GET", "", models.description)
-    async def describe(request: JsonRequest) -> Response:
+    @routes.get("", models.description)
+    async def describe(call: Call[Input]) -> GameDescriptionDict:
         """Describe the game."""
-        description = {
-            **views.summary(game, public_path(request.scope, "")),
+        return {
+            **views.summary(game, public_path(call.request.scope, "")),
             "rules": game.summary,
             "rules_version": game.rules_version,
             "actions": list(map(game.publish_action, game.actions)),
             "hints": not settings.no_hints,
             "levels": loads(campaign.source),
         }
-        return JsonResponse(dumps(description))
 
-    @operations.add("GET", f"{SESSION}/hint", models.hint, errors=["hints_disabled"])
-    async def get_hint(request: JsonRequest) -> Response:
+    @routes.get(f"{SESSION}/hint", models.hint, own_problems=("hints_disabled",))
+    async def get_hint(call: Call[Input]) -> HintDict:
         """Find a shortest way to clear the current level."""
         check_hints_are_on()
-        run = (await backend.sessions[game.id].read(request.session_id)).run
+        run = (await routes.sessions.read(call.session_id)).run
         solution = await backend.searchers.run(game.solve, run, settings.search_budget)
-        return JsonResponse(dumps(views.hint(game, solution)))
+        return views.hint(game, solution)
 
-    @operations.add(
-        "POST",
+    @routes.post(
         "/levels/check",
+        models.check_request,
         CheckResult,
-        body=models.check_request,
         example=example_levels(game),
-        errors=["invalid_level", "hints_disabled", "server_busy"],
-        guarded=True,
+        own_problems=("invalid_level", "hints_disabled", "server_busy"),
+        needs_api_key=True,
     )
-    async def check_levels(body: CheckRequest[Any]) -> Response:
+    async def check_levels(call: Call[CheckRequest[Level]]) -> CheckResultDict:
         """Find out whether levels can be solved, and their par.
 
         The levels share one search budget, so send those that come back `unknown` one at a time.
         """
         check_hints_are_on()
-        arguments = (game, body.levels, settings.search_budget)
-        solutions = await backend.searchers.run(solve_levels, *arguments)
-        return JsonResponse(
-            dumps({"levels": list(map(partial(views.level_check, game), body.levels, solutions))})
-        )
+        levels = call.input.levels
+        solutions = await backend.searchers.run(solve_levels, game, levels, settings.search_budget)
+        return {"levels": list(map(partial(views.level_check, game), levels, solutions))}
 
-    @operations.add(
-        "POST",
+    @routes.post(
         "/replay",
+        models.replay_request,
         models.replay_result,
-        body=models.replay_request,
         example={"actions": [game.publish_action(game.actions[0])]},
-        errors=["invalid_level", "server_busy"],
-        guarded=True,
+        own_problems=("invalid_level", "server_busy"),
+        needs_api_key=True,
     )
-    async def replay(body: ReplayRequest[Any, Any]) -> Response:
+    async def replay(call: Call[ReplayRequest[Level, object]]) -> bytes:
         """Play actions from the start, with no session."""
-        pack = make_pack(game, body.levels) if body.levels else campaign
-        return JsonResponse(await backend.replays.replay(game, pack, body.actions))
+        pack = make_pack(game, call.input.levels) if call.input.levels else campaign
+        return await backend.replays.replay(game, pack, call.input.actions)

@@ -10,16 +10,13 @@ from functools import partial
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
 
-from flipgames.contract.api_models import api_models
 from flipgames.contract.frames import MAX_FRAME_BYTES, ActionFrame, RequestId, RestartFrame
 from flipgames.contract.reading import parse, refusal_of
-from flipgames.engine.game import AnyGame
 from flipgames.errors.codes import STATUSES
-from flipgames.errors.refusal import Refusal
-from flipgames.server.routing.operations import SESSION, Operations
-from flipgames.server.routing.problems import internal_error
+from flipgames.errors.refusal import Refusal, internal_error
+from flipgames.server.routing.operation import SESSION
+from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
-from flipgames.service.backend import Backend
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Watcher
 from flipgames.stores.base import Record
@@ -29,11 +26,11 @@ log = logging.getLogger("flipgames")
 _REQUEST_ID: TypeAdapter[str | int | None] = TypeAdapter(RequestId)
 
 
-def add_socket_route(operations: Operations, backend: Backend, game: AnyGame) -> None:
-    sessions = backend.sessions[game.id]
-    read_frame = TypeAdapter(api_models(game).client_frame).validator.validate_python
+def add_socket_route(routes: GameRoutes) -> None:
+    sessions, backend = routes.sessions, routes.backend
+    read_frame = TypeAdapter(routes.models.client_frame).validator.validate_python
 
-    @operations.app.websocket(f"{operations.prefix}{SESSION}/ws")
+    @routes.app.websocket(f"{routes.path_prefix}{SESSION}/ws")
     async def play_live(socket: WebSocket, session_id: str) -> None:
         # Accepted even if it is then refused: a browser cannot read why a handshake failed.
         await socket.accept()

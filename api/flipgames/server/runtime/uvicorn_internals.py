@@ -4,7 +4,7 @@ import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from flipgames.errors.refusal import Refusal
-from flipgames.server.routing.problems import problem_response
+from flipgames.server.routing.responses import problem_response
 
 
 class HttpProtocol(HttpToolsProtocol):

@@ -1,0 +1,41 @@
+"""The named schemas of the OpenAPI document."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import WithDefaultSchema
+
+from flipgames.engine.fields import Json
+
+
+class _WithoutNullDefaults(GenerateJsonSchema):
+    """TypeScript generators make a field required when its schema has a default."""
+
+    def default_schema(self, schema: WithDefaultSchema) -> JsonSchemaValue:
+        generated = super().default_schema(schema)
+        return {k: v for k, v in generated.items() if (k, v) != ("default", None)}
+
+
+def schema_ref(name: str) -> Json:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def json_schema(annotation: Any) -> Json:
+    return TypeAdapter(annotation).json_schema(
+        ref_template=schema_ref("{model}")["$ref"], schema_generator=_WithoutNullDefaults
+    )
+
+
+def add_schema(schemas: Json, name: str, annotation: Any) -> None:
+    """Add the schema of `annotation`, and those that it refers to."""
+    schema = json_schema(annotation)
+    schemas |= schema.pop("$defs", {})
+    schemas[name] = schema
+
+
+def drop_field_titles(schemas: Json) -> None:
+    """They only repeat the fields' names, and generators make needless types of them."""
+    for schema in schemas.values():
+        for field in schema.get("properties", {}).values():
+            field.pop("title", None)

@@ -1,0 +1,94 @@
+"""What an operation's declaration adds to the description that FastAPI gives its route."""
+
+from collections.abc import Mapping
+
+from flipgames.contract.problems import MEDIA_TYPE, Problem
+from flipgames.engine.fields import Input, Json
+from flipgames.errors.codes import STATUSES
+from flipgames.server.openapi.components import json_schema, schema_ref
+from flipgames.server.routing.keys import UUID_KEY, KeyRule
+from flipgames.server.routing.operation import SESSION, Operation
+
+_SESSION_ID = {
+    "name": "session_id",
+    "in": "path",
+    "required": True,
+    "description": "The `id` of a session. It is a secret.",
+    "schema": {"type": "string"},
+}
+_LOCATION = {"description": "The session's path.", "required": True, "schema": {"type": "string"}}
+_RETRY_AFTER = {
+    "description": "Seconds to wait before trying again.",
+    "required": True,
+    "schema": {"type": "integer"},
+}
+
+
+def describe(operation: Operation, generated: Json) -> Json:
+    responses = generated["responses"] | _problems(operation)
+    success = responses[str(operation.status)]
+    if isinstance(operation.answer, Mapping):
+        success["content"] = {kind: {"schema": one} for kind, one in operation.answer.items()}
+    if operation.status == 201:
+        success["headers"] = {"Location": _LOCATION}
+    parts = {
+        "parameters": _parameters(operation),
+        "requestBody": _request_body(operation),
+        "responses": responses,
+        # The empty choice is for servers that have no key.
+        "security": [{}, {"apiKey": []}] if operation.needs_api_key else None,
+    }
+    return generated | {name: part for name, part in parts.items() if part}
+
+
+def _parameters(operation: Operation) -> list[Json]:
+    parameters = _query_parameters(operation.query) if operation.query else []
+    if SESSION in operation.path:
+        parameters.append(_SESSION_ID)
+    if operation.key_rule:
+        parameters.append(_key_parameter(operation.key_rule))
+    return parameters
+
+
+def _query_parameters(query: type[Input]) -> list[Json]:
+    schemas = json_schema(query)["properties"]
+    return [
+        {"name": name, "in": "query", "required": field.is_required(), "schema": schemas[name]}
+        for name, field in query.model_fields.items()
+    ]
+
+
+def _key_parameter(rule: KeyRule) -> Json:
+    uuid = {"format": "uuid"} if rule is UUID_KEY else {}
+    return {
+        "name": "Idempotency-Key",
+        "in": "header",
+        "required": False,
+        "description": f"Makes a retry safe: {rule.description}, with or without double quotes "
+        "around it. The same key and request again gets the first answer and applies nothing.",
+        "schema": {"type": "string", "pattern": rule.pattern.pattern} | uuid,
+    }
+
+
+def _request_body(operation: Operation) -> Json | None:
+    if operation.body is None:
+        return None
+    examples = {"example": {"value": operation.example or {}}}
+    content = {"schema": schema_ref(operation.body.__name__), "examples": examples}
+    required = {"required": True} if operation.needs_body else {}
+    return {"content": {"application/json": content}, **required}
+
+
+def _problems(operation: Operation) -> dict[str, Json]:
+    codes_by_status: dict[int, list[str]] = {}
+    for code in sorted(operation.problems, key=list(STATUSES).index):
+        codes_by_status.setdefault(STATUSES[code], []).append(f"`{code}`")
+    responses: dict[str, Json] = {}
+    for status, codes in codes_by_status.items():
+        model = operation.conflict if operation.conflict and status == 409 else Problem
+        responses[str(status)] = {
+            "description": f"Refused: {', '.join(codes)}.",
+            "content": {MEDIA_TYPE: {"schema": schema_ref(model.__name__)}},
+            **({"headers": {"Retry-After": _RETRY_AFTER}} if status == 503 else {}),
+        }
+    return responses

@@ -1,0 +1,47 @@
+"""The two keys that a request may carry: the server's API key, and an idempotency key."""
+
+import json
+import re
+from hashlib import sha256
+from secrets import compare_digest
+from typing import NamedTuple
+
+from flipgames.errors.refusal import Refusal
+from flipgames.service.sessions import Key
+from flipgames.stores.base import unquote_key
+
+
+def check_api_key(authorization: bytes, api_key: str) -> None:
+    scheme, _, token = authorization.partition(b" ")
+    if scheme.lower() != b"bearer" or not compare_digest(token.strip(), api_key.encode()):
+        detail = "This route needs the server's API key. Add the header Authorization: Bearer KEY."
+        raise Refusal("unauthorized", detail)
+
+
+class KeyRule(NamedTuple):
+    """What an operation accepts as an Idempotency-Key."""
+
+    pattern: re.Pattern[str]
+    description: str
+
+
+ANY_KEY = KeyRule(re.compile("^[!-~]([ -~]{0,253}[!-~])?$"), "1 to 255 printable ASCII characters")
+# Whoever repeats a create's key learns the new session's id, so that key must be hard to guess.
+UUID_KEY = KeyRule(
+    re.compile("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"), "a random UUID"
+)
+
+_canonical_json = json.JSONEncoder(sort_keys=True).encode
+
+
+def read_key(header: bytes, rule: KeyRule, path: str, document: object) -> Key:
+    text = unquote_key(header.decode("latin-1").strip(" \t"))
+    if not rule.pattern.fullmatch(text):
+        detail = f"The Idempotency-Key header must be {rule.description}."
+        raise Refusal.without_field("invalid_request", detail)
+    # Spacing and the order of fields do not make another request. Receipts store this digest, so
+    # how it is made is part of the stored format.
+    request = _canonical_json([path.rpartition("/")[2], document])
+    return Key(
+        text.lower() if rule is UUID_KEY else text, sha256(request.encode()).hexdigest()[:32]
+    )

@@ -1,0 +1,84 @@
+"""An operation, declared once. Its route and its part of the contract are both made from this."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from fastapi import Request, Response
+from pydantic import BaseModel
+
+from flipgames.engine.fields import Input, Json
+from flipgames.errors.codes import ProblemCode
+from flipgames.server.routing.keys import KeyRule
+from flipgames.service.sessions import Key
+
+InputT = TypeVar("InputT", covariant=True)
+
+SESSION = "/sessions/{session_id}"
+
+Content = Mapping[str, Json]
+"""The schema for each media type of an answer that is not JSON."""
+
+
+@dataclass(slots=True)
+class Call(Generic[InputT]):
+    """One request to an operation, once it has passed every check."""
+
+    request: Request
+    input: InputT
+    """The body of a POST, or the query of a GET, as its model."""
+    key: Key | None
+
+    @property
+    def session_id(self) -> str:
+        session_id: str = self.request.scope["path_params"]["session_id"]
+        return session_id
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    id: str
+    tag: str
+    docstring: str
+    """A summary, and after a blank line perhaps a description."""
+    method: Literal["GET", "POST", "DELETE"]
+    path: str
+    endpoint: Callable[[Call[Input | None]], Awaitable[Response]]
+    body: type[Input] | None = None
+    example: Mapping[str, object] | None = None
+    """Of the body."""
+    query: type[Input] | None = None
+    answer: type[BaseModel] | Content | None = None
+    status: int = 200
+    conflict: type[BaseModel] | None = None
+    """The model of a `version_conflict`, if the operation checks a version."""
+    key_rule: KeyRule | None = None
+    needs_api_key: bool = False
+    own_problems: tuple[ProblemCode, ...] = ()
+    """Those that the endpoint raises, beside those that follow from the fields above."""
+
+    @property
+    def needs_body(self) -> bool:
+        fields = self.body.model_fields.values() if self.body else ()
+        return any(field.is_required() for field in fields)
+
+    @property
+    def problems(self) -> set[ProblemCode]:
+        """Every code with which the operation can be refused."""
+        codes: set[ProblemCode] = {"host_not_allowed", "internal_error", *self.own_problems}
+        if self.method != "GET":
+            codes.add("origin_not_allowed")
+        if SESSION in self.path:
+            codes |= {"session_not_found", "not_found", "store_unavailable", "server_busy"}
+        if self.body:
+            codes |= {"malformed_request", "malformed_json", "body_too_large"}
+            codes |= {"unsupported_media_type", "invalid_request"}
+        if self.query:
+            codes.add("invalid_request")
+        if self.conflict:
+            codes.add("version_conflict")
+        if self.key_rule:
+            codes |= {"idempotency_key_reused", "server_full", "store_unavailable"}
+        if self.needs_api_key:
+            codes.add("unauthorized")
+        return codes

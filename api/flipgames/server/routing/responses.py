@@ -1,0 +1,33 @@
+"""Answers and problems as HTTP responses."""
+
+from fastapi import Response
+from orjson import dumps
+
+from flipgames.contract.problems import MEDIA_TYPE, problem_of
+from flipgames.errors.codes import STATUSES
+from flipgames.errors.refusal import Refusal
+
+NO_STORE = {"Cache-Control": "no-store"}
+"""Answers hold secrets and are soon stale, so no cache may keep one."""
+
+_PROBLEM_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+
+
+class JsonResponse(Response):
+    """For JSON that is already serialized. It skips the general work of `Response.__init__`."""
+
+    def __init__(self, body: bytes, status_code: int = 200) -> None:
+        self.status_code = status_code
+        self.body = body
+        self.background = None
+        self.raw_headers = [
+            (b"content-length", b"%d" % len(body)),
+            (b"content-type", b"application/json"),
+            (b"cache-control", b"no-store"),
+        ]
+
+
+def problem_response(refusal: Refusal) -> Response:
+    status = STATUSES[refusal.code]
+    headers = NO_STORE | _PROBLEM_HEADERS.get(status, {})
+    return Response(dumps(problem_of(refusal)), status, headers, MEDIA_TYPE)

@@ -1,0 +1,84 @@
+"""The FastAPI route that carries out an operation."""
+
+from collections.abc import Callable, Coroutine, Mapping
+
+from fastapi import Request, Response
+from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute
+from pydantic import ValidationError
+
+from flipgames.contract.reading import parse, refusal_of
+from flipgames.engine.fields import Input
+from flipgames.errors.refusal import Refusal
+from flipgames.server.routing.bodies import read_body
+from flipgames.server.routing.keys import check_api_key, read_key
+from flipgames.server.routing.operation import Call, Operation
+
+
+class OperationRoute(APIRoute):
+    """Its handler leaves out FastAPI's dependency solver, which costs more than a move does."""
+
+    def __init__(self, operation: Operation, api_key: str | None) -> None:
+        self.operation = operation
+        self._api_key = api_key if operation.needs_api_key else None
+        self._needs_body = operation.needs_body
+        summary, _, description = operation.docstring.partition("\n\n")
+        model = operation.answer if isinstance(operation.answer, type) else None
+        super().__init__(
+            operation.path,
+            self._handle_request,
+            methods=[operation.method],
+            name=operation.id,
+            operation_id=operation.id,
+            summary=summary.rstrip("."),
+            description=description or summary,
+            tags=[operation.tag],
+            status_code=operation.status,
+            response_model=model,
+            response_class=JSONResponse if model else Response,
+            response_description=(model.__doc__ if model else None) or "Done.",
+        )
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[object, object, Response]]:
+        return self._handle_request
+
+    async def _handle_request(self, request: Request) -> Response:
+        operation, scope = self.operation, request.scope
+        # Starlette's Headers searches a list, and raises inside, for each header that is absent.
+        headers: dict[bytes, bytes] = dict(scope["headers"])
+        if self._api_key:
+            check_api_key(headers.get(b"authorization", b""), self._api_key)
+        validated = key = None
+        if operation.body:
+            body = await read_body(headers, request.receive)
+            document = parse(body) if body else self._missing_body()
+            validated = _validate_body(operation.body, document)
+            if operation.key_rule and b"idempotency-key" in headers:
+                header = headers[b"idempotency-key"]
+                key = read_key(header, operation.key_rule, operation.path, document)
+        elif operation.query:
+            validated = _validate_query(operation.query, request.query_params)
+        return await operation.endpoint(Call(request, validated, key))
+
+    def _missing_body(self) -> object:
+        if self._needs_body:
+            detail = "This request needs a JSON object as its body."
+            raise Refusal.without_field("invalid_request", detail)
+        return {}
+
+
+def _validate_body(model: type[Input], document: object) -> Input:
+    try:
+        return model.model_validate(document)
+    except ValidationError as failure:
+        raise refusal_of(document, failure.errors(), model.model_fields) from None
+
+
+def _validate_query(model: type[Input], query: Mapping[str, str]) -> Input:
+    try:
+        # Other parameters are ignored, since people add them to get past caches.
+        return model.model_validate(dict(query), extra="ignore")
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        detail = f"The query parameter {error['loc'][0]} is not valid. {error['msg']}."
+        raise Refusal.without_field("invalid_request", detail) from None

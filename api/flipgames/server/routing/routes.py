@@ -1,0 +1,199 @@
+"""Decorators that declare operations. An endpoint's name and docstring document it.
+
+Only `change` and `create` take an idempotency key. Their endpoints say what to play and never
+write, so an operation cannot publish a key or a version check that it does not honour.
+"""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from typing import Any, Literal, TypeVar, Unpack
+
+from fastapi import FastAPI, Response
+from orjson import dumps
+from pydantic import BaseModel
+from typing_extensions import TypedDict
+
+from flipgames.contract.api_models import api_models
+from flipgames.contract.requests import ChangeRequest
+from flipgames.engine.fields import Input
+from flipgames.engine.game import AnyGame, Run
+from flipgames.errors.codes import ProblemCode
+from flipgames.server.routing.keys import ANY_KEY, UUID_KEY
+from flipgames.server.routing.operation import Call, Content, Operation
+from flipgames.server.routing.paths import public_path
+from flipgames.server.routing.responses import NO_STORE, JsonResponse
+from flipgames.server.routing.route import OperationRoute
+from flipgames.service import views
+from flipgames.service.backend import Backend
+from flipgames.service.turns import Play
+
+T = TypeVar("T")
+InputT = TypeVar("InputT", bound=Input)
+ChangeT = TypeVar("ChangeT", bound=ChangeRequest)
+
+Answer = Mapping[str, object] | bytes | Response
+"""A JSON object, the same already serialized, or a response of another media type."""
+Endpoint = Callable[[Call[InputT]], Awaitable[T]]
+Declare = Callable[[Endpoint[InputT, T]], None]
+
+
+class Options(TypedDict, total=False):
+    """Fields of `Operation` that any kind of operation may set."""
+
+    example: Mapping[str, object]
+    needs_api_key: bool
+    own_problems: tuple[ProblemCode, ...]
+
+
+class Routes:
+    """Adds operations to an application, under one tag."""
+
+    def __init__(self, app: FastAPI, backend: Backend, tag: str) -> None:
+        self.app = app
+        self.backend = backend
+        self.path_prefix = ""
+        self._id_prefix = ""
+        self._tag = tag
+
+    def get(
+        self,
+        path: str,
+        answer: type[BaseModel] | Content,
+        query: type[InputT] | None = None,
+        **options: Unpack[Options],
+    ) -> Declare[InputT, Answer]:
+        def declare(endpoint: Endpoint[InputT, Answer]) -> None:
+            self._add(
+                "GET", path, endpoint, _responding(endpoint), answer=answer, query=query, **options
+            )
+
+        return declare
+
+    def post(
+        self,
+        path: str,
+        body: type[InputT],
+        answer: type[BaseModel],
+        conflict: type[BaseModel] | None = None,
+        **options: Unpack[Options],
+    ) -> Declare[InputT, Answer]:
+        def declare(endpoint: Endpoint[InputT, Answer]) -> None:
+            respond = _responding(endpoint)
+            self._add(
+                "POST",
+                path,
+                endpoint,
+                respond,
+                body=body,
+                answer=answer,
+                conflict=conflict,
+                **options,
+            )
+
+        return declare
+
+    def delete(self, path: str, **options: Unpack[Options]) -> Declare[Input, None]:
+        def declare(endpoint: Endpoint[Input, None]) -> None:
+            async def respond(call: Call[Input]) -> Response:
+                await endpoint(call)
+                return Response(status_code=204, headers=NO_STORE)
+
+            self._add("DELETE", path, endpoint, respond, status=204, **options)
+
+        return declare
+
+    def _add(
+        self,
+        method: Literal["GET", "POST", "DELETE"],
+        path: str,
+        declared: Endpoint[InputT, object],
+        respond: Endpoint[Any, Response],
+        **fields: Any,
+    ) -> None:
+        operation = Operation(
+            id=self._id_prefix + declared.__name__,
+            tag=self._tag,
+            docstring=inspect.getdoc(declared) or "",
+            method=method,
+            path=self.path_prefix + path,
+            endpoint=respond,
+            **fields,
+        )
+        # Straight onto the application, because an included router costs each request more.
+        self.app.router.routes.append(OperationRoute(operation, self.backend.settings.api_key))
+
+
+class GameRoutes(Routes):
+    """Adds one game's operations, under its path."""
+
+    def __init__(self, app: FastAPI, backend: Backend, game: AnyGame) -> None:
+        super().__init__(app, backend, game.title)
+        self.path_prefix = views.game_path(game)
+        self._id_prefix = game.id.replace("-", "_") + "_"
+        self.game = game
+        self.models = api_models(game)
+        self.sessions = backend.sessions[game.id]
+
+    def change(
+        self, path: str, body: type[ChangeT], answer: type[BaseModel], **options: Unpack[Options]
+    ) -> Declare[ChangeT, Play]:
+        """A POST that changes a session, by the play that its endpoint gives."""
+
+        def declare(endpoint: Endpoint[ChangeT, Play]) -> None:
+            async def respond(call: Call[ChangeT]) -> Response:
+                play, version = await endpoint(call), call.input.expected_version
+                change = await self.sessions.change(call.session_id, play, version, call.key)
+                return JsonResponse(change.answer)
+
+            self._add(
+                "POST",
+                path,
+                endpoint,
+                respond,
+                body=body,
+                answer=answer,
+                conflict=self.models.conflict,
+                key_rule=ANY_KEY,
+                **options,
+            )
+
+        return declare
+
+    def create(
+        self, path: str, body: type[InputT], **options: Unpack[Options]
+    ) -> Declare[InputT, Run]:
+        """A POST that makes a session of the run that its endpoint gives. A retry skips that."""
+
+        def declare(endpoint: Endpoint[InputT, Run]) -> None:
+            async def respond(call: Call[InputT]) -> Response:
+                parent = call.request.path_params.get("session_id", "")
+                made, answer = await self.sessions.create(partial(endpoint, call), call.key, parent)
+                response = JsonResponse(answer, 201)
+                location = f"{self.path_prefix}/sessions/{made}"
+                response.headers["Location"] = public_path(call.request.scope, location)
+                return response
+
+            self._add(
+                "POST",
+                path,
+                endpoint,
+                respond,
+                body=body,
+                answer=self.models.session,
+                status=201,
+                key_rule=UUID_KEY,
+                **options,
+            )
+
+        return declare
+
+
+def _responding(endpoint: Endpoint[InputT, Answer]) -> Endpoint[InputT, Response]:
+    async def respond(call: Call[InputT]) -> Response:
+        answer = await endpoint(call)
+        if isinstance(answer, Response):
+            return answer
+        return JsonResponse(answer if isinstance(answer, bytes) else dumps(answer))
+
+    return respond
