@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import pydoc
 import subprocess
 import sys
 
@@ -64,3 +65,12 @@ def test_a_live_server_needs_no_pytest():
         "import sys; sys.modules['pytest'] = None; from flipgames.testing import *; live_server"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_both_clients_show_what_they_really_take_and_give(name):
+    plain, awaited = (getattr(client().gap_flip, name) for client in (Client, AsyncClient))
+    assert inspect.signature(plain) == inspect.signature(awaited)
+    assert plain.__doc__.strip() == awaited.__doc__.strip()
+    assert "Call" not in pydoc.render_doc(plain)
+    assert [inspect.iscoroutinefunction(one) for one in (plain, awaited)] == [False, True]

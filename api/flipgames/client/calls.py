@@ -1,6 +1,8 @@
-"""One request and its retries. There is no I/O here, so sync and async code share all of it."""
+"""One request and its retries. The two senders differ only in how they wait."""
 
+import asyncio
 import operator
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -16,7 +18,7 @@ T = TypeVar("T")
 
 _FIRST_PAUSE = 0.1
 _MAX_PAUSE = 5.0
-_PASSING = (502, 503, 504)
+_TEMPORARY_STATUSES = (502, 503, 504)
 
 
 class ApiError(Exception):
@@ -45,8 +47,32 @@ class Call(NamedTuple, Generic[T]):
     """Whether it may be sent again when nobody knows if it was applied."""
 
 
-class Attempts(Generic[T]):
-    """Send `request` inside `retrying`; if that swallows a failure, wait `pause` and repeat."""
+class Sender(NamedTuple):
+    http: httpx.Client
+    retries: int
+
+    def send(self, call: Call[T]) -> T:
+        attempts = _Attempts(call, self.http, self.retries)
+        while True:
+            with attempts.retrying():
+                return attempts.read(self.http.send(attempts.request))
+            time.sleep(attempts.pause)
+
+
+class AsyncSender(NamedTuple):
+    http: httpx.AsyncClient
+    retries: int
+
+    async def send(self, call: Call[T]) -> T:
+        attempts = _Attempts(call, self.http, self.retries)
+        while True:
+            with attempts.retrying():
+                return attempts.read(await self.http.send(attempts.request))
+            await asyncio.sleep(attempts.pause)
+
+
+class _Attempts(Generic[T]):
+    """Decides whether a failed request is sent again, and after what pause. It does no I/O."""
 
     def __init__(self, call: Call[T], http: httpx.Client | httpx.AsyncClient, retries: int) -> None:
         headers = {"Content-Type": "application/json"}
@@ -67,15 +93,15 @@ class Attempts(Generic[T]):
             yield
         except httpx.TransportError as cause:
             unsent = isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout)
-            if not self._again(unsent or repeatable):
+            if not self._should_retry(unsent or repeatable):
                 server = self.request.url.netloc.decode()
                 detail = f"No answer came from {server}: {str(cause) or type(cause).__name__}"
                 raise ApiError("connection_failed", detail) from cause
         except httpx.HTTPStatusError as cause:
             response = cause.response
             wait = response.headers.get("Retry-After", "")
-            passing = repeatable and response.status_code in _PASSING
-            if not self._again(passing, int(wait) if wait.isdecimal() else 0):
+            temporary = repeatable and response.status_code in _TEMPORARY_STATUSES
+            if not self._should_retry(temporary, int(wait) if wait.isdecimal() else 0):
                 raise _error_in(response) from None
 
     def read(self, response: httpx.Response) -> T:
@@ -87,7 +113,7 @@ class Attempts(Generic[T]):
         except ValueError as cause:
             raise _unexpected(response) from cause
 
-    def _again(self, worthwhile: bool, wait: int = 0) -> bool:
+    def _should_retry(self, worthwhile: bool, wait: int = 0) -> bool:
         self.pause = min(max(wait, _FIRST_PAUSE * 2 ** min(self._failures, 9)), _MAX_PAUSE)
         self._failures += 1
         return worthwhile and self._failures <= self._retries

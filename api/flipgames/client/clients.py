@@ -1,14 +1,13 @@
-"""The two clients. They differ only in how they wait."""
+"""The two clients."""
 
-import asyncio
-import time
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import httpx
 
-from flipgames.client.calls import Attempts, Call
+from flipgames.client.async_game import AsyncGameClient
+from flipgames.client.calls import AsyncSender, Sender
 from flipgames.client.connecting import open_async_http, open_http
-from flipgames.client.games import AsyncGameClient, GameClient
+from flipgames.client.game import GameClient
 from flipgames.games import GAMES
 from flipgames.games.gap_flip import GapFlip
 from flipgames.games.gap_flip.models import GapFlipEffect
@@ -17,13 +16,13 @@ from flipgames.games.gravity_flip.models import GravityFlipEffect
 from flipgames.models import (
     GapFlipAction,
     GapFlipLevel,
+    GapFlipSession,
     GapFlipState,
     GravityFlipAction,
     GravityFlipLevel,
+    GravityFlipSession,
     GravityFlipState,
 )
-
-T = TypeVar("T")
 
 _URL = "http://127.0.0.1:8000"
 _GAMES = {game.id: game for game in GAMES}
@@ -33,9 +32,9 @@ class Client:
     """A connection to a server. Use it in a `with` block, or call `close`."""
 
     gravity_flip: GameClient[
-        GravityFlipState, GravityFlipAction, GravityFlipEffect, GravityFlipLevel
+        GravityFlipSession, GravityFlipState, GravityFlipAction, GravityFlipEffect, GravityFlipLevel
     ]
-    gap_flip: GameClient[GapFlipState, GapFlipAction, GapFlipEffect, GapFlipLevel]
+    gap_flip: GameClient[GapFlipSession, GapFlipState, GapFlipAction, GapFlipEffect, GapFlipLevel]
 
     def __init__(
         self,
@@ -46,23 +45,15 @@ class Client:
         retries: int = 5,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        self._http = open_http(url, api_key, timeout, transport)
-        self._retries = retries
+        self._sender = Sender(open_http(url, api_key, timeout, transport), retries)
         self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
 
-    def game(self, game_id: str) -> GameClient[Any, Any, Any, Any]:
+    def game(self, game_id: str) -> GameClient[Any, Any, Any, Any, Any]:
         """A game by its id, for code that serves either."""
-        return GameClient(_GAMES[game_id], self._send)
-
-    def _send(self, call: Call[T]) -> T:
-        attempts = Attempts(call, self._http, self._retries)
-        while True:
-            with attempts.retrying():
-                return attempts.read(self._http.send(attempts.request))
-            time.sleep(attempts.pause)
+        return GameClient(_GAMES[game_id], self._sender)
 
     def close(self) -> None:
-        self._http.close()
+        self._sender.http.close()
 
     def __enter__(self) -> Self:
         return self
@@ -75,9 +66,11 @@ class AsyncClient:
     """`Client` for asyncio. Use it in an `async with` block, or call `aclose`."""
 
     gravity_flip: AsyncGameClient[
-        GravityFlipState, GravityFlipAction, GravityFlipEffect, GravityFlipLevel
+        GravityFlipSession, GravityFlipState, GravityFlipAction, GravityFlipEffect, GravityFlipLevel
     ]
-    gap_flip: AsyncGameClient[GapFlipState, GapFlipAction, GapFlipEffect, GapFlipLevel]
+    gap_flip: AsyncGameClient[
+        GapFlipSession, GapFlipState, GapFlipAction, GapFlipEffect, GapFlipLevel
+    ]
 
     def __init__(
         self,
@@ -88,23 +81,15 @@ class AsyncClient:
         retries: int = 5,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
-        self._http = open_async_http(url, api_key, timeout, transport)
-        self._retries = retries
+        self._sender = AsyncSender(open_async_http(url, api_key, timeout, transport), retries)
         self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
 
-    def game(self, game_id: str) -> AsyncGameClient[Any, Any, Any, Any]:
+    def game(self, game_id: str) -> AsyncGameClient[Any, Any, Any, Any, Any]:
         """A game by its id, for code that serves either."""
-        return AsyncGameClient(_GAMES[game_id], self._send)
-
-    async def _send(self, call: Call[T]) -> T:
-        attempts = Attempts(call, self._http, self._retries)
-        while True:
-            with attempts.retrying():
-                return attempts.read(await self._http.send(attempts.request))
-            await asyncio.sleep(attempts.pause)
+        return AsyncGameClient(_GAMES[game_id], self._sender)
 
     async def aclose(self) -> None:
-        await self._http.aclose()
+        await self._sender.http.aclose()
 
     async def __aenter__(self) -> Self:
         return self

@@ -1,0 +1,134 @@
+"""The same operations as in `game.py`, as coroutines. A test holds the two alike."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic, Literal
+
+from flipgames.client.calls import AsyncSender
+from flipgames.client.game_calls import (
+    ActionT,
+    EffectT,
+    GameCalls,
+    LevelT,
+    SessionOrId,
+    SessionT,
+    StateT,
+)
+from flipgames.contract.answers import (
+    BatchResult,
+    GameDescription,
+    Hint,
+    LevelCheck,
+    ReplayResult,
+    Result,
+)
+from flipgames.contract.problems import Problem
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame, Difficulty
+
+
+class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
+    """One game's operations, to be awaited."""
+
+    def __init__(self, game: AnyGame, sender: AsyncSender) -> None:
+        self._calls = GameCalls[SessionT, StateT, ActionT, EffectT, LevelT](game)
+        self._send = sender.send
+
+    async def describe(self) -> GameDescription[LevelT, ActionT]:
+        """The rules in brief, and the campaign."""
+        return await self._send(self._calls.describe())
+
+    async def create(
+        self,
+        *,
+        levels: Sequence[LevelT | Json] | None = None,
+        save: Json | None = None,
+        seed: int | None = None,
+        difficulty: Difficulty | None = None,
+        count: int | None = None,
+    ) -> SessionT:
+        """Start a session on the campaign, your `levels`, a `save`, or levels from a `seed`."""
+        return await self._send(self._calls.create(levels, save, seed, difficulty, count))
+
+    async def get(self, session: SessionOrId) -> SessionT:
+        """The session as it is now."""
+        return await self._send(self._calls.get(session))
+
+    async def delete(self, session: SessionOrId) -> None:
+        """Remove the session."""
+        await self._send(self._calls.delete(session))
+
+    async def act(
+        self,
+        session: SessionOrId,
+        action: ActionT | str | Json,
+        *,
+        expected_version: int | None = None,
+    ) -> Result[SessionT, EffectT]:
+        """Play an action."""
+        return await self._send(self._calls.act(session, action, expected_version))
+
+    async def preview(
+        self, session: SessionOrId, action: ActionT | str | Json
+    ) -> Result[SessionT, EffectT]:
+        """What an action would do."""
+        return await self._send(self._calls.preview(session, action))
+
+    async def batch(
+        self,
+        session: SessionOrId,
+        actions: Iterable[ActionT | str | Json],
+        *,
+        expected_version: int | None = None,
+    ) -> BatchResult[SessionT]:
+        """Play up to 1,000 actions as one change."""
+        return await self._send(self._calls.batch(session, actions, expected_version))
+
+    async def restart(
+        self, session: SessionOrId, *, expected_version: int | None = None
+    ) -> Result[SessionT, EffectT]:
+        """Restart, as far back as the game's rules say."""
+        return await self._send(self._calls.restart(session, expected_version))
+
+    async def save(self, session: SessionOrId) -> Json:
+        """The run as plain JSON values, ready for `json.dump`."""
+        return await self._send(self._calls.save(session))
+
+    async def load(
+        self, session: SessionOrId, save: Json, *, expected_version: int | None = None
+    ) -> Result[SessionT, EffectT]:
+        """Replace the run with a save."""
+        return await self._send(self._calls.load(session, save, expected_version))
+
+    async def fork(self, session: SessionOrId) -> SessionT:
+        """An independent session in the same state."""
+        return await self._send(self._calls.fork(session))
+
+    async def board(self, session: SessionOrId, format: Literal["text", "svg"] = "text") -> str:
+        """The board, drawn for a person."""
+        return await self._send(self._calls.board(session, format))
+
+    async def hint(self, session: SessionOrId) -> Hint[ActionT]:
+        """A shortest way to clear the current level."""
+        return await self._send(self._calls.hint(session))
+
+    async def steps(
+        self, steps: Iterable[tuple[SessionOrId, ActionT | str | Json]]
+    ) -> list[Result[SessionT, EffectT] | Problem]:
+        """Play an action in each of up to 1,000 sessions.
+
+        This route takes no idempotency key, so once the request is sent it is never repeated.
+        """
+        return await self._send(self._calls.steps(steps))
+
+    async def replay(
+        self,
+        actions: Iterable[ActionT | str | Json],
+        *,
+        levels: Sequence[LevelT | Json] | None = None,
+    ) -> ReplayResult[StateT]:
+        """Play actions from the start of the campaign or of `levels`, with no session."""
+        return await self._send(self._calls.replay(actions, levels))
+
+    async def check_levels(self, levels: Sequence[LevelT | Json]) -> list[LevelCheck]:
+        """Whether each level can be solved, and its par."""
+        return await self._send(self._calls.check_levels(levels))

@@ -1,0 +1,134 @@
+"""The blocking operations. Each is spelt out, so that `help` and editors show its types."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic, Literal
+
+from flipgames.client.calls import Sender
+from flipgames.client.game_calls import (
+    ActionT,
+    EffectT,
+    GameCalls,
+    LevelT,
+    SessionOrId,
+    SessionT,
+    StateT,
+)
+from flipgames.contract.answers import (
+    BatchResult,
+    GameDescription,
+    Hint,
+    LevelCheck,
+    ReplayResult,
+    Result,
+)
+from flipgames.contract.problems import Problem
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame, Difficulty
+
+
+class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
+    """One game's operations."""
+
+    def __init__(self, game: AnyGame, sender: Sender) -> None:
+        self._calls = GameCalls[SessionT, StateT, ActionT, EffectT, LevelT](game)
+        self._send = sender.send
+
+    def describe(self) -> GameDescription[LevelT, ActionT]:
+        """The rules in brief, and the campaign."""
+        return self._send(self._calls.describe())
+
+    def create(
+        self,
+        *,
+        levels: Sequence[LevelT | Json] | None = None,
+        save: Json | None = None,
+        seed: int | None = None,
+        difficulty: Difficulty | None = None,
+        count: int | None = None,
+    ) -> SessionT:
+        """Start a session on the campaign, your `levels`, a `save`, or levels from a `seed`."""
+        return self._send(self._calls.create(levels, save, seed, difficulty, count))
+
+    def get(self, session: SessionOrId) -> SessionT:
+        """The session as it is now."""
+        return self._send(self._calls.get(session))
+
+    def delete(self, session: SessionOrId) -> None:
+        """Remove the session."""
+        self._send(self._calls.delete(session))
+
+    def act(
+        self,
+        session: SessionOrId,
+        action: ActionT | str | Json,
+        *,
+        expected_version: int | None = None,
+    ) -> Result[SessionT, EffectT]:
+        """Play an action."""
+        return self._send(self._calls.act(session, action, expected_version))
+
+    def preview(
+        self, session: SessionOrId, action: ActionT | str | Json
+    ) -> Result[SessionT, EffectT]:
+        """What an action would do."""
+        return self._send(self._calls.preview(session, action))
+
+    def batch(
+        self,
+        session: SessionOrId,
+        actions: Iterable[ActionT | str | Json],
+        *,
+        expected_version: int | None = None,
+    ) -> BatchResult[SessionT]:
+        """Play up to 1,000 actions as one change."""
+        return self._send(self._calls.batch(session, actions, expected_version))
+
+    def restart(
+        self, session: SessionOrId, *, expected_version: int | None = None
+    ) -> Result[SessionT, EffectT]:
+        """Restart, as far back as the game's rules say."""
+        return self._send(self._calls.restart(session, expected_version))
+
+    def save(self, session: SessionOrId) -> Json:
+        """The run as plain JSON values, ready for `json.dump`."""
+        return self._send(self._calls.save(session))
+
+    def load(
+        self, session: SessionOrId, save: Json, *, expected_version: int | None = None
+    ) -> Result[SessionT, EffectT]:
+        """Replace the run with a save."""
+        return self._send(self._calls.load(session, save, expected_version))
+
+    def fork(self, session: SessionOrId) -> SessionT:
+        """An independent session in the same state."""
+        return self._send(self._calls.fork(session))
+
+    def board(self, session: SessionOrId, format: Literal["text", "svg"] = "text") -> str:
+        """The board, drawn for a person."""
+        return self._send(self._calls.board(session, format))
+
+    def hint(self, session: SessionOrId) -> Hint[ActionT]:
+        """A shortest way to clear the current level."""
+        return self._send(self._calls.hint(session))
+
+    def steps(
+        self, steps: Iterable[tuple[SessionOrId, ActionT | str | Json]]
+    ) -> list[Result[SessionT, EffectT] | Problem]:
+        """Play an action in each of up to 1,000 sessions.
+
+        This route takes no idempotency key, so once the request is sent it is never repeated.
+        """
+        return self._send(self._calls.steps(steps))
+
+    def replay(
+        self,
+        actions: Iterable[ActionT | str | Json],
+        *,
+        levels: Sequence[LevelT | Json] | None = None,
+    ) -> ReplayResult[StateT]:
+        """Play actions from the start of the campaign or of `levels`, with no session."""
+        return self._send(self._calls.replay(actions, levels))
+
+    def check_levels(self, levels: Sequence[LevelT | Json]) -> list[LevelCheck]:
+        """Whether each level can be solved, and its par."""
+        return self._send(self._calls.check_levels(levels))

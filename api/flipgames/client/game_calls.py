@@ -1,0 +1,133 @@
+"""The request that each of a game's operations makes, and how its answer is read."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, Generic, TypeVar
+from urllib.parse import quote
+
+from pydantic import BaseModel
+from pydantic_core import from_json
+
+from flipgames.client.calls import Call
+from flipgames.contract.answers import (
+    BatchResult,
+    CheckResult,
+    GameDescription,
+    Hint,
+    LevelCheck,
+    ReplayResult,
+    Result,
+    Session,
+)
+from flipgames.contract.api_models import api_models
+from flipgames.contract.problems import Problem
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame
+
+SessionT = TypeVar("SessionT")
+StateT = TypeVar("StateT")
+ActionT = TypeVar("ActionT")
+EffectT = TypeVar("EffectT")
+LevelT = TypeVar("LevelT")
+
+SessionOrId = Session[Any, Any] | str
+
+
+class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
+    def __init__(self, game: AnyGame) -> None:
+        self._url = f"/v1/games/{game.id}"
+        self._models = api_models(game)
+
+    def describe(self) -> Call[GameDescription[LevelT, ActionT]]:
+        return Call("GET", self._url, _reader(self._models.description))
+
+    def create(
+        self, levels: object, save: object, seed: object, difficulty: object, count: object
+    ) -> Call[SessionT]:
+        generate = _given(seed=seed, difficulty=difficulty, count=count) or None
+        body = _given(levels=levels, save=save, generate=generate)
+        return Call(
+            "POST", f"{self._url}/sessions", _reader(self._models.session), body, "with_key"
+        )
+
+    def get(self, session: SessionOrId) -> Call[SessionT]:
+        return Call("GET", self._path(session), _reader(self._models.session))
+
+    def delete(self, session: SessionOrId) -> Call[None]:
+        return Call("DELETE", self._path(session), lambda _: None)
+
+    def act(
+        self, session: SessionOrId, action: object, version: int | None
+    ) -> Call[Result[SessionT, EffectT]]:
+        return self._keyed(session, "actions", self._models.result, version, action=action)
+
+    def preview(self, session: SessionOrId, action: object) -> Call[Result[SessionT, EffectT]]:
+        path = f"{self._path(session)}/preview"
+        return Call("POST", path, _reader(self._models.result), {"action": action})
+
+    def batch(
+        self, session: SessionOrId, actions: Iterable[object], version: int | None
+    ) -> Call[BatchResult[SessionT]]:
+        return self._keyed(session, "batch", self._models.batch_result, version, actions=[*actions])
+
+    def restart(self, session: SessionOrId, version: int | None) -> Call[Result[SessionT, EffectT]]:
+        return self._keyed(session, "restart", self._models.result, version)
+
+    def save(self, session: SessionOrId) -> Call[Json]:
+        return Call("GET", f"{self._path(session)}/save", from_json)
+
+    def load(
+        self, session: SessionOrId, save: Json, version: int | None
+    ) -> Call[Result[SessionT, EffectT]]:
+        return self._keyed(session, "load", self._models.result, version, save=save)
+
+    def fork(self, session: SessionOrId) -> Call[SessionT]:
+        return self._keyed(session, "fork", self._models.session, None)
+
+    def board(self, session: SessionOrId, format: str) -> Call[str]:
+        return Call("GET", f"{self._path(session)}/board?format={quote(format)}", bytes.decode)
+
+    def hint(self, session: SessionOrId) -> Call[Hint[ActionT]]:
+        return Call("GET", f"{self._path(session)}/hint", _reader(self._models.hint))
+
+    def steps(
+        self, steps: Iterable[tuple[SessionOrId, object]]
+    ) -> Call[list[Result[SessionT, EffectT] | Problem]]:
+        body = {"steps": [{"session_id": _id(one), "action": action} for one, action in steps]}
+        read = _reader(self._models.steps_result)
+        return Call("POST", f"{self._url}/steps", lambda data: read(data).results, body, "never")
+
+    def replay(self, actions: Iterable[object], levels: object) -> Call[ReplayResult[StateT]]:
+        body = _given(actions=list(actions), levels=levels)
+        return Call("POST", f"{self._url}/replay", _reader(self._models.replay_result), body)
+
+    def check_levels(self, levels: Sequence[object]) -> Call[list[LevelCheck]]:
+        read, path = _reader(CheckResult), f"{self._url}/levels/check"
+        return Call("POST", path, lambda data: read(data).levels, {"levels": levels})
+
+    def _path(self, session: SessionOrId) -> str:
+        return f"{self._url}/sessions/{quote(_id(session), safe='')}"
+
+    def _keyed(
+        self,
+        session: SessionOrId,
+        route: str,
+        answer: type[BaseModel],
+        version: int | None,
+        **fields: object,
+    ) -> Call[Any]:
+        body = fields | _given(expected_version=version)
+        return Call("POST", f"{self._path(session)}/{route}", _reader(answer), body, "with_key")
+
+
+def _id(session: SessionOrId) -> str:
+    return session if isinstance(session, str) else session.id
+
+
+def _given(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _reader(model: type[BaseModel]) -> Callable[[bytes], Any]:
+    # Answers are open objects, so a field from a later release is kept rather than refused.
+    return partial(model.model_validate_json, extra="allow")
