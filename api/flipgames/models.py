@@ -12,13 +12,19 @@ from flipgames.contract.answers import (
 )
 from flipgames.contract.problems import Problem
 from flipgames.games.gap_flip.level import GapFlipLevel
-from flipgames.games.gap_flip.models import GapFlipCommand, GapFlipFlip, GapFlipState
+from flipgames.games.gap_flip.models import (
+    GapFlipCommand,
+    GapFlipFlip,
+    GapFlipSession,
+    GapFlipState,
+)
 from flipgames.games.gap_flip.models import LegalAction as GapFlipAction
-from flipgames.games.gravity_flip.models import GravityFlipLevel, GravityFlipState
+from flipgames.games.gravity_flip.models import (
+    GravityFlipLevel,
+    GravityFlipSession,
+    GravityFlipState,
+)
 from flipgames.games.gravity_flip.models import LegalAction as GravityFlipAction
-
-GravityFlipSession = Session[GravityFlipState, GravityFlipAction]
-GapFlipSession = Session[GapFlipState, GapFlipAction]
 
 __all__ = [
     "BatchResult",

@@ -94,10 +94,11 @@ def test_a_save_with_a_no_op_is_refused_by_that_action(game):
 
 def test_its_models_are_named_after_it_and_its_statuses_are_known(game):
     prefix = game.id.title().replace("-", "")
-    level, state, effect = game.models.level, game.models.state, game.models.effect
-    assert [model.__name__ for model in (level, state, effect)] == [
-        prefix + name for name in ("Level", "State", "Effect")
+    level, state, effect, session, *_ = game.models
+    assert [model.__name__ for model in (level, state, effect, session)] == [
+        prefix + name for name in ("Level", "State", "Effect", "Session")
     ]
+    assert get_args(session.model_fields["game"].annotation) == (game.id,)
     assert {"playing"} < {*get_args(state.model_fields["status"].annotation)} <= {*get_args(Status)}
     assert not game.outcomes.keys() & {"restarted", "loaded"}
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from flipgames.contract.answers import Session
 from flipgames.engine.fields import Output
 from flipgames.engine.game import GameModels, Level, View
 from flipgames.engine.history import History
@@ -18,6 +19,10 @@ class TallyLevel(Level):
 class TallyState(Output):
     status: Literal["playing", "completed"]
     left: int
+
+
+class TallySession(Session[TallyState, Literal["count"]]):
+    game: Literal["tally"]
 
 
 class TallyEffect(Output):
@@ -44,7 +49,7 @@ class Tally:
     rules_version = 1
     actions = ("count",)
     outcomes = {"counted": True, "unknown_action": False, "frozen": False}  # noqa: RUF012
-    models = GameModels(TallyLevel, TallyState, TallyEffect, str, Literal["count"])
+    models = GameModels(TallyLevel, TallyState, TallyEffect, TallySession, str, Literal["count"])
     example_level = TallyLevel(target=3)
 
     def build_level(self, level):

@@ -20,7 +20,7 @@ class ApiModels:
     def __init__(self, game: AnyGame) -> None:
         self.prefix = game.id.title().replace("-", "")
         make = self._make
-        level, state, effect, action, legal = game.models
+        level, state, effect, self.session, action, legal = game.models
         this_game = Literal[game.id]  # type: ignore[name-defined]
         rules_version = Annotated[
             int, Field(strict=True, ge=1, le=game.rules_version), AS_JSON_INTEGER
@@ -41,7 +41,6 @@ class ApiModels:
         self.check_request = make(requests.CheckRequest, level)
 
         self.description = make(answers.GameDescription, level, legal)
-        self.session = make(answers.Session, state, legal, game=this_game)
         self.result = make(answers.Result, self.session, effect, outcome=(str, outcome))
         self.batch_result = make(answers.BatchResult, self.session)
         self.replay_result = make(answers.ReplayResult, state)

@@ -46,6 +46,8 @@ class GameModels(NamedTuple):
     level: type[Level]
     state: type[Output]
     effect: type[Output]
+    session: type[Output]
+    """A subclass of the contract's `Session`, for this game's state, legal action and id."""
     action: object
     """The annotation of what a client may send as an action."""
     legal_action: object

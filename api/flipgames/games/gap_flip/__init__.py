@@ -23,6 +23,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
         level=GapFlipLevel,
         state=models.GapFlipState,
         effect=models.GapFlipEffect,
+        session=models.GapFlipSession,
         action=models.Action,
         legal_action=models.LegalAction,
     )

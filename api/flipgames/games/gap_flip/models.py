@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
+from flipgames.contract.answers import Session
 from flipgames.engine.fields import Input, Output, Variant
 
 Axis = Literal["horizontal", "vertical"]
@@ -101,6 +102,12 @@ class GapFlipState(Output):
     par: int | None
     """The fewest flips that solve the room, if its level says."""
     can_undo: bool
+
+
+class GapFlipSession(Session[GapFlipState, LegalAction]):
+    """One player's run."""
+
+    game: Literal["gap-flip"]
 
 
 class GapFlipEffect(Output):

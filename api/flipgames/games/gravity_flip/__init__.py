@@ -22,6 +22,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
         level=GravityFlipLevel,
         state=models.GravityFlipState,
         effect=models.GravityFlipEffect,
+        session=models.GravityFlipSession,
         action=models.Action,
         legal_action=models.LegalAction,
     )

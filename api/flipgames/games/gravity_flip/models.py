@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BeforeValidator, Field, WithJsonSchema
 from typing_extensions import TypeAliasType
 
+from flipgames.contract.answers import Session
 from flipgames.engine.fields import Output, pattern_in_any_case, tidy_word
 from flipgames.engine.game import Level
 
@@ -79,6 +80,12 @@ class GravityFlipState(Output):
     """The runner's side in each column so far."""
     failures: list[GravityFlipFailure]
     """This level's different collisions. The second deadlocks the run."""
+
+
+class GravityFlipSession(Session[GravityFlipState, LegalAction]):
+    """One player's run."""
+
+    game: Literal["gravity-flip"]
 
 
 class GravityFlipEffect(Output):

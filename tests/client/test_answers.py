@@ -1,0 +1,26 @@
+"""What the client gives back behaves as ordinary Pydantic models do."""
+
+import pytest
+
+from flipgames import models
+from flipgames.client import Client
+
+
+@pytest.fixture(scope="module", params=["gravity-flip", "gap-flip"])
+def answers(request, flipgames_url):
+    with Client(flipgames_url) as client:
+        game = client.game(request.param)
+        session, description = game.create(), game.describe()
+        action, level = session.legal_actions[0], description.levels[0]
+        return [
+            *(session, session.state, description, level, game.hint(session)),
+            *(game.act(session, action), game.batch(session, [action]), game.replay([action])),
+            *game.steps([(session, action), ("none", action)]),
+            *game.check_levels([level]),
+        ]
+
+
+def test_a_session_is_of_its_games_public_class(answers):
+    session = answers[0]
+    assert type(session) is getattr(models, type(session).__name__) is type(answers[5].session)
+    assert isinstance(session, models.Session)
