@@ -24,3 +24,10 @@ def test_a_session_is_of_its_games_public_class(answers):
     session = answers[0]
     assert type(session) is getattr(models, type(session).__name__) is type(answers[5].session)
     assert isinstance(session, models.Session)
+
+
+@pytest.mark.parametrize("by_alias", [False, True])
+def test_each_reads_its_own_dump(answers, by_alias):
+    for answer in answers:
+        assert type(answer).model_validate(answer.model_dump(by_alias=by_alias)) == answer
+        assert type(answer).model_validate_json(answer.model_dump_json(by_alias=by_alias)) == answer

@@ -61,7 +61,7 @@ class Variant(Input):
 class Output(BaseModel):
     """Something that the server answers. Later releases may add fields."""
 
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, validate_by_name=True)
 
 
 def _as_integer(value: object) -> object:
