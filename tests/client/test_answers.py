@@ -1,5 +1,8 @@
 """What the client gives back behaves as ordinary Pydantic models do."""
 
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
 import pytest
 
 from flipgames import models
@@ -31,3 +34,8 @@ def test_each_reads_its_own_dump(answers, by_alias):
     for answer in answers:
         assert type(answer).model_validate(answer.model_dump(by_alias=by_alias)) == answer
         assert type(answer).model_validate_json(answer.model_dump_json(by_alias=by_alias)) == answer
+
+
+def test_each_can_cross_to_a_new_process_and_back(answers):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(list, answers).result() == answers

@@ -1,5 +1,6 @@
 """The contract's generic models, made concrete for one game."""
 
+import copyreg
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, create_model
@@ -19,6 +20,8 @@ class ApiModels:
 
     def __init__(self, game: AnyGame) -> None:
         self.prefix = game.id.title().replace("-", "")
+        self._game = game
+        self.by_name: dict[str, type[BaseModel]] = {}
         make = self._make
         level, state, effect, self.session, action, legal = game.models
         this_game = Literal[game.id]  # type: ignore[name-defined]
@@ -59,7 +62,11 @@ class ApiModels:
     def _make(self, generic: type[ModelT], *parameters: object, **fields: Any) -> type[ModelT]:
         base: type[ModelT] = generic[parameters]  # type: ignore[index]
         name = self.prefix + generic.__name__
-        return create_model(name, __base__=base, __doc__=generic.__doc__, **fields)
+        model = create_model(name, __base__=base, __doc__=generic.__doc__, **fields)
+        # Pickle finds a class by importing its name, and these are in no module.
+        copyreg.pickle(model, lambda value: (_unpickle, (self._game, name), value.__getstate__()))
+        self.by_name[name] = model
+        return model
 
 
 _made: dict[type, ApiModels] = {}
@@ -70,3 +77,8 @@ def api_models(game: AnyGame) -> ApiModels:
     if type(game) not in _made:
         _made[type(game)] = ApiModels(game)
     return _made[type(game)]
+
+
+def _unpickle(game: AnyGame, name: str) -> Any:
+    """An empty instance, for pickle to fill."""
+    return object.__new__(api_models(game).by_name[name])
