@@ -73,7 +73,7 @@ def peers() -> list[list[str]]:
 
     return [
         report.at_most(
-            "CPU a move over HTTP, to the bare route", _ratio(rounds, "cpu", ours, floor), 1.25
+            "CPU a move over HTTP, to the bare route", _ratio(rounds, "cpu", ours, floor), 0.9
         ),
         report.at_least("WebSocket rate, to boardgame.io", rate(socket, node), 2),
         report.at_least("WebSocket rate, to OpenEnv", rate(socket, env), 1.2),

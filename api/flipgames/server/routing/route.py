@@ -6,6 +6,7 @@ from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from pydantic import ValidationError
+from starlette.types import Receive, Scope, Send
 
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.engine.fields import Input
@@ -38,9 +39,16 @@ class OperationRoute(APIRoute):
             response_class=JSONResponse if model else Response,
             response_description=(model.__doc__ if model else None) or "Done.",
         )
+        # FastAPI wraps the handler in exit stacks for dependencies, and these routes have none.
+        self._handler = self.get_route_handler()
+        self.app = self._serve
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[object, object, Response]]:
         return self._handle_request
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        response = await self._handler(Request(scope, receive))
+        await response(scope, receive, send)
 
     async def _handle_request(self, request: Request) -> Response:
         operation, scope = self.operation, request.scope
