@@ -2,10 +2,10 @@
 
 import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, _SubParsersAction
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TextIO, TypeAlias
+from typing import Protocol, TextIO
 
 import httpx
 import wcwidth
@@ -15,7 +15,13 @@ from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.games import GAMES
 
-Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
+
+class Commands(Protocol):
+    """What `ArgumentParser.add_subparsers` gives."""
+
+    def add_parser(
+        self, name: str, *, help: str, argument_default: object = ...
+    ) -> ArgumentParser: ...
 
 
 def say(text: str, stream: TextIO | None = None) -> None:

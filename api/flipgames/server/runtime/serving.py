@@ -10,15 +10,13 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 from fastapi import FastAPI
-from prometheus_client.multiprocess import mark_process_dead
 from uvicorn import Config, Server
-from uvicorn.supervisors import Multiprocess
 
 from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.games import GAMES
 from flipgames.server.app import create_app
 from flipgames.server.runtime.logs import log_config
-from flipgames.server.runtime.uvicorn_internals import HttpProtocol
+from flipgames.server.runtime.uvicorn_internals import HttpProtocol, Supervisor
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import SHARED_FOLDER
 from flipgames.service.settings import Settings
@@ -52,7 +50,7 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
         if settings.workers > 1:
             with TemporaryDirectory(prefix="flipgames-metrics-") as folder:
                 os.environ[SHARED_FOLDER] = folder
-                _Supervisor(config, sockets=[listener]).run()
+                Supervisor(config, sockets=[listener]).run()
             return True
         server = Server(config)
         with suppress(KeyboardInterrupt):
@@ -89,12 +87,3 @@ def _url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-class _Supervisor(Multiprocess):
-    def keep_subprocess_alive(self) -> None:
-        """A dead worker's streams and searches must leave the metrics with it."""
-        before = {process.pid for process in self.processes}
-        super().keep_subprocess_alive()
-        for pid in before - {process.pid for process in self.processes}:
-            mark_process_dead(pid)  # type: ignore[no-untyped-call]

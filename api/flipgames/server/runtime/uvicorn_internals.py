@@ -1,7 +1,14 @@
-"""uvicorn's HTTP protocol, with the changes for which uvicorn has no setting."""
+"""All that reaches into uvicorn, for what uvicorn has no setting or hook.
+
+The classes here extend classes that uvicorn does not document, so pyproject.toml holds it below
+its next minor version. `tests/server/runtime` tests each behaviour, and shows whether that bound
+can be raised.
+"""
 
 import httptools
+from prometheus_client.multiprocess import mark_process_dead
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.supervisors import Multiprocess
 
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.responses import problem_response
@@ -71,3 +78,13 @@ class HttpProtocol(HttpToolsProtocol):
         start = STATUS_LINE[problem.status_code] + b"connection: close\r\n"
         self.transport.write(b"%b%b\r\n%b" % (start, headers, bytes(problem.body)))
         self.transport.close()
+
+
+class Supervisor(Multiprocess):
+    """Takes a dead worker's streams and searches out of the metrics."""
+
+    def keep_subprocess_alive(self) -> None:
+        before = {process.pid for process in self.processes}
+        super().keep_subprocess_alive()
+        for pid in before - {process.pid for process in self.processes}:
+            mark_process_dead(pid)  # type: ignore[no-untyped-call]
