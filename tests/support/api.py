@@ -6,7 +6,7 @@ import time
 from functools import cache
 
 import httpx
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 from tests.support.samples import ROOT
 
@@ -49,8 +49,8 @@ def _check(response):
         return
     media_type = response.headers["content-type"].partition(";")[0]
     schema = declared["content"][media_type]["schema"]
-    if media_type.endswith("json") and len(response.read()) < 100_000:
-        _validator(schema["$ref"]).validate(response.json())
+    if media_type.endswith("json"):
+        _validator(schema["$ref"]).validate(json.loads(response.read()))
     if response.is_error:
         assert f"`{response.json()['code']}`" in declared["description"]
 
