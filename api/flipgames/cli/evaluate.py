@@ -8,10 +8,10 @@ from argparse import ArgumentTypeError, Namespace
 from tqdm import tqdm
 
 from flipgames.cli.shared import Commands, add_game, between, say, table
-from flipgames.engine.fields import Json, tidy_word
+from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES
 from flipgames.scoring.episodes import BASELINES
-from flipgames.scoring.scorecard import play_episodes, summarize
+from flipgames.scoring.scorecard import Score, play_episodes, summarize
 
 _ERRORS_SHOWN = 5
 
@@ -62,7 +62,7 @@ def _run(options: Namespace) -> int:
     return 0
 
 
-def _cells(row: Json) -> list[object]:
+def _cells(row: Score) -> list[object]:
     ratio = row["moves_per_par"] and f"{row['moves_per_par']:.2f}"
     solved = f"{row['solved']}/{row['episodes']}"
     return [row["difficulty"], row["bot"], solved, row["moves"], row["par"], ratio, row["errors"]]

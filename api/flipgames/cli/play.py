@@ -4,11 +4,11 @@ import json
 from argparse import Namespace
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any
 
 from flipgames.cli.shared import Commands, add_api_key, say, server_url
 from flipgames.cli.sources import add_level_source, chosen_levels
 from flipgames.client import ApiError, Client
+from flipgames.contract.answers import Result, Session
 from flipgames.engine.game import AnyGame
 from flipgames.errors.fatal import FileError, UsageError
 from flipgames.files.reading import read_save
@@ -40,7 +40,7 @@ def _run(options: Namespace) -> int:
 def _connect(options: Namespace) -> AbstractContextManager[Client]:
     if options.url:
         return Client(options.url, api_key=options.api_key)
-    from flipgames.cli.local import local_client  # Slow to import.
+    from flipgames.cli.local import local_client  # It is slow to import.
 
     return local_client()
 
@@ -57,7 +57,7 @@ def _typed_path(text: str) -> Path:
 
 
 class _Terminal:
-    def __init__(self, client: Client, game: AnyGame, session: Any) -> None:
+    def __init__(self, client: Client, game: AnyGame, session: Session[object, object]) -> None:
         self._game = game
         self._api = client.game(game.id)
         self._session = session
@@ -67,11 +67,11 @@ class _Terminal:
         self._show()
         while (line := input("> ").strip()).lower() not in ("quit", "exit", "q"):
             try:
-                self._obey(line)
+                self._carry_out(line)
             except (ApiError, FileError, OSError) as error:
                 say(str(error))
 
-    def _obey(self, line: str) -> None:
+    def _carry_out(self, line: str) -> None:
         word, _, rest = line.partition(" ")
         match word.lower(), bool(rest):
             case "" | "help" | "?" | "save" | "load", False:
@@ -108,7 +108,7 @@ class _Terminal:
         path.write_text(text, encoding="utf-8")
         say(f"Saved to {path}.")
 
-    def _report(self, result: Any) -> None:
+    def _report(self, result: Result[Session[object, object], object]) -> None:
         self._session = result.session
         say(result.message)
         if result.changed:

@@ -4,13 +4,16 @@ import importlib
 import random
 import traceback
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
+from flipgames.contract.answers import Session
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import CLEARED, AnyGame, Difficulty, Run
 from flipgames.service import views
 
-Bot = Callable[[Any], object]
+Bot = Callable[[Session[object, object]], object]
+
+EpisodeResult = Literal["solved", "lost", "out_of_moves", "timeout", "error"]
 
 BASELINES = ("random", "optimal")
 
@@ -24,7 +27,7 @@ class Puzzle(NamedTuple):
 
 
 class Ending(NamedTuple):
-    result: Literal["solved", "lost", "out_of_moves", "timeout", "error"]
+    result: EpisodeResult
     moves: int | None = None
     error: str | None = None
 
@@ -52,10 +55,13 @@ def play_episode(name: str, puzzle: Puzzle, max_moves: int) -> Ending:
     game, run, version = puzzle.game, puzzle.run, 0
     models, bot = api_models(game), _bot_for(name, puzzle)
     label = f"{puzzle.difficulty}-{puzzle.seed}"
-    random.seed(label)  # So that a bot that uses `random` gets the same score each time.
+    random.seed(label)  # A bot that uses `random` then gets the same score each time.
     moves = 0
     while True:
-        session = models.session.model_validate(views.session(game, label, run, version))
+        session = cast(
+            Session[object, object],
+            models.session.model_validate(views.session(game, label, run, version)),
+        )
         if run.status != "playing":
             return Ending("solved" if run.status in CLEARED else "lost", moves)
         if moves == max_moves:

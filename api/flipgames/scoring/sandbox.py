@@ -30,7 +30,7 @@ class Sandbox:
         self._process = context.Process(target=_serve, args=[self.bot, self._max_moves, theirs])
         self._process.start()
         theirs.close()
-        # Importing is not on any episode's clock.
+        # The time that importing takes does not count against any episode.
         try:
             failure = self._receive(_IMPORT_SECONDS)
         except (EOFError, OSError):

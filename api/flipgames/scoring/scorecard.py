@@ -4,12 +4,36 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import product
 
-from flipgames.engine.fields import Json
+from typing_extensions import TypedDict
+
 from flipgames.engine.game import AnyGame, Difficulty
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.search import DEFAULT_BUDGET
-from flipgames.scoring.episodes import Puzzle
+from flipgames.scoring.episodes import EpisodeResult, Puzzle
 from flipgames.scoring.sandbox import Sandbox
+
+
+class Episode(TypedDict):
+    bot: str
+    difficulty: Difficulty
+    seed: int
+    par: int
+    result: EpisodeResult
+    moves: int | None
+    error: str | None
+
+
+class Score(TypedDict):
+    """One bot at one difficulty. `moves` and `par` add up the solved episodes only."""
+
+    difficulty: Difficulty
+    bot: str
+    episodes: int
+    solved: int
+    moves: int
+    par: int
+    moves_per_par: float | None
+    errors: int
 
 
 def play_episodes(
@@ -19,7 +43,7 @@ def play_episodes(
     seeds: range,
     max_moves: int,
     seconds: float,
-) -> Iterator[Json]:
+) -> Iterator[Episode]:
     with ExitStack() as stack:
         sandboxes = [stack.enter_context(Sandbox(bot, max_moves, seconds)) for bot in bots]
         for difficulty, seed in product(difficulties, seeds):
@@ -27,29 +51,35 @@ def play_episodes(
             solution = game.solve(run, DEFAULT_BUDGET).actions
             for sandbox in sandboxes:
                 ending = sandbox.play(Puzzle(game, difficulty, seed, run, solution))
-                level = {"difficulty": difficulty, "seed": seed, "par": len(solution)}
-                yield {"bot": sandbox.bot, **level, **ending._asdict()}
+                yield {
+                    "bot": sandbox.bot,
+                    "difficulty": difficulty,
+                    "seed": seed,
+                    "par": len(solution),
+                    "result": ending.result,
+                    "moves": ending.moves,
+                    "error": ending.error,
+                }
 
 
-def summarize(episodes: Sequence[Json]) -> list[Json]:
-    """A row for each bot and difficulty. `moves` and `par` add up the solved episodes only."""
-    groups: dict[tuple[str, str], list[Json]] = {}
+def summarize(episodes: Sequence[Episode]) -> list[Score]:
+    groups: dict[tuple[str, Difficulty], list[Episode]] = {}
     for episode in episodes:
         groups.setdefault((episode["bot"], episode["difficulty"]), []).append(episode)
-    rows = []
-    for (bot, difficulty), group in groups.items():
-        solved = [episode for episode in group if episode["result"] == "solved"]
-        moves, par = (sum(episode[field] for episode in solved) for field in ("moves", "par"))
-        rows.append(
-            {
-                "difficulty": difficulty,
-                "bot": bot,
-                "episodes": len(group),
-                "solved": len(solved),
-                "moves": moves,
-                "par": par,
-                "moves_per_par": round(moves / par, 3) if solved else None,
-                "errors": sum(episode["error"] is not None for episode in group),
-            }
-        )
-    return rows
+    return [_score(bot, difficulty, group) for (bot, difficulty), group in groups.items()]
+
+
+def _score(bot: str, difficulty: Difficulty, episodes: Sequence[Episode]) -> Score:
+    solved = [episode for episode in episodes if episode["result"] == "solved"]
+    moves = sum(episode["moves"] or 0 for episode in solved)
+    par = sum(episode["par"] for episode in solved)
+    return {
+        "difficulty": difficulty,
+        "bot": bot,
+        "episodes": len(episodes),
+        "solved": len(solved),
+        "moves": moves,
+        "par": par,
+        "moves_per_par": round(moves / par, 3) if solved else None,
+        "errors": sum(episode["error"] is not None for episode in episodes),
+    }
