@@ -61,9 +61,8 @@ def read_settings(flags: Mapping[str, Any], environment: Mapping[str, str]) -> S
 
 
 def _run(options: Namespace) -> int:
-    from flipgames.server.runtime.serving import (
-        serve,  # Slow to import, and no other command needs it.
-    )
+    # It is slow to import, and no other command needs it.
+    from flipgames.server.runtime.serving import serve
 
     settings = read_settings(vars(options), os.environ)
 

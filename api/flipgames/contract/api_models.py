@@ -73,7 +73,7 @@ _made: dict[type, ApiModels] = {}
 
 
 def api_models(game: AnyGame) -> ApiModels:
-    # By class, since a game that was sent to another process arrives as a new object.
+    # The key is the class, because a game that is sent to another process arrives as a new object.
     if type(game) not in _made:
         _made[type(game)] = ApiModels(game)
     return _made[type(game)]

@@ -11,8 +11,8 @@ from flipgames.errors.validation import faults_in
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
 _MAX_FIELDS = 16
-_FEW_FIELDS = 8_000
-"""More than any batch, steps or save has, so none of those pays for a closer look."""
+_MAX_UNCHECKED_FIELDS = 8_000
+"""No batch, steps or save has this many in all, so none pays to have each object checked."""
 
 
 def decode(data: bytes) -> str:
@@ -34,16 +34,16 @@ def parse(data: bytes | str) -> object:
         raise Refusal("malformed_json", f"This is not valid JSON: {error}. Correct it.") from None
     # Pydantic builds an error for each unknown field, however many there are.
     colons = data.count(":") if isinstance(data, str) else data.count(b":")
-    if colons > _FEW_FIELDS and _is_flooded(document):
+    if colons > _MAX_UNCHECKED_FIELDS and _has_too_many_fields(document):
         detail = f"An object has more than {_MAX_FIELDS} fields. Remove the unknown ones."
         raise Refusal.without_field("invalid_request", detail)
     return document
 
 
-def _is_flooded(value: object) -> bool:
+def _has_too_many_fields(value: object) -> bool:
     if type(value) is dict:
-        return len(value) > _MAX_FIELDS or any(map(_is_flooded, value.values()))
-    return type(value) is list and any(map(_is_flooded, value))
+        return len(value) > _MAX_FIELDS or any(map(_has_too_many_fields, value.values()))
+    return type(value) is list and any(map(_has_too_many_fields, value))
 
 
 def refusal_of(

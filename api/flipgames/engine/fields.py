@@ -13,8 +13,8 @@ MAX_LEVELS = 100
 Json = dict[str, Any]
 """An object of any shape, such as a schema or a user's file. Answers have their own types."""
 
-# Listed rather than left to str.isprintable, whose answer depends on Python's version: a name
-# that one server accepts must load on every other.
+# A name that one server accepts must load on every other, so this does not use str.isprintable,
+# whose answer depends on Python's version.
 _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
@@ -71,8 +71,8 @@ def _as_integer(value: object) -> object:
     return int(value) if not isinstance(value, int) and isinstance(value, Integral) else value
 
 
-# An integer as JSON Schema means it, when put after `Field(strict=True)`: 1.0 is one, while true
-# and "1" are not.
+# Put after `Field(strict=True)`, this takes an integer as JSON Schema means it: 1.0 is one, while
+# true and "1" are not.
 AS_JSON_INTEGER = BeforeValidator(_as_integer)
 
 Count = Annotated[int, Field(strict=True, ge=0, le=2**53 - 1), AS_JSON_INTEGER]

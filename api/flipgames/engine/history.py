@@ -66,5 +66,5 @@ class History:
         return hash(tuple(self))
 
     def __reduce__(self) -> tuple[object, ...]:
-        # Flat, because pickle would recurse down the chain and run out of stack.
+        # It is sent as one tuple, because pickle would recurse down the chain and run out of stack.
         return History.of, (tuple(self),)

@@ -9,7 +9,7 @@ LevelT = TypeVar("LevelT", covariant=True)
 
 @dataclass(frozen=True, eq=False)
 class Pack(Generic[LevelT]):
-    """Made only by `shared_pack`, so equal packs are one object."""
+    """Only `shared_pack` makes these, so equal packs are one object."""
 
     game: str
     source: bytes

@@ -1,4 +1,4 @@
-"""Seeded chance for the level generators."""
+"""Seeded random numbers for the level generators."""
 
 from collections.abc import Sequence
 from hashlib import sha256

@@ -29,7 +29,7 @@ def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Lev
     version = document.get("format_version")
     if isinstance(version, int) and version > 1:
         raise FileError(path, "Its format_version is newer than this release. Upgrade flipgames.")
-    game = max(games, key=lambda game: _likeness(game, document))
+    game = max(games, key=lambda game: _count_known_fields(game, document))
     try:
         return game, api_models(game).level_file.model_validate(document).levels
     except ValidationError as error:
@@ -89,7 +89,7 @@ def _read(path: Path) -> dict[str, Any]:
         if len(data) > MAX_BODY_BYTES * 4:
             raise FileError(path, "This is too large to be a level or save file.")
         text = decode(data)
-        parse(text)  # As strict as the server, and its errors name the line.
+        parse(text)  # This is as strict as the server, and its errors name the line.
     except OSError as error:
         raise FileError(path, f"{error.strerror}.") from None
     except Refusal as refusal:
@@ -100,7 +100,7 @@ def _read(path: Path) -> dict[str, Any]:
     return document
 
 
-def _likeness(game: AnyGame, document: dict[str, Any]) -> int:
+def _count_known_fields(game: AnyGame, document: dict[str, Any]) -> int:
     """How many of the first level's fields this game knows."""
     match document:
         case {"levels": [dict(first), *_]}:

@@ -1,4 +1,4 @@
-"""Letting streams say goodbye before the server stops.
+"""Sending streams their last message before the server stops.
 
 An ASGI server tells the application about a shutdown only after all connections have closed, which
 an open stream never does. So the application has to see the signal first.
@@ -14,7 +14,7 @@ from types import FrameType
 
 from flipgames.service.watchers import Watchers
 
-_GOODBYE_SECONDS = 0.1
+_LAST_MESSAGE_SECONDS = 0.1
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def ending_streams_on_signal(watchers: Watchers) -> Iterator[None]:
 
     def end_streams(then: Callable[[], object]) -> None:
         watchers.close()
-        loop.call_later(_GOODBYE_SECONDS if watchers.count else 0, then)
+        loop.call_later(_LAST_MESSAGE_SECONDS if watchers.count else 0, then)
 
     def handle(number: int, frame: FrameType | None) -> None:
         loop.call_soon_threadsafe(end_streams, partial(servers[number], number, None))
@@ -31,7 +31,7 @@ def ending_streams_on_signal(watchers: Watchers) -> Iterator[None]:
     servers: dict[int, Callable[[int, FrameType | None], object]] = {}
     if threading.current_thread() is threading.main_thread():
         for number in (signal.SIGINT, signal.SIGTERM):
-            # Only a handler of the server's own: the default ones must act where they stand.
+            # Only the host's own handler is delayed. Python's default ones have to act at once.
             theirs = signal.getsignal(number)
             if callable(theirs) and theirs is not signal.default_int_handler:
                 servers[number] = theirs

@@ -37,7 +37,7 @@ class Backend:
         levels = read_campaigns(games, settings.levels)
         self.campaigns = {game.id: make_pack(game, levels[game.id]) for game in games}
         self.metrics = metrics = Metrics()
-        # Two pools, so that loading a session never waits behind other people's searches.
+        # There are two pools, so that loading a session never waits behind other people's searches.
         pool = (settings.search_workers, settings.search_queue)
         self.searchers = Workers(*pool, metrics.searches)
         self._replayers = Workers(*pool, metrics.replays)

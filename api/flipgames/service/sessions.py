@@ -127,7 +127,7 @@ class Sessions:
 
 
 def _receipt(key: Key, answer: bytes) -> Receipt:
-    # A copy, because orjson's bytes hold on to a buffer many times their length.
+    # The answer is copied, because orjson's bytes keep a buffer many times their length.
     return Receipt(key.text, key.fingerprint, bytes(memoryview(answer)))
 
 

@@ -131,7 +131,7 @@ class Watchers:
         """Pass on what other processes did, and renew the sessions that are being watched."""
         versions = {}
         for session_id, group in self._by_session.items():
-            # The oldest, since a stream that has just opened may be ahead of the others.
+            # The lowest version counts, because a new stream may be ahead of the others.
             if known := [one.latest.version for one in group if one.latest and not one.ending]:
                 versions[session_id] = min(known)
         if not versions:

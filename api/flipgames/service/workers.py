@@ -43,7 +43,7 @@ class Workers:
         # Jobs are pure, so one whose worker died can simply run again.
         for _ in range(2):
             pool = self._pool = self._pool or ProcessPoolExecutor(
-                self._size, multiprocessing.get_context("spawn"), _become_worker
+                self._size, multiprocessing.get_context("spawn"), _set_up_worker
             )
             try:
                 return await asyncio.wrap_future(pool.submit(job, *arguments))
@@ -58,10 +58,10 @@ class Workers:
             await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
 
 
-def _become_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends us.
+def _set_up_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server handles Ctrl+C and ends its workers.
     if hasattr(os, "nice"):
-        os.nice(10)  # Moves come first.
+        os.nice(10)  # The server's own process, which plays the moves, gets the processor first.
     gc.set_threshold(1_000_000)  # A search makes a great many tuples, and no cycles.
     end_with_parent()
 

@@ -30,7 +30,7 @@ class Record(NamedTuple):
     run: Run
     version: int = 0
     receipts: tuple[Receipt, ...] = ()
-    """The latest few, oldest first."""
+    """The most recent ones, oldest first."""
     creation: Receipt | None = None
     """The receipt of the request that made the session. Later keys never push it out."""
 

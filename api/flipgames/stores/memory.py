@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from flipgames.stores.base import Change, Decide, Record, Store, full
 from flipgames.stores.usage import MemoryUsage
 
-# Few enough that a sweep holds up no request for long.
+# A sweep takes only a few sessions at a time, so that it holds up no request for long.
 _MAX_SWEPT_AT_ONCE = 50
 
 

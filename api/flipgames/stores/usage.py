@@ -5,7 +5,7 @@ from collections import Counter
 from flipgames.engine.pack import Pack
 from flipgames.stores.base import Receipt, Record
 
-# Measured sizes, rounded up. The tests hold them above what tracemalloc sees.
+# These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
 _RECORD = 1024
 _ACTION = 12
 _RECEIPT = 320
@@ -33,7 +33,7 @@ class MemoryUsage:
 
     def replace(self, old: Record, new: Record) -> None:
         if new.run.pack is old.run.pack and new.receipts is old.receipts:
-            # An ordinary move, so worth a short cut.
+            # This is an ordinary move, which is common enough to be worth a short cut.
             self.total += _ACTION * (len(new.run.history) - len(old.run.history))
         else:
             self.add(new)

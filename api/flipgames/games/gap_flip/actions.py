@@ -12,7 +12,7 @@ NEXT_ROOM: CommandType = "next-room"
 FINISH: CommandType = "finish"
 
 _STEPS: dict[Axis, int] = {"horizontal": ACROSS, "vertical": DOWN}
-# Stands for any token that is not a letter, and so is in no room.
+# This stands for any token that is not a letter, and so is in no room.
 _NOT_A_LETTER = "?"
 
 

@@ -29,7 +29,7 @@ _RECIPES: dict[Difficulty, _Recipe] = {
     "expert": _Recipe(side=7, walls=10, tokens=3, pars=range(21, 29)),
 }
 
-# Most attempts succeed, so this bound is a guard and not a limit that a seed can meet.
+# Most attempts succeed, so no seed comes near this bound. It only guards against an endless loop.
 _MAX_ATTEMPTS = 200
 
 

@@ -13,7 +13,7 @@ from flipgames.games.gap_flip.rules import Outcome, Run, at_limit, exit_action, 
 _PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442", "#999999")
 COLORS = dict(zip(LETTERS, _PALETTE, strict=True))
 
-# Shared by all answers, which are only ever serialized.
+# All answers share these dicts, which is safe because answers are only ever serialized.
 _POINTS = [CellDict(x=x, y=y) for x, y in map(x_and_y, range(DOWN * (MAX_SIDE + 1)))]
 _HORIZONTAL = {letter: PUBLISHED[f"{letter} h"] for letter in LETTERS}
 _VERTICAL = {letter: PUBLISHED[f"{letter} v"] for letter in LETTERS}

@@ -14,7 +14,7 @@ Gravity = Literal["down", "up"]
 Status = Literal["playing", "deadlocked", "completed"]
 LegalAction = Literal["advance", "flip-advance"]
 
-# Named in the schemas, so that a generated client can compare a runner's side with an obstacle's.
+# It is one named schema, so that a generated client can compare a runner's side with an obstacle's.
 GravityFlipSide = TypeAliasType(
     "GravityFlipSide", Annotated[Side, Field(description="One of a corridor's two sides.")]
 )

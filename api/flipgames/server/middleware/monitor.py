@@ -26,7 +26,7 @@ class RequestMonitor:
             await self._app(scope, receive, send)
             return
         if scope["method"] == "HEAD":
-            # A copy, because the server goes by its own scope when it leaves out the body.
+            # The host must still see HEAD in its own scope, so that it leaves out the body.
             scope = {**scope, "method": "GET", "headers_only": True}
         arrived = perf_counter()
         answered = False
@@ -46,7 +46,7 @@ class RequestMonitor:
                 await problem_response(internal_error())(scope, receive, observe)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
-        # Never the path: it holds the session id, which is a credential.
+        # The path is never recorded, because it holds the session id, which is a credential.
         operation = getattr(scope.get("route"), "operation_id", None) or "other"
         self._metrics.latency(operation, status).observe(seconds)
         if self._access_log:

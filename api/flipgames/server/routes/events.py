@@ -24,7 +24,7 @@ _HEADERS = NO_STORE | {"X-Accel-Buffering": "no"}
 
 
 class _EventStream(Response):
-    """Takes its slot only while it is being sent, so no failure can leak one."""
+    """It counts as an open stream only while it is being sent, so no failure can leak a slot."""
 
     def __init__(self, sessions: Sessions, watchers: Watchers, session_id: str) -> None:
         super().__init__()

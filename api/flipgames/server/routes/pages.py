@@ -22,7 +22,7 @@ class _Files(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         response.headers.update(_HEADERS)
-        # Not left to the system, since Windows may call a script plain text.
+        # The system's own table is not used, because Windows may call a script plain text.
         if media_type := _MEDIA_TYPES.get(PurePath(path).suffix):
             response.headers["Content-Type"] = f"{media_type}; charset=utf-8"
         return response

@@ -32,7 +32,7 @@ def add_socket_route(routes: GameRoutes) -> None:
 
     @routes.app.websocket(f"{routes.path_prefix}{SESSION}/ws")
     async def play_live(socket: WebSocket, session_id: str) -> None:
-        # Accepted even if it is then refused: a browser cannot read why a handshake failed.
+        # Even a refusal is sent as a frame, because a browser cannot read why a handshake failed.
         await socket.accept()
         with suppress(WebSocketDisconnect):
             try:
@@ -53,7 +53,7 @@ class _Connection:
     read_frame: Callable[[object], ActionFrame[object] | RestartFrame]
 
     async def run(self) -> None:
-        # In this order, so that the opening session goes out before any reply.
+        # Pushing starts first, so that the first session goes out before any reply.
         tasks = [asyncio.create_task(self._push()), asyncio.create_task(self._reply())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

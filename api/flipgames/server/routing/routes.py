@@ -120,7 +120,7 @@ class Routes:
             endpoint=respond,
             **fields,
         )
-        # Straight onto the application, because an included router costs each request more.
+        # The route goes straight onto the application, because an included router is slower.
         self.app.router.routes.append(OperationRoute(operation, self.backend.settings.api_key))
 
 

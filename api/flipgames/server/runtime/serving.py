@@ -23,7 +23,8 @@ from flipgames.service.settings import Settings
 from flipgames.service.workers import end_with_parent
 
 _SHUTDOWN_SECONDS = 5
-# Python's 700 is fewer than one batch makes, so live requests would be collected over and over.
+# One batch makes more objects than Python's default of 700, so at that setting the garbage
+# collector would examine each request in flight many times.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 
@@ -59,7 +60,7 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
 
 
 async def _check(settings: Settings) -> None:
-    """Meet a bad level file or store here, where it can be one clear line."""
+    """Find a bad level file or store before uvicorn starts, so that it is reported in one line."""
     async with Backend(settings, GAMES).running():
         pass
 
@@ -67,7 +68,7 @@ async def _check(settings: Settings) -> None:
 def _worker_app(settings: Settings) -> FastAPI:
     end_with_parent()
     app = create_app(settings)
-    gc.freeze()  # What start-up made lasts for good, so no collection need look at it again.
+    gc.freeze()  # The objects made at start-up are never freed, so collections can skip them.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     return app
 

@@ -53,8 +53,8 @@ class RedisDatabase(Database):
         self._count_is_good_until = 0.0
         self._failing = False
         try:
-            # No retries: a write whose reply was lost may have been applied, and only its
-            # client's idempotency key can settle that.
+            # Nothing is retried, because a write whose reply was lost may have been applied. Only
+            # its client's idempotency key can settle that.
             pool = BlockingConnectionPool.from_url(
                 url,
                 max_connections=_CONNECTIONS,
@@ -123,7 +123,7 @@ class RedisDatabase(Database):
         return self._count
 
     async def secret(self) -> bytes:
-        # Not cached, so that servers still agree after Redis has been emptied.
+        # It is not cached, so that servers still agree after Redis has been emptied.
         while (secret := await self._call("GET", _SECRET)) is None:
             await self._call("SETNX", _SECRET, secrets.token_hex(32))
         return bytes(secret)
@@ -147,7 +147,7 @@ class RedisDatabase(Database):
         except OutOfMemoryError:
             raise full() from None
         except (RedisError, OSError) as error:
-            if not self._failing:  # One line for an outage, not one for each request in it.
+            if not self._failing:  # An outage is logged once, not for each request in it.
                 log.warning("Redis failed: %s", str(error) or "no answer in time")
             self._failing = True
             raise unavailable() from None

@@ -92,7 +92,7 @@ class SqliteDatabase(Database):
 
         stored, due = await self._reader.run(fetch)
         if due:
-            # Not awaited, so that a locked file can still be read. The next read tries again.
+            # Nobody waits for this, so a locked file can still be read. The next read tries again.
             self._writer.run(renew).add_done_callback(lambda future: future.exception())
         return stored
 

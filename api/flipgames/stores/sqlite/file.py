@@ -91,7 +91,7 @@ def prepare(path: Path) -> None:
     except sqlite3.OperationalError as error:
         raise StoreError(f"{path} cannot be opened: {error}.") from None
     except sqlite3.DatabaseError as error:
-        raise _untouched(path, f"is damaged or is not an SQLite database ({error})") from None
+        raise _unusable_file(path, f"is damaged or is not an SQLite database ({error})") from None
 
 
 def _is_blank(connection: sqlite3.Connection) -> bool:
@@ -103,12 +103,12 @@ def _check(path: Path, reader: sqlite3.Connection) -> None:
     if _is_blank(reader):
         return
     if reader.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise _untouched(path, "is another program's database")
+        raise _unusable_file(path, "is another program's database")
     version = reader.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
-        raise _untouched(path, f"is from a newer release of flipgames (format {version})")
+        raise _unusable_file(path, f"is from a newer release of flipgames (format {version})")
     if reader.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        raise _untouched(path, "is damaged")
+        raise _unusable_file(path, "is damaged")
 
 
 def _use_wal(writer: sqlite3.Connection) -> None:
@@ -133,5 +133,5 @@ def _create(writer: sqlite3.Connection) -> None:
             writer.execute("INSERT INTO store VALUES (?, 0)", [secrets.token_bytes(32)])
 
 
-def _untouched(path: Path, cause: str) -> StoreError:
+def _unusable_file(path: Path, cause: str) -> StoreError:
     return StoreError(f"{path} {cause}. It was left untouched; give --store another file.")
