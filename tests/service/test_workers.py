@@ -1,10 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from socket import SHUT_RDWR
 
 import psutil
 
 from tests.support.api import eventually, refused
 from tests.support.processes import is_running, workers_of
 from tests.support.samples import ENDLESS, WORST, P, save_of
+from tests.support.wire import head, wire
+
+# With this budget a search of the worst room outlasts any test.
+ENDLESS_SEARCH = ("--search-budget", 50_000_000)
 
 
 def test_moves_and_loads_go_on_during_the_worst_search_and_the_queue_is_bounded(serve):
@@ -23,6 +29,45 @@ def test_moves_and_loads_go_on_during_the_worst_search_and_the_queue_is_bounded(
             worker.resume()
         assert hint.result().json()["status"] == "unknown"
     assert api.metric("flipgames_search_queue") == 0
+
+
+def hard_rooms(api, number):
+    return [api.new(P, levels=[{**WORST, "name": str(n)}]) for n in range(number)]
+
+
+def ask(stack, api, request):
+    """Send a request, whose connection is dropped when `stack` closes."""
+    line = stack.enter_context(wire(api))
+    line.send(request)
+    return line
+
+
+def test_a_small_search_passes_a_full_queue_of_endless_ones(serve):
+    api = serve(*ENDLESS_SEARCH, "--search-workers", 1, "--search-queue", 4)
+    *queued, one_too_many = hard_rooms(api, 5)
+    with ExitStack() as stack:
+        for session in queued:
+            ask(stack, api, head("GET", f"{session}/hint"))
+        eventually(lambda: api.metric("flipgames_search_queue") == 4)
+        assert api.get(f"{api.new(P)}/hint").json()["distance"] == 1
+        assert api.new(P, generate={"seed": 1, "difficulty": "easy"})
+        refused(api.get(f"{one_too_many}/hint"), "server_busy")
+        assert api.metric("flipgames_search_queue") == 4
+
+
+def test_equal_requests_share_one_search(serve):
+    api = serve("--search-workers", 1, "--search-queue", 1, "--search-budget", 1000)
+    api.get(f"{api.new(P)}/hint")
+    (worker,) = workers_of(api.process)
+    with ExitStack() as stack:
+        worker.suspend()
+        sessions = [api.new(P, levels=[WORST]) for _ in range(4)]
+        lines = [ask(stack, api, head("GET", f"{session}/hint")) for session in sessions * 2]
+        eventually(lambda: api.metric("flipgames_search_queue") == 1)
+        lines.pop(0).socket.shutdown(SHUT_RDWR)  # The first caller leaves, and the rest still wait.
+        assert api.get("/healthz").is_success
+        worker.resume()
+        assert [line.answer().json()["status"] for line in lines] == ["unknown"] * 7
 
 
 def test_a_killed_worker_costs_nothing_but_time(serve):

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from flipgames.errors.fatal import BotError
 from flipgames.scoring.episodes import BASELINES, Ending, Puzzle, load_bot, play_episode
-from flipgames.service.workers import end_with_parent
+from flipgames.service.workers.child import end_with_parent
 
 _IMPORT_SECONDS = 120
 

@@ -16,7 +16,7 @@ from flipgames.service.replays import Replays
 from flipgames.service.sessions import Sessions
 from flipgames.service.settings import SQLITE, Settings
 from flipgames.service.watchers import Watchers
-from flipgames.service.workers import Workers
+from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.base import Store
 from flipgames.stores.journal.database import Database
 from flipgames.stores.journal.store import JournaledStore
@@ -39,8 +39,8 @@ class Backend:
         self.metrics = metrics = Metrics()
         # There are two pools, so that loading a session never waits behind other people's searches.
         pool = (settings.search_workers, settings.search_queue)
-        self.searchers = Workers(*pool, metrics.searches)
-        self._replayers = Workers(*pool, metrics.replays)
+        self.searchers = WorkerPool(*pool, metrics.searches)
+        self._replayers = WorkerPool(*pool, metrics.replays)
         self.replays = Replays(games, self._replayers)
         self.store = _store(settings, self.replays)
         self.watchers = Watchers(

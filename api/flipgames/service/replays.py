@@ -12,7 +12,7 @@ from flipgames.engine.pack import Pack
 from flipgames.engine.runs import play, repeat_changes
 from flipgames.engine.saves import Save, restore
 from flipgames.service import views
-from flipgames.service.workers import Workers
+from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.journal.format import changes_in
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ _MAX_ACTIONS_INLINE = 1_000
 
 
 class Replays:
-    def __init__(self, games: Sequence[AnyGame], workers: Workers) -> None:
+    def __init__(self, games: Sequence[AnyGame], workers: WorkerPool) -> None:
         self._games = {game.id: game for game in games}
         self._workers = workers
 

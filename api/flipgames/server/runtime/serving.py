@@ -20,7 +20,7 @@ from flipgames.server.runtime.uvicorn_internals import HttpProtocol, Supervisor
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import SHARED_FOLDER
 from flipgames.service.settings import Settings
-from flipgames.service.workers import end_with_parent
+from flipgames.service.workers.child import end_with_parent
 
 _SHUTDOWN_SECONDS = 5
 # One batch makes more objects than Python's default of 700, so at that setting the garbage

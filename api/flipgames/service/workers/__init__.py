@@ -1,0 +1,1 @@
+"""Processes for long computations. Threads would not do, because they would still hold the GIL."""

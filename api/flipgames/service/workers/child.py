@@ -1,0 +1,117 @@
+"""What runs inside a worker process.
+
+A job is an ordinary pure function that knows nothing of being stopped. While one runs, a thread
+makes the main thread call a signal handler fifty times a second, and that handler raises inside
+the job if it is no longer wanted. This is far cheaper than killing the process and starting
+another.
+"""
+
+import _thread
+import gc
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from types import FrameType
+from typing import NamedTuple
+
+_CHECK_SECONDS = 0.02
+
+
+class Order(NamedTuple):
+    number: int
+    job: bytes
+    """A pickle of a function that takes no arguments."""
+    cpu_seconds: float
+
+
+class Returned(NamedTuple):
+    value: object
+
+
+class Raised(NamedTuple):
+    error: Exception
+
+
+class Stopped:
+    """The job was told to stop, or used up its processor time."""
+
+
+Reply = Returned | Raised | Stopped
+
+
+def serve(orders: Connection, stops: Connection) -> None:
+    """Answer each order. `stops` brings the numbers of those that are no longer wanted."""
+    if hasattr(os, "nice"):
+        os.nice(10)  # The server's own process, which plays the moves, gets the processor first.
+    gc.set_threshold(1_000_000)  # A search makes a great many tuples, and no cycles.
+    end_with_parent()
+    runner = _Runner(stops)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            orders.send(runner.run(orders.recv()))
+
+
+class _Interrupt(BaseException):
+    """No job may mistake this for an error of its own."""
+
+
+class _Runner:
+    def __init__(self, stops: Connection) -> None:
+        self._stops = stops
+        self._number = 0
+        self._deadline = 0.0
+        self._busy = threading.Event()
+        # Ctrl+C comes here too and does nothing, since the server ends its workers itself.
+        signal.signal(signal.SIGINT, self._check)
+        threading.Thread(target=self._prompt_checks, daemon=True).start()
+
+    def run(self, order: Order) -> Reply:
+        try:
+            # Unpickling may import a game, which does not count as the job's time.
+            job = pickle.loads(order.job)
+            self._number, self._deadline = order.number, time.process_time() + order.cpu_seconds
+            self._busy.set()
+            return Returned(_call(job))
+        except _Interrupt:
+            return Stopped()
+        except Exception as error:
+            error.add_note(traceback.format_exc())  # A traceback is not pickled.
+            return Raised(error)
+        finally:
+            self._busy.clear()
+
+    def _prompt_checks(self) -> None:
+        while self._busy.wait():
+            time.sleep(_CHECK_SECONDS)
+            _thread.interrupt_main()
+
+    def _check(self, number: int, frame: FrameType | None) -> None:
+        if not any(outer.f_code is _call.__code__ for outer, _ in traceback.walk_stack(frame)):
+            return  # Only a job may be interrupted, never the sending of its reply.
+        while self._stops.poll():
+            if self._stops.recv() == self._number:
+                self._deadline = 0.0
+        if time.process_time() > self._deadline:
+            raise _Interrupt
+
+
+def _call(job: Callable[[], object]) -> object:
+    return job()
+
+
+def end_with_parent() -> None:
+    """A parent that is killed outright cannot stop its children, so they watch for it."""
+
+    def watch(parent: multiprocessing.process.BaseProcess) -> None:
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=watch, args=[parent], daemon=True).start()

@@ -1,0 +1,158 @@
+"""A queue of jobs for a few workers.
+
+Jobs are taken oldest first, and run to their end. Equal jobs are one job with several callers,
+and a job goes when its last caller does.
+
+Nobody knows beforehand how long a search will take. So while all those workers are busy, one more
+gives each waiting job a short trial, newest first. A small job ends within its trial and so never
+waits behind large ones, and a large one loses only the trial.
+"""
+
+import asyncio
+import math
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar, TypeVarTuple
+
+from prometheus_client import Gauge
+
+from flipgames.errors.refusal import Refusal
+from flipgames.service.workers.child import Raised, Reply, Returned, Stopped
+from flipgames.service.workers.worker import Died, Worker
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_TRIAL_CPU_SECONDS = 0.3
+
+
+@dataclass(eq=False)
+class _Job:
+    pickled: bytes
+    weight: float
+    is_over_capacity: bool
+    """It came to a full queue, so it is refused unless its trial is enough."""
+    result: asyncio.Future[Any]
+    callers: int = 0
+    worker: Worker | None = None
+    had_trial: bool = False
+    had_worker_die: bool = False
+
+
+class WorkerPool:
+    def __init__(self, size: int, capacity: int, gauge: Gauge) -> None:
+        self._capacity = capacity
+        self._gauge = gauge
+        self._idle = [Worker() for _ in range(size)]
+        self._trial_worker = Worker()
+        self._trial_is_running = False
+        self._workers = [*self._idle, self._trial_worker]
+        self._jobs: dict[bytes, _Job] = {}  # Those that run or wait, oldest first.
+        self._load = 0.0
+        self._stopping = False
+
+    async def run(
+        self, function: Callable[[*Arguments], T], *arguments: *Arguments, weight: float = 1
+    ) -> T:
+        """The result of a pure function. `weight` is how much of the capacity the job takes."""
+        job = self._find_or_add(pickle.dumps(partial(function, *arguments)), weight)
+        job.callers += 1
+        try:
+            result: T = await asyncio.shield(job.result)
+            return result
+        finally:
+            job.callers -= 1
+            if not job.callers and not job.result.done():
+                job.result.cancel()
+                self._remove(job)
+                if job.worker:
+                    job.worker.stop()
+
+    def refuse_all(self) -> None:
+        """The server is stopping, and will not wait for a search."""
+        self._stopping = True
+        for job in list(self._jobs.values()):
+            self._fail(job, _stopping())
+        for worker in self._workers:
+            worker.kill()
+
+    async def close(self) -> None:
+        self.refuse_all()
+        await asyncio.gather(*(worker.close() for worker in self._workers))
+
+    def _find_or_add(self, pickled: bytes, weight: float) -> _Job:
+        if job := self._jobs.get(pickled):
+            return job
+        if self._stopping:
+            raise _stopping()
+        # A quarter as much again may wait for a trial, so a full queue still lets small jobs by.
+        if self._load >= self._capacity + self._capacity // 4:
+            raise _busy()
+        result = asyncio.get_running_loop().create_future()
+        job = self._jobs[pickled] = _Job(pickled, weight, self._load >= self._capacity, result)
+        self._load += weight
+        self._gauge.inc()
+        self._start_jobs()
+        return job
+
+    def _start_jobs(self) -> None:
+        waiting = (job for job in self._jobs.values() if not job.worker)
+        while self._idle and (job := next(waiting, None)):
+            self._start(job, self._idle.pop(), math.inf)
+        untried = (
+            job for job in reversed(self._jobs.values()) if not (job.worker or job.had_trial)
+        )
+        if not self._trial_is_running and (job := next(untried, None)):
+            self._trial_is_running = job.had_trial = True
+            self._start(job, self._trial_worker, _TRIAL_CPU_SECONDS)
+
+    def _start(self, job: _Job, worker: Worker, cpu_seconds: float) -> None:
+        def finished(reply: asyncio.Future[Reply | Died]) -> None:
+            job.worker = None
+            if worker is self._trial_worker:
+                self._trial_is_running = False
+            else:
+                self._idle.append(worker)
+            if not job.result.done():
+                error = reply.exception()
+                self._settle(job, Raised(error) if isinstance(error, Exception) else reply.result())
+            self._start_jobs()
+
+        job.worker = worker
+        worker.run(job.pickled, cpu_seconds).add_done_callback(finished)
+
+    def _settle(self, job: _Job, reply: Reply | Died) -> None:
+        """A job that this leaves in the queue runs again, which is safe because it is pure."""
+        match reply:
+            case Returned(value):
+                self._remove(job)
+                job.result.set_result(value)
+            case Raised(error):
+                self._fail(job, error)
+            case Stopped() if job.is_over_capacity:
+                self._fail(job, _busy())
+            case Died() if job.had_worker_die:
+                self._fail(
+                    job, Refusal("server_busy", "A worker process failed. Try again shortly.")
+                )
+            case Died():
+                job.had_worker_die, job.had_trial = True, False
+
+    def _fail(self, job: _Job, error: Exception) -> None:
+        self._remove(job)
+        job.result.set_exception(error)
+
+    def _remove(self, job: _Job) -> None:
+        del self._jobs[job.pickled]
+        self._load = self._load - job.weight if self._jobs else 0.0  # No rounding error lasts.
+        self._gauge.dec()
+
+
+def _busy() -> Refusal:
+    return Refusal("server_busy", "Too much work is waiting. Try again shortly.")
+
+
+def _stopping() -> Refusal:
+    return Refusal("server_busy", "The server is stopping. Try again shortly.")

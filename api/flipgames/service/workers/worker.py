@@ -1,0 +1,96 @@
+"""The server's end of one worker process."""
+
+import asyncio
+import logging
+import multiprocessing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import NamedTuple
+
+from flipgames.service.workers.child import Order, Reply, Stopped, serve
+
+log = logging.getLogger("flipgames")
+
+
+class Died:
+    """The process ended in the middle of the job, or could not be started."""
+
+
+class _Child(NamedTuple):
+    process: BaseProcess
+    orders: Connection
+    stops: Connection
+
+
+class Worker:
+    """Runs one job at a time. Its process starts when first needed, and again if it dies."""
+
+    def __init__(self) -> None:
+        # Pipes block, so each worker has a thread to wait on them.
+        self._thread = ThreadPoolExecutor(1, "flipgames-worker")
+        self._child: _Child | None = None
+        self._number = 0
+        self._stopped_number = 0
+        self._killed = False
+
+    def run(self, job: bytes, cpu_seconds: float) -> asyncio.Future[Reply | Died]:
+        self._number += 1
+        order = Order(self._number, job, cpu_seconds)
+        return asyncio.wrap_future(self._thread.submit(self._exchange, order))
+
+    def stop(self) -> None:
+        """Interrupt the job that is running. Its future then gives `Stopped`."""
+        self._stopped_number = self._number
+        if child := self._child:
+            with suppress(OSError):
+                child.stops.send(self._number)
+
+    def kill(self) -> None:
+        self._killed = True
+        if child := self._child:
+            child.process.kill()
+
+    async def close(self) -> None:
+        self.kill()
+        if self._number:
+            await asyncio.wrap_future(self._thread.submit(self._discard_child))
+        self._thread.shutdown()
+
+    def _exchange(self, order: Order) -> Reply | Died:
+        try:
+            child = self._child = self._child or _start_child()
+            # Either of these may have been asked for before there was a process to tell.
+            if self._killed:
+                return Died()
+            if self._stopped_number == order.number:
+                return Stopped()
+            child.orders.send(order)
+            reply: Reply = child.orders.recv()
+        except (EOFError, OSError) as error:
+            if not self._killed:
+                log.warning("A process for searches and replays failed: %r", error)
+            self._discard_child()
+            return Died()
+        return reply
+
+    def _discard_child(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.process.kill()
+            child.process.join()
+            child.orders.close()
+            child.stops.close()
+
+
+def _start_child() -> _Child:
+    context = multiprocessing.get_context("spawn")
+    with ExitStack() as theirs:
+        orders, their_orders = context.Pipe()
+        theirs.enter_context(their_orders)
+        their_stops, stops = context.Pipe(duplex=False)
+        theirs.enter_context(their_stops)
+        process = context.Process(target=serve, args=[their_orders, their_stops], daemon=True)
+        process.start()
+    return _Child(process, orders, stops)
