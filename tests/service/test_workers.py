@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from socket import SHUT_RDWR
@@ -7,7 +8,7 @@ import psutil
 from tests.support.api import eventually, refused
 from tests.support.processes import is_running, workers_of
 from tests.support.samples import ENDLESS, WORST, P, save_of
-from tests.support.wire import head, wire
+from tests.support.wire import head, post, wire
 
 # With this budget a search of the worst room outlasts any test.
 ENDLESS_SEARCH = ("--search-budget", 50_000_000)
@@ -68,6 +69,49 @@ def test_equal_requests_share_one_search(serve):
         assert api.get("/healthz").is_success
         worker.resume()
         assert [line.answer().json()["status"] for line in lines] == ["unknown"] * 7
+
+
+def is_idle(process):
+    before = process.cpu_times()
+    time.sleep(0.2)
+    return process.cpu_times() == before
+
+
+def test_work_goes_when_its_last_caller_does_and_its_process_stays(serve):
+    api = serve(*ENDLESS_SEARCH, "--search-workers", 1)
+    requests = [head("GET", f"{session}/hint") for session in hard_rooms(api, 3)]
+    requests.append(post(f"{P}/levels/check", {"levels": [WORST]}))
+    requests.append(
+        post(f"{P}/sessions", {"generate": {"seed": 1, "difficulty": "expert", "count": 10}})
+    )
+    with ExitStack() as stack:
+        for request in requests:
+            ask(stack, api, request)
+        eventually(lambda: api.metric("flipgames_search_queue") == 5)
+        workers = eventually(lambda: len(found := workers_of(api.process)) == 2 and found)
+        eventually(lambda: workers[0].cpu_times().user > 1.5)
+    eventually(lambda: api.metric("flipgames_search_queue") == 0)
+    eventually(lambda: all(map(is_idle, workers)))
+    assert api.get(f"{api.new(P)}/hint").json()["distance"] == 1
+    assert (workers_of(api.process), api.log.read_text()) == (workers, "")
+
+
+def test_an_abandoned_load_or_replay_leaves_the_queue_and_changes_nothing(serve):
+    api = serve("--search-workers", 1, "--search-queue", 8)
+    session = api.new(P)
+    long = [save_of("gap-flip", [ENDLESS], ["A h"] * (2000 + n)) for n in range(3)]
+    with ExitStack() as stack:
+        ask(stack, api, post(f"{P}/replay", {"actions": ["A h"] * 2000}))
+        ask(stack, api, post(f"{P}/sessions", {"save": long[0]}))
+        for worker in eventually(lambda: len(found := workers_of(api.process)) == 2 and found):
+            worker.suspend()  # They take far longer to start than this takes to see them.
+        ask(stack, api, post(f"{session}/load", {"save": long[1]}))
+        eventually(lambda: api.metric("flipgames_replay_queue") == 3)
+    eventually(lambda: api.metric("flipgames_replay_queue") == 0)
+    for worker in workers_of(api.process):
+        worker.resume()
+    assert api.get(api.new(P, save=long[2])).json()["state"]["moves"] == 2002
+    assert (api.get(session).json()["version"], api.metric("flipgames_sessions")) == (0, 2)
 
 
 def test_a_killed_worker_costs_nothing_but_time(serve):

@@ -111,4 +111,5 @@ def add_play_routes(routes: GameRoutes) -> None:
         The save's actions are played through the rules, so undo works afterwards.
         """
         await sessions.read(call.session_id)  # A caller without a session gets no replay.
-        return partial(turns.load, await routes.backend.replays.restore(game, call.input.save))
+        saved = await call.unless_abandoned(routes.backend.replays.restore(game, call.input.save))
+        return partial(turns.load, saved)

@@ -44,8 +44,8 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         """Find a shortest way to clear the current level."""
         check_hints_are_on()
         run = (await routes.sessions.read(call.session_id)).run
-        solution = await backend.searchers.run(game.solve, run, settings.search_budget)
-        return views.hint(game, solution)
+        search = backend.searchers.run(game.solve, run, settings.search_budget)
+        return views.hint(game, await call.unless_abandoned(search))
 
     @routes.post(
         "/levels/check",
@@ -62,7 +62,8 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         """
         check_hints_are_on()
         levels = call.input.levels
-        solutions = await backend.searchers.run(solve_levels, game, levels, settings.search_budget)
+        search = backend.searchers.run(solve_levels, game, levels, settings.search_budget)
+        solutions = await call.unless_abandoned(search)
         return {"levels": list(map(partial(views.level_check, game), levels, solutions))}
 
     @routes.post(
@@ -76,4 +77,4 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
     async def replay(call: Call[ReplayRequest[Level, object]]) -> bytes:
         """Play actions from the start, with no session."""
         pack = make_pack(game, call.input.levels) if call.input.levels else campaign
-        return await backend.replays.replay(game, pack, call.input.actions)
+        return await call.unless_abandoned(backend.replays.replay(game, pack, call.input.actions))

@@ -36,13 +36,12 @@ def add_session_routes(routes: GameRoutes) -> None:
         It plays the campaign, or your own `levels`, or levels that you `generate`, or a `save`.
         """
         if call.input.save:
-            return await backend.replays.restore(game, call.input.save)
+            return await call.unless_abandoned(backend.replays.restore(game, call.input.save))
         levels = call.input.levels
         if generate := call.input.generate:
             difficulty, count = generate.difficulty or DEFAULT_DIFFICULTY, generate.count or 1
-            levels = await backend.searchers.run(
-                generate_levels, game, generate.seed, difficulty, count
-            )
+            making = backend.searchers.run(generate_levels, game, generate.seed, difficulty, count)
+            levels = await call.unless_abandoned(making)
         return game.start(make_pack(game, levels)) if levels else campaign
 
     @routes.get(SESSION, models.session)

@@ -1,5 +1,6 @@
 """An operation, declared once. Its route and its part of the contract are both made from this."""
 
+from asyncio import FIRST_COMPLETED, ensure_future, wait
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
@@ -9,9 +10,11 @@ from pydantic import BaseModel
 
 from flipgames.engine.fields import Input, Json
 from flipgames.errors.codes import ProblemCode
+from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.keys import KeyRule
 from flipgames.service.sessions import Key
 
+T = TypeVar("T")
 InputT = TypeVar("InputT", covariant=True)
 
 SESSION = "/sessions/{session_id}"
@@ -33,6 +36,22 @@ class Call(Generic[InputT]):
     def session_id(self) -> str:
         session_id: str = self.request.scope["path_params"]["session_id"]
         return session_id
+
+    async def unless_abandoned(self, work: Awaitable[T]) -> T:
+        """Await `work`, but cancel it if the client hangs up. It must not write to the store."""
+        working, hanging_up = ensure_future(work), ensure_future(self._wait_for_hang_up())
+        try:
+            done, _ = await wait([working, hanging_up], return_when=FIRST_COMPLETED)
+        finally:
+            working.cancel()
+            hanging_up.cancel()
+        if working not in done:
+            raise Refusal("server_busy", "The connection closed, so the work was dropped.")
+        return working.result()
+
+    async def _wait_for_hang_up(self) -> None:
+        while (await self.request.receive())["type"] != "http.disconnect":
+            pass
 
 
 @dataclass(frozen=True, kw_only=True)
