@@ -3,6 +3,8 @@
 import asyncio
 import random
 from functools import partial
+from itertools import product
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -146,3 +148,25 @@ async def test_a_move_appends_and_a_journal_stays_in_proportion_to_its_run(backe
         206,
         after(GAP, open_run(GAP, ENDLESS), *["A h"] * 4999),
     )
+
+
+async def test_after_a_restart_every_player_is_answered(backend, shared_store):
+    before = await backend(shared_store)
+    sessions = [await before.new({**ENDLESS, "name": str(n)}) for n in range(100)]
+    for session, _ in product(sessions, range(3)):
+        await before.batch(session, ["A h"] * 700)
+    restarted = await backend(shared_store)
+    results = await asyncio.gather(*(restarted.act(session, "A h") for session in sessions))
+    assert {result["session"]["state"]["moves"] for result in results} == {2101}
+
+
+async def test_a_session_is_rebuilt_once_however_many_ask(backend, shared_store, monkeypatch):
+    before = await backend(shared_store)
+    session = await before.new()
+    for _ in range(3):
+        await before.batch(session, ["A h"] * 700)
+    restarted = await backend(shared_store)
+    rebuilds = restarted.store._replayer
+    monkeypatch.setattr(rebuilds, "play_journal", AsyncMock(wraps=rebuilds.play_journal))
+    histories = await asyncio.gather(*(restarted.history(session) for _ in range(60)))
+    assert (set(map(len, histories)), rebuilds.play_journal.await_count) == ({2100}, 1)

@@ -12,7 +12,7 @@ from flipgames.errors.fatal import StoreError
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import read_campaigns
 from flipgames.service.metrics import Metrics
-from flipgames.service.replays import Replays
+from flipgames.service.replays import Rebuilds, Replays
 from flipgames.service.sessions import Sessions
 from flipgames.service.settings import SQLITE, Settings
 from flipgames.service.watchers import Watchers
@@ -37,12 +37,13 @@ class Backend:
         levels = read_campaigns(games, settings.levels)
         self.campaigns = {game.id: make_pack(game, levels[game.id]) for game in games}
         self.metrics = metrics = Metrics()
-        # There are two pools, so that loading a session never waits behind other people's searches.
-        pool = (settings.search_workers, settings.search_queue)
-        self.searchers = WorkerPool(*pool, metrics.searches)
-        self._replayers = WorkerPool(*pool, metrics.replays)
-        self.replays = Replays(games, self._replayers)
-        self.store = _store(settings, self.replays)
+        # Each kind of work has a pool of its own, so that none waits behind another.
+        self._pools = self.searchers, replayers, rebuilders = [
+            WorkerPool(settings.search_workers, settings.search_queue, gauge)
+            for gauge in (metrics.searches, metrics.replays, metrics.rebuilds)
+        ]
+        self.replays = Replays(replayers)
+        self.store = _store(settings, Rebuilds(games, rebuilders))
         self.watchers = Watchers(
             self.store,
             settings.max_streams,
@@ -67,8 +68,7 @@ class Backend:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-            await self.searchers.close()
-            await self._replayers.close()
+            await asyncio.gather(*(pool.close() for pool in self._pools))
             await self.store.close()
 
     async def _sweep(self) -> None:
@@ -87,11 +87,11 @@ async def _repeat(task: Callable[[], Awaitable[None]], pause: float) -> None:
             log.exception("A background task failed")
 
 
-def _store(settings: Settings, replays: Replays) -> Store:
+def _store(settings: Settings, rebuilds: Rebuilds) -> Store:
     if settings.store == "memory":
         budget = settings.memory_budget * _MIB
         return MemoryStore(settings.session_ttl, settings.max_sessions, budget)
-    return JournaledStore(_database(settings), replays, settings.cache_budget * _MIB)
+    return JournaledStore(_database(settings), rebuilds, settings.cache_budget * _MIB)
 
 
 def _database(settings: Settings) -> Database:

@@ -10,10 +10,10 @@ from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, read_pack
 from flipgames.engine.pack import Pack
 from flipgames.engine.runs import play, repeat_changes
-from flipgames.engine.saves import Save, restore
+from flipgames.engine.saves import MAX_ACTIONS, Save, restore
 from flipgames.service import views
 from flipgames.service.workers.pool import WorkerPool
-from flipgames.stores.journal.format import changes_in
+from flipgames.stores.journal.format import changes_in, count_changes
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -23,18 +23,27 @@ _MAX_ACTIONS_INLINE = 1_000
 
 
 class Replays:
-    def __init__(self, games: Sequence[AnyGame], workers: WorkerPool) -> None:
-        self._games = {game.id: game for game in games}
-        self._workers = workers
+    """Plays the saves and actions that clients send."""
+
+    def __init__(self, pool: WorkerPool) -> None:
+        self._pool = pool
 
     async def restore(self, game: AnyGame, save: Save[Level]) -> Run:
         pack = make_pack(game, save.levels)
-        return await self._run(len(save.actions), restore, game, pack, save.actions)
+        return await _run(self._pool, len(save.actions), restore, game, pack, save.actions)
 
     async def replay(self, game: AnyGame, pack: Pack[object], values: Sequence[object]) -> bytes:
         # Text is far cheaper to send to a worker than models are.
         actions = [value if type(value) is str else game.read_action(value) for value in values]
-        return await self._run(len(actions), _replay, game, pack, actions)
+        return await _run(self._pool, len(actions), _replay, game, pack, actions)
+
+
+class Rebuilds:
+    """Plays stored journals, for sessions that this process has not cached."""
+
+    def __init__(self, games: Sequence[AnyGame], pool: WorkerPool) -> None:
+        self._games = {game.id: game for game in games}
+        self._pool = pool
 
     def start(self, game: str, levels: bytes) -> Run | None:
         known = self._games.get(game)
@@ -42,21 +51,22 @@ class Replays:
 
     async def play_journal(self, run: Run, journal: bytes) -> Run:
         game = self._games[run.pack.game]
-        return await self._run(journal.count(b"\n") // 2, _play_journal, game, run, journal)
+        return await _run(self._pool, count_changes(journal), _play_journal, game, run, journal)
 
-    async def _run(self, length: int, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        return (
-            job(*arguments)
-            if length <= _MAX_ACTIONS_INLINE
-            else await self._workers.run(job, *arguments)
-        )
+
+async def _run(
+    pool: WorkerPool, length: int, job: Callable[[*Arguments], T], *arguments: *Arguments
+) -> T:
+    if length <= _MAX_ACTIONS_INLINE:
+        return job(*arguments)
+    # The queue is measured in largest saves, so it has room for thousands of ordinary runs.
+    return await pool.run(job, *arguments, weight=length / MAX_ACTIONS)
 
 
 def _replay(game: AnyGame, pack: Pack[object], actions: Sequence[object]) -> bytes:
     run, outcomes, _ = play(game, game.start(pack), actions)
-    return dumps(
-        ReplayResultDict(outcomes=views.outcomes(game, outcomes), state=game.describe(run).state)
-    )
+    state = game.describe(run).state
+    return dumps(ReplayResultDict(outcomes=views.outcomes(game, outcomes), state=state))
 
 
 def _play_journal(game: AnyGame, run: Run, journal: bytes) -> Run:

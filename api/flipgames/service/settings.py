@@ -97,9 +97,9 @@ class Settings(BaseModel):
     search_budget: PositiveInt = DEFAULT_BUDGET
     """The most states that one request may search."""
     search_workers: PositiveInt = 2
-    """Processes for searches, and as many again for long replays."""
+    """Processes for searches, and as many each for long replays and for rebuilds."""
     search_queue: PositiveInt = 32
-    """The most searches, and the most long replays, running or waiting."""
+    """The most searches running or waiting, and the most replays of the largest size."""
     log_format: Literal["text", "json"] = "text"
     """How log lines are written."""
     access_log: bool = False

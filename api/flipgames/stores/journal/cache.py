@@ -30,7 +30,8 @@ class Cache:
         else:
             self._usage.add(cached.record)
         self._entries[session_id] = cached
-        while self._usage.total > self._budget:
+        # The newest stays even if it alone is too large, or each of its moves would rebuild it.
+        while self._usage.total > self._budget and len(self._entries) > 1:
             self.drop(next(iter(self._entries)))
 
     def drop(self, session_id: str) -> None:

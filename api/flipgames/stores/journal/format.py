@@ -32,6 +32,14 @@ def changes_in(journal: bytes) -> list[str]:
     return [line for line in journal.decode().splitlines() if not line.startswith("@")]
 
 
+def count_entries(journal: bytes) -> int:
+    return journal.count(b"\n@") + journal.startswith(b"@")
+
+
+def count_changes(journal: bytes) -> int:
+    return journal.count(b"\n") - count_entries(journal)
+
+
 def write_receipt(receipt: Receipt) -> bytes:
     return f"{receipt.key}\n{receipt.fingerprint}\n".encode() + receipt.answer
 

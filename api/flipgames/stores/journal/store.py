@@ -1,8 +1,9 @@
 """A store that many processes share. This package's docstring says how it works."""
 
 import asyncio
-from collections.abc import Mapping
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 from flipgames.engine.game import Run
@@ -22,6 +23,8 @@ from flipgames.stores.journal.database import (
 )
 from flipgames.stores.journal.format import entry, read_receipt, write_receipt
 
+T = TypeVar("T")
+
 # Undo, restart and keyed no-ops lengthen a journal but not its run. A journal that outgrows this
 # allowance is rewritten, which is rare enough that the average cost of a move stays level.
 _JOURNAL_BYTES = 64 * 1024
@@ -37,12 +40,25 @@ class Replayer(Protocol):
     async def play_journal(self, run: Run, journal: bytes) -> Run: ...
 
 
-class _WriteQueue:
-    """Lets one process's writes to a session go one at a time, so that they need not race."""
+class _SessionQueue:
+    """Lets one process's requests for a session go one at a time."""
 
     def __init__(self) -> None:
-        self.lock = asyncio.Lock()
-        self.outages = 0
+        self._lock = asyncio.Lock()
+        self._outages = 0
+
+    async def run(self, step: Callable[[], Awaitable[T]]) -> T:
+        outages = self._outages
+        async with self._lock:
+            if self._outages != outages:
+                # The request ahead found the database down. Trying again would make each request
+                # in the queue wait for a timeout of its own.
+                raise unavailable()
+            try:
+                return await step()
+            except Refusal as refusal:
+                self._outages += refusal.code == "store_unavailable"
+                raise
 
 
 class JournaledStore(Store):
@@ -50,7 +66,7 @@ class JournaledStore(Store):
         self._database = database
         self._replayer = replayer
         self._cache = Cache(cache_budget)
-        self._queues: WeakValueDictionary[str, _WriteQueue] = WeakValueDictionary()
+        self._queues: WeakValueDictionary[str, _SessionQueue] = WeakValueDictionary()
 
     async def open(self) -> None:
         await self._database.open()
@@ -69,22 +85,21 @@ class JournaledStore(Store):
         return True
 
     async def read(self, session_id: str) -> Record | None:
-        cached = await self._refresh(session_id, self._cache.get(session_id))
-        return cached.record if cached else None
+        if self._cache.get(session_id):
+            return await self._read(session_id)
+        # The first in the queue rebuilds the session, and the others then find it in the cache.
+        return await self._queue(session_id).run(partial(self._read, session_id))
 
     async def update(self, session_id: str, decide: Decide) -> Change | None:
-        queue = self._queues.setdefault(session_id, _WriteQueue())
-        outages = queue.outages
-        async with queue.lock:
-            if queue.outages != outages:
-                # The write ahead found the database down. Trying again would make each request in
-                # the queue wait for a timeout of its own.
-                raise unavailable()
-            try:
-                return await self._update(session_id, decide)
-            except Refusal as refusal:
-                queue.outages += refusal.code == "store_unavailable"
-                raise
+        # Writes that raced each other would only have to be tried again.
+        return await self._queue(session_id).run(partial(self._update, session_id, decide))
+
+    def _queue(self, session_id: str) -> _SessionQueue:
+        return self._queues.setdefault(session_id, _SessionQueue())
+
+    async def _read(self, session_id: str) -> Record | None:
+        cached = await self._refresh(session_id, self._cache.get(session_id))
+        return cached.record if cached else None
 
     async def _update(self, session_id: str, decide: Decide) -> Change | None:
         cached = self._cache.get(session_id)
