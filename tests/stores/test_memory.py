@@ -42,6 +42,13 @@ async def long_runs(player, number):
         await player.batch(session, ["a H"] * 1000)
 
 
+async def forks(player, number):
+    if number == 0:
+        await player.store.create("0", Record(open_run(GAP, WORST)))
+    await player.store.create(str(number + 1), await player.store.read(str(number // 2)))
+    await player.batch(str(number + 1), ["undo", "E v", "H v"] + ["A h", "D h"] * 40)
+
+
 async def keyed_batches(player, number):
     session = await player.new()
     for n in range(20):
@@ -61,6 +68,7 @@ FILLERS = {
     "tall rooms": packs_of(GAP, TALL),
     "long corridors": packs_of(GRAVITY, {"obstacles": [" Floor"] * 200}),
     "long runs": long_runs,
+    "forks": forks,
     "keyed batches": keyed_batches,
     "keyed moves": keyed_moves,
 }
@@ -116,3 +124,20 @@ async def test_expired_sessions_make_room_and_are_swept_a_few_at_a_time():
     now = 20
     await store.sweep()
     assert (await store.count(), store._usage.total) == (0, 0)
+
+
+async def test_forks_are_charged_for_their_shared_history_once(backend):
+    player = await backend("memory", memory_budget=4)
+    original = await player.new()
+    for _ in range(99):
+        await player.batch(original, ["A h"] * 1000)
+    run = (await player.sessions.read(original)).run
+    for number in range(1000):
+        await player.store.create(str(number), Record(run))
+        await player.batch(str(number), ["undo"] * (number % 100) + ["A v"] * (number % 90))
+    await player.sessions.delete(original)
+    for number in range(999):
+        await player.store.delete(str(number))
+    assert player.store._usage.total > 8 * len(run.history)  # The last fork still holds it.
+    await player.store.delete("999")
+    assert player.store._usage.total == 0

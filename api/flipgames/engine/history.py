@@ -13,13 +13,13 @@ class History:
     little more room than a pointer.
     """
 
-    __slots__ = ("_length", "_newest", "_older")
+    __slots__ = ("_length", "newest", "older")
 
     def __init__(
         self, older: "History | None" = None, newest: tuple[str, ...] = (), length: int = 0
     ) -> None:
-        self._older = older
-        self._newest = newest
+        self.older = older
+        self.newest = newest
         self._length = length
 
     @staticmethod
@@ -32,21 +32,21 @@ class History:
 
     @property
     def last(self) -> str:
-        return self._newest[-1]
+        return self.newest[-1]
 
     def push(self, action: str) -> "History":
-        if len(self._newest) == _CHUNK:
+        if len(self.newest) == _CHUNK:
             return History(self, (action,), self._length + 1)
-        return History(self._older, self._newest + (action,), self._length + 1)  # noqa: RUF005 - faster
+        return History(self.older, self.newest + (action,), self._length + 1)  # noqa: RUF005 - faster
 
     def drop(self, count: int) -> "History":
         """The history without its last `count` actions."""
         history = self
-        while history._older is not None and count >= len(history._newest):
-            count -= len(history._newest)
-            history = history._older
-        kept = len(history._newest) - count
-        return History(history._older, history._newest[:kept], history._length - count)
+        while history.older is not None and count >= len(history.newest):
+            count -= len(history.newest)
+            history = history.older
+        kept = len(history.newest) - count
+        return History(history.older, history.newest[:kept], len(history) - count)
 
     def __len__(self) -> int:
         return self._length
@@ -55,8 +55,8 @@ class History:
         chunks = []
         history: History | None = self
         while history is not None:
-            chunks.append(history._newest)
-            history = history._older
+            chunks.append(history.newest)
+            history = history.older
         return chain.from_iterable(reversed(chunks))
 
     def __eq__(self, other: object) -> bool:

@@ -1,13 +1,15 @@
-"""An upper bound on the memory that some records take."""
+"""An upper bound on the memory that some records take. What they share is counted once."""
 
 from collections import Counter
 
+from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.stores.base import Receipt, Record
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
 _RECORD = 1024
-_ACTION = 12
+_NEWEST_ACTION = 8
+_OLDER_CHUNK = 832
 _RECEIPT = 320
 _LEVEL = 2048
 _SOURCE_BYTE = 4
@@ -16,33 +18,61 @@ _SOURCE_BYTE = 4
 class MemoryUsage:
     def __init__(self) -> None:
         self.total = 0
-        self._users: Counter[Pack[object]] = Counter()
+        self._pack_users: Counter[Pack[object]] = Counter()
+        # A chunk's users are the records and the chunks directly after it. The key is its id(),
+        # because hashing a history reads all of it.
+        self._chunk_users: Counter[int] = Counter()
 
     def add(self, record: Record) -> None:
         pack = record.run.pack
-        self._users[pack] += 1
-        self.total += _size_of(record) + (_size_of_pack(pack) if self._users[pack] == 1 else 0)
+        self._pack_users[pack] += 1
+        self.total += _size_of(record) + (_size_of_pack(pack) if self._pack_users[pack] == 1 else 0)
+        self._add_user(record.run.history.older)
 
     def remove(self, record: Record) -> None:
         pack = record.run.pack
-        self._users[pack] -= 1
+        self._pack_users[pack] -= 1
         self.total -= _size_of(record)
-        if not self._users[pack]:
-            del self._users[pack]
+        if not self._pack_users[pack]:
+            del self._pack_users[pack]
             self.total -= _size_of_pack(pack)
+        self._remove_user(record.run.history.older)
 
     def replace(self, old: Record, new: Record) -> None:
-        if new.run.pack is old.run.pack and new.receipts is old.receipts:
+        before, after = old.run.history, new.run.history
+        if (
+            after.older is before.older
+            and new.run.pack is old.run.pack
+            and new.receipts is old.receipts
+        ):
             # This is an ordinary move, which is common enough to be worth a short cut.
-            self.total += _ACTION * (len(new.run.history) - len(old.run.history))
+            self.total += _NEWEST_ACTION * (len(after.newest) - len(before.newest))
         else:
             self.add(new)
             self.remove(old)
 
+    def _add_user(self, chunk: History | None) -> None:
+        while chunk is not None:
+            self._chunk_users[id(chunk)] += 1
+            if self._chunk_users[id(chunk)] > 1:
+                return
+            self.total += _OLDER_CHUNK
+            chunk = chunk.older
+
+    def _remove_user(self, chunk: History | None) -> None:
+        while chunk is not None:
+            self._chunk_users[id(chunk)] -= 1
+            if self._chunk_users[id(chunk)]:
+                return
+            del self._chunk_users[id(chunk)]
+            self.total -= _OLDER_CHUNK
+            chunk = chunk.older
+
 
 def _size_of(record: Record) -> int:
     receipts = (*record.receipts, record.creation) if record.creation else record.receipts
-    return _RECORD + _ACTION * len(record.run.history) + sum(map(_size_of_receipt, receipts))
+    newest = _NEWEST_ACTION * len(record.run.history.newest)
+    return _RECORD + newest + sum(map(_size_of_receipt, receipts))
 
 
 def _size_of_receipt(receipt: Receipt) -> int:
