@@ -7,8 +7,8 @@ import pytest
 from flipgames.games import GAMES
 from flipgames.service import turns
 from flipgames.service.backend import Backend
-from flipgames.service.sessions import Key
 from flipgames.service.settings import Settings
+from flipgames.stores.receipts import Key
 from tests.support.samples import ENDLESS, GAP, open_run
 
 
@@ -33,10 +33,10 @@ class Player:
         async def opened():
             return open_run(GAP, *(levels or [ENDLESS]))
 
-        return (await self.sessions.create(opened, key and Key(key, "create")))[0]
+        return (await self.sessions.create(opened, key and Key(key, b"a create")))[0]
 
     async def do(self, session_id, play, key=None, version=None):
-        made = await self.sessions.change(session_id, play, version, key and Key(key, "same"))
+        made = await self.sessions.change(session_id, play, version, key and Key(key, b"the same"))
         return json.loads(made.answer)
 
     async def act(self, session_id, action, **guards):

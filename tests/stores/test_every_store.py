@@ -43,11 +43,11 @@ async def test_racing_changes_are_all_applied(backend, any_store):
     assert sorted(result["session"]["version"] for result in results) == list(range(1, 51))
 
 
-async def test_the_last_16_keys_are_remembered_no_ops_too(backend, any_store):
+async def test_the_last_256_keys_are_remembered_no_ops_too(backend, any_store):
     player = await backend(any_store)
     session = await player.new(key="origin")
     first = await player.act(session, "A h", key="first")
-    no_ops = [await player.act(session, "B h", key=f"no-op {n}") for n in range(15)]
+    no_ops = [await player.act(session, "B h", key=f"no-op {n}") for n in range(255)]
     assert await code_of(player.act(session, "A h", key="error", version=9)) == "version_conflict"
     await player.act(session, "A v")
     assert await player.act(session, "A h", key="first", version=0) == first
@@ -170,3 +170,24 @@ async def test_a_session_is_rebuilt_once_however_many_ask(backend, shared_store,
     monkeypatch.setattr(rebuilds, "play_journal", AsyncMock(wraps=rebuilds.play_journal))
     histories = await asyncio.gather(*(restarted.history(session) for _ in range(60)))
     assert (set(map(len, histories)), rebuilds.play_journal.await_count) == ({2100}, 1)
+
+
+async def test_servers_agree_on_the_window_of_keys_however_far_each_is_behind(
+    backend, shared_store
+):
+    players = [await backend(shared_store) for _ in range(3)]
+    session, rng, window, version = await players[0].new(), random.Random(5), {}, 0
+    for _ in range(1500):
+        # The last player is seldom asked, so it falls more than a window behind.
+        player = rng.choices(players, [300, 100, 1])[0]
+        key = rng.choice([None, str(rng.randrange(400)), str(rng.randrange(400))])
+        result = await player.act(session, "A h", key=key)
+        if key in window:
+            assert result == window[key]
+            continue
+        version += 1
+        assert result["session"]["version"] == version
+        if key:
+            window = dict([*window.items(), (key, result)][-256:])
+    for player in [*players, await backend(shared_store)]:
+        assert {key: await player.act(session, "A h", key=key) for key in window} == window

@@ -4,41 +4,51 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import product
 
 import pytest
 
+from flipgames.stores.journal.format import FORMAT_VERSION
 from tests.support.processes import flipgames
 from tests.support.samples import FIXTURES
 
-STORED = json.loads((FIXTURES / "stored-v1.json").read_text())
+
+def stored(store, version):
+    """The sessions in a fixture, and the keyed requests that made them."""
+    return json.loads((FIXTURES / f"stored-v{version}.json").read_text())[f"{store}_v{version}"]
 
 
-def sqlite_v1(request, tmp_path):
-    shutil.copy(FIXTURES / "sqlite-v1.sqlite", tmp_path / "games.db")
-    return f"sqlite:///{tmp_path / 'games.db'}"
-
-
-def redis_v1(request, tmp_path):
+def install(request, tmp_path, store, version):
+    if store == "sqlite":
+        shutil.copy(FIXTURES / f"sqlite-v{version}.sqlite", tmp_path / "games.db")
+        return f"sqlite:///{tmp_path / 'games.db'}"
     server = request.getfixturevalue("redis_server")
-    for command in json.loads((FIXTURES / "redis-v1.json").read_text()):
-        server.client.execute_command(*command)
+    for command in json.loads((FIXTURES / f"redis-v{version}.json").read_text()):
+        server.client.execute_command(*(part.encode("latin-1") for part in command))
     return server.url
 
 
-@pytest.mark.parametrize("fixture", [sqlite_v1, redis_v1])
-def test_stored_sessions_open_with_their_saves_and_keys(request, tmp_path, serve, fixture):
-    api = serve("--store", fixture(request, tmp_path))
-    for known in STORED[fixture.__name__]:
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("store", ["sqlite", "redis"])
+def test_stored_sessions_open_with_their_saves_and_keys(request, tmp_path, serve, store, version):
+    url = install(request, tmp_path, store, version)
+    api, other = serve("--store", url), serve("--store", url)
+    for known in stored(store, version):
         session = known["path"]
         assert api.get(session).json()["version"] == known["version"]
         assert api.get(session).json()["state"].items() >= known["state"].items()
         assert api.get(f"{session}/save").json()["actions"] == known["actions"]
-        for sent in known["requests"]:
-            headers = {"Idempotency-Key": sent["key"]}
-            assert (
-                api.post(sent["path"], json=sent["body"], headers=headers).json() == sent["answer"]
-            )
-        assert api.post(f"{session}/restart").json()["session"]["version"] == known["version"] + 1
+        restart = {"path": f"{session}/restart", "key": "new", "body": {}}
+        restart["answer"] = send(api, restart)
+        assert restart["answer"]["session"]["version"] == known["version"] + 1
+        for server, sent in product([api, other], [*known["requests"], restart]):
+            assert send(server, sent) == sent["answer"]
+
+
+def send(api, sent):
+    return api.post(
+        sent["path"], json=sent["body"], headers={"Idempotency-Key": sent["key"]}
+    ).json()
 
 
 @pytest.mark.parametrize(
@@ -64,12 +74,10 @@ def test_a_version_1_level_file_opens(game, line):
 
 
 def test_a_key_that_was_stored_with_its_quotes_still_matches(request, tmp_path, serve):
-    url, known = sqlite_v1(request, tmp_path), STORED["sqlite_v1"][0]
+    url, known = install(request, tmp_path, "sqlite", 1), stored("sqlite", 1)[0]
     sent = known["requests"][-1]
     quoted = f'"{sent["key"]}"'
     with closing(sqlite3.connect(tmp_path / "games.db")) as db, db:
         query = "UPDATE receipts SET receipt = CAST(replace(receipt, ?, ?) AS BLOB)"
         assert db.execute(query, (sent["key"], quoted)).rowcount
-    api = serve("--store", url)
-    again = api.post(sent["path"], json=sent["body"], headers={"Idempotency-Key": quoted})
-    assert again.json() == sent["answer"]
+    assert send(serve("--store", url), {**sent, "key": quoted}) == sent["answer"]

@@ -3,13 +3,14 @@
 import gc
 import tracemalloc
 from contextlib import suppress
+from uuid import uuid4
 
 import pytest
 
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import Record
 from flipgames.stores.memory import MemoryStore
-from tests.support.samples import ENDLESS, GAP, GRAVITY, MIRROR, WORST, open_run
+from tests.support.samples import ENDLESS, GAP, GRAVITY, MIRROR, WORST, campaign, open_run
 
 pytestmark = pytest.mark.anyio
 
@@ -57,7 +58,7 @@ async def keyed_batches(player, number):
 
 async def keyed_moves(player, number):
     session = await player.new()
-    for n in range(63):
+    for n in range(300):
         await player.act(session, "A h", key=str(n))
 
 
@@ -141,3 +142,22 @@ async def test_forks_are_charged_for_their_shared_history_once(backend):
     assert player.store._usage.total > 8 * len(run.history)  # The last fork still holds it.
     await player.store.delete("999")
     assert player.store._usage.total == 0
+
+
+@pytest.mark.parametrize(
+    "level", [*campaign("gap-flip")[::9], WORST], ids=["first", "last", "largest"]
+)
+async def test_a_session_takes_under_5_kb_after_16_keyed_moves(backend, level):
+    player, kept = await backend("memory"), open_run(GAP, level)
+    tracemalloc.start()
+    try:
+        before = traced()
+        for _ in range(50):
+            session = await player.new(level, key=str(uuid4()))
+            for number in range(16):
+                token = kept.room.letters[number % len(kept.room.letters)]
+                await player.act(session, f"{token} {'hvv'[number % 3]}", key=str(uuid4()))
+        used = traced() - before
+    finally:
+        tracemalloc.stop()
+    assert used / 50 < 5000

@@ -1,8 +1,10 @@
+from uuid import uuid4
+
 import pytest
 from redis.crc import key_slot
 
 from tests.support.api import refused
-from tests.support.samples import ENDLESS, P
+from tests.support.samples import ENDLESS, P, campaign
 
 
 @pytest.fixture
@@ -50,8 +52,16 @@ def test_a_session_that_lost_a_key_to_eviction_is_gone_not_wrong(api, session, r
 
 def test_a_session_from_a_newer_release_is_left_alone(api, session, redis_server):
     (head,) = redis_server.client.keys("*:head")
-    redis_server.client.set(head, "2 something else")
+    redis_server.client.set(head, "99 something else")
     refused(api.act(session, "A h"), "store_unavailable")
     refused(api.delete(session), "store_unavailable")
-    assert redis_server.client.get(head) == b"2 something else"
+    assert redis_server.client.get(head) == b"99 something else"
     assert "newer release" in api.log.read_text()
+
+
+def test_16_keyed_moves_take_under_5_kb(api, redis_server):
+    session = api.new(P, levels=campaign("gap-flip")[-1:])
+    for number in range(16):
+        api.act(session, f"{'AB'[number % 2]} {'hvv'[number % 3]}", key=str(uuid4()))
+    client = redis_server.client
+    assert sum(client.memory_usage(key, samples=0) for key in client.scan_iter()) < 5000

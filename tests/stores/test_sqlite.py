@@ -27,7 +27,7 @@ def foreign(path):
 
 def newer(path):
     prepare(path)
-    sql(path, "PRAGMA user_version = 2")
+    sql(path, "PRAGMA user_version = 99")
 
 
 def text(path):

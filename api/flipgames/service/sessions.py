@@ -4,7 +4,6 @@ import hmac
 import secrets
 from base64 import urlsafe_b64encode
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
 
 from orjson import dumps
 
@@ -15,16 +14,10 @@ from flipgames.service import views
 from flipgames.service.metrics import Metrics
 from flipgames.service.turns import Play, Turn
 from flipgames.service.watchers import Watchers
-from flipgames.stores.base import MAX_RECEIPTS, Appended, Change, Receipt, Record, Store
+from flipgames.stores.base import Appended, Change, Record, Store
+from flipgames.stores.receipts import Key, Receipt, Receipts
 
 _ID_BYTES = 16
-
-
-class Key(NamedTuple):
-    """An idempotency key, and a digest of the request that it came with."""
-
-    text: str
-    fingerprint: str
 
 
 class Sessions:
@@ -42,12 +35,13 @@ class Sessions:
         """The new session's id and the answer. A fork's key is scoped to its `parent`."""
         session_id = await self._new_id(key, parent)
         while True:
-            if key and (first := await self._store.read(session_id)) and first.creation:
-                return session_id, _first_answer(first.creation, key)
+            first = await self._store.read(session_id) if key else None
+            if key and first and (receipt := first.receipts.creation):
+                return session_id, _first_answer(first, receipt, key)
             run = await open_run()
             answer = dumps(views.session(self.game, session_id, run, 0))
-            creation = _receipt(key, answer) if key else None
-            if await self._store.create(session_id, Record(run, creation=creation)):
+            record = Record(run, receipts=Receipts(Receipt.of(key, answer))) if key else Record(run)
+            if await self._store.create(session_id, record):
                 return session_id, answer
 
     async def _new_id(self, key: Key | None, parent: str) -> str:
@@ -88,18 +82,16 @@ class Sessions:
         def decide(record: Record) -> Change:
             if record.run.pack.game != self.game.id:
                 raise _not_found()
-            if key:
-                for receipt in record.receipts:
-                    if receipt.key == key.text:
-                        return Change(record, Appended(()), _first_answer(receipt, key))
+            if key and (receipt := record.receipts.find(key)):
+                return Change(record, Appended(()), _first_answer(record, receipt, key))
             self._check_version(session_id, record, expected_version)
             turn = play(self.game, record.run)
             version, receipts = record.version + turn.changed, record.receipts
             answer = self._answer(session_id, turn, version)
             if key:
-                receipts = (*receipts, _receipt(key, answer))[-MAX_RECEIPTS:]
+                receipts = receipts.remember(key, answer)
             if turn.changed or key:
-                record = Record(turn.run, version, receipts, record.creation)
+                record = Record(turn.run, version, receipts)
             return Change(record, turn.edit, answer, turn.outcomes)
 
         change = await self._store.update(session_id, decide)
@@ -126,16 +118,11 @@ class Sessions:
             self._metrics.outcomes(self.game.id, outcome).inc(outcomes.count(outcome))
 
 
-def _receipt(key: Key, answer: bytes) -> Receipt:
-    # The answer is copied, because orjson's bytes keep a buffer many times their length.
-    return Receipt(key.text, key.fingerprint, bytes(memoryview(answer)))
-
-
-def _first_answer(receipt: Receipt, key: Key) -> bytes:
-    if receipt.fingerprint != key.fingerprint:
+def _first_answer(record: Record, receipt: Receipt, key: Key) -> bytes:
+    if not receipt.is_for(key):
         detail = "This Idempotency-Key was used for another request. Send a new key with each."
         raise Refusal.without_field("idempotency_key_reused", detail)
-    return receipt.answer
+    return receipt.answer(record.receipts.dictionary)
 
 
 def _not_found() -> Refusal:

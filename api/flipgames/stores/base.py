@@ -5,34 +5,13 @@ from typing import NamedTuple, Protocol
 
 from flipgames.engine.game import Outcome, Run
 from flipgames.errors.refusal import Refusal
-
-MAX_RECEIPTS = 16
-
-
-class Receipt(NamedTuple):
-    """The first answer to a request that had an idempotency key."""
-
-    key: str
-    fingerprint: str
-    answer: bytes
-
-
-def unquote_key(text: str) -> str:
-    """An idempotency key without the quotes that the IETF draft puts around it.
-
-    Doing this twice changes nothing more, so it is safe on stored keys, which may have quotes.
-    """
-    inner = text[1:-1]
-    return inner if text == f'"{inner}"' and inner and inner == inner.strip(' "') else text
+from flipgames.stores.receipts import Receipts
 
 
 class Record(NamedTuple):
     run: Run
     version: int = 0
-    receipts: tuple[Receipt, ...] = ()
-    """The most recent ones, oldest first."""
-    creation: Receipt | None = None
-    """The receipt of the request that made the session. Later keys never push it out."""
+    receipts: Receipts = Receipts()
 
 
 class Appended(NamedTuple):

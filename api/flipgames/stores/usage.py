@@ -4,13 +4,13 @@ from collections import Counter
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
-from flipgames.stores.base import Receipt, Record
+from flipgames.stores.base import Record
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
 _RECORD = 1024
 _NEWEST_ACTION = 8
 _OLDER_CHUNK = 832
-_RECEIPT = 320
+_RECEIPTS = 320
 _LEVEL = 2048
 _SOURCE_BYTE = 4
 
@@ -70,13 +70,13 @@ class MemoryUsage:
 
 
 def _size_of(record: Record) -> int:
-    receipts = (*record.receipts, record.creation) if record.creation else record.receipts
-    newest = _NEWEST_ACTION * len(record.run.history.newest)
-    return _RECORD + newest + sum(map(_size_of_receipt, receipts))
-
-
-def _size_of_receipt(receipt: Receipt) -> int:
-    return _RECEIPT + len(receipt.key) + len(receipt.answer)
+    size = _RECORD + _NEWEST_ACTION * len(record.run.history.newest)
+    creation, dictionary, entries, contents = record.receipts
+    if creation:
+        size += _RECEIPTS + len(creation.content)
+    if entries:
+        size += _RECEIPTS + len(dictionary) + len(entries) + len(contents)
+    return size
 
 
 def _size_of_pack(pack: Pack[object]) -> int:

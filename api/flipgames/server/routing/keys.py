@@ -7,8 +7,7 @@ from secrets import compare_digest
 from typing import NamedTuple
 
 from flipgames.errors.refusal import Refusal
-from flipgames.service.sessions import Key
-from flipgames.stores.base import unquote_key
+from flipgames.stores.receipts import FINGERPRINT_BYTES, Key, unquote_key
 
 
 def check_api_key(authorization: bytes, api_key: str) -> None:
@@ -42,6 +41,5 @@ def read_key(header: bytes, rule: KeyRule, path: str, document: object) -> Key:
     # Spacing and the order of fields do not make another request. Receipts store this digest, so
     # how it is made is part of the stored format.
     request = _canonical_json([path.rpartition("/")[2], document])
-    return Key(
-        text.lower() if rule is UUID_KEY else text, sha256(request.encode()).hexdigest()[:32]
-    )
+    fingerprint = sha256(request.encode()).digest()[:FINGERPRINT_BYTES]
+    return Key(text.lower() if rule is UUID_KEY else text, fingerprint)

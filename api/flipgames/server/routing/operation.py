@@ -12,7 +12,7 @@ from flipgames.engine.fields import Input, Json
 from flipgames.errors.codes import ProblemCode
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.keys import KeyRule
-from flipgames.service.sessions import Key
+from flipgames.stores.receipts import Key
 
 T = TypeVar("T")
 InputT = TypeVar("InputT", covariant=True)

@@ -28,8 +28,11 @@ class Tail(NamedTuple):
 
     end: JournalEnd
     version: int
-    receipts: Sequence[bytes]
     journal: bytes
+    receipts: Sequence[bytes]
+    """The newest, oldest first. They include all that came with `journal`, and maybe more."""
+    dictionary: bytes
+    """That of the receipts. It is empty until the session has one."""
 
 
 class Whole(NamedTuple):
@@ -58,6 +61,7 @@ class Write(NamedTuple):
     journal: Append | Rewrite
     version: int
     new_receipt: bytes | None
+    new_dictionary: bytes | None
 
 
 class Database(Protocol):

@@ -4,9 +4,13 @@ import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from flipgames.stores.base import Receipt, unquote_key
+from flipgames.stores.receipts import FINGERPRINT_BYTES, KEY_BYTES, Key, Receipt, unquote_key
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 1 differs only in its receipts, which are text and have no dictionary."""
+
+# A receipt of format 1 starts with its key, which is printable.
+_PACKED = b"\0"
 
 
 class JournalEnd(NamedTuple):
@@ -41,9 +45,12 @@ def count_changes(journal: bytes) -> int:
 
 
 def write_receipt(receipt: Receipt) -> bytes:
-    return f"{receipt.key}\n{receipt.fingerprint}\n".encode() + receipt.answer
+    return _PACKED + receipt.key + receipt.content
 
 
 def read_receipt(data: bytes) -> Receipt:
-    key, fingerprint, answer = data.split(b"\n", 2)
-    return Receipt(unquote_key(key.decode()), fingerprint.decode(), answer)
+    if data.startswith(_PACKED):
+        return Receipt(data[1 : 1 + KEY_BYTES], data[1 + KEY_BYTES :])
+    text, digest, answer = data.split(b"\n", 2)
+    key = Key(unquote_key(text.decode()), bytes.fromhex(digest.decode())[:FINGERPRINT_BYTES])
+    return Receipt.of(key, answer)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from functools import partial
+from functools import partial, reduce
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -22,6 +22,7 @@ from flipgames.stores.journal.database import (
     Write,
 )
 from flipgames.stores.journal.format import entry, read_receipt, write_receipt
+from flipgames.stores.receipts import MAX_RECEIPTS, Receipts
 
 T = TypeVar("T")
 
@@ -76,7 +77,7 @@ class JournaledStore(Store):
 
     async def create(self, session_id: str, record: Record) -> bool:
         pack, first = record.run.pack, entry(record.run.history)
-        creation = write_receipt(record.creation) if record.creation else None
+        creation = write_receipt(receipt) if (receipt := record.receipts.creation) else None
         if not await self._database.insert(
             session_id, Header(pack.game, pack.source, creation), first
         ):
@@ -140,11 +141,11 @@ class JournaledStore(Store):
             journal = Append(entry(change.edit.lines, cached.end.size))
         else:
             journal = Rewrite(entry(run.history), run.pack.source)
-        has_new_receipt = record.receipts is not cached.record.receipts
-        receipt = write_receipt(record.receipts[-1]) if has_new_receipt else None
-        if not await self._database.write(
-            session_id, Write(cached.end, journal, record.version, receipt)
-        ):
+        old, new = cached.record.receipts, record.receipts
+        receipt = write_receipt(last) if new is not old and (last := new.last) else None
+        dictionary = new.packed_dictionary if receipt and not old.packed_dictionary else None
+        write = Write(cached.end, journal, record.version, receipt, dictionary)
+        if not await self._database.write(session_id, write):
             return False
         self._cache.put(session_id, Cached(record, journal.entry.end))
         return True
@@ -172,12 +173,21 @@ class JournaledStore(Store):
         if start is None:
             return None
         creation = read_receipt(header.creation) if header.creation else None
-        return await self._catch_up(Record(start, creation=creation), tail)
+        return await self._catch_up(Record(start, receipts=Receipts(creation)), tail)
 
     async def _catch_up(self, record: Record, tail: Tail) -> Cached:
         run = await self._replayer.play_journal(record.run, tail.journal)
-        receipts = tuple(map(read_receipt, tail.receipts))
-        return Cached(Record(run, tail.version, receipts, record.creation), tail.end)
+        receipts = _merge_receipts(record.receipts, tail)
+        return Cached(Record(run, tail.version, receipts), tail.end)
+
+
+def _merge_receipts(known: Receipts, tail: Tail) -> Receipts:
+    fetched = list(map(read_receipt, tail.receipts))
+    if len(fetched) == MAX_RECEIPTS:
+        known = Receipts(known.creation)  # These are all that the session has.
+    elif known.last in fetched:
+        fetched = fetched[fetched.index(known.last) + 1 :]
+    return reduce(Receipts.add, fetched, known._replace(packed_dictionary=tail.dictionary))
 
 
 def _change_to_try(decide: Decide, cached: Record) -> Change | None:

@@ -83,19 +83,27 @@ class RedisDatabase(Database):
             case 1:
                 return Unchanged()
             case reply:
-                stamp, size, version, receipts, journal, header = reply
-        tail = Tail(JournalEnd(stamp, size), int(version), receipts, journal)
+                stamp, size, version, journal, receipts, dictionary, header = reply
+        tail = Tail(JournalEnd(stamp, size), int(version), journal, receipts, dictionary)
         if not header:
             return tail
         game, levels, creation = header
         return Whole(Header(game.decode(), levels, creation or None), tail)
 
     async def write(self, session_id: str, write: Write) -> bool:
-        expected, journal, version, receipt = write
+        expected, journal, version, receipt, dictionary = write
         text, end = journal.entry
         # A script's arguments are all strings, so an empty one stands for none.
         levels = journal.levels if isinstance(journal, Rewrite) else b""
-        values = (expected.stamp, text, end.stamp, version, receipt or b"", levels)
+        values = (
+            expected.stamp,
+            text,
+            end.stamp,
+            version,
+            receipt or b"",
+            dictionary or b"",
+            levels,
+        )
         return bool(await self._script(scripts.WRITE, session_id, *values))
 
     async def delete(self, session_id: str) -> bool:
@@ -104,7 +112,7 @@ class RedisDatabase(Database):
     async def versions(self, session_ids: Sequence[str]) -> Mapping[str, int]:
         heads = await self._call("MGET", *(key(session_id, "head") for session_id in session_ids))
         pairs = zip(session_ids, heads, strict=True)
-        ours = b"%d " % FORMAT_VERSION
+        ours = tuple(b"%d " % known for known in range(1, FORMAT_VERSION + 1))
         return {one: int(head.split()[1]) for one, head in pairs if head and head.startswith(ours)}
 
     async def sweep(self) -> bool:

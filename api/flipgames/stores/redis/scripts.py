@@ -3,13 +3,15 @@
 Every script gets a session's four keys, and its time to live in milliseconds as ARGV[1]:
 
     head      "FORMAT VERSION STAMP", as one string so that MGET can poll many sessions
-    opening   the header, as a hash of game, levels and origin, which is the creation's receipt
+    opening   the header, as a hash of game, levels, origin (the creation's receipt) and dictionary
     journal   a string that only grows, until it is written afresh
-    receipts  a list of the latest few
+    receipts  a list of the most recent ones
+
+A session of an older format is read as it is, and marked with today's when it is next written.
 """
 
-from flipgames.stores.base import MAX_RECEIPTS
 from flipgames.stores.journal.format import FORMAT_VERSION
+from flipgames.stores.receipts import MAX_RECEIPTS
 
 PARTS = ("head", "opening", "journal", "receipts")
 
@@ -22,7 +24,7 @@ local function set_head(version, stamp)
     redis.call('SET', head, '{FORMAT_VERSION} ' .. version .. ' ' .. stamp)
 end
 local format, version, stamp = string.match(redis.call('GET', head) or '', '^(%d+) ?(%d*) ?(.*)')
-if format and format ~= '{FORMAT_VERSION}' then
+if format and tonumber(format) > {FORMAT_VERSION} then
     return redis.error_reply('NEWER a session is from a newer release of flipgames')
 end
 -- Under an eviction policy a session can lose some of its keys. Then it is gone.
@@ -43,7 +45,7 @@ return 1
 """
 
 WRITE = f"""{_COMMON}
-local expected, entry, new_stamp, new_version, receipt, levels = unpack(ARGV, 2)
+local expected, entry, new_stamp, new_version, receipt, dictionary, levels = unpack(ARGV, 2)
 if not exists or stamp ~= expected then return 0 end
 if levels == '' then
     redis.call('APPEND', journal, entry)
@@ -55,6 +57,7 @@ if receipt ~= '' then
     redis.call('RPUSH', receipts, receipt)
     redis.call('LTRIM', receipts, -{MAX_RECEIPTS}, -1)
 end
+if dictionary ~= '' then redis.call('HSET', opening, 'dictionary', dictionary) end
 set_head(new_version, new_stamp)
 renew()
 return 1
@@ -65,14 +68,18 @@ local known, offset = ARGV[2], tonumber(ARGV[3])
 if not exists then return 0 end
 renew()
 if stamp == known then return 1 end
-local from = {{}}
+local header = {{}}
 if offset == 0 or redis.call('GETRANGE', journal, offset - #known, offset - 1) ~= known then
     offset = 0
-    from = redis.call('HMGET', opening, 'game', 'levels', 'origin')
+    header = redis.call('HMGET', opening, 'game', 'levels', 'origin')
 end
+local tail, wanted = redis.call('GETRANGE', journal, offset, -1), {MAX_RECEIPTS}
+-- An entry brings at most one receipt, and is at least as long as a stamp.
+if offset > 0 then wanted = math.min(wanted, math.floor(#tail / #known)) end
 return {{
-    stamp, redis.call('STRLEN', journal), version, redis.call('LRANGE', receipts, 0, -1),
-    redis.call('GETRANGE', journal, offset, -1), from
+    stamp, redis.call('STRLEN', journal), version, tail,
+    redis.call('LRANGE', receipts, -wanted, -1),
+    redis.call('HGET', opening, 'dictionary') or '', header
 }}
 """
 

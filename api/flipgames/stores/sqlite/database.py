@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Literal
 
-from flipgames.stores.base import MAX_RECEIPTS, full
+from flipgames.stores.base import full
 from flipgames.stores.journal.database import (
     Database,
     Fetched,
@@ -22,6 +22,7 @@ from flipgames.stores.journal.database import (
     Write,
 )
 from flipgames.stores.journal.format import Entry, JournalEnd
+from flipgames.stores.receipts import MAX_RECEIPTS
 from flipgames.stores.sqlite.file import connect, prepare
 from flipgames.stores.sqlite.thread import ConnectionThread
 
@@ -62,7 +63,7 @@ class SqliteDatabase(Database):
                     return "full"
             pack, creation = _pack(db, header.levels), header.creation or b""
             session = db.execute(
-                "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?)",
+                "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, x'')",
                 (session_id, header.game, pack, *first.end, self._expiry(), creation),
             ).lastrowid
             db.execute(_APPEND, (session, first.end.size, first.text))
@@ -121,6 +122,9 @@ class SqliteDatabase(Database):
             db.execute(_APPEND, (session, end.size, text))
             if write.new_receipt:
                 _add_receipt(db, session, write.new_receipt)
+            if write.new_dictionary:
+                query = "UPDATE sessions SET dictionary = ? WHERE session = ?"
+                db.execute(query, (write.new_dictionary, session))
             return True
 
         return await self._writer.run(apply)
@@ -201,8 +205,12 @@ def _read_since(
 
     def tail(offset: int) -> Tail:
         query = "SELECT entry FROM journal WHERE session = ? AND size > ? ORDER BY size"
-        receipts = column("SELECT receipt FROM receipts WHERE session = ? ORDER BY number")
-        return Tail(end, version, receipts, b"".join(column(query, offset)))
+        entries = column(query, offset)
+        # An entry brings at most one receipt.
+        query = "SELECT receipt FROM receipts WHERE session = ? ORDER BY number DESC LIMIT ?"
+        receipts = column(query, len(entries) if offset else MAX_RECEIPTS)[::-1]
+        (dictionary,) = column("SELECT dictionary FROM sessions WHERE session = ?")
+        return Tail(end, version, b"".join(entries), receipts, dictionary)
 
     query = "SELECT entry FROM journal WHERE session = ? AND size = ?"
     if known and any(entry.endswith(known.stamp) for entry in column(query, known.size)):

@@ -12,7 +12,7 @@ from flipgames.stores.journal.format import FORMAT_VERSION
 APPLICATION_ID = int.from_bytes(b"flip", "big")
 BUSY_SECONDS = 2.0
 
-_SCHEMA = (
+_FORMAT_1 = (
     "CREATE TABLE store (secret BLOB NOT NULL, sessions INTEGER NOT NULL)",
     """CREATE TABLE packs (
         pack INTEGER PRIMARY KEY,
@@ -59,8 +59,10 @@ _SCHEMA = (
             AND NOT EXISTS (SELECT 1 FROM sessions WHERE pack = old.pack);
     END""",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+_FORMAT_2 = ("ALTER TABLE sessions ADD COLUMN dictionary BLOB NOT NULL DEFAULT x''",)
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+"""Each leads to its format from the one before. A new file goes through all of them."""
 
 
 def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
@@ -74,7 +76,7 @@ def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
 
 
 def prepare(path: Path) -> None:
-    """Make sure that the file is a sound flipgames database, creating it if it is new."""
+    """Make sure that the file is a sound flipgames database, in today's format."""
     try:
         # Session ids are credentials, so the file is for its owner alone.
         if not path.exists():
@@ -84,8 +86,8 @@ def prepare(path: Path) -> None:
             _check(path, reader)
         with closing(connect(path)) as writer:
             _use_wal(writer)
-            if _is_blank(writer):
-                _create(writer)
+            if _format_of(writer) < FORMAT_VERSION:
+                _migrate(writer)
     except OSError as error:
         raise StoreError(f"{path} cannot be opened: {error.strerror}.") from None
     except sqlite3.OperationalError as error:
@@ -99,12 +101,19 @@ def _is_blank(connection: sqlite3.Connection) -> bool:
     return not marked and not connection.execute("SELECT 1 FROM sqlite_master").fetchall()
 
 
+def _format_of(connection: sqlite3.Connection) -> int:
+    """A blank file is in format 0."""
+    return (
+        0 if _is_blank(connection) else int(connection.execute("PRAGMA user_version").fetchone()[0])
+    )
+
+
 def _check(path: Path, reader: sqlite3.Connection) -> None:
     if _is_blank(reader):
         return
     if reader.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise _unusable_file(path, "is another program's database")
-    version = reader.execute("PRAGMA user_version").fetchone()[0]
+    version = _format_of(reader)
     if version > FORMAT_VERSION:
         raise _unusable_file(path, f"is from a newer release of flipgames (format {version})")
     if reader.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
@@ -124,12 +133,14 @@ def _use_wal(writer: sqlite3.Connection) -> None:
             time.sleep(0.02)
 
 
-def _create(writer: sqlite3.Connection) -> None:
+def _migrate(writer: sqlite3.Connection) -> None:
     with writer:
         writer.execute("BEGIN IMMEDIATE")
-        if _is_blank(writer):  # Another server may have got the lock first.
-            for statement in _SCHEMA:
+        found = _format_of(writer)  # Another server may have got the lock first.
+        for version, statements in enumerate(_MIGRATIONS[found:], start=found + 1):
+            for statement in (*statements, f"PRAGMA user_version = {version}"):
                 writer.execute(statement)
+        if not found:
             writer.execute("INSERT INTO store VALUES (?, 0)", [secrets.token_bytes(32)])
 
 
