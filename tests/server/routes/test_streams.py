@@ -56,6 +56,7 @@ def test_a_socket_plays_and_survives_bad_frames(api):
             ("{", "malformed_json"),
             (b"\xff", "malformed_json"),
             (" " * 70_000, "body_too_large"),
+            ('{"type": "action", "action": "%s"}' % ("門" * 22_000), "body_too_large"),
             ([], "invalid_request"),
             ({"type": "x" * 9000}, "invalid_request"),
             ({"type": "restart", "request_id": ["x"]}, "invalid_request"),

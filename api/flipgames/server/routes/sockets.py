@@ -94,7 +94,7 @@ class _Connection:
         """The reply to a frame, and the record that it shows unless it is a problem."""
         document = None
         try:
-            if len(data) > MAX_FRAME_BYTES:
+            if len(data.encode() if isinstance(data, str) else data) > MAX_FRAME_BYTES:
                 detail = f"A frame may have at most {MAX_FRAME_BYTES:,} bytes. Send less."
                 raise Refusal("body_too_large", detail)
             document = parse(data)
