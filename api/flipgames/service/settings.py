@@ -90,6 +90,8 @@ class Settings(BaseModel):
     """MiB for the memory store's sessions."""
     cache_budget: PositiveInt = 128
     """MiB for each worker's cache of SQLite or Redis sessions."""
+    read_timeout: _Seconds = 30
+    """Seconds that a request's headers may take to arrive, and that its body may pause."""
     max_streams: PositiveInt = 1_000
     """The most open streams for each worker."""
     heartbeat: _Seconds = 15

@@ -52,7 +52,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         models.check_request,
         CheckResult,
         example=example_levels(game),
-        own_problems=("invalid_level", "hints_disabled", "server_busy"),
+        own_problems=("invalid_level", "hints_disabled"),
         needs_api_key=True,
     )
     async def check_levels(call: Call[CheckRequest[Level]]) -> CheckResultDict:
@@ -71,7 +71,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         models.replay_request,
         models.replay_result,
         example={"actions": [game.publish_action(game.actions[0])]},
-        own_problems=("invalid_level", "server_busy"),
+        own_problems=("invalid_level",),
         needs_api_key=True,
     )
     async def replay(call: Call[ReplayRequest[Level, object]]) -> bytes:

@@ -27,7 +27,7 @@ def add_session_routes(routes: GameRoutes) -> None:
     @routes.create(
         "/sessions",
         models.create_request,
-        own_problems=("invalid_level", "invalid_save", "unsupported_save_version", "server_busy"),
+        own_problems=("invalid_level", "invalid_save", "unsupported_save_version"),
         needs_api_key=True,
     )
     async def create_session(call: Call[CreateRequest[Level, Save[Level]]]) -> Run:

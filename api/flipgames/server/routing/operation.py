@@ -19,6 +19,15 @@ InputT = TypeVar("InputT", covariant=True)
 
 SESSION = "/sessions/{session_id}"
 
+_ANY_REQUEST: tuple[ProblemCode, ...] = (
+    "malformed_request",
+    "host_not_allowed",
+    "request_timeout",
+    "headers_too_large",
+    "internal_error",
+    "server_busy",
+)
+
 Content = Mapping[str, Json]
 """The schema for each media type of an answer that is not JSON."""
 
@@ -84,14 +93,18 @@ class Operation:
     @property
     def problems(self) -> set[ProblemCode]:
         """Every code with which the operation can be refused."""
-        codes: set[ProblemCode] = {"host_not_allowed", "internal_error", *self.own_problems}
+        codes: set[ProblemCode] = {*_ANY_REQUEST, *self.own_problems}
         if self.method != "GET":
             codes.add("origin_not_allowed")
         if SESSION in self.path:
-            codes |= {"session_not_found", "not_found", "store_unavailable", "server_busy"}
+            codes |= {"session_not_found", "not_found", "store_unavailable"}
         if self.body:
-            codes |= {"malformed_request", "malformed_json", "body_too_large"}
-            codes |= {"unsupported_media_type", "invalid_request"}
+            codes |= {
+                "malformed_json",
+                "body_too_large",
+                "unsupported_media_type",
+                "invalid_request",
+            }
         if self.query:
             codes.add("invalid_request")
         if self.conflict:

@@ -16,7 +16,7 @@ from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.games import GAMES
 from flipgames.server.app import create_app
 from flipgames.server.runtime.logs import log_config
-from flipgames.server.runtime.uvicorn_internals import HttpProtocol, Supervisor
+from flipgames.server.runtime.uvicorn_internals import HttpProtocol, Supervisor, WebSocketProtocol
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import SHARED_FOLDER
 from flipgames.service.settings import Settings
@@ -35,8 +35,8 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
         partial(_worker_app, settings),
         factory=True,
         workers=settings.workers,
-        http=HttpProtocol,
-        ws="websockets-sansio",
+        http=partial(HttpProtocol, read_timeout=settings.read_timeout),  # type: ignore[arg-type]
+        ws=WebSocketProtocol,
         ws_max_size=MAX_BODY_BYTES,
         ws_per_message_deflate=False,  # Deflating a frame costs more than playing it.
         lifespan="on",

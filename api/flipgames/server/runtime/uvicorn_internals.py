@@ -5,79 +5,261 @@ its next minor version. `tests/server/runtime` tests each behaviour, and shows w
 can be raised.
 """
 
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
 import httptools
 from prometheus_client.multiprocess import mark_process_dead
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.flow_control import FlowControl
+from uvicorn.protocols.http.httptools_impl import (
+    STATUS_LINE,
+    HttpToolsProtocol,
+    RequestResponseCycle,
+)
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from uvicorn.supervisors import Multiprocess
 
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.responses import problem_response
 
+_MAX_HEAD_BYTES = 64 * 1024
+# Input is parsed a slice at a time, so that a limit or a pause takes effect within one slice.
+_SLICE_BYTES = 4096
+# However steadily a body trickles in, it gets this many read timeouts in all.
+_MAX_BODY_TIMEOUTS = 10
+_LINGER_SECONDS = 5
+
 
 class HttpProtocol(HttpToolsProtocol):
-    """Ignores an upgrade that the server does not take, and answers bad HTTP with a problem.
+    """HTTP that bounds what one connection can hold, and refuses with problem documents.
 
-    httptools stops at the end of the headers of any request that offers an upgrade, so uvicorn
-    would hand on an empty body. Java's HttpClient and `curl --http2` offer h2c with every request.
+    It also ignores an upgrade that the server does not take. httptools stops at the end of the
+    headers of any request that offers one, so uvicorn would hand on an empty body, and Java's
+    HttpClient and `curl --http2` offer h2c with every request.
     """
 
+    def __init__(self, *args: Any, read_timeout: float, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._read_timeout = read_timeout
+        self._unparsed = bytearray()
+        self._head_bytes = 0  # Those parsed since the last whole head or piece of a body.
+        self._is_in_head = False
+        self._is_in_body = False
+        self._body_deadline = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+        self._answering: RequestResponseCycle | None = None
+        self._refusal: Refusal | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.flow = _FlowControl(transport, may_read=lambda: not self.pipeline)
+        self._set_timer()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._cancel_timer()
+        self._abandon(self._answering)  # uvicorn tells only the last of pipelined requests.
+        super().connection_lost(exc)
+
     def data_received(self, data: bytes) -> None:
-        if self.timeout_keep_alive_task:
-            self.timeout_keep_alive_task.cancel()
-            self.timeout_keep_alive_task = None
-        while data:
+        if not self._refusal:
+            self._unparsed += data
+            self._parse()
+
+    def on_response_complete(self) -> None:
+        self._answering = None
+        super().on_response_complete()
+        if self.transport.is_closing():
+            return
+        if self._refusal and not self._answering:
+            self._send_refusal(self._refusal)
+        elif self._unparsed or self._is_in_head or self._is_in_body:
+            self._parse()
+        self.flow.resume_reading()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._answering = cycle
+        super()._start_asgi_task(cycle, app)
+
+    # Parsing
+
+    def _parse(self) -> None:
+        """Parse until a request has to wait for an earlier one's answer."""
+        self._unset_keepalive_if_required()
+        while self._unparsed and not self.pipeline and not self._refusal:
+            data = self._unparsed[:_SLICE_BYTES]
+            del self._unparsed[:_SLICE_BYTES]
+            self._head_bytes += len(data)
             try:
                 self.parser.feed_data(data)
-                return
             except httptools.HttpParserUpgrade as upgrade:
                 if self._opens_websocket():
-                    self.handle_websocket_upgrade()
+                    self._hand_over_websocket()
                     return
-                data = self._start_again_without_upgrade() + data[upgrade.args[0] :]
-            except httptools.HttpParserError:
-                self.logger.warning("Invalid HTTP request received.")
-                detail = "This is not a valid HTTP request. Check its first line and its headers."
-                self._refuse(Refusal("malformed_request", detail))
-                return
+                self._unparsed[:0] = self._start_again_without_upgrade() + data[upgrade.args[0] :]
+            except httptools.HttpParserError as error:
+                self._refuse(self._refusal_of(error))
+            if self._head_bytes > _MAX_HEAD_BYTES:
+                self._refuse(_headers_too_large())
+        if not self._refusal:
+            self._set_timer()
+
+    def _refusal_of(self, error: httptools.HttpParserError) -> Refusal:
+        if isinstance(error.__context__, Refusal):  # A callback below raised it.
+            return error.__context__
+        self.logger.warning("Invalid HTTP request received.")
+        detail = "This is not a valid HTTP request. Check its first line and its headers."
+        return Refusal("malformed_request", detail)
+
+    def on_message_begin(self) -> None:
+        self._is_in_head = True
+        super().on_message_begin()
 
     def on_headers_complete(self) -> None:
+        if (
+            self._head_bytes > _MAX_HEAD_BYTES - _SLICE_BYTES
+            and len(self._head()) > _MAX_HEAD_BYTES
+        ):
+            raise _headers_too_large()
         if self.parser.get_method() == b"CONNECT":
-            raise httptools.HttpParserError("Only a proxy takes CONNECT")
+            raise Refusal(
+                "malformed_request", "This server is not a proxy, so it takes no CONNECT."
+            )
+        self._head_bytes = 0
         # A request that offers an upgrade is either parsed again or handed over, so it waits.
         if not self.parser.should_upgrade():
             super().on_headers_complete()
+            self._is_in_head, self._is_in_body = False, True
+            self._body_deadline = self.loop.time() + _MAX_BODY_TIMEOUTS * self._read_timeout
+            self._cancel_timer()
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        if self._timer and self.loop.time() < self._body_deadline:
+            self._cancel_timer()
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
         if not self.parser.should_upgrade():
+            self._is_in_body = False
             super().on_message_complete()
+
+    def _head(self, without: bytes = b"") -> bytes:
+        version = self.parser.get_http_version().encode()
+        lines = [b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, version)]
+        lines += [b"%b: %b" % header for header in self.headers if header[0] != without]
+        return b"\r\n".join([*lines, b"", b""])
+
+    # Upgrades
 
     def _opens_websocket(self) -> bool:
         return (
             self.parser.get_method() == b"GET"
             and self.url.partition(b"?")[0].rstrip(b"/").endswith(b"/ws")
             and dict(self.headers).get(b"upgrade", b"").lower() == b"websocket"
+            and not self._answering
         )
 
-    def handle_websocket_upgrade(self) -> None:
+    def _hand_over_websocket(self) -> None:
+        self._cancel_timer()
         self.scope["method"] = "GET"
-        super().handle_websocket_upgrade()
+        self.handle_websocket_upgrade()
 
     def _start_again_without_upgrade(self) -> bytes:
         """Take a new parser, and give back the request's head as if it had offered nothing."""
-        version = self.parser.get_http_version().encode()
-        lines = [b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, version)]
-        lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+        head = self._head(without=b"upgrade")
         self.parser = httptools.HttpRequestParser(self)
         self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn does.
-        return b"\r\n".join([*lines, b"", b""])
+        return head
+
+    # Timeouts
+
+    def _set_timer(self) -> None:
+        """The read timeout runs whenever it is the client's turn to send."""
+        if self.pipeline or (self._answering and not self._is_in_body):
+            self._cancel_timer()
+        elif not self._timer:
+            self._timer = self.loop.call_later(self._read_timeout, self._time_out)
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+    def _time_out(self) -> None:
+        if self._is_in_head or self._is_in_body:
+            detail = (
+                f"The request did not arrive within {self._read_timeout:g} seconds. Send it again."
+            )
+            self._refuse(Refusal("request_timeout", detail))
+        else:
+            self.transport.close()
+
+    # Refusals
 
     def _refuse(self, refusal: Refusal) -> None:
-        """Answer a request that will never reach the application, and close the connection."""
+        """Stop parsing. The problem goes out after the answers to earlier requests."""
+        self._refusal = refusal
+        self._unparsed.clear()
+        self._cancel_timer()
+        if self._is_in_body and self.cycle.response_started:
+            self.transport.close()  # This request already has its answer.
+            return
+        if self._is_in_body:
+            self._abandon(self.cycle)
+            if self.pipeline:
+                self.pipeline.popleft()
+            else:
+                self._answering = None
+        if not self._answering:
+            self._send_refusal(refusal)
+
+    def _abandon(self, cycle: RequestResponseCycle | None) -> None:
+        if cycle:
+            cycle.disconnected = True
+            cycle.message_event.set()
+
+    def _send_refusal(self, refusal: Refusal) -> None:
         problem = problem_response(refusal)
         headers = b"".join(b"%b: %b\r\n" % header for header in problem.raw_headers)
         start = STATUS_LINE[problem.status_code] + b"connection: close\r\n"
         self.transport.write(b"%b%b\r\n%b" % (start, headers, bytes(problem.body)))
-        self.transport.close()
+        # Closing with input unread would reset the connection, and the client could lose the
+        # problem. So what it still sends is read and dropped for a while.
+        self.transport.write_eof()
+        self.flow.resume_reading()
+        self._timer = self.loop.call_later(_LINGER_SECONDS, self.transport.abort)
+
+
+def _headers_too_large() -> Refusal:
+    detail = f"A request's line and headers may have at most {_MAX_HEAD_BYTES:,} bytes. Send less."
+    return Refusal("headers_too_large", detail)
+
+
+class _FlowControl(FlowControl):
+    """uvicorn would read again after each answer, however many requests are still waiting."""
+
+    def __init__(self, transport: asyncio.Transport, may_read: Callable[[], bool]) -> None:
+        super().__init__(transport)
+        self._may_read = may_read
+
+    def resume_reading(self) -> None:
+        if self.read_paused and self._may_read():
+            super().resume_reading()
+
+
+class WebSocketProtocol(WebSocketsSansIOProtocol):
+    """Stops reading while the client does not read, since uvicorn answers every ping at once."""
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        if not self.writable.is_set() and not self.transport.is_closing():
+            self.transport.pause_reading()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if not self.read_paused and not self.transport.is_closing():
+            self.transport.resume_reading()
 
 
 class Supervisor(Multiprocess):

@@ -1,0 +1,137 @@
+"""What one careless connection can hold, and for how long."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.api import refused
+from tests.support.samples import ENDLESS, WORST, P
+from tests.support.wire import head, post, wire
+
+JSON = {"content_type": "application/json"}
+WEBSOCKET = {
+    "connection": "Upgrade",
+    "upgrade": "websocket",
+    "sec_websocket_version": 13,
+    "sec_websocket_key": "A" * 22 + "==",
+}
+
+
+def head_of(size):
+    return head("GET", "/healthz", cookie="x" * (size - len(head("GET", "/healthz", cookie=""))))
+
+
+def test_64_kib_of_headers_pass_again_and_again_and_one_byte_more_does_not(api):
+    with wire(api) as line:
+        line.send(head_of(100) + head_of(65_536) * 2 + head_of(65_537))
+        assert [line.answer().status_code for _ in range(3)] == [200] * 3
+        refused(line.answer(), "headers_too_large")
+        assert line.is_closed()
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        b"GET /healthz HTTP/1.1\r\nCookie: ",
+        b"GET /",
+        head("POST", f"{P}/sessions", transfer_encoding="chunked", **JSON) + b"0\r\nTrailer: ",
+    ],
+    ids=["header", "path", "trailer"],
+)
+def test_a_huge_head_is_refused_and_its_sender_can_read_why(api, start):
+    with wire(api) as line:
+        line.send(start + b"x" * 2**24)
+        refused(line.answer(), "headers_too_large")
+
+
+def test_a_request_that_stops_arriving_is_refused_and_closed(serve):
+    api = serve("--read-timeout", 0.5)
+    session = api.new(P)
+    whole = post(f"{session}/actions", {"action": "A h"})
+    chunked = (
+        head("POST", f"{session}/restart", transfer_encoding="chunked", **JSON) + b"2\r\n{}\r\n"
+    )
+
+    def stall(earlier, part):
+        with wire(api) as line:
+            line.send(head("GET", "/healthz") * earlier + part)
+            assert all(line.answer().is_success for _ in range(earlier))
+            if part.strip():
+                refused(line.answer(), "request_timeout")
+            assert line.is_closed()
+
+    with ThreadPoolExecutor(20) as pool:
+        parts = b"", b"\r\n", whole[:3], whole[:60], whole[:-4], chunked
+        for stalled in [pool.submit(stall, earlier, part) for earlier in (0, 2) for part in parts]:
+            stalled.result()
+    assert (api.get(session).json()["version"], api.log.read_text()) == (0, "")
+
+
+def test_a_slow_body_may_take_longer_than_the_timeout_but_slow_headers_may_not(serve):
+    api = serve("--read-timeout", 1)
+    request = post(f"{api.new(P)}/actions", {"action": "A h"})
+
+    def trickle(start, end):
+        with wire(api) as line:
+            line.send(request[:start])
+            for index in range(start, end):
+                time.sleep(0.15)
+                line.send(request[index : index + 1])
+            line.send(request[end:])
+            return line.answer()
+
+    refused(trickle(1, 15), "request_timeout")
+    assert trickle(len(request) - 15, len(request)).json()["outcome"] == "solved"
+
+
+def test_the_timeout_does_not_run_while_the_server_works_or_streams(serve):
+    api = serve("--read-timeout", 0.2, "--heartbeat", 0.5)
+    session = api.new(P, levels=[WORST])
+    with wire(api) as line, wire(api) as stream, wire(api) as socket:
+        line.send(head("GET", f"{session}/hint") + head("GET", session))
+        stream.send(head("GET", f"{session}/events"))
+        socket.send(head("GET", f"{session}/ws", **WEBSOCKET))
+        assert [line.answer().status_code for _ in range(2)] == [200, 200]
+        for one in stream, socket:
+            seen = b""
+            while seen.count(b'"heartbeat"') < 2:
+                seen += one.socket.recv(65536) or pytest.fail("it was closed")
+
+
+def flood(line, request):
+    """How many whole requests the server takes in before it stops reading."""
+    line.socket.settimeout(2)
+    block, sent = request * (65536 // len(request)), 0
+    with pytest.raises(TimeoutError):
+        while sent < 2**26:
+            sent += line.socket.send(block[sent % len(block) :])
+    line.socket.settimeout(60)
+    return sent // len(request)
+
+
+def test_pipelined_requests_are_not_read_until_their_answers_are(api):
+    session = api.new(P, levels=[ENDLESS])
+    with wire(api) as line:
+        sent = flood(line, post(f"{session}/actions", {"action": "A h"}, padding="x" * 500))
+        assert api.get(session).json()["version"] < sent
+        assert [line.answer().json()["session"]["version"] for _ in range(sent)] == [
+            *range(1, sent + 1)
+        ]
+
+
+def test_pings_are_not_read_until_their_pongs_are(api):
+    with wire(api) as line:
+        line.send(head("GET", f"{api.new(P)}/ws", **WEBSOCKET))
+        sent = flood(line, b"\x89\xfd" + bytes(4) + b"~" * 125)
+        received = 0
+        while received < 125 * sent:
+            received += (line.socket.recv(65536) or pytest.fail("it was closed")).count(b"~")
+
+
+def test_hanging_up_on_pipelined_requests_is_not_worth_a_log_line(serve):
+    api = serve()
+    with wire(api) as line:
+        flood(line, head("GET", P, padding="x" * 500))
+    assert api.get("/healthz").is_success
+    assert api.log.read_text() == ""
