@@ -19,8 +19,10 @@ from flipgames.server.routes.puzzles import add_puzzle_routes
 from flipgames.server.routes.sessions import add_session_routes
 from flipgames.server.routes.sockets import add_socket_route
 from flipgames.server.routes.status import add_status_routes
+from flipgames.server.routing.bodies import BodyReader
 from flipgames.server.routing.handlers import add_error_handlers
 from flipgames.server.routing.paths import forgive_paths
+from flipgames.server.routing.route import Guards
 from flipgames.server.routing.routes import GameRoutes, Routes
 from flipgames.server.shutdown import ending_streams_on_signal
 from flipgames.service.backend import Backend
@@ -65,12 +67,13 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
 
 
 def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> None:
+    guards = Guards(backend.settings.api_key, BodyReader())
     for add_routes in _GAME_ROUTES:
         for game in games:
-            add_routes(GameRoutes(app, backend, game))
+            add_routes(GameRoutes(app, backend, guards, game))
     # Routes are tried in order, so the busiest go first.
     app.router.routes.sort(key=lambda route: not getattr(route, "path", "").endswith("/actions"))
-    add_status_routes(Routes(app, backend, "Server"), games)
+    add_status_routes(Routes(app, backend, guards, "Server"), games)
     add_pages(app, play=not backend.settings.no_play)
     forgive_paths(app.router)
 

@@ -1,11 +1,13 @@
 """What one careless connection can hold, and for how long."""
 
+import select
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
-from tests.support.api import refused
+from tests.support.api import eventually, refused
 from tests.support.samples import ENDLESS, WORST, P
 from tests.support.wire import head, post, wire
 
@@ -135,3 +137,25 @@ def test_hanging_up_on_pipelined_requests_is_not_worth_a_log_line(serve):
         flood(line, head("GET", P, padding="x" * 500))
     assert api.get("/healthz").is_success
     assert api.log.read_text() == ""
+
+
+def test_stalled_bodies_have_a_bound_that_leaves_moves_alone_and_frees_itself(serve):
+    api = serve()
+    session = api.new(P, levels=[ENDLESS])
+    large = post(f"{P}/replay", {"actions": ["x" * 4_000_000]})
+
+    def send_large():
+        with wire(api) as line:
+            line.send(large)
+            return line.answer()
+
+    with ExitStack() as stack:
+        lines = [stack.enter_context(wire(api)) for _ in range(40)]
+        for line in lines:
+            line.send(large[:-1])
+        eventually(lambda: len(select.select([line.socket for line in lines], [], [], 0)[0]) >= 6)
+        answered = select.select([line.socket for line in lines], [], [], 0)[0]
+        refused(next(line for line in lines if line.socket in answered).answer(), "server_busy")
+        assert api.post(f"{session}/batch", json={"actions": ["A h"] * 1000}).is_success
+    eventually(lambda: send_large().is_success)
+    assert all(send_large().is_success for _ in range(40))

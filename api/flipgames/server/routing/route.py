@@ -1,6 +1,7 @@
 """The FastAPI route that carries out an operation."""
 
 from collections.abc import Callable, Coroutine, Mapping
+from typing import NamedTuple
 
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
@@ -11,17 +12,25 @@ from starlette.types import Receive, Scope, Send
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.engine.fields import Input
 from flipgames.errors.refusal import Refusal
-from flipgames.server.routing.bodies import read_body
+from flipgames.server.routing.bodies import BodyReader
 from flipgames.server.routing.keys import check_api_key, read_key
 from flipgames.server.routing.operation import Call, Operation
+
+
+class Guards(NamedTuple):
+    """What all of an application's routes share to protect it."""
+
+    api_key: str | None
+    bodies: BodyReader
 
 
 class OperationRoute(APIRoute):
     """Its handler leaves out FastAPI's dependency solver, which costs more than a move does."""
 
-    def __init__(self, operation: Operation, api_key: str | None) -> None:
+    def __init__(self, operation: Operation, guards: Guards) -> None:
         self.operation = operation
-        self._api_key = api_key if operation.needs_api_key else None
+        self._api_key = guards.api_key if operation.needs_api_key else None
+        self._bodies = guards.bodies
         self._needs_body = operation.needs_body
         summary, _, description = operation.docstring.partition("\n\n")
         model = operation.answer if isinstance(operation.answer, type) else None
@@ -56,17 +65,21 @@ class OperationRoute(APIRoute):
         headers: dict[bytes, bytes] = dict(scope["headers"])
         if self._api_key:
             check_api_key(headers.get(b"authorization", b""), self._api_key)
-        validated = key = None
-        if operation.body:
-            body = await read_body(headers, request.receive)
+        if not operation.body:
+            query = (
+                _validate_query(operation.query, request.query_params) if operation.query else None
+            )
+            return await operation.endpoint(Call(request, query, None))
+        body = await self._bodies.read(headers, request.receive)
+        try:
             document = parse(body) if body else self._missing_body()
-            validated = _validate_body(operation.body, document)
+            validated, key = _validate_body(operation.body, document), None
             if operation.key_rule and b"idempotency-key" in headers:
                 header = headers[b"idempotency-key"]
                 key = read_key(header, operation.key_rule, operation.path, document)
-        elif operation.query:
-            validated = _validate_query(operation.query, request.query_params)
-        return await operation.endpoint(Call(request, validated, key))
+            return await operation.endpoint(Call(request, validated, key))
+        finally:
+            self._bodies.release(len(body))
 
     def _missing_body(self) -> object:
         if self._needs_body:

@@ -23,7 +23,7 @@ from flipgames.server.routing.keys import ANY_KEY, UUID_KEY
 from flipgames.server.routing.operation import Call, Content, Operation
 from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.responses import NO_STORE, JsonResponse
-from flipgames.server.routing.route import OperationRoute
+from flipgames.server.routing.route import Guards, OperationRoute
 from flipgames.service import views
 from flipgames.service.backend import Backend
 from flipgames.service.turns import Play
@@ -49,7 +49,8 @@ class Options(TypedDict, total=False):
 class Routes:
     """Adds operations to an application, under one tag."""
 
-    def __init__(self, app: FastAPI, backend: Backend, tag: str) -> None:
+    def __init__(self, app: FastAPI, backend: Backend, guards: Guards, tag: str) -> None:
+        self._guards = guards
         self.app = app
         self.backend = backend
         self.path_prefix = ""
@@ -121,14 +122,14 @@ class Routes:
             **fields,
         )
         # The route goes straight onto the application, because an included router is slower.
-        self.app.router.routes.append(OperationRoute(operation, self.backend.settings.api_key))
+        self.app.router.routes.append(OperationRoute(operation, self._guards))
 
 
 class GameRoutes(Routes):
     """Adds one game's operations, under its path."""
 
-    def __init__(self, app: FastAPI, backend: Backend, game: AnyGame) -> None:
-        super().__init__(app, backend, game.title)
+    def __init__(self, app: FastAPI, backend: Backend, guards: Guards, game: AnyGame) -> None:
+        super().__init__(app, backend, guards, game.title)
         self.path_prefix = views.game_path(game)
         self._id_prefix = game.id.replace("-", "_") + "_"
         self.game = game
