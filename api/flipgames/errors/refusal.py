@@ -3,6 +3,7 @@
 What a game's rules decide, such as a collision, is an outcome and never a refusal.
 """
 
+import errno
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
@@ -45,5 +46,8 @@ class Refusal(Exception):
         return cls(code, detail, [Fault((), detail)])
 
 
-def internal_error() -> Refusal:
+def refusal_for_crash(error: Exception) -> Refusal:
+    """What a client is told of an exception that nothing expected."""
+    if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE):
+        return Refusal("server_busy", "The server has too many open files. Try again shortly.")
     return Refusal("internal_error", "The server failed. Its log has the cause.")

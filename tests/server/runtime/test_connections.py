@@ -5,6 +5,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import httpx
+import psutil
 import pytest
 
 from tests.support.api import eventually, refused
@@ -159,3 +161,32 @@ def test_stalled_bodies_have_a_bound_that_leaves_moves_alone_and_frees_itself(se
         assert api.post(f"{session}/batch", json={"actions": ["A h"] * 1000}).is_success
     eventually(lambda: send_large().is_success)
     assert all(send_large().is_success for _ in range(40))
+
+
+linux_only = pytest.mark.skipif(not psutil.LINUX, reason="needs to limit another process")
+
+
+@linux_only
+def test_connections_cannot_take_the_descriptors_that_the_server_needs(serve, tmp_path):
+    api = serve("--store", f"sqlite:///{tmp_path / 'games.db'}")
+    psutil.Process(api.process.pid).rlimit(psutil.RLIMIT_NOFILE, (256, 256))
+    session = api.new(P)
+    with ExitStack() as stack:
+        lines = [stack.enter_context(wire(api)) for _ in range(100)]
+        refused(lines[-1].answer(), "server_busy")
+        lines[0].send(head("GET", f"{session}/hint") + head("GET", "/play/"))
+        assert [lines[0].answer().status_code for _ in range(2)] == [200, 200]
+    eventually(lambda: httpx.get(api.url + session, trust_env=False).is_success)
+
+
+@linux_only
+def test_with_no_descriptor_left_a_request_gets_a_503_and_the_server_recovers(serve):
+    api = serve()
+    session, server = api.new(P), psutil.Process(api.process.pid)
+    limits, paths = server.rlimit(psutil.RLIMIT_NOFILE), (f"{session}/hint", "/play/main.js")
+    server.rlimit(psutil.RLIMIT_NOFILE, (8, limits[1]))
+    for path in paths:
+        refused(api.get(path), "server_busy")
+    assert api.act(session, "A v").is_success
+    server.rlimit(psutil.RLIMIT_NOFILE, limits)
+    assert all(api.get(path).is_success for path in paths)

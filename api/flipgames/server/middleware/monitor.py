@@ -6,7 +6,7 @@ from time import perf_counter
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from flipgames.errors.refusal import internal_error
+from flipgames.errors.refusal import refusal_for_crash
 from flipgames.server.routing.responses import problem_response
 from flipgames.service.metrics import Metrics
 
@@ -40,10 +40,10 @@ class RequestMonitor:
 
         try:
             await self._app(scope, receive, observe)
-        except Exception:
+        except Exception as error:
             log.exception("A request failed")
             if not answered:
-                await problem_response(internal_error())(scope, receive, observe)
+                await problem_response(refusal_for_crash(error))(scope, receive, observe)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         # The path is never recorded, because it holds the session id, which is a credential.

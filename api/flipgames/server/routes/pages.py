@@ -3,9 +3,10 @@
 from importlib.resources import files
 from pathlib import PurePath
 
+import anyio
 from fastapi import FastAPI, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
-from fastapi.responses import RedirectResponse
+from fastapi.responses import FileResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
@@ -21,6 +22,11 @@ _HEADERS = {
 class _Files(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
+        if isinstance(response, FileResponse):
+            # It would open the file only after sending a 200, too late to report a failure.
+            del response.headers["Accept-Ranges"]
+            content = await anyio.Path(response.path).read_bytes()
+            response = Response(content, response.status_code, response.headers)
         response.headers.update(_HEADERS)
         # The system's own table is not used, because Windows may call a script plain text.
         if media_type := _MEDIA_TYPES.get(PurePath(path).suffix):

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from flipgames.contract.frames import MAX_FRAME_BYTES, ActionFrame, RequestId, RestartFrame
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.errors.codes import STATUSES
-from flipgames.errors.refusal import Refusal, internal_error
+from flipgames.errors.refusal import Refusal, refusal_for_crash
 from flipgames.server.routing.operation import SESSION
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
@@ -106,9 +106,9 @@ class _Connection:
             refusal = refusal_of(document, error.errors())
         except Refusal as refused:
             refusal = refused
-        except Exception:
+        except Exception as error:
             log.exception("A frame failed")
-            refusal = internal_error()
+            refusal = refusal_for_crash(error)
         return frames.problem(refusal, _request_id(document)), None
 
 

@@ -15,6 +15,7 @@ from uvicorn import Config, Server
 from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.games import GAMES
 from flipgames.server.app import create_app
+from flipgames.server.runtime.descriptors import raise_limit
 from flipgames.server.runtime.logs import log_config
 from flipgames.server.runtime.uvicorn_internals import HttpProtocol, Supervisor, WebSocketProtocol
 from flipgames.service.backend import Backend
@@ -30,6 +31,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
     """Serve until a signal comes, giving `announce` the URL first. False if it never started."""
+    raise_limit()
     asyncio.run(_check(settings))
     config = Config(
         partial(_worker_app, settings),

@@ -22,13 +22,14 @@ from uvicorn.supervisors import Multiprocess
 
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.responses import problem_response
+from flipgames.server.runtime.descriptors import max_connections
 
 _MAX_HEAD_BYTES = 64 * 1024
 # Input is parsed a slice at a time, so that a limit or a pause takes effect within one slice.
 _SLICE_BYTES = 4096
 # However steadily a body trickles in, it gets this many read timeouts in all.
 _MAX_BODY_TIMEOUTS = 10
-_LINGER_SECONDS = 5
+_LINGER_SECONDS = 2
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -54,7 +55,12 @@ class HttpProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self.flow = _FlowControl(transport, may_read=lambda: not self.pipeline)
-        self._set_timer()
+        if len(self.connections) <= max_connections():
+            self._set_timer()
+        else:
+            self._refuse(
+                Refusal("server_busy", "Too many connections are open. Try again shortly.")
+            )
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._cancel_timer()
@@ -224,6 +230,7 @@ class HttpProtocol(HttpToolsProtocol):
         headers = b"".join(b"%b: %b\r\n" % header for header in problem.raw_headers)
         start = STATUS_LINE[problem.status_code] + b"connection: close\r\n"
         self.transport.write(b"%b%b\r\n%b" % (start, headers, bytes(problem.body)))
+        self.connections.discard(self)  # It no longer counts, and a shutdown does not wait for it.
         # Closing with input unread would reset the connection, and the client could lose the
         # problem. So what it still sends is read and dropped for a while.
         self.transport.write_eof()
