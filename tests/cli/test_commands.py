@@ -55,6 +55,9 @@ def test_a_flag_wins_over_its_variable():
         ({"store": "postgres://me:secret@db"}, {}, "--store: Use memory, sqlite"),
         ({"cors_origin": ["example.com"]}, {}, "--cors-origin: An origin is a scheme and a host"),
         ({"root_path": "https://example.com/games"}, {}, "--root-path: A root path is the prefix"),
+        ({"rate_limit": "600"}, {}, "--rate-limit: A rate is a number for each second"),
+        ({"rate_limit": "0/minute"}, {}, "--rate-limit: A rate is"),
+        ({"trusted_proxy": ["nginx"]}, {}, "--trusted-proxy: A proxy is an IP address"),
         ({"api_key": ""}, {}, "--api-key: A key is one or more"),
     ],
 )

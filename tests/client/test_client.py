@@ -125,3 +125,24 @@ async def test_numpy_integers_work_wherever_an_integer_does(connect, flipgames_u
     levels = [{**MIRROR, "par": np.int64(7)}, GapFlipLevel(**MIRROR, par=np.int64(8))]
     assert [check.stated_par for check in await game.check_levels(levels)] == [7, 8]
     assert Settings(port=np.int64(80), session_ttl=np.int64(9)) == Settings(port=80, session_ttl=9)
+
+
+async def test_a_rate_limit_is_waited_out_unless_that_would_take_minutes(connect, serve):
+    api = serve("--rate-limit", "1/second")
+    game = connect(api.url, retries=1)
+    assert len({(await game.create()).id for _ in range(3)}) == 3
+    slow = serve("--rate-limit", "1/hour")
+    game = connect(slow.url)
+    await game.create()
+    with pytest.raises(ApiError, match="rate_limited"):
+        await game.create()
+    assert slow.metric('flipgames_request_duration_seconds_count{operation="gap_flip_create') == 2
+
+
+def test_the_whole_of_a_long_retry_after_is_waited_for(monkeypatch):
+    pauses = []
+    monkeypatch.setattr("time.sleep", pauses.append)
+    busy = httpx.MockTransport(lambda _: httpx.Response(429, headers={"Retry-After": "40"}))
+    with pytest.raises(ApiError):
+        Client(transport=busy, retries=2).gap_flip.steps([])
+    assert pauses == [40, 40]

@@ -80,6 +80,7 @@ def test_the_transcripts_cover_every_outcome_operation_and_code_that_a_client_ca
         # A transcript cannot send broken or stalled HTTP, a proxy has its own limits on hosts and
         # headers, and the 5xx codes are the server's own troubles.
         left_out = {"malformed_request", "request_timeout", "host_not_allowed", "headers_too_large"}
+        left_out.add("rate_limited")  # It would refuse the other transcripts too.
         codes = {code for code, status in STATUSES.items() if status < 500} - left_out
         assert {one.get("code") for one in answers} == {*codes, None}
         asked = {

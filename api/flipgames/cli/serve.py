@@ -12,7 +12,7 @@ from flipgames.errors.fatal import UsageError
 from flipgames.games import GAMES
 from flipgames.service.settings import Settings
 
-_LISTS = ("cors_origin", "allowed_host")
+_LISTS = ("cors_origin", "allowed_host", "trusted_proxy")
 
 
 def _flag(name: str) -> str:

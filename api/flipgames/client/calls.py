@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 _FIRST_PAUSE = 0.1
 _MAX_PAUSE = 5.0
+# A program that is told to wait longer than this gets the error, since it would seem to hang.
+_MAX_RETRY_AFTER = 60
 _TEMPORARY_STATUSES = (502, 503, 504)
 
 
@@ -100,7 +102,10 @@ class _Attempts(Generic[T]):
         except httpx.HTTPStatusError as cause:
             response = cause.response
             wait = response.headers.get("Retry-After", "")
-            temporary = repeatable and response.status_code in _TEMPORARY_STATUSES
+            # A 429 was refused before anything was applied, so any request may be repeated.
+            temporary = response.status_code == 429 or (
+                repeatable and response.status_code in _TEMPORARY_STATUSES
+            )
             if not self._should_retry(temporary, int(wait) if wait.isdecimal() else 0):
                 raise _error_in(response) from None
 
@@ -114,9 +119,9 @@ class _Attempts(Generic[T]):
             raise _unexpected(response) from cause
 
     def _should_retry(self, worthwhile: bool, wait: int = 0) -> bool:
-        self.pause = min(max(wait, _FIRST_PAUSE * 2 ** min(self._failures, 9)), _MAX_PAUSE)
+        self.pause = max(wait, min(_FIRST_PAUSE * 2 ** min(self._failures, 9), _MAX_PAUSE))
         self._failures += 1
-        return worthwhile and self._failures <= self._retries
+        return worthwhile and self._failures <= self._retries and wait <= _MAX_RETRY_AFTER
 
 
 def _serialize(body: object) -> bytes:

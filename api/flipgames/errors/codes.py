@@ -21,6 +21,7 @@ ProblemCode = Literal[
     "invalid_save",
     "unsupported_save_version",
     "idempotency_key_reused",
+    "rate_limited",
     "headers_too_large",
     "internal_error",
     "server_full",
@@ -47,9 +48,13 @@ STATUSES: dict[ProblemCode, int] = {
     "invalid_save": 422,
     "unsupported_save_version": 422,
     "idempotency_key_reused": 422,
+    "rate_limited": 429,
     "headers_too_large": 431,
     "internal_error": 500,
     "server_full": 503,
     "server_busy": 503,
     "store_unavailable": 503,
 }
+
+TEMPORARY_STATUSES = (429, 503)
+"""A refusal with one of these comes with `Retry-After`."""

@@ -29,13 +29,15 @@ class Refusal(Exception):
         detail: str,
         faults: Sequence[Fault] = (),
         session: Mapping[str, object] | None = None,
+        retry_after: int = 1,
     ) -> None:
         # Pickle rebuilds an exception from these arguments when it leaves a worker process.
-        super().__init__(code, detail, faults, session)
+        super().__init__(code, detail, faults, session, retry_after)
         self.code: ProblemCode = code
         self.detail = detail
         self.faults = faults
         self.session = session
+        self.retry_after = retry_after
 
     def __str__(self) -> str:
         return self.detail

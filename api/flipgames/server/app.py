@@ -22,6 +22,7 @@ from flipgames.server.routes.status import add_status_routes
 from flipgames.server.routing.bodies import BodyReader
 from flipgames.server.routing.handlers import add_error_handlers
 from flipgames.server.routing.paths import forgive_paths
+from flipgames.server.routing.rate_limit import RateLimit
 from flipgames.server.routing.route import Guards
 from flipgames.server.routing.routes import GameRoutes, Routes
 from flipgames.server.shutdown import ending_streams_on_signal
@@ -67,14 +68,16 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
 
 
 def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> None:
-    guards = Guards(backend.settings.api_key, BodyReader())
+    settings = backend.settings
+    limit = RateLimit(settings.rate_limit, settings.trusted_proxy) if settings.rate_limit else None
+    guards = Guards(settings.api_key, limit, BodyReader())
     for add_routes in _GAME_ROUTES:
         for game in games:
             add_routes(GameRoutes(app, backend, guards, game))
     # Routes are tried in order, so the busiest go first.
     app.router.routes.sort(key=lambda route: not getattr(route, "path", "").endswith("/actions"))
     add_status_routes(Routes(app, backend, guards, "Server"), games)
-    add_pages(app, play=not backend.settings.no_play)
+    add_pages(app, play=not settings.no_play)
     forgive_paths(app.router)
 
 

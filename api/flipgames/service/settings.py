@@ -1,6 +1,7 @@
 """Everything that an operator can set. Each field is also a flag and a FLIPGAMES_ variable."""
 
 import re
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -44,6 +45,29 @@ def _tidy_root_path(path: str) -> str:
     return path and f"/{path}"
 
 
+_PERIODS = {"second": 1, "minute": 60, "hour": 60 * 60, "day": 24 * 60 * 60}
+
+
+def read_rate(rate: str) -> tuple[int, int]:
+    """A number of requests, and the seconds that they are allowed in."""
+    found = re.fullmatch(r"\s*0*([1-9]\d{0,9})\s*/\s*([a-z]+?)s?\s*", rate.lower())
+    if not found or found[2] not in _PERIODS:
+        raise invalid("A rate is a number for each second, minute, hour or day, as in 600/minute")
+    return int(found[1]), _PERIODS[found[2]]
+
+
+def _check_rate(rate: str) -> str:
+    read_rate(rate)
+    return rate
+
+
+def _tidy_network(network: str) -> str:
+    try:
+        return str(ip_network(network.strip(), strict=False))
+    except ValueError:
+        raise invalid("A proxy is an IP address or a network, such as 10.0.0.0/8") from None
+
+
 def _check_key(key: str) -> str:
     if not re.fullmatch("[!-~]+", key):
         raise invalid("A key is one or more ASCII letters, digits or signs, with no space")
@@ -78,6 +102,10 @@ class Settings(BaseModel):
     """An origin to admit besides loopback, or *. Repeat it, or use commas."""
     allowed_host: tuple[Annotated[str, AfterValidator(_tidy_host)], ...] = ()
     """A host name to answer to; others are then refused. Repeat it, or use commas."""
+    rate_limit: Annotated[str, AfterValidator(_check_rate)] | None = None
+    """Costly requests for each client address and worker, as in 600/minute. Moves are free."""
+    trusted_proxy: tuple[Annotated[str, AfterValidator(_tidy_network)], ...] = ()
+    """An address or network whose X-Forwarded-For is believed. Repeat it, or use commas."""
     no_hints: bool = False
     """Turn off hint and levels/check."""
     no_play: bool = False

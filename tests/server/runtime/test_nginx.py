@@ -21,7 +21,7 @@ MANUAL = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "deployment.md").read
 
 @pytest.fixture
 def behind(serve):
-    return serve("--root-path", "/games")
+    return serve("--root-path", "/games", "--trusted-proxy", "127.0.0.1")
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from flipgames.contract.problems import MEDIA_TYPE, Problem
 from flipgames.engine.fields import Input, Json
-from flipgames.errors.codes import STATUSES
+from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES
 from flipgames.server.openapi.components import json_schema, schema_ref
 from flipgames.server.routing.keys import UUID_KEY, KeyRule
 from flipgames.server.routing.operation import SESSION, Operation
@@ -89,6 +89,6 @@ def _problems(operation: Operation) -> dict[str, Json]:
         responses[str(status)] = {
             "description": f"Refused: {', '.join(codes)}.",
             "content": {MEDIA_TYPE: {"schema": schema_ref(model.__name__)}},
-            **({"headers": {"Retry-After": _RETRY_AFTER}} if status == 503 else {}),
+            **({"headers": {"Retry-After": _RETRY_AFTER}} if status in TEMPORARY_STATUSES else {}),
         }
     return responses

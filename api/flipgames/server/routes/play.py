@@ -104,6 +104,7 @@ def add_play_routes(routes: GameRoutes) -> None:
         models.result,
         example={"save": example_save(game)},
         own_problems=("invalid_save", "unsupported_save_version"),
+        is_costly=True,
     )
     async def load(call: Call[LoadRequest[Save[Level]]]) -> Play:
         """Replace the run with a save.

@@ -39,7 +39,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
             "levels": loads(campaign.source),
         }
 
-    @routes.get(f"{SESSION}/hint", models.hint, own_problems=("hints_disabled",))
+    @routes.get(f"{SESSION}/hint", models.hint, own_problems=("hints_disabled",), is_costly=True)
     async def get_hint(call: Call[Input]) -> HintDict:
         """Find a shortest way to clear the current level."""
         check_hints_are_on()
@@ -54,6 +54,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         example=example_levels(game),
         own_problems=("invalid_level", "hints_disabled"),
         needs_api_key=True,
+        is_costly=True,
     )
     async def check_levels(call: Call[CheckRequest[Level]]) -> CheckResultDict:
         """Find out whether levels can be solved, and their par.
@@ -73,6 +74,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         example={"actions": [game.publish_action(game.actions[0])]},
         own_problems=("invalid_level",),
         needs_api_key=True,
+        is_costly=True,
     )
     async def replay(call: Call[ReplayRequest[Level, object]]) -> bytes:
         """Play actions from the start, with no session."""

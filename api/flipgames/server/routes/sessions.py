@@ -29,6 +29,7 @@ def add_session_routes(routes: GameRoutes) -> None:
         models.create_request,
         own_problems=("invalid_level", "invalid_save", "unsupported_save_version"),
         needs_api_key=True,
+        is_costly=True,
     )
     async def create_session(call: Call[CreateRequest[Level, Save[Level]]]) -> Run:
         """Start a session.
@@ -54,7 +55,7 @@ def add_session_routes(routes: GameRoutes) -> None:
         """Delete a session."""
         await sessions.delete(call.session_id)
 
-    @routes.create(f"{SESSION}/fork", EmptyRequest, needs_api_key=True)
+    @routes.create(f"{SESSION}/fork", EmptyRequest, needs_api_key=True, is_costly=True)
     async def fork(call: Call[EmptyRequest]) -> Run:
         """Copy a session.
 

@@ -82,6 +82,8 @@ class Operation:
     """The model of a `version_conflict`, if the operation checks a version."""
     key_rule: KeyRule | None = None
     needs_api_key: bool = False
+    is_costly: bool = False
+    """Whether it counts against a client's rate limit."""
     own_problems: tuple[ProblemCode, ...] = ()
     """Those that the endpoint raises, beside those that follow from the fields above."""
 
@@ -113,4 +115,6 @@ class Operation:
             codes |= {"idempotency_key_reused", "server_full", "store_unavailable"}
         if self.needs_api_key:
             codes.add("unauthorized")
+        if self.is_costly:
+            codes.add("rate_limited")
         return codes

@@ -4,13 +4,11 @@ from fastapi import Response
 from orjson import dumps
 
 from flipgames.contract.problems import MEDIA_TYPE, problem_of
-from flipgames.errors.codes import STATUSES
+from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES
 from flipgames.errors.refusal import Refusal
 
 NO_STORE = {"Cache-Control": "no-store"}
 """Answers hold secrets and are soon stale, so no cache may keep one."""
-
-_PROBLEM_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 
 class JsonResponse(Response):
@@ -29,5 +27,9 @@ class JsonResponse(Response):
 
 def problem_response(refusal: Refusal) -> Response:
     status = STATUSES[refusal.code]
-    headers = NO_STORE | _PROBLEM_HEADERS.get(status, {})
+    headers = NO_STORE.copy()
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    if status in TEMPORARY_STATUSES:
+        headers["Retry-After"] = str(refusal.retry_after)
     return Response(dumps(problem_of(refusal)), status, headers, MEDIA_TYPE)

@@ -15,12 +15,14 @@ from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.bodies import BodyReader
 from flipgames.server.routing.keys import check_api_key, read_key
 from flipgames.server.routing.operation import Call, Operation
+from flipgames.server.routing.rate_limit import RateLimit
 
 
 class Guards(NamedTuple):
     """What all of an application's routes share to protect it."""
 
     api_key: str | None
+    rate_limit: RateLimit | None
     bodies: BodyReader
 
 
@@ -30,6 +32,7 @@ class OperationRoute(APIRoute):
     def __init__(self, operation: Operation, guards: Guards) -> None:
         self.operation = operation
         self._api_key = guards.api_key if operation.needs_api_key else None
+        self._rate_limit = guards.rate_limit if operation.is_costly else None
         self._bodies = guards.bodies
         self._needs_body = operation.needs_body
         summary, _, description = operation.docstring.partition("\n\n")
@@ -65,6 +68,8 @@ class OperationRoute(APIRoute):
         headers: dict[bytes, bytes] = dict(scope["headers"])
         if self._api_key:
             check_api_key(headers.get(b"authorization", b""), self._api_key)
+        if self._rate_limit:
+            self._rate_limit.count(request)
         if not operation.body:
             query = (
                 _validate_query(operation.query, request.query_params) if operation.query else None

@@ -43,6 +43,7 @@ class Options(TypedDict, total=False):
 
     example: Mapping[str, object]
     needs_api_key: bool
+    is_costly: bool
     own_problems: tuple[ProblemCode, ...]
 
 
