@@ -1,16 +1,17 @@
 """Real processes are killed and stopped, and every acknowledged move stands exactly once."""
 
 import signal
+import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 
 from flipgames.client import Client
 from tests.support.api import eventually, refused
-from tests.support.processes import free_port
+from tests.support.processes import flipgames, free_port
 from tests.support.samples import P
 from tests.support.streams import events, news, socket
 
@@ -134,3 +135,24 @@ def test_a_stream_whose_session_ran_out_during_an_outage_says_expired(serve, red
         time.sleep(1.2)
         redis_server.start()
         assert news(frames) == {"type": "end", "reason": "expired"}
+
+
+def test_a_backup_taken_under_load_restores(serve, tmp_path):
+    store, copy = f"sqlite:///{tmp_path / 'games.db'}", tmp_path / "my copy #1?.db"
+    api = serve("--store", store, "--workers", 2)
+    session = api.new(P, levels=[OPEN])
+    first = api.act(session, "A h", key="first")
+    with load(api.url) as progress:
+        progress()
+        assert flipgames("backup", "--store", store, copy).returncode == 0
+        progress()
+    assert copy.stat().st_mode & 0o777 == 0o600
+    restored = serve("--store", f"sqlite:///{copy.rename(tmp_path / 'restored.db')}")
+    assert restored.act(session, "A h", key="first").content == first.content
+    with closing(sqlite3.connect(tmp_path / "restored.db")) as db:
+        ids = [one for (one,) in db.execute("SELECT id FROM sessions")]
+    assert len(ids) == 5
+    for path in (f"{P}/sessions/{one}" for one in ids):
+        then, now = (server.get(f"{path}/save").json()["actions"] for server in (restored, api))
+        assert then == now[: restored.get(path).json()["version"]] != []
+        assert restored.act(path, "A h").is_success

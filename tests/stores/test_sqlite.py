@@ -119,3 +119,24 @@ def test_sessions_share_levels_and_leave_no_rows_behind(serve, path):
     tables = ("sessions", "packs", "journal", "receipts")
     eventually(lambda: not any(sql(path, f"SELECT * FROM {table}") for table in tables))
     assert api.metric("flipgames_sessions") == 0
+
+
+@pytest.mark.parametrize(
+    ("store", "file", "cause"),
+    [
+        ("sqlite:///games.db", "notes.db", "notes.db: It already exists"),
+        ("sqlite:///games.db", "no/copy.db", "no/copy.db: No such file or directory"),
+        ("sqlite:///none.db", "copy.db", "none.db: There is no such store"),
+        ("sqlite:///notes.db", "copy.db", "notes.db cannot be copied: file is not a database"),
+        ("sqlite:///foreign.db", "copy.db", "not a flipgames store"),
+        ("redis://127.0.0.1", "copy.db", "BGSAVE"),
+    ],
+)
+def test_a_backup_that_cannot_be_made_says_why_and_leaves_nothing(tmp_path, store, file, cause):
+    prepare(tmp_path / "games.db")
+    text(tmp_path / "notes.db")
+    foreign(tmp_path / "foreign.db")
+    before = {one: one.read_bytes() for one in tmp_path.iterdir()}
+    done = flipgames("backup", "--store", store, file, cwd=tmp_path)
+    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+    assert {one: one.read_bytes() for one in tmp_path.iterdir()} == before
