@@ -4,6 +4,7 @@ import pytest
 from redis.crc import key_slot
 
 from tests.support.api import refused
+from tests.support.processes import flipgames
 from tests.support.samples import ENDLESS, P, campaign
 
 
@@ -65,3 +66,25 @@ def test_16_keyed_moves_take_under_5_kb(api, redis_server):
         api.act(session, f"{'AB'[number % 2]} {'hvv'[number % 3]}", key=str(uuid4()))
     client = redis_server.client
     assert sum(client.memory_usage(key, samples=0) for key in client.scan_iter()) < 5000
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("redis://:secret@127.0.0.1:1?ssl_cert_reqs=none", "ssl_cert_reqs is for TLS"),
+        ("redis://:secret@127.0.0.1:1?decode_responses=true", "decode_responses does not apply"),
+        ("redis://:secret@127.0.0.1:1?timout=1", "timout does not apply"),
+        ("redis://:secret@127.0.0.1:1?protocol=9", "protocol"),
+        ("rediss://:secret@127.0.0.1:1?ssl_cert_reqs=perhaps", "perhaps"),
+    ],
+)
+def test_a_url_with_an_option_that_does_not_apply_is_refused_at_start_up(url, cause):
+    done = flipgames("serve", "--port", 0, "--store", url)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert cause in done.stderr
+    assert "secret" not in done.stderr
+
+
+def test_options_that_apply_are_used(serve, redis_server):
+    assert serve("--store", f"{redis_server.url}?client_name=games&socket_timeout=5").new(P)
+    assert "games" in [client["name"] for client in redis_server.client.client_list()]

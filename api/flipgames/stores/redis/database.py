@@ -8,12 +8,9 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha1
 from typing import Any
 
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
+from redis.asyncio import Redis
 from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
-from flipgames.errors.fatal import StoreError
 from flipgames.stores.base import full, unavailable
 from flipgames.stores.journal.database import (
     Database,
@@ -28,11 +25,11 @@ from flipgames.stores.journal.database import (
 )
 from flipgames.stores.journal.format import FORMAT_VERSION, Entry, JournalEnd
 from flipgames.stores.redis import scripts
+from flipgames.stores.redis.url import connection_pool
 
 log = logging.getLogger("flipgames")
 
 _TIMEOUT_SECONDS = 2.0
-_CONNECTIONS = 64
 _COUNT_KEPT_SECONDS = 15.0
 _SECRET = "flipgames:secret"
 _DIGESTS = {
@@ -52,19 +49,7 @@ class RedisDatabase(Database):
         self._count = 0
         self._count_is_good_until = 0.0
         self._failing = False
-        try:
-            # Nothing is retried, because a write whose reply was lost may have been applied. Only
-            # its client's idempotency key can settle that.
-            pool = BlockingConnectionPool.from_url(
-                url,
-                max_connections=_CONNECTIONS,
-                timeout=None,
-                socket_timeout=None,
-                retry=Retry(NoBackoff(), 0),
-            )
-        except ValueError as error:
-            raise StoreError(f"The Redis URL is not valid: {error}") from None
-        self._redis = Redis.from_pool(pool)
+        self._redis = Redis.from_pool(connection_pool(url))
 
     async def open(self) -> None:
         """Connections are made as they are needed, so a server can start before Redis does."""

@@ -1,0 +1,46 @@
+"""Turning a Redis URL into connections, or saying at start-up why it cannot be."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from redis.asyncio import BlockingConnectionPool
+from redis.asyncio.connection import URL_QUERY_ARGUMENT_PARSERS
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from flipgames.errors.fatal import StoreError
+
+_CONNECTIONS = 64
+# redis-py passes on any option that it has no parser for as text, which suits only these.
+_TEXT_OPTIONS = {
+    *("host", "port", "username", "password", "client_name", "lib_name", "lib_version"),
+    *("ssl_keyfile", "ssl_certfile", "ssl_password", "ssl_cert_reqs", "ssl_ciphers"),
+    *("ssl_ca_certs", "ssl_ca_data", "ssl_ca_path"),
+}
+
+
+def connection_pool(url: str) -> BlockingConnectionPool:
+    try:
+        _check_options(url)
+        # Nothing is retried, because a write whose reply was lost may have been applied. Only its
+        # client's idempotency key can settle that.
+        pool = BlockingConnectionPool.from_url(
+            url,
+            max_connections=_CONNECTIONS,
+            timeout=None,
+            socket_timeout=None,
+            retry=Retry(NoBackoff(), 0),
+        )
+        pool.make_connection()  # type: ignore[no-untyped-call]  # It checks values, and does no I/O.
+    except (RedisError, TypeError, ValueError) as error:
+        raise StoreError(f"The Redis URL is not valid: {error}") from None
+    return pool
+
+
+def _check_options(url: str) -> None:
+    parts = urlsplit(url)
+    for name in parse_qs(parts.query):
+        if name not in _TEXT_OPTIONS and name not in URL_QUERY_ARGUMENT_PARSERS:
+            raise ValueError(f"the option {name} does not apply. Remove it.")
+        if name.startswith("ssl_") and parts.scheme != "rediss":
+            raise ValueError(f"the option {name} is for TLS. Remove it, or use rediss://.")
