@@ -30,7 +30,7 @@ async def test_a_session_is_made_read_changed_and_deleted(backend, any_store):
     assert (await player.act(session, "A h"))["session"]["version"] == 1
     assert (await player.act(session, "B h"))["session"]["version"] == 1
     assert (await player.history(session), await player.store.count()) == (["A h"], 1)
-    await player.store.ping()
+    await player.store.check_writable()
     assert await player.store.delete(session)
     assert not await player.store.delete(session)
     assert await code_of(player.act(session, "A h")) == "session_not_found"

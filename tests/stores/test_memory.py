@@ -107,6 +107,8 @@ async def test_when_it_is_full_a_refused_move_changes_nothing_and_undo_still_wor
         with suppress(Refusal):
             while True:
                 version = (await player.batch(session, ["A h"] * size))["session"]["version"]
+    with pytest.raises(Refusal, match="full"):
+        await player.store.check_writable()
     assert (await player.act(session, "undo"))["session"]["version"] == version + 1
 
 

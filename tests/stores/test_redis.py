@@ -33,7 +33,11 @@ def test_a_full_redis_refuses_growth_whole_but_reads_and_deletes(api, session, r
     refused(api.act(session, "A h"), "server_full")
     refused(api.post(f"{P}/sessions"), "server_full")
     assert api.get(session).json()["version"] == 1
+    refused(api.get("/readyz"), "server_full")
+    assert "\nflipgames_store_writable 0.0" in api.get("/metrics").text
     assert api.delete(session).status_code == 204
+    redis_server.client.config_set("maxmemory", 0)
+    assert (api.get("/readyz").status_code, api.metric("flipgames_store_writable")) == (200, 1)
 
 
 def test_after_a_restore_from_backup_no_cache_is_trusted(api, session, redis_server, serve):

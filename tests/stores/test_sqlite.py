@@ -101,10 +101,13 @@ def test_a_disk_with_no_room_refuses_writes_and_loses_nothing(serve, path):
     psutil.Process(api.process.pid).rlimit(psutil.RLIMIT_FSIZE, (300_000, -1))
     answers = [api.act(session, "A h") for _ in range(60)]
     refused(answers[-1], "store_unavailable")
+    refused(api.get("/readyz"), "store_unavailable")
+    assert "\nflipgames_store_writable 0.0" in api.get("/metrics").text
     stood = sum(answer.is_success for answer in answers)
     assert api.get(session).json()["state"]["moves"] == stood > 0
     psutil.Process(api.process.pid).rlimit(psutil.RLIMIT_FSIZE, (-1, -1))
     assert api.act(session, "A h").json()["session"]["version"] == stood + 1
+    assert (api.get("/readyz").status_code, api.metric("flipgames_store_writable")) == (200, 1)
 
 
 def test_sessions_share_levels_and_leave_no_rows_behind(serve, path):

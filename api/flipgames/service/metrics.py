@@ -1,6 +1,7 @@
 """Prometheus metrics. Every label comes from a short fixed list, so none can hold an id."""
 
 import os
+from collections.abc import Iterator
 from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
@@ -41,23 +42,26 @@ class Metrics:
     def _gauge(self, name: str, meaning: str) -> Gauge:
         return Gauge(name, meaning, registry=self._registry, multiprocess_mode="livesum")
 
-    def export(self, sessions: int | None) -> bytes:
+    def export(self, sessions: int | None, is_writable: bool) -> bytes:
         """All workers' figures, and the store's count of sessions if it gave one."""
         registry = CollectorRegistry()
         if SHARED_FOLDER in os.environ:
             MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
         else:
             registry.register(self._registry)
-        if sessions is not None:
-            registry.register(_SessionCount(sessions))
+        registry.register(_StoreFigures(sessions, is_writable))
         return generate_latest(registry)
 
 
-class _SessionCount(Collector):
-    """Read from the store, so it must not be added up over workers."""
+class _StoreFigures(Collector):
+    """These are read from the store, so they must not be added up over workers."""
 
-    def __init__(self, sessions: int) -> None:
+    def __init__(self, sessions: int | None, is_writable: bool) -> None:
         self._sessions = sessions
+        self._is_writable = is_writable
 
-    def collect(self) -> list[GaugeMetricFamily]:
-        return [GaugeMetricFamily("flipgames_sessions", "Sessions in the store.", self._sessions)]
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        meaning = "1 if the store takes writes, and otherwise 0."
+        yield GaugeMetricFamily("flipgames_store_writable", meaning, self._is_writable)
+        if self._sessions is not None:
+            yield GaugeMetricFamily("flipgames_sessions", "Sessions in the store.", self._sessions)

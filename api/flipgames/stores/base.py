@@ -69,8 +69,8 @@ class Store(Protocol):
     async def secret(self) -> bytes:
         """Random bytes that all servers on this store agree on."""
 
-    async def ping(self) -> None:
-        """Refuse unless the store could take a move now."""
+    async def check_writable(self) -> None:
+        """Refuse unless the store could take a move now. It may write to find out."""
 
 
 def full() -> Refusal:

@@ -11,6 +11,7 @@ from flipgames.stores.usage import MemoryUsage
 
 # A sweep takes only a few sessions at a time, so that it holds up no request for long.
 _MAX_SWEPT_AT_ONCE = 50
+_ROOM_FOR_A_MOVE = 2048
 
 
 @dataclass(slots=True)
@@ -87,8 +88,10 @@ class MemoryStore(Store):
     async def secret(self) -> bytes:
         return self._secret
 
-    async def ping(self) -> None:
-        pass
+    async def check_writable(self) -> None:
+        while self._usage.total > self._budget - _ROOM_FOR_A_MOVE:
+            if not self._drop_expired():
+                raise full()
 
     def _renew(self, session_id: str) -> _Entry | None:
         entry = self._entries.get(session_id)

@@ -1,5 +1,6 @@
 """Routes about the server itself."""
 
+import asyncio
 from collections.abc import Sequence
 
 from fastapi import Response
@@ -8,7 +9,6 @@ from flipgames.contract.answers import GameList, Health
 from flipgames.contract.dicts import GameListDict, HealthDict
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame
-from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.responses import NO_STORE
@@ -30,17 +30,23 @@ def add_status_routes(routes: Routes, games: Sequence[AnyGame]) -> None:
         """Check that the process answers."""
         return {"status": "ok"}
 
-    @routes.get("/readyz", Health, own_problems=("store_unavailable",))
+    @routes.get("/readyz", Health, own_problems=("store_unavailable", "server_full"))
     async def check_ready(call: Call[Input]) -> HealthDict:
-        """Check that the store answers too."""
-        await store.ping()
+        """Check that the store takes writes too."""
+        await store.check_writable()
         return {"status": "ok"}
 
     @routes.get("/metrics", {"text/plain": {"type": "string"}}, needs_api_key=True)
     async def get_metrics(call: Call[Input]) -> Response:
         """Read the Prometheus metrics."""
-        try:
-            sessions = await store.count()
-        except Refusal:
-            sessions = None  # The other figures matter most when the store is down.
-        return Response(metrics.export(sessions), 200, NO_STORE, "text/plain; version=0.0.4")
+        # The other figures matter most when the store is down, so its refusal is no error here.
+        sessions, refusal = await asyncio.gather(
+            store.count(), store.check_writable(), return_exceptions=True
+        )
+        count = sessions if isinstance(sessions, int) else None
+        return Response(
+            metrics.export(count, is_writable=refusal is None),
+            200,
+            NO_STORE,
+            "text/plain; version=0.0.4",
+        )

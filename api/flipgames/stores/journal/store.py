@@ -130,8 +130,8 @@ class JournaledStore(Store):
     async def secret(self) -> bytes:
         return await self._database.secret()
 
-    async def ping(self) -> None:
-        await self._database.ping()
+    async def check_writable(self) -> None:
+        await self._database.check_writable()
 
     async def _write(self, session_id: str, cached: Cached, change: Change) -> bool:
         record, run = change.record, change.record.run

@@ -121,8 +121,8 @@ class RedisDatabase(Database):
             await self._call("SETNX", _SECRET, secrets.token_hex(32))
         return bytes(secret)
 
-    async def ping(self) -> None:
-        await self._call("PING")
+    async def check_writable(self) -> None:
+        await self._call("EVAL", scripts.PROBE, 1, "flipgames:probe")
 
     async def _script(self, script: str, session_id: str, *values: object) -> Any:
         keys = [key(session_id, part) for part in scripts.PARTS]

@@ -83,6 +83,12 @@ return {{
 }}
 """
 
+# A replica, a full disk and the memory limit each refuse this, though all of them answer a PING.
+PROBE = """
+redis.call('SET', KEYS[1], '')
+redis.call('DEL', KEYS[1])
+"""
+
 DELETE = f"""{_COMMON}
 redis.call('DEL', unpack(KEYS))
 return exists and 1 or 0

@@ -27,6 +27,8 @@ from flipgames.stores.sqlite.file import connect, prepare
 from flipgames.stores.sqlite.thread import ConnectionThread
 
 _MAX_SWEPT_AT_ONCE = 50
+# A nearly full disk may take a small write and refuse a move, which changes several pages.
+_PROBE_BYTES = 48 * 1024
 # A session is given this much more than its time to live, so that most uses need not renew it.
 _TTL_FACTOR = 1.01
 
@@ -156,8 +158,9 @@ class SqliteDatabase(Database):
         query = "SELECT secret FROM store"
         return await self._reader.run(lambda db: bytes(db.execute(query).fetchone()[0]))
 
-    async def ping(self) -> None:
-        await self._writer.run(_count)
+    async def check_writable(self) -> None:
+        query = "REPLACE INTO probe VALUES (1, randomblob(?))"
+        await self._writer.run(lambda db: db.execute(query, (_PROBE_BYTES,)).rowcount)
 
     def _expiry(self) -> float:
         return _now() + self._ttl * _TTL_FACTOR

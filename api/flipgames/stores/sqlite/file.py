@@ -60,7 +60,10 @@ _FORMAT_1 = (
     END""",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
-_FORMAT_2 = ("ALTER TABLE sessions ADD COLUMN dictionary BLOB NOT NULL DEFAULT x''",)
+_FORMAT_2 = (
+    "ALTER TABLE sessions ADD COLUMN dictionary BLOB NOT NULL DEFAULT x''",
+    "CREATE TABLE probe (probe INTEGER PRIMARY KEY, filler BLOB NOT NULL)",
+)
 _MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 """Each leads to its format from the one before. A new file goes through all of them."""
 
