@@ -1,10 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
 import pytest
 from redis.crc import key_slot
 
-from tests.support.api import refused
-from tests.support.processes import flipgames
+from tests.support.api import eventually, refused
+from tests.support.processes import RedisServer, flipgames
+from tests.support.proxy import switch
 from tests.support.samples import ENDLESS, P, campaign
 
 
@@ -92,3 +94,29 @@ def test_a_url_with_an_option_that_does_not_apply_is_refused_at_start_up(url, ca
 def test_options_that_apply_are_used(serve, redis_server):
     assert serve("--store", f"{redis_server.url}?client_name=games&socket_timeout=5").new(P)
     assert "games" in [client["name"] for client in redis_server.client.client_list()]
+
+
+def test_after_a_failover_the_server_finds_the_new_primary(serve, redis_server, tmp_path_factory):
+    old, new = redis_server, RedisServer(tmp_path_factory.mktemp("replica"))
+    new.start()
+    ports = [old.port]
+    try:
+        with switch(ports) as port:
+            old.client.config_set("repl-diskless-sync-delay", 0)
+            new.client.replicaof("127.0.0.1", old.port)
+            api = serve("--store", f"redis://127.0.0.1:{port}")
+            session = api.new(P, levels=[ENDLESS])
+            with ThreadPoolExecutor(8) as pool:  # The server then holds several connections.
+                list(pool.map(lambda _: api.new(P), range(40)))
+            eventually(lambda: new.client.dbsize() == old.client.dbsize())
+            new.client.replicaof("NO", "ONE")
+            old.client.replicaof("127.0.0.1", new.port)
+            refused(api.get("/readyz"), "store_unavailable")
+            refused(api.act(session, "A h"), "store_unavailable")
+            ports.append(new.port)
+            eventually(lambda: api.get("/readyz").is_success)
+            assert [api.act(session, "A h").json()["session"]["version"] for _ in range(9)] == [
+                *range(1, 10)
+            ]
+    finally:
+        new.kill()

@@ -1,8 +1,11 @@
-"""A loopback proxy that passes requests on and can lose their answers."""
+"""Loopback proxies: one that can lose or change answers, and one whose target can move."""
 
+import select
+import socket
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 import httpx
 
@@ -50,3 +53,23 @@ def lose_every_other():
         return None if len(seen) % 2 else response
 
     return tamper
+
+
+@contextmanager
+def switch(ports):
+    """A TCP relay. A connection goes to whichever of `ports` is last when it is made, and stays."""
+
+    class Relay(BaseRequestHandler):
+        def handle(self):
+            with suppress(OSError), socket.create_connection(("127.0.0.1", ports[-1])) as upstream:
+                other = {self.request: upstream, upstream: self.request}
+                while data := (source := select.select(other, [], [])[0][0]).recv(65536):
+                    other[source].sendall(data)
+
+    with ThreadingTCPServer(("127.0.0.1", 0), Relay) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield server.server_address[1]
+        finally:
+            server.shutdown()

@@ -5,11 +5,12 @@ import logging
 import secrets
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha1
 from typing import Any
 
 from redis.asyncio import Redis
-from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
+from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError, RedisError
 
 from flipgames.stores.base import full, unavailable
 from flipgames.stores.journal.database import (
@@ -143,6 +144,16 @@ class RedisDatabase(Database):
             if not self._failing:  # An outage is logged once, not for each request in it.
                 log.warning("Redis failed: %s", str(error) or "no answer in time")
             self._failing = True
+            if isinstance(error, ReadOnlyError) or "READONLY" in str(error):
+                await self._forget_the_replica()
             raise unavailable() from None
         self._failing = False
         return reply
+
+    async def _forget_the_replica(self) -> None:
+        """After a failover the address leads to the new primary, but only for new connections.
+
+        A connection that is in use now will get the same error, and be closed then.
+        """
+        with suppress(RedisError, OSError):
+            await self._redis.connection_pool.disconnect(inuse_connections=False)
