@@ -1,4 +1,5 @@
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -143,3 +144,25 @@ def test_a_backup_that_cannot_be_made_says_why_and_leaves_nothing(tmp_path, stor
     done = flipgames("backup", "--store", store, file, cwd=tmp_path)
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
     assert {one: one.read_bytes() for one in tmp_path.iterdir()} == before
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="needs a limit on file size")
+def test_a_session_that_is_read_outlasts_a_full_disk_on_every_server(serve, path):
+    reader, other = (serve("--store", f"sqlite:///{path}", "--session-ttl", 2) for _ in range(2))
+    read, idle = reader.new(P), reader.new(P)
+
+    def limit_files_to(size):
+        for server in other, reader:
+            psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, -1))
+
+    limit_files_to(4096)
+    refused(reader.get("/readyz"), "store_unavailable")
+    for _ in range(16):
+        time.sleep(0.25)
+        assert reader.get(read).is_success
+    assert other.get(read).is_success
+    limit_files_to(-1)
+    eventually(lambda: other.get(read).is_success and other.metric("flipgames_sessions") == 1)
+    refused(reader.get(idle), "session_not_found")
+    assert reader.act(read, "A h").is_success
+    assert reader.log.read_text().count("SQLite failed") == 2

@@ -2,13 +2,15 @@
 
 import asyncio
 import json
-import time
+import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Literal
 
+from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import full
 from flipgames.stores.journal.database import (
     Database,
@@ -23,14 +25,13 @@ from flipgames.stores.journal.database import (
 )
 from flipgames.stores.journal.format import Entry, JournalEnd
 from flipgames.stores.receipts import MAX_RECEIPTS
+from flipgames.stores.sqlite.expiry import Expiry
 from flipgames.stores.sqlite.file import connect, prepare
 from flipgames.stores.sqlite.thread import ConnectionThread
 
 _MAX_SWEPT_AT_ONCE = 50
 # A nearly full disk may take a small write and refuse a move, which changes several pages.
 _PROBE_BYTES = 48 * 1024
-# A session is given this much more than its time to live, so that most uses need not renew it.
-_TTL_FACTOR = 1.01
 
 
 class SqliteDatabase(Database):
@@ -49,6 +50,7 @@ class SqliteDatabase(Database):
         # Reads have a thread of their own, because a write lock does not hold them up.
         self._writer = ConnectionThread(writer, "BEGIN IMMEDIATE")
         self._reader = ConnectionThread(connect(self._path), "BEGIN")
+        self._expiry = Expiry(self._ttl, self._writer)
 
     async def close(self) -> None:
         await self._reader.close()
@@ -57,16 +59,19 @@ class SqliteDatabase(Database):
     async def insert(self, session_id: str, header: Header, first: Entry) -> bool:
         # Raising inside a job would undo the other jobs in its transaction.
         def insert(db: Connection) -> Literal["inserted", "taken", "full"]:
-            db.execute("DELETE FROM sessions WHERE id = ? AND expires <= ?", (session_id, _now()))
+            db.execute(
+                "DELETE FROM sessions WHERE id = ? AND expires <= ?",
+                (session_id, self._expiry.cutoff()),
+            )
             if db.execute("SELECT 1 FROM sessions WHERE id = ?", (session_id,)).fetchall():
                 return "taken"
             while _count(db) >= self._max_sessions:
-                if not _sweep(db):
+                if not self._sweep(db):
                     return "full"
             pack, creation = _pack(db, header.levels), header.creation or b""
             session = db.execute(
                 "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, x'')",
-                (session_id, header.game, pack, *first.end, self._expiry(), creation),
+                (session_id, header.game, pack, *first.end, self._expiry.new_deadline(), creation),
             ).lastrowid
             db.execute(_APPEND, (session, first.end.size, first.text))
             return "inserted"
@@ -77,27 +82,26 @@ class SqliteDatabase(Database):
         return result == "inserted"
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
-        def fetch(db: Connection) -> tuple[Fetched, bool]:
-            row = db.execute(
-                "SELECT session, stamp, size, version, expires FROM sessions"
-                " WHERE id = ? AND expires > ?",
-                (session_id, _now()),
-            ).fetchone()
+        def fetch(db: Connection) -> tuple[Fetched, float]:
+            query = "SELECT session, stamp, size, version, expires FROM sessions WHERE id = ?"
+            row = db.execute(query, (session_id,)).fetchone()
             if row is None:
-                return Missing(), False
-            session, stamp, size, version, expires = row
+                return Missing(), math.inf
+            session, stamp, size, version, deadline = row
             end = JournalEnd(stamp, size)
-            stored = Unchanged() if end == known else _read_since(db, session, end, version, known)
-            return stored, self._needs_renewal(expires)
+            found = Unchanged() if end == known else _read_since(db, session, end, version, known)
+            return found, deadline
 
-        def renew(db: Connection) -> None:
-            db.execute("UPDATE sessions SET expires = ? WHERE id = ?", (self._expiry(), session_id))
-
-        stored, due = await self._reader.run(fetch)
-        if due:
-            # Nobody waits for this, so a locked file can still be read. The next read tries again.
-            self._writer.run(renew).add_done_callback(lambda future: future.exception())
-        return stored
+        fetched, deadline = await self._reader.run(fetch)
+        if deadline <= self._expiry.cutoff():
+            # If this fails, another process may have been unable to renew it, and expiry is held.
+            with suppress(Refusal):
+                await self.check_writable()
+        if deadline <= self._expiry.cutoff():
+            return Missing()
+        if self._expiry.needs_renewal(deadline):
+            self._expiry.renew_soon(session_id)
+        return fetched
 
     async def write(self, session_id: str, write: Write) -> bool:
         text, end = write.journal.entry
@@ -105,7 +109,7 @@ class SqliteDatabase(Database):
         def apply(db: Connection) -> bool:
             row = db.execute(
                 "SELECT session, expires FROM sessions WHERE id = ? AND stamp = ? AND expires > ?",
-                (session_id, write.expected.stamp, _now()),
+                (session_id, write.expected.stamp, self._expiry.cutoff()),
             ).fetchone()
             if row is None:
                 return False
@@ -114,8 +118,8 @@ class SqliteDatabase(Database):
                 "UPDATE sessions SET version = ?, stamp = ?, size = ? WHERE session = ?",
                 (write.version, *end, session),
             )
-            if self._needs_renewal(expires):
-                renewal = (self._expiry(), session)
+            if self._expiry.needs_renewal(expires):
+                renewal = (self._expiry.new_deadline(), session)
                 db.execute("UPDATE sessions SET expires = ? WHERE session = ?", renewal)
             if isinstance(write.journal, Rewrite):
                 pack = _pack(db, write.journal.levels)
@@ -129,12 +133,16 @@ class SqliteDatabase(Database):
                 db.execute(query, (write.new_dictionary, session))
             return True
 
-        return await self._writer.run(apply)
+        try:
+            return await self._writer.run(apply)
+        except Refusal:
+            self._expiry.renew_soon(session_id)  # The session is in use, though the move is lost.
+            raise
 
     async def delete(self, session_id: str) -> bool:
         query = "DELETE FROM sessions WHERE id = ? AND expires > ?"
         return await self._writer.run(
-            lambda db: db.execute(query, (session_id, _now())).rowcount > 0
+            lambda db: db.execute(query, (session_id, self._expiry.cutoff())).rowcount > 0
         )
 
     async def versions(self, session_ids: Sequence[str]) -> Mapping[str, int]:
@@ -143,13 +151,21 @@ class SqliteDatabase(Database):
             " WHERE id IN (SELECT value FROM json_each(?)) AND +expires > ?"
         )
         ids = json.dumps(session_ids)
-        return await self._reader.run(lambda db: dict(db.execute(query, (ids, _now()))))
+        return await self._reader.run(
+            lambda db: dict(db.execute(query, (ids, self._expiry.cutoff())))
+        )
 
     async def sweep(self) -> bool:
-        query = "SELECT 1 FROM sessions WHERE expires <= ? LIMIT 1"
-        if not await self._reader.run(lambda db: db.execute(query, (_now(),)).fetchall()):
+        await self._expiry.write_owed_renewals()
+        if self._expiry.is_held:
+            await self.check_writable()  # For as long as this fails, expiry stays held.
             return False
-        return await self._writer.run(_sweep) == _MAX_SWEPT_AT_ONCE
+        query = "SELECT 1 FROM sessions WHERE expires <= ? LIMIT 1"
+        if not await self._reader.run(
+            lambda db: db.execute(query, (self._expiry.cutoff(),)).fetchall()
+        ):
+            return False
+        return await self._writer.run(self._sweep) == _MAX_SWEPT_AT_ONCE
 
     async def count(self) -> int:
         return await self._reader.run(_count)
@@ -162,27 +178,19 @@ class SqliteDatabase(Database):
         query = "REPLACE INTO probe VALUES (1, randomblob(?))"
         await self._writer.run(lambda db: db.execute(query, (_PROBE_BYTES,)).rowcount)
 
-    def _expiry(self) -> float:
-        return _now() + self._ttl * _TTL_FACTOR
+    def _sweep(self, db: Connection) -> int:
+        return db.execute(
+            "DELETE FROM sessions WHERE session IN"
+            " (SELECT session FROM sessions WHERE expires <= ? LIMIT ?)",
+            (self._expiry.cutoff(), _MAX_SWEPT_AT_ONCE),
+        ).rowcount
 
-    def _needs_renewal(self, expires: float) -> bool:
-        return expires < _now() + self._ttl
 
-
-_now = time.time
 _APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
 
 
 def _count(db: Connection) -> int:
     return int(db.execute("SELECT sessions FROM store").fetchone()[0])
-
-
-def _sweep(db: Connection) -> int:
-    return db.execute(
-        "DELETE FROM sessions WHERE session IN"
-        " (SELECT session FROM sessions WHERE expires <= ? LIMIT ?)",
-        (_now(), _MAX_SWEPT_AT_ONCE),
-    ).rowcount
 
 
 def _pack(db: Connection, levels: bytes) -> int:

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import math
 import sqlite3
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -22,6 +24,9 @@ class ConnectionThread:
         self._begin = begin
         self._waiting: list[tuple[Job[Any], asyncio.Future[Any]]] = []
         self._running: asyncio.Task[None] | None = None
+        self._is_failing = False
+        self.last_failure = -math.inf
+        """When a transaction last failed, by `time.monotonic`."""
 
     def run(self, job: Job[T]) -> asyncio.Future[T]:
         """The job's result, once it is committed."""
@@ -42,11 +47,14 @@ class ConnectionThread:
             try:
                 results = await asyncio.to_thread(self._transact, [job for job, _ in batch])
             except Exception as error:
-                log.warning("SQLite failed: %s", error)
+                if not self._is_failing:  # An outage is logged once, not for each request in it.
+                    log.warning("SQLite failed: %s", error)
+                self._is_failing, self.last_failure = True, time.monotonic()
                 for _, future in batch:
                     if not future.cancelled():
                         future.set_exception(unavailable())
             else:
+                self._is_failing = False
                 for (_, future), result in zip(batch, results, strict=True):
                     if not future.cancelled():
                         future.set_result(result)
