@@ -78,6 +78,7 @@ def test_servers_may_start_together_on_a_new_private_wal_file(path):
 async def test_the_stricter_setting_reaches_the_writer(backend, path, setting, level):
     writes = (await backend(f"sqlite:///{path}", sqlite_sync=setting)).store._database._writer
     assert await writes.run(lambda db: db.execute("PRAGMA synchronous").fetchone()) == (level,)
+    assert await writes.run(lambda db: db.execute("PRAGMA fullfsync").fetchone()) == (1,)
 
 
 def test_a_locked_file_refuses_writes_and_holds_up_nothing_else(serve, path):

@@ -47,6 +47,8 @@ class SqliteDatabase(Database):
         await asyncio.to_thread(prepare, self._path)
         writer = connect(self._path)
         writer.execute(f"PRAGMA synchronous = {self._sync}")
+        # On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this does nothing.
+        writer.execute("PRAGMA fullfsync = ON")
         # Reads have a thread of their own, because a write lock does not hold them up.
         self._writer = ConnectionThread(writer, "BEGIN IMMEDIATE")
         self._reader = ConnectionThread(connect(self._path), "BEGIN")
