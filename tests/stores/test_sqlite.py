@@ -6,7 +6,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from flipgames.stores.sqlite.file import prepare
+from flipgames.stores.sqlite.file import has_wal_reset_bug, prepare
 from tests.support.api import eventually, refused
 from tests.support.processes import flipgames
 from tests.support.samples import ENDLESS, MIRROR, P, save_of
@@ -167,3 +167,12 @@ def test_a_session_that_is_read_outlasts_a_full_disk_on_every_server(serve, path
     refused(reader.get(idle), "session_not_found")
     assert reader.act(read, "A h").is_success
     assert reader.log.read_text().count("SQLite failed") == 2
+
+
+def test_workers_are_warned_of_an_sqlite_with_the_wal_reset_bug(serve, path):
+    affected = [(3, 40, 1), (3, 44, 5), (3, 45, 9), (3, 50, 6), (3, 51, 2)]
+    assert all(map(has_wal_reset_bug, affected))
+    assert not any(map(has_wal_reset_bug, [(3, 44, 6), (3, 50, 7), (3, 51, 3), (3, 53, 0)]))
+    assert serve("--store", f"sqlite:///{path}").log.read_text() == ""
+    log = serve("--store", f"sqlite:///{path}", "--workers", 2).log.read_text()
+    assert log.count("WAL-reset") == has_wal_reset_bug(sqlite3.sqlite_version_info)

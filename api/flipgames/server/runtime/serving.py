@@ -2,8 +2,10 @@
 
 import asyncio
 import gc
+import logging
 import os
 import socket
+import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -20,8 +22,11 @@ from flipgames.server.runtime.logs import log_config
 from flipgames.server.runtime.uvicorn_internals import HttpProtocol, Supervisor, WebSocketProtocol
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import SHARED_FOLDER
-from flipgames.service.settings import Settings
+from flipgames.service.settings import SQLITE, Settings
 from flipgames.service.workers.child import end_with_parent
+from flipgames.stores.sqlite.file import has_wal_reset_bug
+
+log = logging.getLogger("flipgames")
 
 _SHUTDOWN_SECONDS = 5
 # One batch makes more objects than Python's default of 700, so at that setting the garbage
@@ -49,6 +54,7 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     with _listen(settings.host, settings.port, config.backlog) as listener:
+        _warn_of_old_sqlite(settings)
         announce(_url(listener))
         if settings.workers > 1:
             with TemporaryDirectory(prefix="flipgames-metrics-") as folder:
@@ -65,6 +71,16 @@ async def _check(settings: Settings) -> None:
     """Find a bad level file or store before uvicorn starts, so that it is reported in one line."""
     async with Backend(settings, GAMES).running():
         pass
+
+
+def _warn_of_old_sqlite(settings: Settings) -> None:
+    is_shared = settings.workers > 1 and settings.store.startswith(SQLITE)
+    if is_shared and has_wal_reset_bug(sqlite3.sqlite_version_info):
+        log.warning(
+            "SQLite %s has a rare race between processes that can damage the file (the WAL-reset "
+            "bug). Use a Python with SQLite 3.51.3 or later, or one worker, or Redis.",
+            sqlite3.sqlite_version,
+        )
 
 
 def _worker_app(settings: Settings) -> FastAPI:

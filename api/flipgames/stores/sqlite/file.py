@@ -68,6 +68,16 @@ _MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 """Each leads to its format from the one before. A new file goes through all of them."""
 
 
+def has_wal_reset_bug(version: tuple[int, int, int]) -> bool:
+    """Whether this SQLite can lose a commit when two connections write and checkpoint at once.
+
+    It was fixed in 3.51.3, and in patches to two older series. One process is safe with any
+    version, because it writes through one connection.
+    """
+    fixed_patch = {(3, 44): 6, (3, 50): 7}.get(version[:2])
+    return version < (3, 51, 3) if fixed_patch is None else version[2] < fixed_patch
+
+
 def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     return sqlite3.connect(
         f"{path.absolute().as_uri()}?mode={mode}",
