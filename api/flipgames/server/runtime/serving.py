@@ -6,6 +6,7 @@ import logging
 import os
 import socket
 import sqlite3
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -13,8 +14,10 @@ from tempfile import TemporaryDirectory
 
 from fastapi import FastAPI
 from uvicorn import Config, Server
+from uvicorn.config import STARTUP_FAILURE
 
 from flipgames.contract.reading import MAX_BODY_BYTES
+from flipgames.errors.fatal import FatalError
 from flipgames.games import GAMES
 from flipgames.server.app import create_app
 from flipgames.server.runtime.descriptors import raise_limit
@@ -35,7 +38,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
-    """Serve until a signal comes, giving `announce` the URL first. False if it never started."""
+    """Serve until a signal comes, giving `announce` the URL first. False if start-up failed."""
     raise_limit()
     asyncio.run(_check(settings))
     config = Config(
@@ -59,8 +62,9 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
         if settings.workers > 1:
             with TemporaryDirectory(prefix="flipgames-metrics-") as folder:
                 os.environ[SHARED_FOLDER] = folder
-                Supervisor(config, sockets=[listener]).run()
-            return True
+                supervisor = Supervisor(config, sockets=[listener])
+                supervisor.run()
+            return not supervisor.failed
         server = Server(config)
         with suppress(KeyboardInterrupt):
             server.run([listener])
@@ -85,7 +89,11 @@ def _warn_of_old_sqlite(settings: Settings) -> None:
 
 def _worker_app(settings: Settings) -> FastAPI:
     end_with_parent()
-    app = create_app(settings)
+    try:
+        app = create_app(settings)
+    except FatalError as error:
+        log.error("%s", error)
+        sys.exit(STARTUP_FAILURE)  # With any other status, the worker would be restarted for ever.
     gc.freeze()  # The objects made at start-up are never freed, so collections can skip them.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     return app

@@ -6,11 +6,13 @@ can be raised.
 """
 
 import asyncio
+import logging
 from collections.abc import Callable
 from typing import Any
 
 import httptools
 from prometheus_client.multiprocess import mark_process_dead
+from uvicorn.config import STARTUP_FAILURE
 from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import (
     STATUS_LINE,
@@ -23,6 +25,8 @@ from uvicorn.supervisors import Multiprocess
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.responses import problem_response
 from flipgames.server.runtime.descriptors import max_connections
+
+log = logging.getLogger("flipgames")
 
 _MAX_HEAD_BYTES = 64 * 1024
 # Input is parsed a slice at a time, so that a limit or a pause takes effect within one slice.
@@ -270,10 +274,21 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
 
 
 class Supervisor(Multiprocess):
-    """Takes a dead worker's streams and searches out of the metrics."""
+    """Reports a worker's death, and takes its streams and searches out of the metrics."""
+
+    failed = False
+    """Whether a worker could not start, which stops the whole server."""
 
     def keep_subprocess_alive(self) -> None:
-        before = {process.pid for process in self.processes}
+        before = list(self.processes)
         super().keep_subprocess_alive()
-        for pid in before - {process.pid for process in self.processes}:
-            mark_process_dead(pid)  # type: ignore[no-untyped-call]
+        for process in before:
+            if process.exitcode == STARTUP_FAILURE:
+                self.failed = True
+            elif process not in self.processes:
+                log.warning(
+                    "Worker %s died with status %s, and was replaced.",
+                    process.pid,
+                    process.exitcode,
+                )
+                mark_process_dead(process.pid)  # type: ignore[no-untyped-call]
