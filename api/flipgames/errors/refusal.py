@@ -53,3 +53,7 @@ def refusal_for_crash(error: Exception) -> Refusal:
     if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE):
         return Refusal("server_busy", "The server has too many open files. Try again shortly.")
     return Refusal("internal_error", "The server failed. Its log has the cause.")
+
+
+def server_stopping() -> Refusal:
+    return Refusal("server_busy", "The server is stopping. Try again shortly.")

@@ -25,7 +25,7 @@ from flipgames.server.routing.paths import forgive_paths
 from flipgames.server.routing.rate_limit import RateLimit
 from flipgames.server.routing.route import Guards
 from flipgames.server.routing.routes import GameRoutes, Routes
-from flipgames.server.shutdown import ending_streams_on_signal
+from flipgames.server.shutdown import shutting_down_on_signal
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
 
@@ -49,7 +49,7 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         async with backend.running():
-            with ending_streams_on_signal(backend.watchers):
+            with shutting_down_on_signal(backend):
                 yield
 
     app = FastAPI(
@@ -84,7 +84,7 @@ def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> Non
 def _add_middleware(app: FastAPI, backend: Backend) -> None:
     """Each one wraps those before it. CORS is outermost, so that it covers every error."""
     settings = backend.settings
-    app.add_middleware(RequestMonitor, backend.metrics, settings.access_log)
+    app.add_middleware(RequestMonitor, backend)
     app.add_middleware(RootPath, settings.root_path)
     if settings.allowed_host:
         app.add_middleware(Hosts, settings.allowed_host)

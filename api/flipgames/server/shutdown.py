@@ -1,7 +1,7 @@
-"""Sending streams their last message before the server stops.
+"""Ending streams and long work as soon as the server is told to stop.
 
-An ASGI server tells the application about a shutdown only after all connections have closed, which
-an open stream never does. So the application has to see the signal first.
+An ASGI host tells the application about a shutdown only after all requests have been answered,
+which an open stream never is. So the application has to see the signal first.
 """
 
 import asyncio
@@ -12,32 +12,34 @@ from contextlib import contextmanager
 from functools import partial
 from types import FrameType
 
-from flipgames.service.watchers import Watchers
+from flipgames.service.backend import Backend
 
+# Windows stops a service with SIGBREAK.
+_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
 _LAST_MESSAGE_SECONDS = 0.1
 
 
 @contextmanager
-def ending_streams_on_signal(watchers: Watchers) -> Iterator[None]:
+def shutting_down_on_signal(backend: Backend) -> Iterator[None]:
     loop = asyncio.get_running_loop()
 
-    def end_streams(then: Callable[[], object]) -> None:
-        watchers.close()
-        loop.call_later(_LAST_MESSAGE_SECONDS if watchers.count else 0, then)
+    def shut_down(then: Callable[[], object]) -> None:
+        backend.begin_shutdown()
+        loop.call_later(_LAST_MESSAGE_SECONDS if backend.watchers.count else 0, then)
 
     def handle(number: int, frame: FrameType | None) -> None:
-        loop.call_soon_threadsafe(end_streams, partial(servers[number], number, None))
+        loop.call_soon_threadsafe(shut_down, partial(hosts_handlers[number], number, None))
 
-    servers: dict[int, Callable[[int, FrameType | None], object]] = {}
+    hosts_handlers: dict[int, Callable[[int, FrameType | None], object]] = {}
     if threading.current_thread() is threading.main_thread():
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _SIGNALS:
             # Only the host's own handler is delayed. Python's default ones have to act at once.
-            theirs = signal.getsignal(number)
-            if callable(theirs) and theirs is not signal.default_int_handler:
-                servers[number] = theirs
+            handler = signal.getsignal(number)
+            if callable(handler) and handler is not signal.default_int_handler:
+                hosts_handlers[number] = handler
                 signal.signal(number, handle)
     try:
         yield
     finally:
-        for taken, theirs in servers.items():
-            signal.signal(taken, theirs)
+        for taken, handler in hosts_handlers.items():
+            signal.signal(taken, handler)

@@ -34,6 +34,7 @@ _BETWEEN_SWEEPS_SECONDS = 0.001
 class Backend:
     def __init__(self, settings: Settings, games: Sequence[AnyGame]) -> None:
         self.settings = settings
+        self.is_stopping = False
         levels = read_campaigns(games, settings.levels)
         self.campaigns = {game.id: make_pack(game, levels[game.id]) for game in games}
         self.metrics = metrics = Metrics()
@@ -70,6 +71,13 @@ class Backend:
             await asyncio.wait(tasks)
             await asyncio.gather(*(pool.close() for pool in self._pools))
             await self.store.close()
+
+    def begin_shutdown(self) -> None:
+        """End all that the server should not wait for: streams, searches and replays."""
+        self.is_stopping = True
+        self.watchers.close()
+        for pool in self._pools:
+            pool.refuse_all()
 
     async def _sweep(self) -> None:
         while await self.store.sweep():  # noqa: ASYNC110 - a pause for requests, not a wait

@@ -1,14 +1,16 @@
 """Watching each request from its arrival to its answer."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable
 from time import perf_counter
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from flipgames.errors.refusal import refusal_for_crash
+from flipgames.errors.refusal import Refusal, refusal_for_crash, server_stopping
 from flipgames.server.routing.responses import problem_response
-from flipgames.service.metrics import Metrics
+from flipgames.server.routing.route import OperationRoute
+from flipgames.service.backend import Backend
 
 log = logging.getLogger("flipgames")
 
@@ -16,10 +18,11 @@ log = logging.getLogger("flipgames")
 class RequestMonitor:
     """Counts and logs each request, answers HEAD as GET, and turns a crash into a problem."""
 
-    def __init__(self, app: ASGIApp, metrics: Metrics, access_log: bool) -> None:
+    def __init__(self, app: ASGIApp, backend: Backend) -> None:
         self._app = app
-        self._metrics = metrics
-        self._access_log = access_log
+        self._backend = backend
+        self._metrics = backend.metrics
+        self._access_log = backend.settings.access_log
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -40,6 +43,12 @@ class RequestMonitor:
 
         try:
             await self._app(scope, receive, observe)
+        except asyncio.CancelledError:
+            if not self._backend.is_stopping:
+                raise
+            # The host has stopped waiting for this request. It would answer with a plain-text 500.
+            if not answered:
+                await problem_response(_cut_off(scope))(scope, receive, observe)
         except Exception as error:
             log.exception("A request failed")
             if not answered:
@@ -52,3 +61,12 @@ class RequestMonitor:
         if self._access_log:
             fields = {"operation": operation, "status": status, "ms": round(seconds * 1000, 2)}
             log.info("%(operation)s %(status)d %(ms)s ms", fields, extra={"fields": fields})
+
+
+def _cut_off(scope: Scope) -> Refusal:
+    route = scope.get("route")
+    if isinstance(route, OperationRoute) and "store_unavailable" in route.operation.problems:
+        # A write may have been under way, and only this code leaves open whether it was applied.
+        detail = "The server is stopping. Try again, with the same Idempotency-Key."
+        return Refusal("store_unavailable", detail)
+    return server_stopping()

@@ -53,6 +53,7 @@ def add_play_routes(routes: GameRoutes) -> None:
         models.steps_request,
         models.steps_result,
         example={"steps": [{"session_id": "the-id-of-a-session", "action": action}]},
+        own_problems=("store_unavailable",),
         needs_api_key=True,
     )
     async def steps(call: Call[StepsRequest[Step[object]]]) -> StepsResultDict:

@@ -31,7 +31,8 @@ from flipgames.stores.sqlite.file import has_wal_reset_bug
 
 log = logging.getLogger("flipgames")
 
-_SHUTDOWN_SECONDS = 5
+# Requests in flight get this long, which leaves time to close the store and exit within five.
+_SHUTDOWN_SECONDS = 3
 # One batch makes more objects than Python's default of 700, so at that setting the garbage
 # collector would examine each request in flight many times.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000

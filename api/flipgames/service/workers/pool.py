@@ -18,7 +18,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from prometheus_client import Gauge
 
-from flipgames.errors.refusal import Refusal
+from flipgames.errors.refusal import Refusal, server_stopping
 from flipgames.service.workers.child import Raised, Reply, Returned, Stopped
 from flipgames.service.workers.worker import Died, Worker
 
@@ -74,7 +74,7 @@ class WorkerPool:
         """The server is stopping, and will not wait for a search."""
         self._stopping = True
         for job in list(self._jobs.values()):
-            self._fail(job, _stopping())
+            self._fail(job, server_stopping())
         for worker in self._workers:
             worker.kill()
 
@@ -86,7 +86,7 @@ class WorkerPool:
         if job := self._jobs.get(pickled):
             return job
         if self._stopping:
-            raise _stopping()
+            raise server_stopping()
         # A quarter as much again may wait for a trial, so a full queue still lets small jobs by.
         if self._load >= self._capacity + self._capacity // 4:
             raise _busy()
@@ -152,7 +152,3 @@ class WorkerPool:
 
 def _busy() -> Refusal:
     return Refusal("server_busy", "Too much work is waiting. Try again shortly.")
-
-
-def _stopping() -> Refusal:
-    return Refusal("server_busy", "The server is stopping. Try again shortly.")
