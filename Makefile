@@ -3,7 +3,7 @@ TOOLS := .venv-test/bin
 PEERS := benchmarks/.peers
 NPM := npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 
-.PHONY: run test lint schemas node-tools bench
+.PHONY: run test lint schemas node-tools bench soak
 
 # Flags go in ARGS: make run ARGS="--port 9000"
 run: .venv-run/installed
@@ -27,6 +27,9 @@ node-tools: tests/web/node_modules examples/typescript/node_modules
 
 bench: .venv-test/installed $(PEERS)/installed
 	$(TOOLS)/python -m benchmarks $(ARGS)
+
+soak: .venv-test/installed
+	$(TOOLS)/python -m benchmarks.soak $(ARGS)
 
 .venv-test/installed: EXTRAS := [dev]
 .venv-%/installed: pyproject.toml constraints.txt

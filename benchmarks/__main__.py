@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import memory, report, searches, throughput
+from benchmarks import limits, memory, report, searches, throughput
 
 PARTS = {
     "peers": throughput.peers,
@@ -11,6 +11,7 @@ PARTS = {
     "searches": searches.searches,
     "heavy-work": searches.heavy_work,
     "million": memory.million,
+    "limits": limits.limits,
     "soak": memory.soak,
 }
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -60,11 +60,19 @@ def _on_server_core() -> Iterator[None]:
         os.sched_setaffinity(0, {LOAD_CORE})
 
 
-@contextmanager
-def _listening(*command: str | Path) -> Iterator[Server]:
-    """Run a command whose last argument is to be a port."""
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+def redis(folder: str, port: int) -> AbstractContextManager[Server]:
+    settings = ("--bind", "127.0.0.1", "--dir", folder, "--appendonly", "yes", "--save", "")
+    return _listening(port, "redis-server", *settings, "--port")
+
+
+@contextmanager
+def _listening(port: int, *command: str | Path) -> Iterator[Server]:
+    """Run a command whose last argument is to be the port, and kill it afterwards."""
     environment = {**os.environ, **_PEER_VARIABLES}
     with subprocess.Popen(
         [*command, str(port)], env=environment, stdout=subprocess.DEVNULL
@@ -83,7 +91,7 @@ def _listening(*command: str | Path) -> Iterator[Server]:
 def peer(name: str) -> Iterator[Server]:
     with ExitStack() as stack:
         with _on_server_core():
-            server = stack.enter_context(_listening(*PEERS[name]))
+            server = stack.enter_context(_listening(free_port(), *PEERS[name]))
         yield server
 
 
@@ -94,9 +102,7 @@ def flipgames(store: str, *flags: str) -> Iterator[Server]:
         url = f"sqlite:///{folder}/games.db" if store == "SQLite" else "memory"
         if store == "Redis":
             os.sched_setaffinity(0, {LOAD_CORE})
-            settings = ("--bind", "127.0.0.1", "--dir", folder, "--appendonly", "yes", "--save", "")
-            redis = stack.enter_context(_listening("redis-server", *settings, "--port"))
-            url = f"redis://127.0.0.1:{redis.port}"
+            url = f"redis://127.0.0.1:{stack.enter_context(redis(folder, free_port())).port}"
         with _on_server_core():
             started = stack.enter_context(launch("--store", url, *flags))
         yield Server(int(started.url.rpartition(":")[2]), psutil.Process(started.process.pid))

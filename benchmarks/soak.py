@@ -1,0 +1,178 @@
+"""python -m benchmarks.soak [KILLS]
+
+Keyed players go on while their server is killed again and again, careless clients misbehave, and
+its memory is capped. At the end, every acknowledged move must stand exactly once.
+"""
+
+import random
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+from uuid import uuid4
+
+import httpx
+import psutil
+
+from benchmarks import misbehaviour, report
+from benchmarks.servers import free_port, redis
+from benchmarks.workloads import GAME, ROOM, TEXT_FLIPS
+from flipgames.testing.launch import launch
+
+_CAP_MIB = 512
+_PLAYERS = 8
+_SHARING = 4
+"""This many of the players have one session between them."""
+_PAUSE_SECONDS = 0.05
+_GIVE_UP_SECONDS = 120
+
+
+class _Player:
+    def __init__(self, port: int) -> None:
+        self.http = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=30, trust_env=False)
+        self.acknowledged: list[tuple[int, str]] = []
+        self.retried = 0
+
+    def post(self, path: str, body: object) -> Any:
+        """Repeat a request under one key until it is answered. Only a 503 may refuse it."""
+        headers, deadline = {"Idempotency-Key": str(uuid4())}, time.monotonic() + _GIVE_UP_SECONDS
+        is_retry = False
+        while time.monotonic() < deadline:
+            with suppress(httpx.TransportError):
+                answer = self.http.post(path, json=body, headers=headers)
+                if answer.status_code != 503:
+                    self.retried += is_retry
+                    return answer.raise_for_status().json()
+            is_retry = True
+            time.sleep(_PAUSE_SECONDS)
+        raise RuntimeError("A request was never answered")
+
+    def play(self, session: str, stop: threading.Event) -> None:
+        while not stop.wait(random.uniform(0, _PAUSE_SECONDS)):
+            action = random.choice(TEXT_FLIPS)
+            result = self.post(f"{session}/actions", {"action": action})
+            self.acknowledged.append((result["session"]["version"], action))
+
+
+def _misbehave(port: int, stop: threading.Event) -> int:
+    """The number of misdeeds that were carried out in full."""
+    done, misdeeds = 0, cycle(misbehaviour.ALL)
+    while not stop.is_set():
+        misdeed = next(misdeeds)
+        # A kill may cut one short, so it is tried until it has met a live server throughout.
+        while not stop.wait(0.2):
+            with suppress(OSError, httpx.HTTPError):
+                misdeed(port)
+                done += 1
+                break
+    return done
+
+
+class _Deployment(ExitStack):
+    """A server, and Redis if it needs one, that can be killed and started again."""
+
+    def __init__(self, store: str, folder: str, log: IO[str]) -> None:
+        super().__init__()
+        self.port, self._redis_port = free_port(), free_port()
+        self.peak_mib = 0.0
+        self._store, self._folder, self._log = store, folder, log
+        self._redis, self._server = self.enter_context(ExitStack()), self.enter_context(ExitStack())
+
+    def restart_redis(self) -> None:
+        self._redis.close()
+        if self._store == "Redis":
+            self._redis.enter_context(redis(self._folder, self._redis_port))
+
+    def start(self) -> None:
+        sqlite, in_redis = (
+            f"sqlite:///{self._folder}/games.db",
+            f"redis://127.0.0.1:{self._redis_port}",
+        )
+        url = sqlite if self._store == "SQLite" else in_redis
+        flags = ("--store", url, "--port", str(self.port), "--read-timeout", "2")
+        self._process = self._server.enter_context(launch(*flags, log=self._log)).process
+        psutil.Process(self._process.pid).rlimit(psutil.RLIMIT_DATA, (_CAP_MIB * 2**20,) * 2)
+
+    def kill(self) -> None:
+        if self._process.poll() is not None:
+            raise RuntimeError("The server ended by itself")
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        self.peak_mib = max(self.peak_mib, int(status.partition("VmHWM:")[2].split()[0]) / 1024)
+        self._process.kill()
+        self._server.close()
+
+
+def _soak(store: str, kills: int) -> list[str]:
+    with ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory())
+        log = Path(folder, "server.log")
+        deployment = stack.enter_context(
+            _Deployment(store, folder, stack.enter_context(log.open("w")))
+        )
+        deployment.restart_redis()
+        deployment.start()
+        players = [_Player(deployment.port) for _ in range(_PLAYERS)]
+        ids = [one.post(f"{GAME}/sessions", {"levels": [ROOM]})["id"] for one in players]
+        sessions = [f"{GAME}/sessions/{ids[max(n, _SHARING - 1)]}" for n in range(_PLAYERS)]
+        stop = threading.Event()
+        with ThreadPoolExecutor(_PLAYERS + 1) as pool:
+            playing = [
+                pool.submit(one.play, path, stop)
+                for one, path in zip(players, sessions, strict=True)
+            ]
+            misdeeds = pool.submit(_misbehave, deployment.port, stop)
+            try:
+                _kill_again_and_again(deployment, kills)
+            finally:
+                stop.set()
+        for one in playing:
+            one.result()
+        _check(players, sessions)
+        if "Traceback" in log.read_text():
+            raise RuntimeError(f"The server logged a failure:\n{log.read_text()[-4000:]}")
+    moves, retried = (
+        sum(len(one.acknowledged) for one in players),
+        sum(one.retried for one in players),
+    )
+    return [
+        store,
+        str(kills),
+        f"{moves:,}",
+        f"{retried:,}",
+        str(misdeeds.result()),
+        f"{deployment.peak_mib:.0f}",
+    ]
+
+
+def _kill_again_and_again(deployment: _Deployment, kills: int) -> None:
+    for number in range(1, kills + 1):
+        if number % 20 == 0:
+            deployment.restart_redis()
+            time.sleep(8)  # Some lives are long enough for memory to pile up, if it would.
+        time.sleep(random.uniform(0.2, 1.2))
+        deployment.kill()
+        deployment.start()
+
+
+def _check(players: list[_Player], sessions: list[str]) -> None:
+    for session in set(sessions):
+        own = [one for one, path in zip(players, sessions, strict=True) if path == session]
+        acknowledged = sorted(move for one in own for move in one.acknowledged)
+        standing = own[0].http.get(f"{session}/save").raise_for_status().json()["actions"]
+        if acknowledged != list(enumerate(standing, start=1)):
+            raise RuntimeError(
+                f"{len(acknowledged)} moves were acknowledged, and {len(standing)} stand"
+            )
+
+
+if __name__ == "__main__":
+    number_of_kills = int(sys.argv[1]) if sys.argv[1:] else 200
+    with ThreadPoolExecutor() as both:
+        rows = list(both.map(_soak, ["SQLite", "Redis"], [number_of_kills] * 2))
+    header = ["Store", "Kills", "Moves acknowledged", "Of those, retried", "Misdeeds", "Peak MiB"]
+    report.table(f"Every acknowledged move stands once, within {_CAP_MIB} MiB", header, rows)
