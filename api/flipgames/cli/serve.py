@@ -71,6 +71,10 @@ def _run(options: Namespace) -> int:
         lines = [f"flipgames is serving on {url}", f"  Docs  {url}/docs"]
         if not settings.no_play:
             lines.append(f"  Play  {url}/play/")
+        if settings.test_mode:
+            lines.append(
+                "  Test mode is on: the routes under /test cause faults and expire sessions"
+            )
         lines.append(f"  Try   curl -X POST{key} {url}/v1/games/{GAMES[0].id}/sessions")
         say("\n".join(lines))
 

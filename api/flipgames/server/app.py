@@ -26,6 +26,7 @@ from flipgames.server.routing.rate_limit import RateLimit
 from flipgames.server.routing.route import Guards
 from flipgames.server.routing.routes import GameRoutes, Routes
 from flipgames.server.shutdown import shutting_down_on_signal
+from flipgames.server.test_mode.routes import add_test_mode
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
 
@@ -77,6 +78,8 @@ def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> Non
     # Routes are tried in order, so the busiest go first.
     app.router.routes.sort(key=lambda route: not getattr(route, "path", "").endswith("/actions"))
     add_status_routes(Routes(app, backend, guards, "Server"), games)
+    if settings.test_mode:
+        add_test_mode(Routes(app, backend, guards, "Test mode"))
     add_pages(app, play=not settings.no_play)
     forgive_paths(app.router)
 

@@ -55,7 +55,7 @@ class Sessions:
     async def read(self, session_id: str) -> Record:
         record = await self._store.read(session_id)
         if record is None or record.run.pack.game != self.game.id:
-            raise _not_found()
+            raise session_not_found()
         return record
 
     def show(self, session_id: str, record: Record) -> SessionDict:
@@ -64,7 +64,7 @@ class Sessions:
     async def delete(self, session_id: str) -> None:
         await self.read(session_id)
         if not await self._store.delete(session_id):
-            raise _not_found()
+            raise session_not_found()
         self._watchers.end(session_id, "deleted")
 
     async def preview(self, session_id: str, play: Play, expected_version: int | None) -> bytes:
@@ -81,7 +81,7 @@ class Sessions:
     ) -> Change:
         def decide(record: Record) -> Change:
             if record.run.pack.game != self.game.id:
-                raise _not_found()
+                raise session_not_found()
             if key and (receipt := record.receipts.find(key)):
                 return Change(record, Appended(()), _first_answer(record, receipt, key))
             self._check_version(session_id, record, expected_version)
@@ -96,7 +96,7 @@ class Sessions:
 
         change = await self._store.update(session_id, decide)
         if change is None:
-            raise _not_found()
+            raise session_not_found()
         self._watchers.announce(session_id, change.record)
         self._count(change.outcomes)
         return change
@@ -125,7 +125,7 @@ def _first_answer(record: Record, receipt: Receipt, key: Key) -> bytes:
     return receipt.answer(record.receipts.dictionary)
 
 
-def _not_found() -> Refusal:
+def session_not_found() -> Refusal:
     return Refusal(
         "session_not_found",
         "This game has no such session; it may have expired or been deleted. "

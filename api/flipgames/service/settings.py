@@ -110,6 +110,8 @@ class Settings(BaseModel):
     """Turn off hint and levels/check."""
     no_play: bool = False
     """Turn off the front end at /play/."""
+    test_mode: bool = False
+    """Add the routes under /test, with which any caller can cause faults."""
     session_ttl: _Seconds = 24 * 60 * 60
     """Idle seconds until a session expires."""
     max_sessions: PositiveInt = 1_000_000
@@ -136,11 +138,15 @@ class Settings(BaseModel):
     """Log each request, by its route and never by its session id."""
 
     @model_validator(mode="after")
-    def _workers_share_a_store(self) -> Self:
+    def _workers_can_work_together(self) -> Self:
         if self.workers > 1 and self.store == "memory":
             raise invalid(
                 "Workers cannot share the memory store, so each would see only its own sessions. "
                 "Add --store sqlite:///games.db or --store redis://host:6379/0",
                 "workers",
+            )
+        if self.workers > 1 and self.test_mode:
+            raise invalid(
+                "Test mode needs one worker, since each would have its own faults", "workers"
             )
         return self

@@ -50,7 +50,7 @@ def add_session_routes(routes: GameRoutes) -> None:
         """Read a session."""
         return sessions.show(call.session_id, await sessions.read(call.session_id))
 
-    @routes.delete(SESSION)
+    @routes.command("DELETE", SESSION)
     async def delete_session(call: Call[Input]) -> None:
         """Delete a session."""
         await sessions.delete(call.session_id)

@@ -30,7 +30,7 @@ def add_socket_route(routes: GameRoutes) -> None:
     sessions, backend = routes.sessions, routes.backend
     read_frame = TypeAdapter(routes.models.client_frame).validator.validate_python
 
-    @routes.app.websocket(f"{routes.path_prefix}{SESSION}/ws")
+    @routes.app.websocket(f"{routes.path_prefix}{SESSION}/ws", f"{routes.id_prefix}play_live")
     async def play_live(socket: WebSocket, session_id: str) -> None:
         # Even a refusal is sent as a frame, because a browser cannot read why a handshake failed.
         await socket.accept()
@@ -40,8 +40,12 @@ def add_socket_route(routes: GameRoutes) -> None:
                     watcher.offer(await sessions.read(session_id))
                     await _Connection(socket, sessions, session_id, watcher, read_frame).run()
             except Refusal as refusal:
-                await socket.send_text(frames.problem(refusal).decode())
-                await socket.close(4000 + STATUSES[refusal.code])
+                await refuse_socket(socket, refusal)
+
+
+async def refuse_socket(socket: WebSocket, refusal: Refusal) -> None:
+    await socket.send_text(frames.problem(refusal).decode())
+    await socket.close(4000 + STATUSES[refusal.code])
 
 
 @dataclass
@@ -109,10 +113,10 @@ class _Connection:
         except Exception as error:
             log.exception("A frame failed")
             refusal = refusal_for_crash(error)
-        return frames.problem(refusal, _request_id(document)), None
+        return frames.problem(refusal, request_id_of(document)), None
 
 
-def _request_id(document: object) -> str | int | None:
+def request_id_of(document: object) -> str | int | None:
     """A refused frame's id, if that much of it is sound."""
     with suppress(ValidationError):
         if isinstance(document, dict):

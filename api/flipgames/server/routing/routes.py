@@ -55,7 +55,7 @@ class Routes:
         self.app = app
         self.backend = backend
         self.path_prefix = ""
-        self._id_prefix = ""
+        self.id_prefix = ""
         self._tag = tag
 
     def get(
@@ -95,13 +95,21 @@ class Routes:
 
         return declare
 
-    def delete(self, path: str, **options: Unpack[Options]) -> Declare[Input, None]:
-        def declare(endpoint: Endpoint[Input, None]) -> None:
-            async def respond(call: Call[Input]) -> Response:
+    def command(
+        self,
+        method: Literal["POST", "DELETE"],
+        path: str,
+        body: type[InputT] | None = None,
+        **options: Unpack[Options],
+    ) -> Declare[InputT, None]:
+        """An operation that answers with no content."""
+
+        def declare(endpoint: Endpoint[InputT, None]) -> None:
+            async def respond(call: Call[InputT]) -> Response:
                 await endpoint(call)
                 return Response(status_code=204, headers=NO_STORE)
 
-            self._add("DELETE", path, endpoint, respond, status=204, **options)
+            self._add(method, path, endpoint, respond, body=body, status=204, **options)
 
         return declare
 
@@ -114,7 +122,7 @@ class Routes:
         **fields: Any,
     ) -> None:
         operation = Operation(
-            id=self._id_prefix + declared.__name__,
+            id=self.id_prefix + declared.__name__,
             tag=self._tag,
             docstring=inspect.getdoc(declared) or "",
             method=method,
@@ -132,7 +140,7 @@ class GameRoutes(Routes):
     def __init__(self, app: FastAPI, backend: Backend, guards: Guards, game: AnyGame) -> None:
         super().__init__(app, backend, guards, game.title)
         self.path_prefix = views.game_path(game)
-        self._id_prefix = game.id.replace("-", "_") + "_"
+        self.id_prefix = game.id.replace("-", "_") + "_"
         self.game = game
         self.models = api_models(game)
         self.sessions = backend.sessions[game.id]

@@ -23,6 +23,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from uvicorn.supervisors import Multiprocess
 
 from flipgames.errors.refusal import Refusal
+from flipgames.server.routing.connection import CUT_CONNECTION
 from flipgames.server.routing.responses import problem_response
 from flipgames.server.runtime.descriptors import max_connections
 
@@ -46,6 +47,7 @@ class HttpProtocol(HttpToolsProtocol):
 
     def __init__(self, *args: Any, read_timeout: float, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.app_state = {**self.app_state, CUT_CONNECTION: self._cut}
         self._read_timeout = read_timeout
         self._unparsed = bytearray()
         self._head_bytes = 0  # Those parsed since the last whole head or piece of a body.
@@ -69,6 +71,7 @@ class HttpProtocol(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._cancel_timer()
         self._abandon(self._answering)  # uvicorn tells only the last of pipelined requests.
+        self.app_state = {}  # It refers to this object, which can now be freed at once.
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
@@ -223,6 +226,16 @@ class HttpProtocol(HttpToolsProtocol):
                 self._answering = None
         if not self._answering:
             self._send_refusal(refusal)
+
+    def _cut(self) -> None:
+        if self.transport.is_closing():
+            return
+        if self._answering and not self._answering.response_started:
+            # A browser that has had no byte of an answer sends the request again by itself, which
+            # would hide the cut from the page.
+            self.transport.write(b"H")
+        self._abandon(self._answering)
+        self.transport.close()
 
     def _abandon(self, cycle: RequestResponseCycle | None) -> None:
         if cycle:

@@ -1,0 +1,89 @@
+"""The faults that tests have asked for, and which request meets which."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from flipgames.contract.faults import FaultRequest
+from flipgames.errors.refusal import Refusal
+
+_MAX_PENDING = 10_000
+_DEFAULT_DELAY_MS = 1000
+
+
+class Target(NamedTuple):
+    """A request, as far as a fault can tell it from others."""
+
+    operation: str
+    session_id: str | None
+    is_stream: bool = False
+    only_by_name: bool = False
+    """True for health checks and the like, which would otherwise use up a test's faults."""
+
+    def matches(self, fault: FaultRequest) -> bool:
+        return (
+            fault.session_id in (None, self.session_id)
+            and (fault.operation == self.operation if fault.operation else not self.only_by_name)
+            and (self.is_stream or fault.fault != "drop_stream")
+        )
+
+
+@dataclass(eq=False)
+class _Pending:
+    fault: FaultRequest
+    times: int
+
+
+class Faults:
+    def __init__(self) -> None:
+        self._pending: list[_Pending] = []
+        self._streams: dict[Callable[[], None], Target] = {}
+
+    def add(self, fault: FaultRequest) -> None:
+        if len(self._pending) == _MAX_PENDING:
+            raise Refusal("server_busy", "Too many faults are waiting. DELETE /test/faults first.")
+        times = fault.times or 1
+        if fault.fault == "drop_stream":
+            cuts = [cut for cut, stream in self._streams.items() if stream.matches(fault)]
+            for cut in cuts:
+                del self._streams[cut]
+                asyncio.get_running_loop().call_later(delay_of(fault), cut)
+            times -= bool(cuts)  # All the streams that are open now count as one time.
+        if times:
+            self._pending.append(_Pending(fault, times))
+
+    def clear(self) -> None:
+        self._pending.clear()
+
+    def take(self, target: Target) -> FaultRequest | None:
+        """The oldest fault that matches, which is now used once."""
+        for pending in self._pending:
+            if target.matches(pending.fault):
+                pending.times -= 1
+                if not pending.times:
+                    self._pending.remove(pending)
+                return pending.fault
+        return None
+
+    @contextmanager
+    def open_stream(self, target: Target, cut: Callable[[], None]) -> Iterator[None]:
+        self._streams[cut] = target
+        try:
+            yield
+        finally:
+            self._streams.pop(cut, None)
+
+
+def delay_of(fault: FaultRequest) -> float:
+    default = _DEFAULT_DELAY_MS if fault.fault == "delay" else 0
+    return (default if fault.delay_ms is None else fault.delay_ms) / 1000
+
+
+def refusal_of(fault: FaultRequest) -> Refusal | None:
+    match fault.fault:
+        case "delay" | "drop_request" | "drop_reply" | "drop_stream":
+            return None
+        case code:
+            return Refusal(code, f"A test asked for {code}, so nothing was applied. Try again.")

@@ -1,0 +1,92 @@
+"""ASGI wrappers that make a route's requests and frames meet their faults."""
+
+import asyncio
+from contextlib import nullcontext, suppress
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocket
+
+from flipgames.contract.reading import parse
+from flipgames.errors.refusal import Refusal
+from flipgames.server.routes.sockets import refuse_socket, request_id_of
+from flipgames.server.routing.connection import connection_cutter
+from flipgames.server.test_mode.faults import Faults, Target, delay_of, refusal_of
+from flipgames.service import frames
+
+
+def with_faults(app: ASGIApp, faults: Faults, route: Target) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        target = route._replace(session_id=scope["path_params"].get("session_id"))
+        await _Exchange(faults, target, scope, receive, send).run(app)
+
+    return serve
+
+
+class _Exchange:
+    """One request, or one stream from its opening to its end."""
+
+    def __init__(
+        self, faults: Faults, target: Target, scope: Scope, receive: Receive, send: Send
+    ) -> None:
+        self._faults = faults
+        self._target = target
+        self._scope = scope
+        self._receive = receive
+        self._send = send
+        self._cut = connection_cutter(scope) or (lambda: None)  # No drop is taken without one.
+        self._fault: str | None = None
+
+    async def run(self, app: ASGIApp) -> None:
+        if refusal := await self._meet_fault(self._target):
+            if self._scope["type"] == "http":
+                raise refusal
+            socket = WebSocket(self._scope, self._receive, self._send)
+            await socket.accept()
+            await refuse_socket(socket, refusal)
+        elif self._fault == "drop_request":
+            await self._hang_up()
+        else:
+            is_stream = self._target.is_stream
+            with self._faults.open_stream(self._target, self._cut) if is_stream else nullcontext():
+                await app(self._scope, self._receive_with_faults, self._send_with_faults)
+
+    async def _meet_fault(self, target: Target) -> Refusal | None:
+        fault = self._faults.take(target)
+        if fault is None:
+            return None
+        await asyncio.sleep(delay_of(fault))
+        self._fault = fault.fault
+        return refusal_of(fault)
+
+    async def _receive_with_faults(self) -> Message:
+        """A frame is a request too, to the operation that does the same over HTTP."""
+        while (message := await self._receive())["type"] == "websocket.receive":
+            frame: object = None
+            with suppress(Refusal):
+                frame = parse(message.get("text") or message.get("bytes") or "")
+            is_restart = isinstance(frame, dict) and frame.get("type") == "restart"
+            operation = self._target.operation.replace(
+                "play_live", "restart" if is_restart else "act"
+            )
+            if refusal := await self._meet_fault(Target(operation, self._target.session_id)):
+                problem = frames.problem(refusal, request_id_of(frame))
+                await self._send({"type": "websocket.send", "text": problem.decode()})
+            elif self._fault == "drop_request":
+                return await self._hang_up()
+            else:
+                break
+        return message
+
+    async def _send_with_faults(self, message: Message) -> None:
+        if self._fault == "drop_reply":
+            await self._hang_up()
+        if self._fault != "dropped":
+            await self._send(message)
+        if self._fault == "drop_stream" and (message.get("body") or message.get("text")):
+            await self._hang_up()
+
+    async def _hang_up(self) -> Message:
+        self._fault = "dropped"
+        self._cut()
+        await asyncio.sleep(0.01)  # The host notices meanwhile, and then expects no answer.
+        return {"type": "websocket.disconnect", "code": 1006}
