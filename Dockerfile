@@ -3,7 +3,7 @@ WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY api api
 COPY levels levels
-COPY schemas/transcripts schemas/transcripts
+COPY schemas schemas
 RUN python -m venv --without-pip /opt/flipgames \
     && python -m pip --python /opt/flipgames/bin/python install --no-cache-dir --constraint constraints.txt ".[redis]"
 

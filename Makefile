@@ -20,10 +20,10 @@ lint: .venv-test/installed tests/web/node_modules
 	tests/web/node_modules/.bin/biome ci --error-on-warnings
 
 schemas: .venv-test/installed
-	$(TOOLS)/python -m flipgames.server.schemas schemas
+	$(TOOLS)/python -m flipgames.publishing schemas
 	$(TOOLS)/python -m tests.contract.transcripts schemas
 
-node-tools: tests/web/node_modules examples/typescript/node_modules
+node-tools: tests/web/node_modules tests/contract/node_modules examples/typescript/node_modules
 
 bench: .venv-test/installed $(PEERS)/installed
 	$(TOOLS)/python -m benchmarks $(ARGS)

@@ -6,37 +6,20 @@ block with a title is a file. `sh` blocks set up a machine, so they are not run.
 """
 
 import json
-import os
 import re
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from flipgames.errors.codes import STATUSES
 from flipgames.games import GAMES
-from tests.support.processes import need
+from tests.support.processes import need, run
 from tests.support.samples import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "schemas" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-
-
-def run(folder, *command):
-    path = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        env={**os.environ, "PATH": path},
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.mark.parametrize(
@@ -52,9 +35,9 @@ def test_examples(page, flipgames_url, tmp_path):
         elif language == "json":
             json.loads(code)
         elif language == "python":
-            run(tmp_path, sys.executable, "-c", code)
+            run(sys.executable, "-c", code, cwd=tmp_path)
         elif language == "js":
-            run(tmp_path, need("node"), "--input-type=module", "-e", code)
+            run(need("node"), "--input-type=module", "-e", code, cwd=tmp_path)
         elif language == "console":
             for command, output in re.findall(
                 r"^\$ ((?:.*\\\n)*.*\n)((?:(?!\$ ).*\n)*)", code, re.MULTILINE
@@ -62,7 +45,7 @@ def test_examples(page, flipgames_url, tmp_path):
                 script, expected = script + command + "echo\n", expected + output
     if "curl" in script:
         need("curl")
-    printed = run(tmp_path, need("bash"), "-c", script)
+    printed = run(need("bash"), "-c", script, cwd=tmp_path)
     pattern = ".*".join(map(re.escape, "".join(expected.split()).split("...")))
     assert re.fullmatch(pattern, "".join(printed.split())), printed
 

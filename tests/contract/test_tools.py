@@ -1,26 +1,20 @@
 """Other people's tools, used on the contract as its users would use them."""
 
-import os
+import json
 import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
-from tests.support.processes import need, node_modules
-from tests.support.samples import ROOT
+import pytest
+
+from tests.support.api import OPERATIONS, Api
+from tests.support.processes import free_port, listening, need, node_modules, run
+from tests.support.samples import ROOT, P
 
 HERE = Path(__file__).parent
-TOOLS = str(Path(sys.executable).parent)
-
-
-def run(*command, cwd, **variables):
-    environment = {**os.environ, "PATH": TOOLS + os.pathsep + os.environ["PATH"], **variables}
-    done = subprocess.run(
-        command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=1500
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout + done.stderr
 
 
 def test_schemathesis_finds_nothing(serve, tmp_path):
@@ -46,7 +40,7 @@ def test_schemathesis_finds_nothing(serve, tmp_path):
 def test_a_generated_python_client_type_checks_and_plays(flipgames_url, tmp_path):
     source = ("--path", ROOT / "schemas" / "openapi.json", "--meta", "none", "--fail-on-warning")
     run("openapi-python-client", "generate", *source, "--output-path", "generated", cwd=tmp_path)
-    shutil.copy(HERE / "generated_client_player.py", tmp_path / "player.py")
+    shutil.copy(HERE / "players" / "openapi_python_client.py", tmp_path / "player.py")
     # client.py is the generator's fixed boilerplate, the same for every contract.
     (tmp_path / "mypy.ini").write_text("[mypy]\n[mypy-generated.client]\nignore_errors = True\n")
     run("mypy", "--strict", "player.py", cwd=tmp_path)
@@ -86,3 +80,51 @@ def test_the_clients_types_are_exact_sync_and_async(tmp_path):
         "Client().gap_flip.create(seed='1')  # type: ignore[arg-type]\n"
     )
     assert "Success" in run("mypy", "--strict", "typed.py", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("name", ["openapi.json"])
+def test_redocly_finds_no_error_and_no_bad_example(name):
+    offline = {"REDOCLY_TELEMETRY": "off", "REDOCLY_SUPPRESS_UPDATE_NOTICE": "true"}
+    lint = (
+        node_modules(HERE) / ".bin" / "redocly",
+        "lint",
+        "--format",
+        "json",
+        "--max-problems",
+        "999",
+    )
+    report = json.loads(run(*lint, name, cwd=ROOT / "schemas", **offline))
+    assert report["totals"]["errors"] == 0
+    # A stream's example is its text, which a mock can send, while its schema is of one event.
+    places = [
+        one["location"][0]["pointer"] for one in report["problems"] if "example" in one["ruleId"]
+    ]
+    assert [place for place in places if "event-stream" not in place] == []
+
+
+def test_prism_mocks_every_answer_with_one_from_real_play(api):
+    port, recorded = free_port(), json.loads((ROOT / "schemas" / "examples.json").read_text())
+    prism = (
+        node_modules(HERE) / ".bin" / "prism",
+        "mock",
+        "--port",
+        port,
+        ROOT / "schemas" / "openapi.json",
+    )
+    with (
+        listening(port, *prism, stdout=subprocess.DEVNULL),
+        Api(f"http://127.0.0.1:{port}") as mock,
+    ):
+        mock.event_hooks["response"].clear()
+        for path, method, operation in OPERATIONS:
+            content = operation.get("requestBody", {}).get("content", {})
+            body = content["application/json"]["examples"]["example"]["value"] if content else None
+            ask = partial(mock.request, method, path.replace("{session_id}", "id"), json=body)
+            for media_type, example in recorded["answers"][operation["operationId"]].items():
+                answer = ask(headers={"Accept": media_type})
+                assert (answer.json() if "json" in media_type else answer.text) == example
+            for status in filter(lambda status: status >= "400", operation["responses"]):
+                problem = ask(headers={"Prefer": f"code={status}"}).json()
+                assert problem in [*recorded["problems"].values(), *recorded["conflicts"].values()]
+        assert mock.post(f"{P}/sessions/id/actions", json={"action": {"type": "undo"}}).is_success
+        assert mock.post(f"{P}/sessions").json()["state"] == api.get(api.new(P)).json()["state"]

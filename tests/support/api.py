@@ -11,6 +11,11 @@ from jsonschema_rs import Draft202012Validator
 from tests.support.samples import ROOT
 
 OPENAPI = json.loads((ROOT / "schemas" / "openapi.json").read_text())
+OPERATIONS = [
+    (path, method, operation)
+    for path, methods in OPENAPI["paths"].items()
+    for method, operation in methods.items()
+]
 _PATHS = {re.compile(path.replace("{session_id}", "[^/]+")): path for path in OPENAPI["paths"]}
 
 

@@ -1,10 +1,12 @@
 """Programs that tests start: all on loopback, and all stopped again."""
 
+import os
 import shutil
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -103,3 +105,14 @@ def node_modules(folder):
     if not (folder / "node_modules").is_dir():
         pytest.skip(f"the npm packages of {folder.name} are not installed; run make node-tools")
     return folder / "node_modules"
+
+
+def run(*command, cwd, **variables):
+    """What a tool prints. It must succeed, and finds this environment's programs first."""
+    path = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
+    environment = {**os.environ, "PATH": path, **variables}
+    done = subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=1500
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

@@ -1,8 +1,8 @@
 """What the server answers, for any game."""
 
-from typing import Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, TypeVar
 
-from flipgames.engine.fields import Output
+from flipgames.engine.fields import INT64, Output
 from flipgames.engine.search import SearchStatus
 
 ActionT = TypeVar("ActionT")
@@ -56,7 +56,7 @@ class Session(Output, Generic[StateT, ActionT]):
     id: str
     """A secret: whoever has it can read, play and delete the session."""
     game: str
-    version: int
+    version: Annotated[int, INT64]
     """Starts at 0, and rises by one with each request that changes the run."""
     state: StateT
     legal_actions: list[ActionT]

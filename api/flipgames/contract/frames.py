@@ -8,7 +8,7 @@ from flipgames.contract.answers import Result
 from flipgames.contract.dicts import EndReason
 from flipgames.contract.problems import Problem
 from flipgames.contract.requests import ActionRequest, ChangeRequest
-from flipgames.engine.fields import Count, Output, Variant
+from flipgames.engine.fields import INT64, Count, Output, Variant
 
 ActionT = TypeVar("ActionT")
 EffectT = TypeVar("EffectT")
@@ -41,7 +41,7 @@ class TaggedResult(Result[SessionT, EffectT], Generic[SessionT, EffectT]):
     """A step or a frame was played."""
 
     type: Literal["result"]
-    request_id: str | int | None = None
+    request_id: str | Annotated[int, INT64] | None = None
     """The frame's own, if it had one."""
 
 
@@ -49,7 +49,7 @@ class TaggedProblem(Problem, Generic[SessionT]):
     """A step or a frame was refused."""
 
     type: Literal["problem"]
-    request_id: str | int | None = None
+    request_id: str | Annotated[int, INT64] | None = None
     """The frame's own, if it had one."""
     session: SessionT | None = None
     """With `version_conflict`, the session as it is now."""

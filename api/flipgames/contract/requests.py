@@ -11,6 +11,7 @@ from flipgames.engine.fields import (
     MAX_LEVELS,
     Count,
     Input,
+    has_values,
     invalid,
     pattern_in_any_case,
     tidy_word,
@@ -31,12 +32,7 @@ _Version1 = Annotated[int, Field(strict=True, ge=1, le=1), AS_JSON_INTEGER]
 
 
 _SOURCES = ("levels", "generate", "save")
-_HAS_TWO_SOURCES: JsonValue = {
-    "anyOf": [
-        {"required": [*pair], "properties": {name: {"not": {"type": "null"}} for name in pair}}
-        for pair in combinations(_SOURCES, 2)
-    ]
-}
+_HAS_TWO_SOURCES: JsonValue = {"anyOf": [has_values(*pair) for pair in combinations(_SOURCES, 2)]}
 
 # Generated clients know the enum by this name.
 GenerateDifficulty = TypeAliasType(

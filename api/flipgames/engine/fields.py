@@ -31,13 +31,16 @@ class Input(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
 
+def has_values(*names: str) -> Json:
+    """The schema of an object in which all of these fields are present and not null."""
+    return {"required": [*names], "properties": {name: {"not": {"type": "null"}} for name in names}}
+
+
 def _publish_null_fields(schema: dict[str, Any], model: type["Variant"]) -> None:
     # Listing them as properties, or by a pattern, would put them into generated types.
     del schema["additionalProperties"]
     schema["propertyNames"] = {"enum": [*model.model_fields, *model.null_fields]}
-    schema["dependentSchemas"] = {
-        name: {"properties": {name: {"type": "null"}}} for name in model.null_fields
-    }
+    schema["not"] = {"anyOf": [has_values(name) for name in model.null_fields]}
 
 
 class Variant(Input):
@@ -75,7 +78,10 @@ def _as_integer(value: object) -> object:
 # true and "1" are not.
 AS_JSON_INTEGER = BeforeValidator(_as_integer)
 
-Count = Annotated[int, Field(strict=True, ge=0, le=2**53 - 1), AS_JSON_INTEGER]
+# Without this, generators for typed languages choose 32 bits.
+INT64 = Field(json_schema_extra={"format": "int64"})
+
+Count = Annotated[int, Field(strict=True, ge=0, le=2**53 - 1), INT64, AS_JSON_INTEGER]
 
 
 _SPACE = " \t\r\n\xa0"

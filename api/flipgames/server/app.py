@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from functools import cache, partial
 
 from fastapi import FastAPI
 
@@ -11,7 +10,7 @@ from flipgames.games import GAMES
 from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
 from flipgames.server.middleware.root_path import RootPath
-from flipgames.server.openapi.document import build_openapi
+from flipgames.server.routes.documents import add_documents
 from flipgames.server.routes.events import add_events_route
 from flipgames.server.routes.pages import add_pages
 from flipgames.server.routes.play import add_play_routes
@@ -55,8 +54,7 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
 
     app = FastAPI(
         lifespan=lifespan,
-        docs_url=None,
-        redoc_url=None,
+        openapi_url=None,  # The contract and its pages have routes of their own.
         redirect_slashes=False,
         # Traces would carry session ids, which are credentials.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
@@ -64,7 +62,6 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
     _add_routes(app, backend, games)
     _add_middleware(app, backend)
     add_error_handlers(app)
-    app.openapi = cache(partial(build_openapi, app, games))  # type: ignore[method-assign]
     return app
 
 
@@ -80,6 +77,7 @@ def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> Non
     add_status_routes(Routes(app, backend, guards, "Server"), games)
     if settings.test_mode:
         add_test_mode(Routes(app, backend, guards, "Test mode"))
+    add_documents(app, games)
     add_pages(app, play=not settings.no_play)
     forgive_paths(app.router)
 

@@ -6,7 +6,7 @@ from uuid import uuid4
 import httpx
 import pytest
 
-from tests.support.api import OPENAPI, Api, refused
+from tests.support.api import OPERATIONS, Api, refused
 from tests.support.proxy import lose_every_other, proxy
 from tests.support.samples import ENDLESS, P, save_of
 
@@ -100,8 +100,7 @@ def test_a_key_in_quotes_is_the_same_key(api, route):
 
 KEYED = [
     (path, operation)
-    for path, methods in OPENAPI["paths"].items()
-    for operation in methods.values()
+    for path, _, operation in OPERATIONS
     if any(one["name"] == "Idempotency-Key" for one in operation.get("parameters", ()))
 ]
 

@@ -27,6 +27,11 @@ def json_schema(annotation: Any) -> Json:
     )
 
 
+def standalone_schema(title: str, annotation: Any) -> Json:
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, **TypeAdapter(annotation).json_schema(), "title": title}
+
+
 def add_schema(schemas: Json, name: str, annotation: Any) -> None:
     """Add the schema of `annotation`, and those that it refers to."""
     schema = json_schema(annotation)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
-from pydantic_core import to_jsonable_python
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
@@ -12,7 +11,7 @@ from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.server.openapi.components import add_schema, drop_field_titles
-from flipgames.server.openapi.examples import example_result, example_save
+from flipgames.server.openapi.examples import RecordedExamples
 from flipgames.server.openapi.operations import describe
 from flipgames.server.routing.operation import SESSION
 from flipgames.server.routing.route import OperationRoute
@@ -35,22 +34,26 @@ _API_KEY = {
 }
 
 
-def build_openapi(app: FastAPI, games: Sequence[AnyGame]) -> Json:
+def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExamples) -> Json:
     document = get_openapi(
         title="flipgames",
         version=__version__,
         description=_DESCRIPTION,
         routes=app.routes,
         tags=[{"name": game.title, "description": " ".join(game.summary)} for game in games],
+        servers=[{"url": "/"}],
         separate_input_output_schemas=False,
     )
     document["components"]["securitySchemes"] = {"apiKey": _API_KEY}
+    document["security"] = []  # An operation needs no key unless it says so.
+    problems = examples["problems"] | examples["conflicts"]
+    document["components"]["examples"] = {name: {"value": one} for name, one in problems.items()}
     schemas = document["components"]["schemas"]
     for route in app.routes:
         if isinstance(route, OperationRoute):
             operation = route.operation
             methods, method = document["paths"][operation.path], operation.method.lower()
-            methods[method] = describe(operation, methods[method])
+            methods[method] = describe(operation, methods[method], examples)
             for model in filter(None, (operation.body, operation.conflict)):
                 add_schema(schemas, model.__name__, model)
     add_schema(schemas, "Problem", Problem)
@@ -58,10 +61,7 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame]) -> Json:
         models = api_models(game)
         add_schema(schemas, f"{models.prefix}ClientFrame", models.client_frame)
         add_schema(schemas, f"{models.prefix}ServerFrame", models.server_frame)
-        result = to_jsonable_python(example_result(game))
-        schemas[models.result.__name__]["examples"] = [result]
-        schemas[models.session.__name__]["examples"] = [result["session"]]
-        schemas[models.save.__name__]["examples"] = [example_save(game)]
+
         _add_links(document["paths"], views.game_path(game) + SESSION)
     document["components"]["schemas"] = dict(sorted(schemas.items()))
     drop_field_titles(schemas)
@@ -86,6 +86,6 @@ def _add_links(paths: Json, session: str) -> None:
         load: {
             "operationId": load,
             "parameters": {"session_id": "$request.path.session_id"},
-            "requestBody": {"save": "$response.body"},
+            "description": "Send this answer as the field `save`.",
         }
     }

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from flipgames.contract.problems import MEDIA_TYPE, Problem
 from flipgames.engine.fields import Input, Json
-from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES
+from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES, ProblemCode
 from flipgames.server.openapi.components import json_schema, schema_ref
+from flipgames.server.openapi.examples import SESSION_ID, RecordedExamples
 from flipgames.server.routing.keys import UUID_KEY, KeyRule
 from flipgames.server.routing.operation import SESSION, Operation
 
@@ -21,16 +22,21 @@ _RETRY_AFTER = {
     "description": "Seconds to wait before trying again.",
     "required": True,
     "schema": {"type": "integer"},
+    "example": 1,
 }
 
 
-def describe(operation: Operation, generated: Json) -> Json:
-    responses = generated["responses"] | _problems(operation)
+def describe(operation: Operation, generated: Json, examples: RecordedExamples) -> Json:
+    responses = generated["responses"] | _problems(operation, examples)
     success = responses[str(operation.status)]
     if isinstance(operation.answer, Mapping):
         success["content"] = {kind: {"schema": one} for kind, one in operation.answer.items()}
+    for media_type, answer in examples["answers"].get(operation.id, {}).items():
+        if media_type in success.get("content", {}):
+            success["content"][media_type]["examples"] = {"example": {"value": answer}}
     if operation.status == 201:
-        success["headers"] = {"Location": _LOCATION}
+        path = operation.path.partition("/sessions")[0] + SESSION.format(session_id=SESSION_ID)
+        success["headers"] = {"Location": {**_LOCATION, "example": path}}
     parts = {
         "parameters": _parameters(operation),
         "requestBody": _request_body(operation),
@@ -79,16 +85,20 @@ def _request_body(operation: Operation) -> Json | None:
     return {"content": {"application/json": content}, **required}
 
 
-def _problems(operation: Operation) -> dict[str, Json]:
-    codes_by_status: dict[int, list[str]] = {}
+def _problems(operation: Operation, examples: RecordedExamples) -> dict[str, Json]:
+    codes_by_status: dict[int, list[ProblemCode]] = {}
     for code in sorted(operation.problems, key=list(STATUSES).index):
-        codes_by_status.setdefault(STATUSES[code], []).append(f"`{code}`")
+        codes_by_status.setdefault(STATUSES[code], []).append(code)
     responses: dict[str, Json] = {}
     for status, codes in codes_by_status.items():
-        model = operation.conflict if operation.conflict and status == 409 else Problem
+        name = (operation.conflict if operation.conflict and status == 409 else Problem).__name__
+        recorded = [
+            key for key in (name, *codes) if key in examples["conflicts"] | examples["problems"]
+        ]
+        references = {key: {"$ref": f"#/components/examples/{key}"} for key in recorded}
         responses[str(status)] = {
-            "description": f"Refused: {', '.join(codes)}.",
-            "content": {MEDIA_TYPE: {"schema": schema_ref(model.__name__)}},
+            "description": f"Refused: {', '.join(f'`{code}`' for code in codes)}.",
+            "content": {MEDIA_TYPE: {"schema": schema_ref(name), "examples": references}},
             **({"headers": {"Retry-After": _RETRY_AFTER}} if status in TEMPORARY_STATUSES else {}),
         }
     return responses

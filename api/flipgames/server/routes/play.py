@@ -14,7 +14,7 @@ from flipgames.contract.requests import (
 from flipgames.engine.game import Level
 from flipgames.engine.saves import Save
 from flipgames.errors.refusal import Refusal
-from flipgames.server.openapi.examples import example_save
+from flipgames.server.openapi.examples import SESSION_ID, example_save
 from flipgames.server.routing.operation import SESSION, Call
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
@@ -52,7 +52,7 @@ def add_play_routes(routes: GameRoutes) -> None:
         "/steps",
         models.steps_request,
         models.steps_result,
-        example={"steps": [{"session_id": "the-id-of-a-session", "action": action}]},
+        example={"steps": [{"session_id": SESSION_ID, "action": action}]},
         own_problems=("store_unavailable",),
         needs_api_key=True,
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from flipgames.contract.faults import FaultRequest
-from flipgames.errors.refusal import Refusal
+from flipgames.errors.refusal import Refusal, refusal_for_crash
 
 _MAX_PENDING = 10_000
 _DEFAULT_DELAY_MS = 1000
@@ -85,5 +85,7 @@ def refusal_of(fault: FaultRequest) -> Refusal | None:
     match fault.fault:
         case "delay" | "drop_request" | "drop_reply" | "drop_stream":
             return None
+        case "internal_error":
+            return refusal_for_crash(Exception())
         case code:
             return Refusal(code, f"A test asked for {code}, so nothing was applied. Try again.")

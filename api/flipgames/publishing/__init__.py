@@ -1,0 +1,1 @@
+"""Writing the files in schemas/. `make schemas` runs this."""

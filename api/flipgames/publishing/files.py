@@ -1,0 +1,45 @@
+"""Every JSON file in schemas/."""
+
+import json
+
+from flipgames.contract.api_models import api_models
+from flipgames.contract.problems import Problem
+from flipgames.engine.fields import Json
+from flipgames.games import GAMES
+from flipgames.publishing.recording import record_examples
+from flipgames.server.app import create_app
+from flipgames.server.openapi.components import standalone_schema
+from flipgames.server.openapi.document import build_openapi
+
+
+def published_files() -> dict[str, str]:
+    """The text of each file, by its path."""
+    app = create_app()
+    examples = record_examples(app)
+    openapi = build_openapi(app, GAMES, examples)
+    documents: dict[str, object] = {
+        "examples.json": examples,
+        "openapi.json": openapi,
+        **_standalone_schemas(),
+    }
+    return {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}
+
+
+def _standalone_schemas() -> dict[str, Json]:
+    schemas = {"problem.schema.json": standalone_schema("Problem", Problem)}
+    for game in GAMES:
+        models = api_models(game)
+        annotations = {
+            "state": game.models.state,
+            "action": game.models.action,
+            "session": models.session,
+            "result": models.result,
+            "level-file": models.level_file,
+            "save": models.save,
+            "client-frame": models.client_frame,
+            "server-frame": models.server_frame,
+        }
+        for name, annotation in annotations.items():
+            title = models.prefix + name.title().replace("-", "")
+            schemas[f"{game.id}/{name}.schema.json"] = standalone_schema(title, annotation)
+    return schemas

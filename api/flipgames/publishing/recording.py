@@ -1,0 +1,122 @@
+"""Examples of answers, recorded from real servers so that each is one that play can reach."""
+
+import json
+import re
+import socket
+from collections.abc import Iterator
+from http.client import HTTPResponse
+from tempfile import TemporaryFile
+
+import httpx
+from fastapi import FastAPI
+
+from flipgames.client import Client
+from flipgames.client.connecting import open_http
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame
+from flipgames.games import GAMES
+from flipgames.server.openapi.examples import SESSION_ID, RecordedExamples
+from flipgames.server.routing.operation import SESSION, Operation
+from flipgames.server.routing.route import OperationRoute
+from flipgames.service.views import game_path
+from flipgames.testing import live_server
+from flipgames.testing.launch import launch
+
+_KEY = "key"
+
+
+def record_examples(app: FastAPI) -> RecordedExamples:
+    operations = [route.operation for route in app.routes if isinstance(route, OperationRoute)]
+    examples: RecordedExamples = {"answers": {}, "conflicts": {}, "problems": {}}
+    with live_server() as url, open_http(url, None, 60) as http, Client(url) as client:
+        # The server's own operations come first, while its metrics are still at zero.
+        for operation in sorted(operations, key=lambda one: one.path.startswith("/v1/")):
+            game = next((one for one in GAMES if operation.path.startswith(game_path(one))), None)
+            session_id = _new_session(client, game, operation) if game else SESSION_ID
+            examples["answers"][operation.id] = dict(_answers(http, operation, session_id))
+            if operation.conflict and operation.conflict.__name__ not in examples["conflicts"]:
+                stale = _send(http, operation, session_id, {"expected_version": 7})
+                examples["conflicts"][operation.conflict.__name__] = json.loads(
+                    _stable(stale.read())
+                )
+    examples["problems"] = {problem["code"]: problem for problem in map(json.loads, _problems())}
+    return examples
+
+
+def _new_session(client: Client, game: AnyGame, operation: Operation) -> str:
+    """Requests' examples fit the start. A session that is read shows more in its second level."""
+    api = client.game(game.id)
+    session = api.create()
+    while operation.method == "GET" and session.state.level == 1:
+        session = api.batch(
+            session, api.hint(session).actions or session.legal_actions[-1:]
+        ).session
+    return str(session.id)
+
+
+def _send(
+    http: httpx.Client, operation: Operation, session_id: str, more: Json | None = None
+) -> httpx.Response:
+    path = operation.path.replace(SESSION, f"/sessions/{session_id}")
+    if operation.body:
+        body = json.dumps({**(operation.example or {}), **(more or {})})
+        headers = {"Content-Type": "application/json"}
+        return http.post(path, content=body.replace(SESSION_ID, session_id), headers=headers)
+    return http.send(http.build_request(operation.method, path, params=more), stream=True)
+
+
+def _answers(
+    http: httpx.Client, operation: Operation, session_id: str
+) -> Iterator[tuple[str, object]]:
+    """An answer in each of the operation's media types."""
+    formats = (
+        operation.query.model_json_schema()["properties"]["format"]["enum"]
+        if operation.query
+        else []
+    )
+    for query in [{"format": one} for one in formats] or [{}]:
+        response = _send(http, operation, session_id, query).raise_for_status()
+        media_type = response.headers.get("content-type", "").partition(";")[0]
+        is_stream = media_type == "text/event-stream"
+        text = _stable(next(response.iter_bytes()) if is_stream else response.read())
+        response.close()
+        if text:
+            yield media_type, json.loads(text) if media_type == "application/json" else text
+
+
+def _stable(answer: bytes) -> str:
+    """Without what differs from one recording to the next: session ids, and timings."""
+    text = re.sub(r'"id":"[\w-]{22}"', f'"id":"{SESSION_ID}"', answer.decode())
+    return re.sub(r"(?m)^.*flipgames_request_duration.*\n", "", text)
+
+
+def _problems() -> Iterator[bytes]:
+    """One for each status but 409, by really causing it or else by test mode."""
+    flags = ("--test-mode", "--api-key", _KEY, "--allowed-host", "example.com")
+    limits = ("--rate-limit", "1/minute", "--read-timeout", "1", "--max-streams", "1")
+    # The bad requests below would each put a warning in the server's log.
+    with (
+        TemporaryFile("w") as log,
+        launch(*flags, *limits, log=log) as server,
+        open_http(server.url, _KEY, 60) as http,
+    ):
+        sessions = f"{game_path(GAMES[0])}/sessions"
+        session = http.post(sessions).headers["location"]
+        yield re.sub(rb"in \d+ s", b"in 60 s", http.post(sessions).content)
+        yield http.post(sessions, headers={"Authorization": "Basic"}).content
+        yield http.get(session, headers={"Host": "elsewhere.example"}).content
+        yield http.get(f"{sessions}/{SESSION_ID}").content
+        yield http.get(f"{session}/board", headers={"Cookie": "x" * 70_000}).content
+        yield http.post(f"{session}/actions", content="{}").content
+        yield http.post(f"{session}/actions", json={"action": "x" * 2**22}).content
+        yield http.post(f"{session}/actions", json={}).content
+        with http.stream("GET", f"{session}/events"):
+            yield http.get(f"{session}/events").content
+        http.post("/test/faults", json={"fault": "internal_error"})
+        yield http.get(session).content
+        for request in b"GET / HTTP/1.1\r\n", b"Hello\r\n":
+            with socket.create_connection(("127.0.0.1", http.base_url.port or 0)) as connection:
+                connection.sendall(request)
+                with HTTPResponse(connection) as response:
+                    response.begin()
+                    yield response.read()

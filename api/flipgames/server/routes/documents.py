@@ -1,0 +1,30 @@
+"""The contract, as a running server gives it."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from fastapi import FastAPI, Request, Response
+from orjson import dumps
+
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame
+from flipgames.server.openapi.document import build_openapi
+from flipgames.server.openapi.examples import shipped_examples
+from flipgames.server.routing.paths import public_path
+from flipgames.server.routing.responses import JsonResponse
+
+
+def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
+    @cache
+    def openapi() -> Json:
+        return build_openapi(app, games, shipped_examples())
+
+    def served(document: Json, request: Request) -> Response:
+        root = public_path(request.scope, "") or "/"
+        return JsonResponse(dumps({**document, "servers": [{"url": root}]}))
+
+    app.openapi = openapi  # type: ignore[method-assign]  # This is FastAPI's way to replace it.
+
+    @app.get("/openapi.json", include_in_schema=False)
+    async def get_openapi(request: Request) -> Response:
+        return served(openapi(), request)
