@@ -82,7 +82,7 @@ def test_the_clients_types_are_exact_sync_and_async(tmp_path):
     assert "Success" in run("mypy", "--strict", "typed.py", cwd=tmp_path)
 
 
-@pytest.mark.parametrize("name", ["openapi.json"])
+@pytest.mark.parametrize("name", ["openapi.json", "openapi-sdk.json"])
 def test_redocly_finds_no_error_and_no_bad_example(name):
     offline = {"REDOCLY_TELEMETRY": "off", "REDOCLY_SUPPRESS_UPDATE_NOTICE": "true"}
     lint = (

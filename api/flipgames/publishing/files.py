@@ -10,6 +10,7 @@ from flipgames.publishing.recording import record_examples
 from flipgames.server.app import create_app
 from flipgames.server.openapi.components import standalone_schema
 from flipgames.server.openapi.document import build_openapi
+from flipgames.server.openapi.sdk import build_sdk_openapi
 
 
 def published_files() -> dict[str, str]:
@@ -20,6 +21,7 @@ def published_files() -> dict[str, str]:
     documents: dict[str, object] = {
         "examples.json": examples,
         "openapi.json": openapi,
+        "openapi-sdk.json": build_sdk_openapi(openapi, GAMES),
         **_standalone_schemas(),
     }
     return {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}

@@ -10,6 +10,7 @@ from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.server.openapi.document import build_openapi
 from flipgames.server.openapi.examples import shipped_examples
+from flipgames.server.openapi.sdk import build_sdk_openapi
 from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.responses import JsonResponse
 
@@ -18,6 +19,10 @@ def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
     @cache
     def openapi() -> Json:
         return build_openapi(app, games, shipped_examples())
+
+    @cache
+    def sdk_openapi() -> Json:
+        return build_sdk_openapi(openapi(), games)
 
     def served(document: Json, request: Request) -> Response:
         root = public_path(request.scope, "") or "/"
@@ -28,3 +33,7 @@ def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
     @app.get("/openapi.json", include_in_schema=False)
     async def get_openapi(request: Request) -> Response:
         return served(openapi(), request)
+
+    @app.get("/openapi-sdk.json", include_in_schema=False)
+    async def get_sdk_openapi(request: Request) -> Response:
+        return served(sdk_openapi(), request)
