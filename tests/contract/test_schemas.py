@@ -27,6 +27,10 @@ def test_the_published_files_are_what_the_models_and_the_oracle_give():
 
 def test_a_server_publishes_the_same_document(api):
     assert api.get("/openapi.json").json() == OPENAPI
+    for name in "openapi-sdk.json", "asyncapi.json":
+        published, served = json.loads((SCHEMAS / name).read_text()), api.get(f"/{name}").json()
+        assert served == {**published, "servers": served["servers"]}
+    assert served["servers"]["websocket"]["host"] == api.base_url.netloc.decode()
     assert OPENAPI["openapi"].startswith("3.1")
 
 

@@ -128,3 +128,15 @@ def test_prism_mocks_every_answer_with_one_from_real_play(api):
                 assert problem in [*recorded["problems"].values(), *recorded["conflicts"].values()]
         assert mock.post(f"{P}/sessions/id/actions", json={"action": {"type": "undo"}}).is_success
         assert mock.post(f"{P}/sessions").json()["state"] == api.get(api.new(P)).json()["state"]
+
+
+def test_the_asyncapi_parser_reads_both_streams():
+    script = node_modules(HERE).parent / "players" / "asyncapi.mjs"
+    assert run(need("node"), script, "asyncapi.json", cwd=ROOT / "schemas").splitlines() == [
+        line
+        for game in ("gravity_flip", "gap_flip")
+        for line in (
+            f"{game}_socket action end heartbeat problem restart result session",
+            f"{game}_events end heartbeat session",
+        )
+    ]

@@ -8,6 +8,7 @@ from flipgames.engine.fields import Json
 from flipgames.games import GAMES
 from flipgames.publishing.recording import record_examples
 from flipgames.server.app import create_app
+from flipgames.server.openapi.asyncapi import build_asyncapi
 from flipgames.server.openapi.components import standalone_schema
 from flipgames.server.openapi.document import build_openapi
 from flipgames.server.openapi.sdk import build_sdk_openapi
@@ -22,6 +23,7 @@ def published_files() -> dict[str, str]:
         "examples.json": examples,
         "openapi.json": openapi,
         "openapi-sdk.json": build_sdk_openapi(openapi, GAMES),
+        "asyncapi.json": build_asyncapi(openapi, GAMES),
         **_standalone_schemas(),
     }
     return {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}

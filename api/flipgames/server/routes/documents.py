@@ -8,6 +8,7 @@ from orjson import dumps
 
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
+from flipgames.server.openapi.asyncapi import build_asyncapi
 from flipgames.server.openapi.document import build_openapi
 from flipgames.server.openapi.examples import shipped_examples
 from flipgames.server.openapi.sdk import build_sdk_openapi
@@ -37,3 +38,12 @@ def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
     @app.get("/openapi-sdk.json", include_in_schema=False)
     async def get_sdk_openapi(request: Request) -> Response:
         return served(sdk_openapi(), request)
+
+    @app.get("/asyncapi.json", include_in_schema=False)
+    async def get_asyncapi(request: Request) -> Response:
+        document = build_asyncapi(openapi(), games)
+        for server in document["servers"].values():
+            server["host"] = request.url.netloc
+            server["protocol"] += "s" if request.url.scheme == "https" else ""
+            server["pathname"] = public_path(request.scope, "") or "/"
+        return JsonResponse(dumps(document))

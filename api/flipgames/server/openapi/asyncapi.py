@@ -1,0 +1,105 @@
+"""Both streams in AsyncAPI 3, from the same models as the OpenAPI document."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from flipgames import __version__
+from flipgames.contract.api_models import api_models
+from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame
+from flipgames.server.openapi.components import schema_ref
+from flipgames.server.routing.operation import SESSION
+from flipgames.service import views
+
+_PARAMETERS = {"session_id": {"description": "The `id` of a session. It is a secret."}}
+_ORDER = "The first message is the session. A slow reader may skip versions, but gets the latest."
+
+
+def build_asyncapi(openapi: Json, games: Sequence[AnyGame]) -> Json:
+    schemas = openapi["components"]["schemas"]
+    channels: Json = {}
+    operations: Json = {}
+    for game in games:
+        name, path, prefix = (
+            game.id.replace("-", "_"),
+            views.game_path(game) + SESSION,
+            api_models(game).prefix,
+        )
+        sent, received = (
+            schemas[f"{prefix}{side}Frame"]["discriminator"]["mapping"]
+            for side in ("Server", "Client")
+        )
+        events = {
+            "session": schema_ref(f"{prefix}Session")["$ref"],
+            **{kind: sent[kind] for kind in ("heartbeat", "end")},
+        }
+        socket, stream = f"{name}_socket", f"{name}_events"
+        channels[socket] = _channel(
+            f"{path}/ws", "websocket", "Each frame's `type` is its name.", sent | received
+        )
+        channels[stream] = _channel(
+            f"{path}/events", "http", "Each event has its message's name.", events
+        )
+        operations[f"{name}_play_live"] = _operation("receive", socket, received) | {
+            "description": "Each frame gets one reply, in order, with its `request_id`.",
+            "reply": _messages_on(socket, ["result", "problem"]),
+        }
+        pushed = [kind for kind in sent if kind != "result"]
+        operations[f"{name}_push_frames"] = _operation("send", socket, pushed) | {
+            "description": _ORDER
+        }
+        operations[f"{name}_follow_events"] = _operation("send", stream, events) | {
+            "description": _ORDER
+        }
+    return {
+        "asyncapi": "3.1.0",
+        "info": {
+            "title": "flipgames streams",
+            "version": __version__,
+            "description": "A session as a WebSocket, or as server-sent events.",
+        },
+        "defaultContentType": "application/json",
+        "servers": {
+            "websocket": {"host": "127.0.0.1:8000", "protocol": "ws"},
+            "http": {"host": "127.0.0.1:8000", "protocol": "http"},
+        },
+        "channels": channels,
+        "operations": operations,
+        "components": {"schemas": _schemas_for(channels, schemas)},
+    }
+
+
+def _channel(address: str, server: str, description: str, payloads: dict[str, str]) -> Json:
+    return {
+        "address": address,
+        "description": description,
+        "servers": [{"$ref": f"#/servers/{server}"}],
+        "parameters": _PARAMETERS,
+        "messages": {
+            name: {"name": name, "payload": {"$ref": ref}} for name, ref in payloads.items()
+        },
+    }
+
+
+def _operation(action: str, channel: str, messages: Iterable[str]) -> Json:
+    return {"action": action, **_messages_on(channel, messages)}
+
+
+def _messages_on(channel: str, messages: Iterable[str]) -> Json:
+    return {
+        "channel": {"$ref": f"#/channels/{channel}"},
+        "messages": [{"$ref": f"#/channels/{channel}/messages/{name}"} for name in messages],
+    }
+
+
+def _schemas_for(part: Json, schemas: Json) -> Json:
+    """The named schemas that `part` refers to, directly or not."""
+    found: Json = {}
+    waiting = [part]
+    while waiting:
+        for name in re.findall(r'"#/components/schemas/(\w+)"', json.dumps(waiting.pop())):
+            if name not in found:
+                found[name] = schemas[name]
+                waiting.append(schemas[name])
+    return dict(sorted(found.items()))
