@@ -21,7 +21,6 @@ lint: .venv-test/installed tests/web/node_modules
 
 schemas: .venv-test/installed
 	$(TOOLS)/python -m flipgames.publishing schemas
-	$(TOOLS)/python -m tests.contract.transcripts schemas
 
 node-tools: tests/web/node_modules tests/contract/node_modules examples/typescript/node_modules
 

@@ -7,7 +7,6 @@ from jsonschema import Draft202012Validator
 from flipgames.errors.codes import STATUSES
 from flipgames.games import GAMES
 from flipgames.publishing.files import published_files
-from tests.contract.transcripts import transcript_files
 from tests.support.api import OPENAPI
 from tests.support.samples import ROOT
 
@@ -15,7 +14,7 @@ SCHEMAS = ROOT / "schemas"
 
 
 def test_the_published_files_are_what_the_models_and_the_oracle_give():
-    made = published_files() | transcript_files()
+    made = published_files()
     published = {
         path.relative_to(SCHEMAS).as_posix(): path.read_text() for path in SCHEMAS.rglob("*.json")
     }

@@ -5,8 +5,8 @@ import random
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
+from flipgames.conformance.authoring.gap_oracle import GapOracle, ways_from
 from flipgames.engine.saves import MAX_ACTIONS, restore
-from tests.support.oracle import GapOracle, ways_from
 from tests.support.samples import (
     ENDLESS,
     GAP,

@@ -5,8 +5,8 @@ import re
 import pytest
 from pydantic import ValidationError
 
+from flipgames.conformance.authoring.gap_oracle import find, letters_in, shortest
 from flipgames.errors.validation import faults_in
-from tests.support.oracle import find, letters_in, shortest
 from tests.support.samples import GAP, MIRROR, campaign
 
 ROOMS = campaign("gap-flip")

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from flipgames.conformance.authoring import gap_oracle as oracle
 from flipgames.engine.levels import generate_levels
-from tests.support import oracle
 from tests.support.samples import FIXTURES, GAP, GRAVITY, open_run
 
 GOLDEN = json.loads((FIXTURES / "generator-v1.json").read_text())

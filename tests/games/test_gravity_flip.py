@@ -6,9 +6,9 @@ import re
 import pytest
 from pydantic import ValidationError
 
+from flipgames.conformance.authoring.gravity_oracle import GravityOracle
 from flipgames.engine.saves import restore
 from flipgames.engine.search import Solution
-from tests.support.oracle import GravityOracle
 from tests.support.samples import GRAVITY, after, campaign, open_run, state_of, step
 
 A, F = "advance", "flip-advance"

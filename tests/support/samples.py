@@ -1,10 +1,10 @@
 """Levels and runs that several tests use."""
 
-import json
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
+from flipgames.conformance.samples import ENDLESS, MIRROR, UNSOLVABLE, campaign, save_of  # noqa: F401
 from flipgames.engine.levels import make_pack
 from flipgames.games import GAMES
 
@@ -14,10 +14,7 @@ GRAVITY, GAP = GAMES
 G = "/v1/games/gravity-flip"
 P = "/v1/games/gap-flip"
 
-MIRROR = {"start": ["#.A...."], "goal": ["#....A."]}
-# A h always moves and never solves it, so it can be flipped for ever.
-ENDLESS = {"start": ["A...", "...."], "goal": ["....", "A..."]}
-UNSOLVABLE = {"start": ["A..."], "goal": [".A.."]}
+
 # Open, full of tokens and far from solved: no search gets to the end of it.
 WORST = {
     "start": ["ABCD" + "." * 12, "EFGH" + "." * 12, *["." * 16] * 14],
@@ -29,10 +26,6 @@ WORST = {
         *["." * 16] * 4,
     ],
 }
-
-
-def campaign(game_id):
-    return json.loads((ROOT / "levels" / f"{game_id}.json").read_text())["levels"]
 
 
 def open_run(game, *levels):
@@ -51,11 +44,6 @@ def after(game, run, *values):
 
 def state_of(game, run):
     return to_jsonable_python(game.describe(run)[0])
-
-
-def save_of(game_id, levels, actions):
-    head = {"format": "flipgames-save", "format_version": 1, "game": game_id, "rules_version": 1}
-    return {**head, "levels": levels, "actions": actions}
 
 
 def random_room(rng, width, height, tokens):

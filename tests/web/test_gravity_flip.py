@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.oracle import GravityOracle
+from flipgames.conformance.authoring.gravity_oracle import GravityOracle
 from tests.support.samples import G, campaign
 from tests.web.pages import button, press, says, visit
 

@@ -2,6 +2,7 @@
 
 import json
 
+from flipgames.conformance.authoring.files import transcript_files
 from flipgames.contract.api_models import api_models
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
@@ -26,7 +27,8 @@ def published_files() -> dict[str, str]:
         "asyncapi.json": build_asyncapi(openapi, GAMES),
         **_standalone_schemas(),
     }
-    return {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}
+    texts = {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}
+    return texts | transcript_files()
 
 
 def _standalone_schemas() -> dict[str, Json]:

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from flipgames.conformance.authoring.gravity_oracle import GravityOracle
 from tests.support.api import refused
-from tests.support.oracle import GravityOracle
 from tests.support.samples import (
     ENDLESS,
     MIRROR,

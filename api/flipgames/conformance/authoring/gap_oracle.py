@@ -1,102 +1,33 @@
-"""Both games again, from the written rules and on purpose unlike the reducers.
+"""Gap Flip again, from the written rules and on purpose unlike the reducer.
 
-It imports nothing from flipgames. It mutates, works on pictures, and undoes from snapshots.
+It imports nothing from flipgames, so that the two cannot share a mistake.
 """
 
 import re
 from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
+from typing import Any
+
+Json = dict[str, Any]
+Picture = tuple[str, ...]
+MayMove = Callable[[Picture, str], bool]
 
 COLORS = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #f0e442 #999999".split()  # noqa: SIM905
-CHANGES = {
-    *("advanced", "level_cleared", "completed", "collided", "deadlocked"),
-    *("flipped", "solved", "undone", "next_room", "restarted", "loaded"),
-}
 
 
-class GravityOracle:
-    game = "gravity-flip"
-
-    def __init__(self, levels):
-        self.levels = levels
-        self.restart()
-
-    def restart(self):
-        self.status, self.index, self.score = "playing", 0, 0
-        self.path, self.failures, self.standing = ["floor"], [], []
-
-    def play(self, text):
-        self.effect = None
-        if self.status != "playing":
-            return "frozen"
-        action = re.sub(r"\s*\+\s*", "-", text.strip().lower()) if type(text) is str else ""
-        if action not in ("advance", "flip-advance"):
-            return "unknown_action"
-        upside_down = (self.path[-1] == "ceiling") ^ (action == "flip-advance")
-        side = "ceiling" if upside_down else "floor"
-        corridor = self.state()["corridor"]
-        signature = {"level": self.index + 1, "column": len(self.path), "action": action}
-        if signature in self.failures:
-            return "collided_again"
-        self.standing.append(action)
-        self.effect = {**signature, "column": len(self.path) + 1, "side": side}
-        if corridor[len(self.path)] == side:
-            self.failures.append(signature)
-            if len(self.failures) == 1:
-                return "collided"
-            self.status = "deadlocked"
-            return "deadlocked"
-        self.path.append(side)
-        if len(self.path) < len(corridor):
-            return "advanced"
-        self.score += 200
-        if self.index + 1 == len(self.levels):
-            self.status = "completed"
-            return "completed"
-        self.index, self.path, self.failures = self.index + 1, ["floor"], []
-        return "level_cleared"
-
-    def state(self):
-        level = self.levels[self.index]
-        return {
-            "status": self.status,
-            "level": self.index + 1,
-            "level_count": len(self.levels),
-            "name": level.get("name"),
-            "column": len(self.path),
-            "column_count": len(level["obstacles"]) + 1,
-            "side": self.path[-1],
-            "gravity": "down" if self.path[-1] == "floor" else "up",
-            "score": self.score,
-            "corridor": [None, *level["obstacles"]],
-            "path": list(self.path),
-            "failures": list(self.failures),
-        }
-
-    def legal(self):
-        return ["advance", "flip-advance"] if self.status == "playing" else []
-
-    def solution(self):
-        ahead = self.levels[self.index]["obstacles"][len(self.path) - 1 :]
-        blocked_now = "floor" if self.path[-1] == "ceiling" else "ceiling"
-        before = [blocked_now, *ahead]
-        return [
-            "advance" if a == b else "flip-advance" for a, b in zip(before, ahead, strict=False)
-        ]
-
-
-def find(picture, letter):
+def find(picture: Sequence[str], letter: str) -> dict[str, int] | None:
     for y, row in enumerate(picture):
         if letter in row:
             return {"x": row.index(letter), "y": y}
     return None
 
 
-def letters_in(picture):
+def letters_in(picture: Sequence[str]) -> list[str]:
     return sorted(filter(str.isalpha, "".join(picture)))
 
 
-def flip(picture, letter, axis):
+def flip(picture: Picture, letter: str, axis: str) -> Picture:
     """The picture in which the dots on the letter's two sides have changed places."""
     if axis == "vertical":
         return _turn(flip(_turn(picture), letter, "horizontal"))
@@ -104,19 +35,21 @@ def flip(picture, letter, axis):
 
 
 @cache
-def _swap_gaps(row, letter):
+def _swap_gaps(row: str, letter: str) -> str:
     return re.sub(rf"(\.*){letter}(\.*)", rf"\2{letter}\1", row)
 
 
 @lru_cache(16)
-def _turn(picture):
+def _turn(picture: Picture) -> Picture:
     return tuple(map("".join, zip(*picture, strict=True)))
 
 
-def ways_from(picture, may_move=lambda picture, letter: True):
+def ways_from(
+    start: Sequence[str], may_move: MayMove = lambda picture, letter: True
+) -> Iterator[tuple[Picture, list[str]]]:
     """Plain breadth-first search: each picture in reach, with a shortest way to it."""
-    seen, queue = {tuple(picture)}, deque([(tuple(picture), [])])
-    letters = letters_in(picture)
+    seen, letters = {tuple(start)}, letters_in(start)
+    queue: deque[tuple[Picture, list[str]]] = deque([(tuple(start), [])])
     while queue:
         picture, way = queue.popleft()
         yield picture, way
@@ -127,34 +60,36 @@ def ways_from(picture, may_move=lambda picture, letter: True):
                     queue.append((after, [*way, f"{letter} {axis[0]}"]))
 
 
-def shortest(start, goal, **limits):
+def shortest(start: Sequence[str], goal: Sequence[str], **limits: MayMove) -> list[str] | None:
     return next((way for found, way in ways_from(start, **limits) if found == tuple(goal)), None)
 
 
 class GapOracle:
     game = "gap-flip"
 
-    def __init__(self, levels):
-        self.levels, self.index, self.earlier, self.earlier_flips = levels, 0, [], 0
+    def __init__(self, levels: list[Json]) -> None:
+        self.levels, self.index, self.earlier_flips = levels, 0, 0
+        self.earlier: list[str] = []
         self.restart()
 
-    def restart(self):
+    def restart(self) -> None:
         self.picture = tuple(self.levels[self.index]["start"])
-        self.snapshots, self.finished = [], False
+        self.snapshots: list[tuple[Picture, str]] = []
+        self.finished = False
 
     @property
-    def standing(self):
+    def standing(self) -> list[str]:
         return self.earlier + [text for _, text in self.snapshots] + ["finish"] * self.finished
 
-    def _solved(self):
+    def _solved(self) -> bool:
         return self.picture == tuple(self.levels[self.index]["goal"])
 
-    def _limited(self):
+    def _limited(self) -> bool:
         here = len(self.snapshots)
         return here >= 1000 and here + self.earlier_flips >= 100_000
 
-    def play(self, action):
-        self.effect = None
+    def play(self, action: Any) -> str:
+        self.effect: Json | None = None
         if self.finished:
             return "frozen"
         if isinstance(action, dict):
@@ -170,11 +105,11 @@ class GapOracle:
             return self._leave("finish" if text == "finish" else "next-room")
         return "unknown_action"
 
-    def _move(self, action, letter, after):
+    def _move(self, action: Json, letter: str, after: Picture) -> None:
         cells = {"from": find(self.picture, letter), "to": find(after, letter)}
         self.effect, self.picture = {"action": action, "token": letter, **cells}, after
 
-    def _flip(self, letter, axis):
+    def _flip(self, letter: str, axis: str) -> str:
         if letter not in letters_in(self.picture):
             return "unknown_token"
         after = flip(self.picture, letter, axis)
@@ -186,14 +121,14 @@ class GapOracle:
         self._move({"type": "flip", "token": letter, "axis": axis}, letter, after)
         return "solved" if self._solved() else "flipped"
 
-    def _undo(self):
+    def _undo(self) -> str:
         if not self.snapshots:
             return "nothing_to_undo"
         picture, text = self.snapshots.pop()
         self._move({"type": "undo"}, text[0], picture)
         return "undone"
 
-    def _leave(self, how):
+    def _leave(self, how: str) -> str:
         is_last = self.index + 1 == len(self.levels)
         if not self._solved():
             return "not_solved"
@@ -209,7 +144,7 @@ class GapOracle:
         self.restart()
         return "next_room"
 
-    def _token(self, letter):
+    def _token(self, letter: str) -> Json:
         position, goal = find(self.picture, letter), find(self.levels[self.index]["goal"], letter)
         lands = {a: find(flip(self.picture, letter, a), letter) for a in ("horizontal", "vertical")}
         return {
@@ -221,7 +156,7 @@ class GapOracle:
             "flips": {axis: None if cell == position else cell for axis, cell in lands.items()},
         }
 
-    def state(self):
+    def state(self) -> Json:
         level = self.levels[self.index]
         return {
             "status": "completed" if self.finished else "solved" if self._solved() else "playing",
@@ -237,7 +172,7 @@ class GapOracle:
             "can_undo": bool(self.snapshots) and not self.finished,
         }
 
-    def legal(self):
+    def legal(self) -> list[Any]:
         if self.finished:
             return []
         actions = [
@@ -254,5 +189,5 @@ class GapOracle:
             )
         return actions
 
-    def solution(self):
+    def solution(self) -> list[str] | None:
         return shortest(self.picture, self.levels[self.index]["goal"])

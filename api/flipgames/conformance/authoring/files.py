@@ -1,0 +1,39 @@
+"""The transcripts as the text of their files."""
+
+import json
+
+from flipgames.conformance.authoring import routes
+from flipgames.conformance.authoring.rules import gap_rules, gravity_rules
+from flipgames.conformance.authoring.script import GAMES, Script
+from flipgames.engine.fields import Json
+
+
+def transcript_files() -> dict[str, str]:
+    scripts = {f"gravity-flip/{name}": script for name, script in gravity_rules()}
+    scripts |= {f"gap-flip/{name}": script for name, script in gap_rules()}
+    for write in (
+        routes.sessions,
+        routes.saves,
+        routes.guards,
+        routes.bulk,
+        routes.hints,
+        routes.no_hints,
+        routes.api_key,
+        routes.errors,
+        routes.whole_campaign,
+        routes.generator,
+    ):
+        name = write.__name__.removeprefix("whole_").replace("_", "-")
+        scripts |= {f"{game[0].game}/{name}": write(*game) for game in GAMES}
+    return {f"transcripts/{name}.json": _text(script) for name, script in scripts.items()}
+
+
+def _text(script: Script) -> str:
+    """A line for each part of a step, which keeps differences between versions readable."""
+
+    def lines(fields: Json, indent: str) -> str:
+        return ",\n".join(f"{indent}{json.dumps(k)}: {json.dumps(v)}" for k, v in fields.items())
+
+    head = lines({"format_version": 1, "about": script.about, "requires": script.requires}, "  ")
+    steps = ",\n".join(f"    {{\n{lines(step, ' ' * 6)}\n    }}" for step in script.steps)
+    return f'{{\n{head},\n  "steps": [\n{steps}\n  ]\n}}\n'

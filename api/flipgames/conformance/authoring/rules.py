@@ -1,0 +1,130 @@
+"""Transcripts of each game's rules, by their numbers in docs/rules.md."""
+
+from collections.abc import Iterator
+
+from flipgames.conformance.authoring.gap_oracle import GapOracle
+from flipgames.conformance.authoring.gravity_oracle import GravityOracle
+from flipgames.conformance.authoring.script import CORRIDORS, ROOMS, A, F, Script
+from flipgames.conformance.samples import ENDLESS, UNSOLVABLE, save_of
+from flipgames.engine.fields import Json
+
+
+def gravity_rules() -> Iterator[tuple[str, Script]]:
+    def script(about: str) -> Script:
+        return Script(about, GravityOracle, CORRIDORS)
+
+    yield "steps-and-score", script("Rules 1, 2, 3 and 6.").act(A, F, A, F, F)
+    yield (
+        "collisions",
+        script("Rules 4, 5, 9 and 11.").act(F, "Flip + Advance", A, A, F, "jump").restart(),
+    )
+    yield (
+        "one-collision-a-level",
+        script("Rules 5, 6 and 10.").act(F, A, F, A, A, F, F, A).save().restart(),
+    )
+    yield (
+        "spelling",
+        script("Rule 8.").act(
+            " ADVANCE ", " Flip + Advance ", "advance", "flip+advance", "FLIP-ADVANCE"
+        ),
+    )
+    yield (
+        "no-ops",
+        script("Rules 8, 9 and 10.").act(
+            "flip", "flip advance", "", "restart", "undo", None, 1, True, [A], {"action": A}
+        ),
+    )
+    deadlocked = script("Rule 10.").act(F, A, A).save()
+    save = deadlocked.saved()
+    yield "deadlock-and-load", deadlocked.load({**save, "actions": [F]}).act(F).load(save).act(F)
+
+
+def gap_rules() -> Iterator[tuple[str, Script]]:
+    def script(about: str, levels: list[Json] = ROOMS) -> Script:
+        return Script(about, GapOracle, levels)
+
+    def flip(token: str, axis: str) -> Json:
+        return {"type": "flip", "token": token, "axis": axis}
+
+    walls = [
+        {
+            "start": ["A..#.", ".....", "B.C.H", "#...."],
+            "goal": ["...#A", "..B..", ".....", "#.C.H"],
+        }
+    ]
+    yield (
+        "corridors",
+        script("Rules 1 to 4 and 9.", walls).act(
+            "A h", "A v", "C h", "B h", "B v", "C v", "H v", "H h"
+        ),
+    )
+    yield "solved-is-not-locked", script("Rule 5.").act("A h", "A h", "A h", "undo")
+    yield (
+        "undo-and-restart",
+        script("Rule 6.")
+        .act("undo", "A h", "next-room", "undo", "B h", "A h", "undo")
+        .restart()
+        .act("undo")
+        .save(),
+    )
+    leaving = script("Rule 7.").act(
+        "next-room",
+        "finish",
+        "A h",
+        "finish",
+        "next-room",
+        "A h",
+        "next-room",
+        "finish",
+        "undo",
+        "?",
+    )
+    yield "leaving-rooms", leaving.save().restart().save()
+    spelling = script("Objects, text, and what is neither.")
+    spelling.act(
+        flip("A", "horizontal"),
+        {"type": "undo"},
+        " a  Horizontal ",
+        "a V",
+        "Z h",
+        flip("Z", "vertical"),
+        "jump",
+        "",
+        "Next room",
+        "A h",
+        {"type": "finish"},
+    )
+    for bad, pointer in [
+        (5, "/action"),
+        (None, "/action"),
+        ({"type": "jump"}, None),
+        (flip("A", "diagonal"), "/action/axis"),
+    ]:
+        spelling.refused(
+            "wrong shape",
+            "POST",
+            f"{spelling.path}/actions",
+            422,
+            "invalid_request",
+            pointer,
+            json={"action": bad},
+        )
+    yield "spelling", spelling
+    written = {"actions": {"$repeat": 99_999, "of": ["A h"]}}
+    limit = script("Flips stop at the limit.").load(
+        save_of("gap-flip", [ENDLESS], ["A h"] * 99_999), written
+    )
+    yield "limit", limit.act("A h", "A h", "undo", "A v").restart()
+    unsolvable = script("An unsolvable room is accepted, and a solved one is not.", [UNSOLVABLE])
+    solved = {"levels": [{"start": ["A."], "goal": ["A."]}]}
+    yield (
+        "odd-rooms",
+        unsolvable.refused(
+            "starts solved",
+            "POST",
+            f"{unsolvable.game}/sessions",
+            422,
+            "invalid_level",
+            json=solved,
+        ),
+    )
