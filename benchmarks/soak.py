@@ -127,7 +127,7 @@ def _soak(store: str, kills: int) -> list[str]:
             ]
             misdeeds = pool.submit(_misbehave, deployment.port, stop)
             try:
-                _kill_again_and_again(deployment, kills)
+                _kill_again_and_again(deployment, players, kills)
             finally:
                 stop.set()
         for one in playing:
@@ -149,14 +149,26 @@ def _soak(store: str, kills: int) -> list[str]:
     ]
 
 
-def _kill_again_and_again(deployment: _Deployment, kills: int) -> None:
+def _kill_again_and_again(deployment: _Deployment, players: list[_Player], kills: int) -> None:
     for number in range(1, kills + 1):
+        _wait_for_a_move_by_each(players)  # Each kill then comes in the middle of play.
         if number % 20 == 0:
             deployment.restart_redis()
             time.sleep(8)  # Some lives are long enough for memory to pile up, if it would.
-        time.sleep(random.uniform(0.2, 1.2))
+        time.sleep(random.uniform(0.1, 0.6))
         deployment.kill()
         deployment.start()
+
+
+def _wait_for_a_move_by_each(players: list[_Player]) -> None:
+    before, deadline = (
+        [len(one.acknowledged) for one in players],
+        time.monotonic() + _GIVE_UP_SECONDS,
+    )
+    while any(len(one.acknowledged) == moves for one, moves in zip(players, before, strict=True)):
+        if time.monotonic() > deadline:
+            raise RuntimeError("A player could not go on after a restart")
+        time.sleep(0.02)
 
 
 def _check(players: list[_Player], sessions: list[str]) -> None:

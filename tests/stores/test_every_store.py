@@ -160,16 +160,19 @@ async def test_after_a_restart_every_player_is_answered(backend, shared_store):
     assert {result["session"]["state"]["moves"] for result in results} == {2101}
 
 
-async def test_a_session_is_rebuilt_once_however_many_ask(backend, shared_store, monkeypatch):
+@pytest.mark.parametrize("batches", [3, 30], ids=["in slices", "in a worker"])
+async def test_a_session_is_rebuilt_once_however_many_ask(
+    backend, shared_store, monkeypatch, batches
+):
     before = await backend(shared_store)
     session = await before.new()
-    for _ in range(3):
+    for _ in range(batches):
         await before.batch(session, ["A h"] * 700)
     restarted = await backend(shared_store)
     rebuilds = restarted.store._replayer
     monkeypatch.setattr(rebuilds, "play_journal", AsyncMock(wraps=rebuilds.play_journal))
     histories = await asyncio.gather(*(restarted.history(session) for _ in range(60)))
-    assert (set(map(len, histories)), rebuilds.play_journal.await_count) == ({2100}, 1)
+    assert (set(map(len, histories)), rebuilds.play_journal.await_count) == ({700 * batches}, 1)
 
 
 async def test_servers_agree_on_the_window_of_keys_however_far_each_is_behind(

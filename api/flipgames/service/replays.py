@@ -1,5 +1,6 @@
 """Playing long lists of actions without holding up other requests."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from typing import TypeVar, TypeVarTuple
 
@@ -20,6 +21,9 @@ Arguments = TypeVarTuple("Arguments")
 
 # Up to the length of a batch, the trip to a worker costs more than it saves.
 _MAX_ACTIONS_INLINE = 1_000
+# A session this short is rebuilt in far less time than a worker takes to start, which it would
+# have to after a restart.
+_MAX_ACTIONS_IN_SLICES = 20_000
 
 
 class Replays:
@@ -44,6 +48,7 @@ class Rebuilds:
     def __init__(self, games: Sequence[AnyGame], pool: WorkerPool) -> None:
         self._games = {game.id: game for game in games}
         self._pool = pool
+        self._slicing = asyncio.Lock()
 
     def start(self, game: str, levels: bytes) -> Run | None:
         known = self._games.get(game)
@@ -51,7 +56,15 @@ class Rebuilds:
 
     async def play_journal(self, run: Run, journal: bytes) -> Run:
         game = self._games[run.pack.game]
-        return await _run(self._pool, count_changes(journal), _play_journal, game, run, journal)
+        length = count_changes(journal)
+        if not _MAX_ACTIONS_INLINE < length <= _MAX_ACTIONS_IN_SLICES:
+            return await _run(self._pool, length, _play_journal, game, run, journal)
+        changes = changes_in(journal)
+        async with self._slicing:  # So other requests wait for one slice at most.
+            for start in range(0, length, _MAX_ACTIONS_INLINE):
+                await asyncio.sleep(0)
+                run = repeat_changes(game, run, changes[start : start + _MAX_ACTIONS_INLINE])
+        return run
 
 
 async def _run(
