@@ -33,7 +33,7 @@ async def test_loopback_goes_direct(proxy, scheme, monkeypatch):
                 assert client.gap_flip.create().version == 0
         async with AsyncClient(url, timeout=5, retries=0) as client:
             assert (await client.gap_flip.create()).version == 0
-        assert flipgames("conform", url, "--skip", "*/[a-r]*").returncode == 0
+        assert flipgames("conform", url, "--only", "*/websocket").returncode == 0
         assert "solved" in flipgames("play", "gap-flip", "--url", url, input="A h\n").stdout
     proxy.setblocking(False)
     with pytest.raises(BlockingIOError):

@@ -1,16 +1,21 @@
 """`flipgames conform`."""
 
 from argparse import Namespace
+from fnmatch import fnmatch
 from pathlib import Path
 from textwrap import indent
 
 import httpx
 
-from flipgames.cli.shared import Commands, add_api_key, say, server_url
+from flipgames.cli.shared import Commands, add_api_key, between, say, server_url
 from flipgames.client.connecting import open_http
+from flipgames.conformance.checks import OPTIONAL_PARTS, Check, Choice, Verdict, run_checks
 from flipgames.conformance.junit import junit_xml
-from flipgames.conformance.runner import run_transcripts
+from flipgames.conformance.probes import probes
+from flipgames.conformance.transcripts.playing import transcripts_in
+from flipgames.engine.fields import tidy_word
 from flipgames.errors.fatal import UsageError
+from flipgames.files.shipped import shipped
 
 
 def add_to(commands: Commands) -> None:
@@ -19,32 +24,63 @@ def add_to(commands: Commands) -> None:
     add("url", metavar="URL", type=server_url, help="the server, such as http://127.0.0.1:8000")
     add_api_key(parser)
     add("--no-hints", action="store_true", help="expect the server to have hints turned off")
+    parts = f"a part that the server lacks; repeatable: {', '.join(OPTIONAL_PARTS)}"
+    add(
+        "--without",
+        metavar="PART",
+        type=tidy_word,
+        choices=OPTIONAL_PARTS,
+        action="append",
+        default=[],
+        help=parts,
+    )
     add("--skip", metavar="GLOB", action="append", default=[], help="such as '*/campaign'")
+    add("--only", metavar="GLOB", action="append", default=[], help="such as 'gap-flip/retries*'")
+    add("--seed", type=between(0), default=0, help="for the random walk (default: 0)")
+    add("--transcripts", metavar="DIR", type=Path, help="run your own transcripts instead")
     add("--junit", metavar="FILE", type=Path, help="also write JUnit XML")
     parser.set_defaults(run=_run)
 
 
 def _run(options: Namespace) -> int:
-    offers = {"no hints" if options.no_hints else "hints"}
-    if options.api_key:
-        offers.add("an API key")
-    verdicts = []
+    offers = [
+        "no hints" if options.no_hints else "hints",
+        *(["an API key"] if options.api_key else []),
+    ]
+    choice = Choice(offers, options.without, options.skip, options.api_key)
+    checks, verdicts = _checks(options), []
     with open_http(options.url, options.api_key, timeout=60) as http:
         try:
             http.get("/healthz")
         except httpx.HTTPError as error:
             raise UsageError(f"No answer came from {options.url}: {error}") from None
-        for verdict in run_transcripts(http, offers, options.skip):
+        for verdict in run_checks(http, checks, choice):
             verdicts.append(verdict)
-            if verdict.failure:
-                say(f"FAIL  {verdict.name}\n{indent(verdict.failure, ' ' * 8)}")
-            elif verdict.skipped:
-                say(f"skip  {verdict.name}: {verdict.skipped}")
-            else:
-                say(f"ok    {verdict.name}")
+            say(_line(verdict))
     if options.junit:
         options.junit.write_bytes(junit_xml(verdicts))
     failed = sum(verdict.failure is not None for verdict in verdicts)
     skipped = sum(verdict.skipped is not None for verdict in verdicts)
+    if options.without:
+        say(f"Not checked: {', '.join(sorted(set(options.without)))}")
     say(f"{len(verdicts) - failed - skipped} passed, {failed} failed, {skipped} skipped")
     return 1 if failed else 0
+
+
+def _checks(options: Namespace) -> list[Check]:
+    if options.transcripts:
+        checks = transcripts_in(options.transcripts)
+    else:
+        checks = transcripts_in(shipped("schemas") / "transcripts") + probes(options.seed)
+    chosen = [one for one in checks if any(fnmatch(one.name, glob) for glob in options.only or "*")]
+    if not chosen:
+        raise UsageError(f"--only matches no check. Their names are like {checks[0].name}.")
+    return chosen
+
+
+def _line(verdict: Verdict) -> str:
+    if verdict.failure:
+        return f"FAIL  {verdict.name}\n{indent(verdict.failure, ' ' * 8)}"
+    return (
+        f"skip  {verdict.name}: {verdict.skipped}" if verdict.skipped else f"ok    {verdict.name}"
+    )

@@ -12,7 +12,7 @@ from flipgames.client.calls import ApiError
 def open_http(
     url: str, api_key: str | None, timeout: float, transport: httpx.BaseTransport | None = None
 ) -> httpx.Client:
-    if transport is None and _is_on_this_machine(url):
+    if transport is None and is_on_this_machine(url):
         transport = httpx.HTTPTransport()
     with _naming_a_bad_proxy():
         headers = _headers(api_key)
@@ -22,7 +22,7 @@ def open_http(
 def open_async_http(
     url: str, api_key: str | None, timeout: float, transport: httpx.AsyncBaseTransport | None = None
 ) -> httpx.AsyncClient:
-    if transport is None and _is_on_this_machine(url):
+    if transport is None and is_on_this_machine(url):
         transport = httpx.AsyncHTTPTransport()
     with _naming_a_bad_proxy():
         headers = _headers(api_key)
@@ -44,7 +44,7 @@ def _naming_a_bad_proxy() -> Iterator[None]:
         raise ApiError("connection_failed", detail) from cause
 
 
-def _is_on_this_machine(url: str) -> bool:
+def is_on_this_machine(url: str) -> bool:
     """A proxy cannot reach such a server, and should not be shown its API key.
 
     httpx uses the environment's proxies only when it is given no transport, so callers give it a

@@ -1,1 +1,1 @@
-"""Holding any server to the contract's transcripts."""
+"""Holding any server to the contract."""

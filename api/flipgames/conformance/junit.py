@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from flipgames.conformance.runner import Verdict
+from flipgames.conformance.checks import Verdict
 
 
 def junit_xml(verdicts: Sequence[Verdict]) -> bytes:
@@ -20,9 +20,9 @@ def junit_xml(verdicts: Sequence[Verdict]) -> bytes:
             suite, "testcase", classname=group, name=name, time=f"{verdict.seconds:.3f}"
         )
         if verdict.failure:
-            SubElement(
-                case, "failure", message=verdict.failure.splitlines()[0]
-            ).text = verdict.failure
+            # It quotes the server, and XML cannot hold every character.
+            text = "".join(c if c.isprintable() or c == "\n" else "?" for c in verdict.failure)
+            SubElement(case, "failure", message=text.splitlines()[0]).text = text
         if verdict.skipped:
             SubElement(case, "skipped", message=verdict.skipped)
     indent(suite)

@@ -67,9 +67,11 @@ def test_a_game_is_played_under_the_prefix_with_both_streams(api):
     assert api.get("/games/openapi.json").json()["servers"] == [{"url": "/games"}]
 
 
-def test_errors_conform_through_it(api):
-    done = flipgames("conform", f"{api.base_url}/games", "--skip", "*/[!e]*")
-    assert (done.returncode, done.stdout.count("ok  ")) == (0, 2), done.stdout
+def test_errors_and_streams_conform_through_it(api):
+    done = flipgames(
+        "conform", f"{api.base_url}/games", "--only", "gap-flip/e*", "--only", "*/websocket"
+    )
+    assert (done.returncode, done.stdout.count("ok  ")) == (0, 4), done.stdout
 
 
 def test_its_own_refusals_are_problems_that_a_browser_may_read(api, behind):

@@ -11,23 +11,43 @@ from flipgames.games import GAMES as OFFERED
 
 
 def sessions(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
-    s = Script("Read, preview, draw and delete.", oracle, levels).read()
+    s = Script("Read, preview and delete.", oracle, levels).read()
     preview = Script("", oracle, levels).played(way[0])
     preview["session"]["version"] = 0
     s.ok("preview", "POST", f"{s.path}/preview", preview, json={"action": way[0]}).read(
         "nothing was stored"
     )
-    for query, media_type in ("", "text/plain"), ("?format=svg", r"image/svg\+xml"):
-        s.step(
-            "board",
-            "GET",
-            f"{s.path}/board{query}",
-            {"status": 200, "headers": {"content-type": {"$matches": f"^{media_type}"}}},
-        )
     other = next(f"/v1/games/{one.game}" for one, *_ in GAMES if one is not oracle)
     s.refused("another game's", "DELETE", f"{other}/sessions/{s.id}", 404, "session_not_found")
     s.step("delete", "DELETE", s.path, {"status": 204})
     return s.refused("deleted", "GET", s.path, 404, "session_not_found")
+
+
+def board(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    s = Script(
+        "The board is text or SVG, in which a level's name is only text.",
+        oracle,
+        [{**levels[0], "name": "<b>"}],
+    )
+    for query, media_type, text in (
+        ("", "text/plain", r"\S"),
+        ("?format=svg", r"image/svg\+xml", r"(?s)^(?!.*<b>).*<svg"),
+    ):
+        headers = {"content-type": {"$matches": f"^{media_type}"}}
+        expect = {"status": 200, "headers": headers, "text": {"$matches": text}}
+        s.step("board", "GET", f"{s.path}/board{query}", expect)
+    return s.refused("no such format", "GET", f"{s.path}/board?format=png", 422, "invalid_request")
+
+
+def cors(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    s = Script("A page from another site can change nothing.", oracle, levels)
+    origin = {"origin": "https://not-admitted.example"}
+    for about, method, headers in [
+        ("a preflight", "OPTIONS", {**origin, "access-control-request-method": "POST"}),
+        ("a POST that needs no preflight", "POST", {**origin, "sec-fetch-site": "cross-site"}),
+    ]:
+        s.refused(about, method, f"{s.path}/restart", 403, "origin_not_allowed", headers=headers)
+    return s.read("unchanged")
 
 
 def saves(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
@@ -271,7 +291,6 @@ def errors(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
         "/expected_version",
         json={**body, "expected_version": True},
     )
-    s.refused("no such format", "GET", f"{s.path}/board?format=png", 422, "invalid_request")
     s.refused(
         "two sources",
         "POST",
@@ -289,8 +308,6 @@ def errors(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
         "/levels/0/name",
         json={"levels": [{**levels[0], "name": "x" * 81}]},
     )
-    preflight = {"origin": "https://not-admitted.example", "access-control-request-method": "POST"}
-    s.refused("a foreign origin", "OPTIONS", actions, 403, "origin_not_allowed", headers=preflight)
     return s.read("unchanged")
 
 

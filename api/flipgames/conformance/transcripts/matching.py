@@ -1,4 +1,4 @@
-"""The small template language of transcripts; schemas/README.md describes it."""
+"""The small template language of transcripts; docs/transcripts.md describes it."""
 
 import json
 import re

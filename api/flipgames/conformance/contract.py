@@ -1,0 +1,82 @@
+"""Holding one answer to the published OpenAPI document."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import httpx
+from jsonschema_rs import Draft202012Validator
+
+from flipgames.contract.problems import MEDIA_TYPE
+from flipgames.engine.fields import Json
+from flipgames.files.shipped import shipped
+
+_MAX_MESSAGE = 200
+
+
+@cache
+def _openapi() -> Json:
+    document: Json = json.loads((shipped("schemas") / "openapi.json").read_bytes())
+    return document
+
+
+@cache
+def _validator(name: str) -> Draft202012Validator:
+    schemas = _openapi()["components"]["schemas"]
+    return Draft202012Validator(
+        {"$ref": f"#/components/schemas/{name}", "components": {"schemas": schemas}}
+    )
+
+
+def schema_faults(name: str, value: Any) -> Iterator[str]:
+    for error in _validator(name).iter_errors(value):
+        place = "".join(f"/{part}" for part in error.instance_path)
+        yield f"/json{place}: does not fit the schema {name}: ...{error.message[-_MAX_MESSAGE:]}"
+
+
+def contract_faults(method: str, path: str, answer: httpx.Response) -> Iterator[str]:
+    """How the answer's status, headers and body differ from what its operation declares."""
+    route = re.sub("/sessions/[^/]+", "/sessions/{session_id}", path.partition("?")[0].rstrip("/"))
+    operation = _openapi()["paths"].get(route, {}).get(method.lower())
+    if operation is None:
+        if answer.is_error and method != "HEAD":
+            yield from _body_faults(answer, {MEDIA_TYPE: {"schema": {"$ref": "Problem"}}})
+        return
+    declared = operation["responses"].get(str(answer.status_code))
+    if declared is None:
+        yield f"/status: {answer.status_code} is not one that {operation['operationId']} declares"
+        return
+    for name in declared.get("headers", {}):
+        if name not in answer.headers:
+            yield f"/headers/{name.lower()}: is missing"
+    if "content" in declared:
+        yield from _body_faults(answer, declared["content"], declared["description"])
+
+
+def _body_faults(answer: httpx.Response, content: Json, codes: str | None = None) -> Iterator[str]:
+    media_type = answer.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if media_type not in content:
+        wanted = " or ".join(content)
+        yield f"/headers/content-type: expected {wanted}, got {media_type or 'nothing'}"
+    elif media_type.endswith("json"):
+        try:
+            body = answer.json()
+        except ValueError:
+            yield "/json: the body is not JSON"
+            return
+        name = content[media_type]["schema"]["$ref"].rpartition("/")[2]
+        faults = list(schema_faults(name, body))
+        yield from faults or (
+            _problem_faults(answer.status_code, body, codes) if answer.is_error else ()
+        )
+
+
+def _problem_faults(status: int, problem: Json, codes: str | None) -> Iterator[str]:
+    if problem["status"] != status:
+        yield f"/json/status: expected {status}, as in the status line"
+    if codes and f"`{problem['code']}`" not in codes:
+        yield f"/json/code: {json.dumps(problem['code'])} is not one that this answer may have"
+    if status == 422 and not problem["errors"]:
+        yield "/json/errors: a 422 must say where its faults are"

@@ -1,0 +1,34 @@
+"""Checks that a transcript cannot express: loops, races, streams and a random walk."""
+
+from collections.abc import Callable
+from functools import partial
+
+from flipgames.conformance.checks import Check
+from flipgames.conformance.probes import events, http, races, retries, walk, websocket
+from flipgames.conformance.probes.playground import PLAYGROUNDS, Playground
+from flipgames.conformance.subject import Subject
+
+_FOR_EACH_GAME: dict[str, Callable[[Playground, Subject], None]] = {
+    "retries": retries.every_change,
+    "retries-of-creates": retries.creates,
+    "retries-long-after": retries.window,
+    "races": races.races,
+    "spellings": http.spellings,
+    "headers": http.headers,
+    "limits": http.limits,
+    "cors-headers": http.cors,
+    "monitoring": http.monitoring,
+    "events": events.events,
+    "websocket": websocket.playing,
+    "websocket-errors": websocket.errors,
+}
+
+
+def probes(seed: int) -> list[Check]:
+    named = _FOR_EACH_GAME.copy()
+    named["walk"] = partial(walk.walk, seed)
+    return [
+        Check(f"{ground.game.id}/{name}", partial(probe, ground))
+        for ground in PLAYGROUNDS
+        for name, probe in named.items()
+    ]

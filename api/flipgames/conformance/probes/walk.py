@@ -1,0 +1,130 @@
+"""A seeded random walk, compared step by step with our own rules in this process."""
+
+import random
+
+from pydantic_core import to_jsonable_python
+
+from flipgames.conformance.probes.playground import Playground
+from flipgames.conformance.subject import Subject, expect
+from flipgames.engine.fields import Json
+from flipgames.engine.game import Run
+from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.saves import write_save
+from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.service import turns, views
+
+# Many short walks keep the commands that repeat a failure short too.
+_WALKS = 8
+_REQUESTS = 25
+_ANY_TEXT = {"$type": "string"}
+
+
+def walk(seed: int, ground: Playground, subject: Subject) -> None:
+    rng = random.Random(seed)
+    for _ in range(_WALKS):
+        subject.start_over()
+        walker = _Walker(ground, subject, rng)
+        kinds = {walker.act: 12, walker.batch: 4, walker.preview: 2, walker.step: 2, walker.save: 2}
+        kinds |= {walker.restart: 1, walker.load: 1, walker.fork: 1, walker.replay: 1}
+        for request in rng.choices(list(kinds), list(kinds.values()), k=_REQUESTS):
+            request()
+
+
+class _Walker:
+    def __init__(self, ground: Playground, subject: Subject, rng: random.Random) -> None:
+        self._ground, self._game, self._subject, self._rng = ground, ground.game, subject, rng
+        levels = generate_levels(
+            self._game, rng.randrange(2**32), rng.choice(["easy", "medium"]), 2
+        )
+        self._start = self._run = self._saved = self._game.start(make_pack(self._game, levels))
+        self._version = 0
+        self._path = subject.create(ground.path, levels=write_save(self._game, self._run)["levels"])
+
+    def act(self) -> None:
+        action = self._choose(self._run)
+        self._change("actions", {"action": action}, turns.act(action, self._game, self._run))
+
+    def batch(self) -> None:
+        actions = self._choose_many(self._run)
+        self._change("batch", {"actions": actions}, turns.batch(actions, self._game, self._run))
+
+    def restart(self) -> None:
+        self._change("restart", {}, turns.restart(self._game, self._run))
+
+    def load(self) -> None:
+        body = {"save": write_save(self._game, self._saved)}
+        self._change("load", body, turns.load(self._saved, self._game, self._run))
+
+    def preview(self) -> None:
+        action = self._choose(self._run)
+        expected = self._answer(turns.act(action, self._game, self._run))
+        self._post(f"{self._path}/preview", {"action": action}, expected)
+
+    def step(self) -> None:
+        action = self._choose(self._run)
+        expected = self._play(turns.act(action, self._game, self._run))
+        body = {"steps": [{"session_id": self._id, "action": action}]}
+        self._post(f"{self._ground.path}/steps", body, {"results": [expected]})
+
+    def save(self) -> None:
+        self._saved, promise = self._run, "A save holds the levels, and the actions that stand"
+        expect(
+            promise,
+            write_save(self._game, self._run),
+            self._subject.get(promise, f"{self._path}/save"),
+        )
+
+    def fork(self) -> None:
+        self._version = 0
+        fork = self._post(
+            f"{self._path}/fork", {}, self._session(self._run) | {"id": _ANY_TEXT}, 201
+        )
+        self._path = f"{self._ground.path}/sessions/{fork['id']}"
+
+    def replay(self) -> None:
+        actions = self._choose_many(self._start)
+        turn = turns.batch(actions, self._game, self._start)
+        body = {"levels": write_save(self._game, self._start)["levels"], "actions": actions}
+        expected = {"outcomes": turn.shown_outcomes, "state": self._session(turn.run)["state"]}
+        self._post(f"{self._ground.path}/replay", body, expected)
+
+    @property
+    def _id(self) -> str:
+        return self._path.rpartition("/")[2]
+
+    def _choose(self, run: Run) -> str:
+        """Mostly an action towards the goal, so that walks reach the ends of levels."""
+        good = self._game.solve(run, DEFAULT_BUDGET).actions[:1]
+        return self._rng.choice(
+            [*good * 2 * len(self._game.actions), *self._game.actions, "nothing"]
+        )
+
+    def _choose_many(self, run: Run) -> list[str]:
+        actions = []
+        for _ in range(self._rng.randrange(12)):
+            actions.append(self._choose(run))
+            run, _outcome = self._game.reduce(run, self._game.read_action(actions[-1]))
+        return actions
+
+    def _session(self, run: Run) -> Json:
+        """Wording is each server's own."""
+        shown = views.session(self._game, self._id, run, self._version)
+        return {**to_jsonable_python(shown), "status_text": _ANY_TEXT}
+
+    def _answer(self, turn: turns.Turn) -> Json:
+        answer = to_jsonable_python(turn.answer(views.session(self._game, "", turn.run, 0)))
+        wording = {"message": _ANY_TEXT} if "message" in answer else {}
+        return {**answer, **wording, "session": self._session(turn.run)}
+
+    def _play(self, turn: turns.Turn) -> Json:
+        self._run, self._version = turn.run, self._version + turn.changed
+        return self._answer(turn)
+
+    def _change(self, route: str, body: Json, turn: turns.Turn) -> None:
+        self._post(f"{self._path}/{route}", body, self._play(turn))
+
+    def _post(self, path: str, body: Json, expected: Json, status: int = 200) -> Json:
+        promise = f"In a random walk, {path.rpartition('/')[2]} answers as the rules say"
+        answer: Json = self._subject.post(promise, path, body, status=status)
+        expect(promise, expected, answer)
+        return answer

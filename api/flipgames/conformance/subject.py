@@ -1,0 +1,144 @@
+"""The server under test, as one check sees it. Every answer is held to the contract."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import islice
+from threading import Barrier
+from typing import Any
+
+import httpx
+
+from flipgames.conformance.contract import contract_faults
+from flipgames.conformance.curl import Sent
+from flipgames.conformance.transcripts.matching import differences
+from flipgames.engine.fields import Json
+
+Headers = Mapping[str, str | None]
+"""A header that is None is not sent."""
+
+_MAX_DIFFERENCES = 8
+
+
+class Failure(Exception):
+    """A check found a difference. The message says what was promised, and what came."""
+
+
+def require(promise: str, faults: Iterable[str]) -> None:
+    if found := list(islice(faults, _MAX_DIFFERENCES)):
+        raise Failure("\n".join([promise, *found]))
+
+
+def expect(promise: str, expected: object, actual: object, place: str = "/json") -> None:
+    """`expected` is a template, as in a transcript."""
+    require(promise, differences(expected, actual, place))
+
+
+def parts_of(answer: httpx.Response) -> Json:
+    parts: Json = {
+        "status": answer.status_code,
+        "headers": dict(answer.headers),
+        "text": answer.text,
+    }
+    with suppress(ValueError):
+        parts["json"] = answer.json()
+    return parts
+
+
+class Subject:
+    def __init__(self, http: httpx.Client) -> None:
+        self.http = http
+        self.log: list[Sent | str] = []
+        """What leads to the current state of things, for repeating a failure."""
+        self._sessions: set[str] = set()
+
+    def send(
+        self,
+        promise: str,
+        method: str,
+        path: str,
+        body: object = None,
+        headers: Headers | None = None,
+    ) -> httpx.Response:
+        """`body` is JSON values, or bytes to send as they are."""
+        request = self._build(method, path, body, headers or {})
+        self.log.append(Sent(request))
+        answer = self._exchange(promise, request)
+        self.log[-1] = Sent(request, self._note_session(answer))
+        require(promise, contract_faults(method, path, answer))
+        return answer
+
+    def post(
+        self,
+        promise: str,
+        path: str,
+        body: object = None,
+        headers: Headers | None = None,
+        status: int = 200,
+    ) -> Any:
+        return self._json(promise, self.send(promise, "POST", path, body, headers), status)
+
+    def get(self, promise: str, path: str) -> Any:
+        return self._json(promise, self.send(promise, "GET", path), 200)
+
+    def create(self, game: str, **body: object) -> str:
+        """The path of a new session."""
+        session = self.post("A session can be made", f"{game}/sessions", body, status=201)
+        return f"{game}/sessions/{session['id']}"
+
+    def race(
+        self, promise: str, path: str, bodies: Sequence[object], headers: Headers | None = None
+    ) -> list[httpx.Response]:
+        """Post all of `bodies` at the same moment."""
+        requests = [self._build("POST", path, body, headers or {}) for body in bodies]
+        self.log += [f"Send the next request {len(bodies)} times at once.", Sent(requests[0])]
+        start = Barrier(len(requests))
+
+        def run(request: httpx.Request) -> httpx.Response:
+            start.wait()
+            answer = self._exchange(promise, request)
+            self._note_session(answer)
+            return answer
+
+        with ThreadPoolExecutor(len(requests)) as pool:
+            answers = list(pool.map(run, requests))
+        for answer in answers:
+            require(promise, contract_faults("POST", path, answer))
+        return answers
+
+    def start_over(self) -> None:
+        """Delete the sessions that were made, which later requests then cannot depend on."""
+        self.log.clear()
+        with suppress(httpx.HTTPError, httpx.InvalidURL):
+            while self._sessions:
+                self.http.delete(self._sessions.pop())
+
+    def _build(self, method: str, path: str, body: object, headers: Headers) -> httpx.Request:
+        content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        request = self.http.build_request(method, path, content=content)
+        if content is not None:
+            request.headers["content-type"] = "application/json"
+        for name, value in headers.items():
+            request.headers.pop(name, None)
+            if value is not None:
+                request.headers[name] = value
+        return request
+
+    def _exchange(self, promise: str, request: httpx.Request) -> httpx.Response:
+        try:
+            return self.http.send(request)
+        except httpx.HTTPError as error:
+            raise Failure(f"{promise}\nno answer: {str(error) or type(error).__name__}") from None
+
+    def _note_session(self, answer: httpx.Response) -> str | None:
+        with suppress(LookupError, TypeError, ValueError):
+            if answer.status_code == 201:
+                session = answer.json()
+                self._sessions.add(f"/v1/games/{session['game']}/sessions/{session['id']}")
+                return str(session["id"])
+        return None
+
+    def _json(self, promise: str, answer: httpx.Response, status: int) -> Any:
+        expect(promise, status, answer.status_code, "/status")
+        return answer.json()

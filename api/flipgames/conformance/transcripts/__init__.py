@@ -1,0 +1,1 @@
+"""Reading and playing transcripts. docs/transcripts.md describes their format."""

@@ -1,0 +1,67 @@
+"""The kit fails on each planted fault, says which promise broke, and shows how to repeat it."""
+
+import httpx
+import pytest
+
+from flipgames.conformance.checks import Choice, run_checks
+from flipgames.conformance.probes import probes
+from flipgames.conformance.transcripts.playing import transcripts_in
+from tests.conformance.faulty_proxy import Faithful, faulty_proxy
+from tests.conformance.planted import FAULTS
+from tests.support.processes import flipgames, need, run
+from tests.support.samples import ROOT
+
+CHECKS = {one.name: one for one in transcripts_in(ROOT / "schemas" / "transcripts") + probes(0)}
+
+
+@pytest.fixture(scope="module")
+def proxy(flipgames_url):
+    with faulty_proxy(flipgames_url) as running:
+        yield running
+
+
+def failure_of(proxy, name):
+    proxy.fault, check, _ = FAULTS[name]
+    with httpx.Client(base_url=proxy.url, timeout=60, trust_env=False) as http:
+        (verdict,) = run_checks(http, [CHECKS[check]], Choice())
+    return verdict.failure
+
+
+def test_the_proxy_itself_breaks_nothing(proxy):
+    proxy.fault = Faithful()
+    done = flipgames("conform", proxy.url)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_it_is_caught_and_named(proxy, name):
+    report, _, script = failure_of(proxy, name).partition("To repeat it:")
+    assert FAULTS[name][2] in report
+    assert "curl " in script
+
+
+@pytest.mark.parametrize(
+    ("name", "symptom"),
+    [
+        ("the score is wrong", '"score":100'),
+        ("the key is ignored on batch", "HTTP/1.1 409"),
+        ("a batch has no limit", '"outcomes":[]'),
+    ],
+)
+def test_the_printed_commands_repeat_it(proxy, tmp_path, name, symptom):
+    need("curl")
+    script = failure_of(proxy, name).partition("To repeat it:")[2]
+    assert symptom in run(need("bash"), "-ec", script, cwd=tmp_path)
+
+
+def test_a_port_may_say_what_it_lacks_and_is_told_what_was_not_checked(proxy):
+    proxy.fault = FAULTS["the WebSocket is missing"][0]
+    only = ("--only", "gap-flip/[ew]*")
+    assert flipgames("conform", proxy.url, *only).returncode == 1
+    done = flipgames("conform", proxy.url, *only, "--without", "WebSocket")
+    assert done.returncode == 0
+    assert "skip  gap-flip/websocket-errors: the server has no websocket\n" in done.stdout
+    assert done.stdout.splitlines()[-2:] == [
+        "Not checked: websocket",
+        "3 passed, 0 failed, 2 skipped",
+    ]
