@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support.processes import need
+from tests.support.processes import need, run
 from tests.support.samples import ROOT
 
 
@@ -19,3 +19,10 @@ def test_it_plays_both_campaigns_to_the_end(flipgames_url, example, programs):
         "Completed on level 5 of 5, column 7 of 7, on the floor, gravity down, score 1000.",
         "Room 10 of 10 solved in 14 flips, and the run is completed.",
     ]
+
+
+def test_the_front_end_test_passes(tmp_path):
+    need("chromium")
+    assert "1 passed" in run(
+        "pytest", "-p", "no:cacheprovider", ROOT / "examples" / "test_front_end.py", cwd=tmp_path
+    )

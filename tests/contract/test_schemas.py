@@ -96,3 +96,21 @@ def test_the_transcripts_cover_every_outcome_operation_and_code_that_a_client_ca
         for path, operations in OPENAPI["paths"].items():
             if game.id in path and not path.endswith("/events"):
                 assert {(method, path) for method in operations} <= asked
+
+
+@pytest.mark.parametrize(
+    ("name", "state", "distance"),
+    [
+        ("gravity-flip/deadlocked", {"status": "deadlocked"}, None),
+        ("gravity-flip/one-step-from-the-end", {"status": "playing", "level": 5}, 1),
+        ("gravity-flip/completed", {"status": "completed", "score": 1000}, 0),
+        ("gap-flip/one-step-from-the-end", {"status": "playing", "level": 10}, 1),
+        ("gap-flip/last-room-solved", {"status": "solved", "level": 10}, 0),
+        ("gap-flip/completed", {"status": "completed"}, 0),
+    ],
+)
+def test_each_named_save_opens_in_the_state_that_it_is_named_for(api, name, state, distance):
+    save = json.loads((SCHEMAS / "saves" / f"{name}.json").read_text())
+    session = api.new(f"/v1/games/{save['game']}", save=save)
+    assert api.get(session).json()["state"].items() >= state.items()
+    assert api.get(f"{session}/hint").json()["distance"] == distance

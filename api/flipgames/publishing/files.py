@@ -8,6 +8,7 @@ from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.games import GAMES
 from flipgames.publishing.recording import record_examples
+from flipgames.publishing.saves import named_saves
 from flipgames.server.app import create_app
 from flipgames.server.openapi.asyncapi import build_asyncapi
 from flipgames.server.openapi.components import standalone_schema
@@ -27,6 +28,10 @@ def published_files() -> dict[str, str]:
         "asyncapi.json": build_asyncapi(openapi, GAMES),
         **_standalone_schemas(),
     }
+    for game in GAMES:
+        documents |= {
+            f"saves/{game.id}/{name}.json": save for name, save in named_saves(game).items()
+        }
     texts = {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}
     return texts | transcript_files()
 
