@@ -14,6 +14,7 @@ import pytest
 
 from flipgames.errors.codes import STATUSES
 from flipgames.games import GAMES
+from flipgames.games.gap_flip.view import COLORS
 from tests.support.processes import need, run
 from tests.support.samples import ROOT
 
@@ -27,6 +28,7 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re
 )
 def test_examples(page, flipgames_url, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=lambda *_: ["typescript"])
+    (tmp_path / "schemas").symlink_to(ROOT / "schemas")
     text = page.read_text().replace("127.0.0.1:8000", flipgames_url.removeprefix("http://"))
     script, expected = "set -e\n", ""
     for language, title, code in BLOCK.findall(text):
@@ -64,3 +66,9 @@ def test_every_code_and_outcome_is_in_the_manual():
     manual = (ROOT / "docs" / "api.md").read_text() + (ROOT / "docs" / "rules.md").read_text()
     words = [*STATUSES, *(outcome for game in GAMES for outcome in game.outcomes)]
     assert [word for word in words if f"`{word}`" not in manual] == []
+
+
+def test_the_manual_has_the_tokens_colours_in_order():
+    assert re.findall("`(#[0-9a-f]{6})`", (ROOT / "docs" / "rules.md").read_text()) == [
+        *COLORS.values()
+    ]

@@ -9,6 +9,7 @@ from flipgames.engine.fields import Json
 from flipgames.games import GAMES
 from flipgames.publishing.recording import record_examples
 from flipgames.publishing.saves import named_saves
+from flipgames.publishing.vectors import generator_vectors
 from flipgames.server.app import create_app
 from flipgames.server.openapi.asyncapi import build_asyncapi
 from flipgames.server.openapi.components import standalone_schema
@@ -26,6 +27,7 @@ def published_files() -> dict[str, str]:
         "openapi.json": openapi,
         "openapi-sdk.json": build_sdk_openapi(openapi, GAMES),
         "asyncapi.json": build_asyncapi(openapi, GAMES),
+        "generator-vectors.json": generator_vectors(GAMES),
         **_standalone_schemas(),
     }
     for game in GAMES:
