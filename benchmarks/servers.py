@@ -65,9 +65,9 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def redis(folder: str, port: int) -> AbstractContextManager[Server]:
+def redis(folder: str, port: int, fsync: str = "everysec") -> AbstractContextManager[Server]:
     settings = ("--bind", "127.0.0.1", "--dir", folder, "--appendonly", "yes", "--save", "")
-    return _listening(port, "redis-server", *settings, "--port")
+    return _listening(port, "redis-server", *settings, "--appendfsync", fsync, "--port")
 
 
 @contextmanager

@@ -86,7 +86,7 @@ class _Deployment(ExitStack):
     def restart_redis(self) -> None:
         self._redis.close()
         if self._store == "Redis":
-            self._redis.enter_context(redis(self._folder, self._redis_port))
+            self._redis.enter_context(redis(self._folder, self._redis_port, "always"))
 
     def start(self) -> None:
         sqlite, in_redis = (
@@ -132,7 +132,7 @@ def _soak(store: str, kills: int) -> list[str]:
                 stop.set()
         for one in playing:
             one.result()
-        _check(players, sessions)
+        _check(store, players, sessions)
         if "Traceback" in log.read_text():
             raise RuntimeError(f"The server logged a failure:\n{log.read_text()[-4000:]}")
     moves, retried = (
@@ -171,15 +171,15 @@ def _wait_for_a_move_by_each(players: list[_Player]) -> None:
         time.sleep(0.02)
 
 
-def _check(players: list[_Player], sessions: list[str]) -> None:
+def _check(store: str, players: list[_Player], sessions: list[str]) -> None:
     for session in set(sessions):
         own = [one for one, path in zip(players, sessions, strict=True) if path == session]
         acknowledged = sorted(move for one in own for move in one.acknowledged)
         standing = own[0].http.get(f"{session}/save").raise_for_status().json()["actions"]
         if acknowledged != list(enumerate(standing, start=1)):
-            raise RuntimeError(
-                f"{len(acknowledged)} moves were acknowledged, and {len(standing)} stand"
-            )
+            odd = sorted({*acknowledged} ^ {*enumerate(standing, start=1)})[:5]
+            counts = f"{len(acknowledged)} moves were acknowledged, and {len(standing)} stand"
+            raise RuntimeError(f"On {store}, {counts}. The first that differ: {odd}")
 
 
 if __name__ == "__main__":

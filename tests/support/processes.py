@@ -43,7 +43,7 @@ class RedisServer:
         self._command = [
             need("redis-server", "valkey-server"),
             *("--bind", "127.0.0.1", "--port", str(self.port), "--dir", str(folder)),
-            *("--appendonly", "yes", "--save", ""),
+            *("--appendonly", "yes", "--appendfsync", "always", "--save", ""),
         ]
 
     def start(self):
