@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from flipgames.conformance.transcripts.matching import differences
+from tests.support.api import eventually
 from tests.support.processes import flipgames, free_port
 from tests.support.proxy import proxy
 
@@ -23,7 +24,7 @@ def transcript(*steps, **fields):
 def test_this_server_conforms_on_every_store_and_is_left_empty(serve, any_store):
     api = serve("--store", any_store)
     assert skipped_in(flipgames("conform", api.url)) == {"api-key", "no-hints"}
-    assert api.metric("flipgames_sessions") == 0
+    eventually(lambda: api.metric("flipgames_sessions") == 0)  # Redis's count is kept for a while.
 
 
 def test_it_conforms_with_a_key_and_without_hints(serve):

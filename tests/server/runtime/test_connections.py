@@ -90,7 +90,7 @@ def test_a_slow_body_may_take_longer_than_the_timeout_but_slow_headers_may_not(s
 
 
 def test_the_timeout_does_not_run_while_the_server_works_or_streams(serve):
-    api = serve("--read-timeout", 0.2, "--heartbeat", 0.5)
+    api = serve("--read-timeout", 0.4, "--heartbeat", 0.5, "--search-budget", 50_000)
     session = api.new(P, levels=[WORST])
     with wire(api) as line, wire(api) as stream, wire(api) as socket:
         line.send(head("GET", f"{session}/hint") + head("GET", session))
@@ -127,6 +127,7 @@ def test_pipelined_requests_are_not_read_until_their_answers_are(api):
 def test_pings_are_not_read_until_their_pongs_are(api):
     with wire(api) as line:
         line.send(head("GET", f"{api.new(P)}/ws", **WEBSOCKET))
+        assert line.answer().status_code == 101
         sent = flood(line, b"\x89\xfd" + bytes(4) + b"~" * 125)
         received = 0
         while received < 125 * sent:
