@@ -92,6 +92,8 @@ class HttpProtocol(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._answering = cycle
+        if cycle.scope["method"] == "POST":
+            cycle.transport = _OneWriteTransport(self.transport)  # type: ignore[assignment]
         super()._start_asgi_task(cycle, app)
 
     # Parsing
@@ -258,6 +260,27 @@ class HttpProtocol(HttpToolsProtocol):
 def _headers_too_large() -> Refusal:
     detail = f"A request's line and headers may have at most {_MAX_HEAD_BYTES:,} bytes. Send less."
     return Refusal("headers_too_large", detail)
+
+
+class _OneWriteTransport:
+    """Sends the head and the body of a POST's answer together, which saves a system call.
+
+    That is safe because such an answer is never a stream, so its body follows at once.
+    """
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head = b""
+        self.close, self.is_closing = transport.close, transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self._head:
+            self._transport.write(self._head + data)
+            self._head = b""
+        elif data.startswith(STATUS_LINE[200]):
+            self._head = data
+        else:
+            self._transport.write(data)
 
 
 class _FlowControl(FlowControl):
