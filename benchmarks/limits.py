@@ -10,7 +10,7 @@ import psutil
 from benchmarks import report
 from benchmarks.misbehaviour import hard_sessions, request, send_and_never_read
 from benchmarks.servers import Server, flipgames
-from benchmarks.workloads import WORST_ROOM
+from benchmarks.workloads import GAME, WORST_ROOM
 from flipgames.client import ApiError, Client
 
 _BUDGET_MIB = 16
@@ -34,13 +34,16 @@ def _ending() -> list[list[str]]:
         hints = [request("GET", f"{path}/hint") for path in hard_sessions(server.port, 32)]
         send_and_never_read(server.port, hints, 8)
         abandoned = _seconds_until(lambda: _workers_sleep(server))
-        pool.submit(send_and_never_read, server.port, [*hints, hints[0][:-1]], 10)
+        stalled = request("POST", f"{GAME}/sessions", body=b"{}")[:-1]
+        pool.submit(send_and_never_read, server.port, [*hints, stalled], 10)
         time.sleep(3)
         server.process.terminate()
         stopping = _seconds_until(lambda: server.process.status() == psutil.STATUS_ZOMBIE)
     return [
         report.at_most("Until 32 abandoned searches have stopped", abandoned, 0.5, " s"),
-        report.at_most("Until a server with 32 searches has exited", stopping, 5, " s"),
+        report.at_most(
+            "Until a server with those and a stalled body has exited", stopping, 5, " s"
+        ),
     ]
 
 

@@ -70,8 +70,11 @@ def pipeline(port: int) -> None:
 
 def ping(port: int) -> None:
     (session,) = hard_sessions(port, 1)
-    pings = (b"\x89\xfd" + bytes(129)) * 500_000
-    send_and_never_read(port, [request("GET", f"{session}/ws", *_WEBSOCKET) + pings])
+    with socket.create_connection(("127.0.0.1", port), 1) as connection:
+        connection.sendall(request("GET", f"{session}/ws", *_WEBSOCKET))
+        connection.recv(4096)  # A frame may be sent only once the handshake is answered.
+        with suppress(TimeoutError):
+            connection.sendall((b"\x89\xfd" + bytes(129)) * 500_000)
 
 
 def fork(port: int) -> None:

@@ -5,6 +5,8 @@ its memory is capped. At the end, every acknowledged move must stand exactly onc
 """
 
 import random
+import re
+import socket
 import sys
 import threading
 import time
@@ -60,17 +62,14 @@ class _Player:
 
 
 def _misbehave(port: int, stop: threading.Event) -> int:
-    """The number of misdeeds that were carried out in full."""
-    done, misdeeds = 0, cycle(misbehaviour.ALL)
-    while not stop.is_set():
-        misdeed = next(misdeeds)
-        # A kill may cut one short, so it is tried until it has met a live server throughout.
-        while not stop.wait(0.2):
-            with suppress(OSError, httpx.HTTPError):
-                misdeed(port)
-                done += 1
-                break
-    return done
+    """The number of misdeeds that met a live server. A kill may cut one short."""
+    begun, misdeeds = 0, cycle(misbehaviour.ALL)
+    while not stop.wait(0.2):
+        with suppress(OSError, httpx.HTTPError):
+            socket.create_connection(("127.0.0.1", port)).close()
+            begun += 1
+            next(misdeeds)(port)
+    return begun
 
 
 class _Deployment(ExitStack):
@@ -125,16 +124,18 @@ def _soak(store: str, kills: int) -> list[str]:
                 pool.submit(one.play, path, stop)
                 for one, path in zip(players, sessions, strict=True)
             ]
-            misdeeds = pool.submit(_misbehave, deployment.port, stop)
             try:
+                for misdeed in misbehaviour.ALL:  # Each is carried out in full at least once.
+                    misdeed(deployment.port)
+                misdeeds = pool.submit(_misbehave, deployment.port, stop)
                 _kill_again_and_again(deployment, players, kills)
             finally:
                 stop.set()
         for one in playing:
             one.result()
         _check(store, players, sessions)
-        if "Traceback" in log.read_text():
-            raise RuntimeError(f"The server logged a failure:\n{log.read_text()[-4000:]}")
+        # A worker whose server is killed as it starts prints a traceback too, but logs nothing.
+        errors = len(re.findall(" ERROR |MemoryError", log.read_text()))
     moves, retried = (
         sum(len(one.acknowledged) for one in players),
         sum(one.retried for one in players),
@@ -146,6 +147,7 @@ def _soak(store: str, kills: int) -> list[str]:
         f"{retried:,}",
         str(misdeeds.result()),
         f"{deployment.peak_mib:.0f}",
+        str(errors),
     ]
 
 
@@ -186,5 +188,14 @@ if __name__ == "__main__":
     number_of_kills = int(sys.argv[1]) if sys.argv[1:] else 200
     with ThreadPoolExecutor() as both:
         rows = list(both.map(_soak, ["SQLite", "Redis"], [number_of_kills] * 2))
-    header = ["Store", "Kills", "Moves acknowledged", "Of those, retried", "Misdeeds", "Peak MiB"]
+    header = [
+        "Store",
+        "Kills",
+        "Moves acknowledged",
+        "Of those, retried",
+        "Misdeeds",
+        "Peak MiB",
+        "Errors",
+    ]
     report.table(f"Every acknowledged move stands once, within {_CAP_MIB} MiB", header, rows)
+    sys.exit(any(row[-1] != "0" for row in rows))
