@@ -25,6 +25,10 @@ def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
     def sdk_openapi() -> Json:
         return build_sdk_openapi(openapi(), games)
 
+    @cache
+    def asyncapi() -> Json:
+        return build_asyncapi(openapi(), games)
+
     def served(document: Json, request: Request) -> Response:
         root = public_path(request.scope, "") or "/"
         return JsonResponse(dumps({**document, "servers": [{"url": root}]}))
@@ -41,9 +45,10 @@ def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
 
     @app.get("/asyncapi.json", include_in_schema=False)
     async def get_asyncapi(request: Request) -> Response:
-        document = build_asyncapi(openapi(), games)
-        for server in document["servers"].values():
-            server["host"] = request.url.netloc
-            server["protocol"] += "s" if request.url.scheme == "https" else ""
-            server["pathname"] = public_path(request.scope, "") or "/"
-        return JsonResponse(dumps(document))
+        here = {"host": request.url.netloc, "pathname": public_path(request.scope, "") or "/"}
+        secure = "s" if request.url.scheme == "https" else ""
+        servers = {
+            name: {**server, **here, "protocol": server["protocol"] + secure}
+            for name, server in asyncapi()["servers"].items()
+        }
+        return JsonResponse(dumps({**asyncapi(), "servers": servers}))
