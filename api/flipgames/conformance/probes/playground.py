@@ -7,6 +7,7 @@ from flipgames.conformance.subject import Subject, expect
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
+from flipgames.service.views import game_path
 
 
 class Playground(NamedTuple):
@@ -16,7 +17,7 @@ class Playground(NamedTuple):
 
     @property
     def path(self) -> str:
-        return f"/v1/games/{self.game.id}"
+        return game_path(self.game)
 
     @property
     def changes(self) -> dict[str, Json]:
