@@ -18,8 +18,8 @@ NAMES = {
     "flipgames.testing": "flipgames_url live_server",
     "flipgames.models": "BatchResult GameDescription GapFlipAction GapFlipCommand GapFlipFlip "
     "GapFlipLevel GapFlipSession GapFlipState GravityFlipAction GravityFlipLevel "
-    "GravityFlipSession GravityFlipState Hint LevelCheck Outcome Problem ReplayResult Result "
-    "Session",
+    "GravityFlipSession GravityFlipState Hint LevelCheck Outcome Problem Progress "
+    "ReplayResult Result Session",
 }
 OPERATIONS = {
     "act": "session action expected_version",
@@ -34,6 +34,7 @@ OPERATIONS = {
     "hint": "session",
     "load": "session save expected_version",
     "preview": "session action",
+    "progress": "session",
     "replay": "actions levels",
     "restart": "session expected_version",
     "save": "session",

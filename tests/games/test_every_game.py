@@ -136,3 +136,21 @@ def test_a_pack_knows_its_game_and_its_source_has_no_nulls(game):
 def test_playing_many_is_playing_each(game, seed, choices):
     start, values = wander(game, seed, choices)
     assert play(game, start, values)[0] == after(game, start, *values)
+
+
+@given(SEEDS, CHOICES)
+def test_progress_gives_each_level_the_moves_that_were_made_while_it_was_played(
+    game, seed, choices
+):
+    start, values = wander(game, seed, choices)
+    run, step = play(game, start, values)[0], start
+    moves = [0] * run.level
+    for action in run.history:
+        moves[step.level - 1] += action not in ("next-room", "finish")
+        step = after(game, step, action)
+    assert game.moves_by_level(run) == moves
+
+
+def test_a_generated_levels_par_is_the_length_of_its_shortest_solution(game):
+    start = game.start(make_pack(game, generate_levels(game, 3, "medium", 1)))
+    assert game.par(start.pack.levels[0]) == len(game.solve(start, 10_000).actions)

@@ -1,5 +1,6 @@
 """A third game, to show that routes and stores need no edit for one: count up to a target."""
 
+from itertools import accumulate
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -38,6 +39,11 @@ class Run(NamedTuple):
         return sum(self.pack.levels) - len(self.history)
 
     @property
+    def level(self):
+        cleared = sum(end <= len(self.history) for end in accumulate(self.pack.levels))
+        return min(cleared + 1, len(self.pack.levels))
+
+    @property
     def status(self):
         return "playing" if self.left else "completed"
 
@@ -58,6 +64,9 @@ class Tally:
     def stated_par(self, level):
         return level.target
 
+    def par(self, level):
+        return level
+
     def start(self, pack):
         return Run(pack, History())
 
@@ -77,6 +86,10 @@ class Tally:
     def describe(self, run):
         state = {"status": run.status, "left": run.left}
         return View(state, ["count"] if run.left else [], f"{run.left} left.")
+
+    def moves_by_level(self, run):
+        cleared = run.pack.levels[: run.level - 1]
+        return [*cleared, len(run.history) - sum(cleared)]
 
     def narrate(self, before, action, after, outcome):
         return f"{outcome}.", None if after is before else {"total": len(after.history)}

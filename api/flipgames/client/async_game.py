@@ -18,6 +18,7 @@ from flipgames.contract.answers import (
     GameDescription,
     Hint,
     LevelCheck,
+    Progress,
     ReplayResult,
     Result,
 )
@@ -106,6 +107,10 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     async def board(self, session: SessionOrId, format: Literal["text", "svg"] = "text") -> str:
         """The board, drawn for a person."""
         return await self._send(self._calls.board(session, format))
+
+    async def progress(self, session: SessionOrId) -> Progress:
+        """The run, level by level."""
+        return await self._send(self._calls.progress(session))
 
     async def hint(self, session: SessionOrId) -> Hint[ActionT]:
         """A shortest way to clear the current level."""

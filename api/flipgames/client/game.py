@@ -18,6 +18,7 @@ from flipgames.contract.answers import (
     GameDescription,
     Hint,
     LevelCheck,
+    Progress,
     ReplayResult,
     Result,
 )
@@ -106,6 +107,10 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     def board(self, session: SessionOrId, format: Literal["text", "svg"] = "text") -> str:
         """The board, drawn for a person."""
         return self._send(self._calls.board(session, format))
+
+    def progress(self, session: SessionOrId) -> Progress:
+        """The run, level by level."""
+        return self._send(self._calls.progress(session))
 
     def hint(self, session: SessionOrId) -> Hint[ActionT]:
         """A shortest way to clear the current level."""

@@ -15,11 +15,13 @@ from flipgames.contract.answers import (
     GameDescription,
     Hint,
     LevelCheck,
+    Progress,
     ReplayResult,
     Result,
     Session,
 )
 from flipgames.contract.api_models import api_models
+from flipgames.contract.paths import game_path
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
@@ -35,7 +37,7 @@ SessionOrId = Session[Any, Any] | str
 
 class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     def __init__(self, game: AnyGame) -> None:
-        self._url = f"/v1/games/{game.id}"
+        self._url = game_path(game)
         self._models = api_models(game)
 
     def describe(self) -> Call[GameDescription[LevelT, ActionT]]:
@@ -86,6 +88,9 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def board(self, session: SessionOrId, format: str) -> Call[str]:
         return Call("GET", f"{self._path(session)}/board?format={quote(format)}", bytes.decode)
+
+    def progress(self, session: SessionOrId) -> Call[Progress]:
+        return Call("GET", f"{self._path(session)}/progress", _reader(Progress))
 
     def hint(self, session: SessionOrId) -> Call[Hint[ActionT]]:
         return Call("GET", f"{self._path(session)}/hint", _reader(self._models.hint))

@@ -13,6 +13,7 @@ SessionT = TypeVar("SessionT")
 StateT = TypeVar("StateT")
 
 CheckStatus = Literal["solvable", "unsolvable", "unknown"]
+LevelStatus = Literal["cleared", "playing", "ahead"]
 
 
 class Health(Output):
@@ -127,3 +128,21 @@ class CheckResult(Output):
     """A check for each level, in order."""
 
     levels: list[LevelCheck]
+
+
+class LevelProgress(Output):
+    """How far a run has got in one level."""
+
+    name: str | None
+    """It is its author's text: show it as text."""
+    status: LevelStatus
+    """A solved room is `cleared`, even before it is left."""
+    moves: int
+    """The moves that stand in this level."""
+    par: int | None
+
+
+class Progress(Output):
+    """A run, level by level."""
+
+    levels: list[LevelProgress]

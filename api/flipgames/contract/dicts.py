@@ -10,7 +10,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from flipgames.contract.answers import CheckStatus
+from flipgames.contract.answers import CheckStatus, LevelStatus
 from flipgames.engine.game import Outcome
 from flipgames.engine.search import SearchStatus
 from flipgames.errors.codes import ProblemCode
@@ -88,6 +88,17 @@ class LevelCheckDict(TypedDict):
 
 class CheckResultDict(TypedDict):
     levels: list[LevelCheckDict]
+
+
+class LevelProgressDict(TypedDict):
+    name: str | None
+    status: LevelStatus
+    moves: int
+    par: int | None
+
+
+class ProgressDict(TypedDict):
+    levels: list[LevelProgressDict]
 
 
 class ProblemErrorDict(TypedDict):

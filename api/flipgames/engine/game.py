@@ -36,6 +36,10 @@ class Run(Protocol):
         """Played from the pack's start, these actions give this very run."""
 
     @property
+    def level(self) -> int:
+        """The number of the current level, from 1. All before it are cleared."""
+
+    @property
     def status(self) -> Status:
         """The same as the `status` in the run's state."""
 
@@ -95,6 +99,9 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def stated_par(self, level: LevelT, /) -> int | None:
         """The par that the level's author gave it, if any."""
 
+    def par(self, level: BuiltLevelT, /) -> int | None:
+        """The fewest actions that clear the level, if that is known without a search."""
+
     def start(self, pack: Pack[BuiltLevelT], /) -> RunT: ...
 
     def read_action(self, value: object, /) -> str | None:
@@ -106,6 +113,9 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def restart(self, run: RunT, /) -> RunT: ...
 
     def describe(self, run: RunT, /) -> View: ...
+
+    def moves_by_level(self, run: RunT, /) -> Sequence[int]:
+        """The moves that stand in each level, up to and including the current one."""
 
     def narrate(
         self, before: RunT, action: str | None, after: RunT, outcome: OutcomeT, /

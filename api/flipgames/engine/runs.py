@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from flipgames.engine.game import AnyGame, GameOutcome, Run
+from flipgames.engine.game import CLEARED, AnyGame, GameOutcome, Run
 
 RESTART = "!restart"
 """Stands for a restart in a list of changes. No game may read it as an action."""
@@ -31,3 +31,7 @@ def repeat_changes(game: AnyGame, run: Run, changes: Iterable[str]) -> Run:
             else game.reduce(run, game.read_action(change))[0]
         )
     return run
+
+
+def levels_cleared(run: Run) -> int:
+    return run.level if run.status in CLEARED else run.level - 1

@@ -12,13 +12,13 @@ from fastapi import FastAPI
 
 from flipgames.client import Client
 from flipgames.client.connecting import open_http
+from flipgames.contract.paths import SESSION, game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
 from flipgames.server.openapi.examples import SESSION_ID, RecordedExamples
-from flipgames.server.routing.operation import SESSION, Operation
+from flipgames.server.routing.operation import Operation
 from flipgames.server.routing.route import OperationRoute
-from flipgames.service.views import game_path
 from flipgames.testing import live_server
 from flipgames.testing.launch import launch
 

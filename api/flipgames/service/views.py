@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 
+from orjson import loads
+
+from flipgames.contract.answers import LevelStatus
 from flipgames.contract.dicts import (
     GameSummaryDict,
     HintDict,
     LevelCheckDict,
+    LevelProgressDict,
     OutcomeDict,
+    ProgressDict,
     SessionDict,
 )
+from flipgames.contract.paths import game_path
 from flipgames.engine.game import AnyGame, GameOutcome, Level, Run
+from flipgames.engine.runs import levels_cleared
 from flipgames.engine.search import Solution
-
-
-def game_path(game: AnyGame) -> str:
-    return f"/v1/games/{game.id}"
 
 
 def summary(game: AnyGame, root: str) -> GameSummaryDict:
@@ -38,6 +41,23 @@ def outcomes(game: AnyGame, names: Sequence[GameOutcome]) -> list[OutcomeDict]:
         name: OutcomeDict(outcome=name, changed=changed) for name, changed in game.outcomes.items()
     }
     return [items[name] for name in names]
+
+
+def progress(game: AnyGame, run: Run) -> ProgressDict:
+    moves, cleared = game.moves_by_level(run), levels_cleared(run)
+    levels: list[LevelProgressDict] = []
+    for index, level in enumerate(loads(run.pack.source)):
+        is_reached = index < run.level
+        status: LevelStatus = "cleared" if index < cleared else "playing" if is_reached else "ahead"
+        levels.append(
+            {
+                "name": level.get("name"),
+                "status": status,
+                "moves": moves[index] if is_reached else 0,
+                "par": game.par(run.pack.levels[index]),
+            }
+        )
+    return {"levels": levels}
 
 
 def hint(game: AnyGame, solution: Solution) -> HintDict:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from flipgames.conformance.samples import ENDLESS, save_of
 from flipgames.conformance.subject import Subject, expect
+from flipgames.contract.paths import game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
-from flipgames.service.views import game_path
 
 
 class Playground(NamedTuple):

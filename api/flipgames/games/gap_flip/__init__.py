@@ -35,6 +35,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     reduce = staticmethod(rules.reduce)
     restart = staticmethod(rules.restart)
     describe = staticmethod(view.describe)
+    moves_by_level = staticmethod(view.moves_by_level)
     narrate = staticmethod(view.narrate)
     publish_action = staticmethod(PUBLISHED.__getitem__)
     board_text = staticmethod(board.board_text)
@@ -43,4 +44,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     generate = staticmethod(generator.generate)
 
     def stated_par(self, level: GapFlipLevel) -> int | None:
+        return level.par
+
+    def par(self, level: room.Room) -> int | None:
         return level.par

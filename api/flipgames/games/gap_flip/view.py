@@ -1,7 +1,7 @@
 """A run and its steps in JSON and in words."""
 
 from flipgames.engine.game import View
-from flipgames.games.gap_flip.actions import FLIPS, PUBLISHED, UNDO
+from flipgames.games.gap_flip.actions import FLIPS, NEXT_ROOM, PUBLISHED, UNDO
 from flipgames.games.gap_flip.dicts import CellDict, EffectDict, StateDict, TokenDict
 from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE
 from flipgames.games.gap_flip.models import Status
@@ -89,6 +89,15 @@ def _status_text(run: Run, status: Status, matched: int) -> str:
         return f"{where}: {matched} of {len(run.cells)} matched after {flips}."
     ending = ", and the run is completed." if run.completed else "."
     return f"{where} solved in {flips}{ending}"
+
+
+def moves_by_level(run: Run) -> list[int]:
+    actions, moves, entered = list(run.history), [], 0
+    for _ in range(run.level - 1):
+        left = actions.index(NEXT_ROOM, entered)
+        moves.append(left - entered)
+        entered = left + 1
+    return [*moves, run.moves]
 
 
 def narrate(

@@ -34,6 +34,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
     reduce = staticmethod(rules.reduce)
     restart = staticmethod(rules.restart)
     describe = staticmethod(view.describe)
+    moves_by_level = staticmethod(view.moves_by_level)
     narrate = staticmethod(view.narrate)
     board_text = staticmethod(board.board_text)
     board_svg = staticmethod(board.board_svg)
@@ -45,3 +46,6 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
 
     def stated_par(self, level: GravityFlipLevel) -> None:
         return None
+
+    def par(self, level: rules.Corridor) -> int:
+        return len(level.obstacles)

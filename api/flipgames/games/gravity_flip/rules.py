@@ -23,6 +23,10 @@ class Corridor(NamedTuple):
     obstacles: tuple[Side, ...]
     """From column 2 on."""
 
+    def path_to(self, column: int) -> list[Side]:
+        """A column has one free side, so the corridor itself says where a runner has been."""
+        return ["floor", *(OPPOSITE[side] for side in self.obstacles[: column - 1])]
+
 
 class Failure(NamedTuple):
     level: int
@@ -46,8 +50,7 @@ class Run(NamedTuple):
 
     @property
     def path(self) -> list[Side]:
-        # A column has one free side, so the corridor itself says where the runner has been.
-        return ["floor", *(OPPOSITE[side] for side in self.corridor.obstacles[: self.column - 1])]
+        return self.corridor.path_to(self.column)
 
 
 def build_corridor(level: GravityFlipLevel) -> Corridor:

@@ -1,9 +1,18 @@
 """A run and its steps in JSON and in words."""
 
+from itertools import pairwise
+
 from flipgames.engine.game import View
 from flipgames.games.gravity_flip.dicts import EffectDict, StateDict
 from flipgames.games.gravity_flip.models import Gravity, Side
-from flipgames.games.gravity_flip.rules import ACTIONS, Outcome, Run, side_entered
+from flipgames.games.gravity_flip.rules import (
+    ACTIONS,
+    ADVANCE,
+    FLIP_ADVANCE,
+    Outcome,
+    Run,
+    side_entered,
+)
 
 _GRAVITY: dict[Side, Gravity] = {"floor": "down", "ceiling": "up"}
 
@@ -48,6 +57,18 @@ def status_text(run: Run) -> str:
         f"column {run.column} of {len(run.corridor.obstacles) + 1}, "
         f"on the {run.side}, gravity {_GRAVITY[run.side]}, score {run.score}."
     )
+
+
+def moves_by_level(run: Run) -> list[int]:
+    """A cleared level took an action for each obstacle, and one more if it had a collision."""
+    actions, moves, entered = list(run.history), [], 0
+    for corridor in run.pack.levels[: run.level - 1]:
+        path = corridor.path_to(len(corridor.obstacles) + 1)
+        clean = [ADVANCE if here == there else FLIP_ADVANCE for here, there in pairwise(path)]
+        had_collision = actions[entered : entered + len(clean)] != clean
+        moves.append(len(clean) + had_collision)
+        entered += moves[-1]
+    return [*moves, len(actions) - entered]
 
 
 def narrate(

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
+from flipgames.contract.paths import SESSION, game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.server.openapi.components import schema_ref
-from flipgames.server.routing.operation import SESSION
-from flipgames.service import views
 
 _PARAMETERS = {"session_id": {"description": "The `id` of a session. It is a secret."}}
 _ORDER = "The first message is the session. A slow reader may skip versions, but gets the latest."
@@ -23,7 +22,7 @@ def build_asyncapi(openapi: Json, games: Sequence[AnyGame]) -> Json:
     for game in games:
         name, path, prefix = (
             game.id.replace("-", "_"),
-            views.game_path(game) + SESSION,
+            game_path(game) + SESSION,
             api_models(game).prefix,
         )
         sent, received = (

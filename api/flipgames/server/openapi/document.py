@@ -7,15 +7,14 @@ from fastapi.openapi.utils import get_openapi
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
+from flipgames.contract.paths import SESSION, game_path
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.server.openapi.components import add_schema, drop_field_titles
 from flipgames.server.openapi.examples import RecordedExamples
 from flipgames.server.openapi.operations import describe
-from flipgames.server.routing.operation import SESSION
 from flipgames.server.routing.route import OperationRoute
-from flipgames.service import views
 
 _DESCRIPTION = """\
 Two deterministic puzzle games over JSON. Start a session, then post actions to it.
@@ -62,7 +61,7 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
         add_schema(schemas, f"{models.prefix}ClientFrame", models.client_frame)
         add_schema(schemas, f"{models.prefix}ServerFrame", models.server_frame)
 
-        _add_links(document["paths"], views.game_path(game) + SESSION)
+        _add_links(document["paths"], game_path(game) + SESSION)
     document["components"]["schemas"] = dict(sorted(schemas.items()))
     drop_field_titles(schemas)
     return document

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
+from flipgames.contract.paths import SESSION
 from flipgames.contract.problems import MEDIA_TYPE, Problem
 from flipgames.engine.fields import Input, Json
 from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES, ProblemCode
 from flipgames.server.openapi.components import json_schema, schema_ref
 from flipgames.server.openapi.examples import SESSION_ID, RecordedExamples
 from flipgames.server.routing.keys import UUID_KEY, KeyRule
-from flipgames.server.routing.operation import SESSION, Operation
+from flipgames.server.routing.operation import Operation
 
 _SESSION_ID = {
     "name": "session_id",

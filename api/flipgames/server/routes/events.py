@@ -9,9 +9,10 @@ from orjson import dumps
 from starlette.types import Receive, Scope, Send
 
 from flipgames.contract.frames import EndFrame, HeartbeatFrame
+from flipgames.contract.paths import SESSION
 from flipgames.engine.fields import Input, Json, Output
 from flipgames.server.openapi.components import schema_ref
-from flipgames.server.routing.operation import SESSION, Call
+from flipgames.server.routing.operation import Call
 from flipgames.server.routing.responses import NO_STORE
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames

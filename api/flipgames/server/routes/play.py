@@ -3,6 +3,7 @@
 from functools import partial
 
 from flipgames.contract.dicts import StepsResultDict
+from flipgames.contract.paths import SESSION
 from flipgames.contract.requests import (
     ActionRequest,
     BatchRequest,
@@ -15,7 +16,7 @@ from flipgames.engine.game import Level
 from flipgames.engine.saves import Save
 from flipgames.errors.refusal import Refusal
 from flipgames.server.openapi.examples import SESSION_ID, example_save
-from flipgames.server.routing.operation import SESSION, Call
+from flipgames.server.routing.operation import Call
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
 from flipgames.service.turns import Play

@@ -6,13 +6,14 @@ from orjson import loads
 
 from flipgames.contract.answers import CheckResult
 from flipgames.contract.dicts import CheckResultDict, GameDescriptionDict, HintDict
+from flipgames.contract.paths import SESSION
 from flipgames.contract.requests import CheckRequest, ReplayRequest
 from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
 from flipgames.engine.levels import make_pack, solve_levels
 from flipgames.errors.refusal import Refusal
 from flipgames.server.openapi.examples import example_levels
-from flipgames.server.routing.operation import SESSION, Call
+from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import views

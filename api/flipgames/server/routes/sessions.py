@@ -2,15 +2,18 @@
 
 from fastapi import Response
 
-from flipgames.contract.dicts import SessionDict
+from flipgames.contract.answers import Progress
+from flipgames.contract.dicts import ProgressDict, SessionDict
+from flipgames.contract.paths import SESSION
 from flipgames.contract.requests import BoardQuery, CreateRequest, EmptyRequest
 from flipgames.engine.fields import Input
 from flipgames.engine.game import DEFAULT_DIFFICULTY, Level, Run
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import Save, SaveDict, write_save
-from flipgames.server.routing.operation import SESSION, Call
+from flipgames.server.routing.operation import Call
 from flipgames.server.routing.responses import NO_STORE
 from flipgames.server.routing.routes import GameRoutes
+from flipgames.service import views
 
 _TEXT = {"type": "string"}
 _BOARD_HEADERS = NO_STORE | {
@@ -62,6 +65,11 @@ def add_session_routes(routes: GameRoutes) -> None:
         The copy is independent, starts at version 0, and can undo what the original could.
         """
         return (await sessions.read(call.session_id)).run
+
+    @routes.get(f"{SESSION}/progress", Progress)
+    async def get_progress(call: Call[Input]) -> ProgressDict:
+        """Sum up the run, level by level."""
+        return views.progress(game, (await sessions.read(call.session_id)).run)
 
     @routes.get(f"{SESSION}/save", models.save)
     async def get_save(call: Call[Input]) -> SaveDict:

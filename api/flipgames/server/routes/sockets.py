@@ -11,10 +11,10 @@ from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
 
 from flipgames.contract.frames import MAX_FRAME_BYTES, ActionFrame, RequestId, RestartFrame
+from flipgames.contract.paths import SESSION
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
-from flipgames.server.routing.operation import SESSION
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
 from flipgames.service.sessions import Sessions

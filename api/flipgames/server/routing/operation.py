@@ -8,6 +8,7 @@ from typing import Generic, Literal, TypeVar
 from fastapi import Request, Response
 from pydantic import BaseModel
 
+from flipgames.contract.paths import SESSION
 from flipgames.engine.fields import Input, Json
 from flipgames.errors.codes import ProblemCode
 from flipgames.errors.refusal import Refusal
@@ -16,8 +17,6 @@ from flipgames.stores.receipts import Key
 
 T = TypeVar("T")
 InputT = TypeVar("InputT", covariant=True)
-
-SESSION = "/sessions/{session_id}"
 
 _ANY_REQUEST: tuple[ProblemCode, ...] = (
     "malformed_request",

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from typing_extensions import TypedDict
 
 from flipgames.contract.api_models import api_models
+from flipgames.contract.paths import game_path
 from flipgames.contract.requests import ChangeRequest
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame, Run
@@ -24,7 +25,6 @@ from flipgames.server.routing.operation import Call, Content, Operation
 from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.responses import NO_STORE, JsonResponse
 from flipgames.server.routing.route import Guards, OperationRoute
-from flipgames.service import views
 from flipgames.service.backend import Backend
 from flipgames.service.turns import Play
 
@@ -139,7 +139,7 @@ class GameRoutes(Routes):
 
     def __init__(self, app: FastAPI, backend: Backend, guards: Guards, game: AnyGame) -> None:
         super().__init__(app, backend, guards, game.title)
-        self.path_prefix = views.game_path(game)
+        self.path_prefix = game_path(game)
         self.id_prefix = game.id.replace("-", "_") + "_"
         self.game = game
         self.models = api_models(game)

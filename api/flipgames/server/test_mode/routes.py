@@ -3,10 +3,11 @@
 from starlette.routing import WebSocketRoute
 
 from flipgames.contract.faults import FaultRequest
+from flipgames.contract.paths import SESSION
 from flipgames.engine.fields import Input
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.server.routing.connection import connection_cutter
-from flipgames.server.routing.operation import SESSION, Call
+from flipgames.server.routing.operation import Call
 from flipgames.server.routing.route import OperationRoute
 from flipgames.server.routing.routes import Routes
 from flipgames.server.test_mode.faults import Faults, Target
