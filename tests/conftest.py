@@ -71,6 +71,13 @@ def any_store(request, tmp_path):
     return _store_url(request, tmp_path)
 
 
+@pytest.fixture
+def two_servers(serve, any_store):
+    """Two that share a store. Memory cannot be shared, so there both are the same one."""
+    first = serve("--store", any_store)
+    return first, first if any_store == "memory" else serve("--store", any_store)
+
+
 @pytest.fixture(params=["sqlite", "redis"])
 def shared_store(request, tmp_path):
     return _store_url(request, tmp_path)

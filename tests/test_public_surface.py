@@ -19,14 +19,14 @@ NAMES = {
     "flipgames.models": "BatchResult GameDescription GapFlipAction GapFlipCommand GapFlipFlip "
     "GapFlipLevel GapFlipSession GapFlipState GravityFlipAction GravityFlipLevel "
     "GravityFlipSession GravityFlipState Hint LevelCheck Outcome Problem Progress "
-    "ReplayResult Result Session",
+    "RankedRecord ReplayResult Result Session",
 }
 OPERATIONS = {
     "act": "session action expected_version",
     "batch": "session actions expected_version",
     "board": "session format",
     "check_levels": "levels",
-    "create": "levels save seed difficulty count",
+    "create": "levels save seed difficulty count ranked max_actions",
     "delete": "session",
     "describe": "",
     "fork": "session",
@@ -35,6 +35,7 @@ OPERATIONS = {
     "load": "session save expected_version",
     "preview": "session action",
     "progress": "session",
+    "record": "session",
     "replay": "actions levels",
     "restart": "session expected_version",
     "save": "session",

@@ -19,6 +19,7 @@ from flipgames.contract.answers import (
     Hint,
     LevelCheck,
     Progress,
+    RankedRecord,
     ReplayResult,
     Result,
 )
@@ -46,9 +47,15 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         seed: int | None = None,
         difficulty: Difficulty | None = None,
         count: int | None = None,
+        ranked: bool = False,
+        max_actions: int | None = None,
     ) -> SessionT:
-        """Start a session on the campaign, your `levels`, a `save`, or levels from a `seed`."""
-        return self._send(self._calls.create(levels, save, seed, difficulty, count))
+        """Start a session on the campaign, your `levels`, a `save`, or levels from a `seed`.
+
+        Giving `max_actions` makes it ranked too.
+        """
+        generate = {"seed": seed, "difficulty": difficulty, "count": count}
+        return self._send(self._calls.create(levels, save, generate, ranked, max_actions))
 
     def get(self, session: SessionOrId) -> SessionT:
         """The session as it is now."""
@@ -111,6 +118,10 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     def progress(self, session: SessionOrId) -> Progress:
         """The run, level by level."""
         return self._send(self._calls.progress(session))
+
+    def record(self, session: SessionOrId) -> RankedRecord:
+        """What was played in a ranked session, and its score."""
+        return self._send(self._calls.record(session))
 
     def hint(self, session: SessionOrId) -> Hint[ActionT]:
         """A shortest way to clear the current level."""

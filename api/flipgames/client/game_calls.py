@@ -16,6 +16,7 @@ from flipgames.contract.answers import (
     Hint,
     LevelCheck,
     Progress,
+    RankedRecord,
     ReplayResult,
     Result,
     Session,
@@ -44,10 +45,11 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         return Call("GET", self._url, _reader(self._models.description))
 
     def create(
-        self, levels: object, save: object, seed: object, difficulty: object, count: object
+        self, levels: object, save: object, generate: Json, ranked: bool, max_actions: int | None
     ) -> Call[SessionT]:
-        generate = _given(seed=seed, difficulty=difficulty, count=count) or None
-        body = _given(levels=levels, save=save, generate=generate)
+        body = _given(levels=levels, save=save, generate=_given(**generate) or None)
+        if ranked or max_actions is not None:
+            body["ranked"] = _given(max_actions=max_actions)
         return Call(
             "POST", f"{self._url}/sessions", _reader(self._models.session), body, "with_key"
         )
@@ -91,6 +93,9 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def progress(self, session: SessionOrId) -> Call[Progress]:
         return Call("GET", f"{self._path(session)}/progress", _reader(Progress))
+
+    def record(self, session: SessionOrId) -> Call[RankedRecord]:
+        return Call("GET", f"{self._path(session)}/record", _reader(RankedRecord))
 
     def hint(self, session: SessionOrId) -> Call[Hint[ActionT]]:
         return Call("GET", f"{self._path(session)}/hint", _reader(self._models.hint))

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Generic, Literal, TypeVar
 
+from pydantic import AwareDatetime, Field
+
 from flipgames.engine.fields import INT64, Output
 from flipgames.engine.search import SearchStatus
 
@@ -14,6 +16,9 @@ StateT = TypeVar("StateT")
 
 CheckStatus = Literal["solvable", "unsolvable", "unknown"]
 LevelStatus = Literal["cleared", "playing", "ahead"]
+
+# Without the format, generators for typed languages choose 32 bits.
+_Score = Annotated[float, Field(ge=0, le=1, json_schema_extra={"format": "double"})]
 
 
 class Health(Output):
@@ -146,3 +151,31 @@ class Progress(Output):
     """A run, level by level."""
 
     levels: list[LevelProgress]
+
+
+class LevelRecord(Output):
+    """What one level of a ranked session took."""
+
+    cleared: bool
+    """Whether it was ever cleared."""
+    actions: int
+    """Those counted while it was the current level and had never been cleared."""
+    par: int | None
+
+
+class RankedRecord(Output):
+    """What was played in a ranked session. Undo and restart take nothing out of it."""
+
+    actions: int
+    """Every action and restart that reached the rules, no-ops too."""
+    max_actions: int
+    completed: bool
+    """Whether the run's status has ever been `completed`."""
+    score: _Score | None
+    """The mean over the levels of par / actions, which is at most 1, and 0 for a level that was
+    never cleared. Null if a par is not known."""
+    levels: list[LevelRecord]
+    levels_digest: str
+    """The same for the same levels on any server, whatever their names."""
+    started_at: AwareDatetime
+    last_action_at: AwareDatetime | None

@@ -101,6 +101,23 @@ class ProgressDict(TypedDict):
     levels: list[LevelProgressDict]
 
 
+class LevelRecordDict(TypedDict):
+    cleared: bool
+    actions: int
+    par: int | None
+
+
+class RankedRecordDict(TypedDict):
+    actions: int
+    max_actions: int
+    completed: bool
+    score: float | None
+    levels: list[LevelRecordDict]
+    levels_digest: str
+    started_at: str
+    last_action_at: str | None
+
+
 class ProblemErrorDict(TypedDict):
     pointer: str
     detail: str
@@ -116,7 +133,7 @@ class ProblemDict(TypedDict):
     request_id: NotRequired[str | int]
     """Only in a frame."""
     session: NotRequired[Mapping[str, object]]
-    """Only with `version_conflict`."""
+    """Only with `version_conflict` and `action_limit_reached`."""
 
 
 class SessionFrameDict(TypedDict):

@@ -52,7 +52,7 @@ class TaggedProblem(Problem, Generic[SessionT]):
     request_id: str | Annotated[int, INT64] | None = None
     """The frame's own, if it had one."""
     session: SessionT | None = None
-    """With `version_conflict`, the session as it is now."""
+    """With `version_conflict` or `action_limit_reached`, the session as it is now."""
 
 
 class SessionFrame(Output, Generic[SessionT]):

@@ -42,7 +42,7 @@ class Problem(Output):
 
 
 class Conflict(Problem, Generic[SessionT]):
-    """The session is not at the expected version."""
+    """The session is not at the expected version, or has too few actions left."""
 
     session: SessionT
     """The session as it is now."""

@@ -26,13 +26,19 @@ StepT = TypeVar("StepT")
 
 MAX_ITEMS = 1_000
 MAX_GENERATED_LEVELS = 10
+DEFAULT_RANKED_ACTIONS = 10_000
 
 Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LEVELS)]
 _Version1 = Annotated[int, Field(strict=True, ge=1, le=1), AS_JSON_INTEGER]
-
+_MaxActions = Annotated[int, Field(strict=True, ge=1, le=1_000_000), AS_JSON_INTEGER]
 
 _SOURCES = ("levels", "generate", "save")
-_HAS_TWO_SOURCES: JsonValue = {"anyOf": [has_values(*pair) for pair in combinations(_SOURCES, 2)]}
+
+
+def _never_together(*pairs: tuple[str, str]) -> ConfigDict:
+    clashes: JsonValue = [has_values(*pair) for pair in pairs]
+    return ConfigDict(json_schema_extra={"not": {"anyOf": clashes}})
+
 
 # Generated clients know the enum by this name.
 GenerateDifficulty = TypeAliasType(
@@ -61,6 +67,13 @@ class Generate(Input):
     """The generator's version; 1 if left out, in every release."""
 
 
+class Ranked(Input):
+    """Count every action for the session's record, and refuse hint, preview, fork and load."""
+
+    max_actions: _MaxActions | None = None
+    """10,000 if left out."""
+
+
 class _TakesLevelFile(Input):
     """The fields that a level file has beside `levels`, so that it can be posted as it is."""
 
@@ -73,16 +86,20 @@ class _TakesLevelFile(Input):
 class CreateRequest(_TakesLevelFile, Generic[LevelT, SaveT]):
     """What to play: one of `levels`, `generate` and `save`, or else the campaign."""
 
-    model_config = ConfigDict(json_schema_extra={"not": _HAS_TWO_SOURCES})
+    model_config = _never_together(*combinations(_SOURCES, 2), ("save", "ranked"))
 
     levels: Levels[LevelT] | None = None
     generate: Generate | None = None
     save: SaveT | None = None
+    ranked: Ranked | None = None
+    """Not beside `save`."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if sum(getattr(self, source) is not None for source in _SOURCES) > 1:
             raise invalid("Send only one of levels, generate and save")
+        if self.ranked and self.save is not None:
+            raise invalid("A ranked session starts from the beginning; leave out save", "ranked")
         return self
 
 

@@ -46,11 +46,11 @@ def record_examples(app: FastAPI) -> RecordedExamples:
 def _new_session(client: Client, game: AnyGame, operation: Operation) -> str:
     """Requests' examples fit the start. A session that is read shows more in its second level."""
     api = client.game(game.id)
-    session = api.create()
-    while operation.method == "GET" and session.state.level == 1:
-        session = api.batch(
-            session, api.hint(session).actions or session.legal_actions[-1:]
-        ).session
+    session, guide = api.create(ranked=operation.path.endswith("/record")), api.create()
+    while operation.method == "GET" and guide.state.level == 1:
+        actions = api.hint(guide).actions or guide.legal_actions[-1:]
+        guide = api.batch(guide, actions).session
+        api.batch(session, actions)
     return str(session.id)
 
 
@@ -85,13 +85,14 @@ def _answers(
 
 
 def _stable(answer: bytes) -> str:
-    """Without what differs from one recording to the next: session ids, and timings."""
+    """Without what differs from one recording to the next: ids, times and timings."""
     text = re.sub(r'"id":"[\w-]{22}"', f'"id":"{SESSION_ID}"', answer.decode())
+    text = re.sub(r'_at":"[^"]+"', '_at":"2026-12-25T12:00:00.000Z"', text)
     return re.sub(r"(?m)^.*flipgames_request_duration.*\n", "", text)
 
 
 def _problems() -> Iterator[bytes]:
-    """One for each status but 409, by really causing it or else by test mode."""
+    """One for each status, by really causing it or else by test mode."""
     flags = ("--test-mode", "--api-key", _KEY, "--allowed-host", "example.com")
     limits = ("--rate-limit", "1/minute", "--read-timeout", "1", "--max-streams", "1")
     # The bad requests below would each put a warning in the server's log.
@@ -107,6 +108,7 @@ def _problems() -> Iterator[bytes]:
         yield http.get(session, headers={"Host": "elsewhere.example"}).content
         yield http.get(f"{sessions}/{SESSION_ID}").content
         yield http.get(f"{session}/board", headers={"Cookie": "x" * 70_000}).content
+        yield http.get(f"{session}/record").content
         yield http.post(f"{session}/actions", content="{}").content
         yield http.post(f"{session}/actions", json={"action": "x" * 2**22}).content
         yield http.post(f"{session}/actions", json={}).content

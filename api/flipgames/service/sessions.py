@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+import time
 from base64 import urlsafe_b64encode
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -9,12 +10,13 @@ from orjson import dumps
 
 from flipgames.contract.dicts import SessionDict
 from flipgames.engine.game import AnyGame, Outcome, Run
+from flipgames.engine.tally import Tally, start_tally
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.metrics import Metrics
 from flipgames.service.turns import Play, Turn
 from flipgames.service.watchers import Watchers
-from flipgames.stores.base import Appended, Change, Record, Store
+from flipgames.stores.base import Appended, Change, Extras, Record, Store
 from flipgames.stores.receipts import Key, Receipt, Receipts
 
 _ID_BYTES = 16
@@ -30,7 +32,7 @@ class Sessions:
         self._metrics = metrics
 
     async def create(
-        self, open_run: Callable[[], Awaitable[Run]], key: Key | None = None, parent: str = ""
+        self, open_record: Callable[[], Awaitable[Record]], key: Key | None = None, parent: str = ""
     ) -> tuple[str, bytes]:
         """The new session's id and the answer. A fork's key is scoped to its `parent`."""
         session_id = await self._new_id(key, parent)
@@ -38,9 +40,10 @@ class Sessions:
             first = await self._store.read(session_id) if key else None
             if key and first and (receipt := first.receipts.creation):
                 return session_id, _first_answer(first, receipt, key)
-            run = await open_run()
-            answer = dumps(views.session(self.game, session_id, run, 0))
-            record = Record(run, receipts=Receipts(Receipt.of(key, answer))) if key else Record(run)
+            record = await open_record()
+            answer = dumps(self.show(session_id, record))
+            if key:
+                record = record._replace(receipts=Receipts(Receipt.of(key, answer)))
             if await self._store.create(session_id, record):
                 return session_id, answer
 
@@ -58,6 +61,14 @@ class Sessions:
             raise session_not_found()
         return record
 
+    async def read_unranked(self, session_id: str) -> Record:
+        """For whatever would help a player, or let one play without being counted."""
+        record = await self.read(session_id)
+        if record.extras.tally:
+            detail = "A ranked session has no hint, preview, fork or load. Use an unranked one."
+            raise Refusal("ranked_session", detail)
+        return record
+
     def show(self, session_id: str, record: Record) -> SessionDict:
         return views.session(self.game, session_id, record.run, record.version)
 
@@ -68,7 +79,7 @@ class Sessions:
         self._watchers.end(session_id, "deleted")
 
     async def preview(self, session_id: str, play: Play, expected_version: int | None) -> bytes:
-        record = await self.read(session_id)
+        record = await self.read_unranked(session_id)
         self._check_version(session_id, record, expected_version)
         return self._answer(session_id, play(self.game, record.run), record.version)
 
@@ -86,12 +97,17 @@ class Sessions:
                 return Change(record, Appended(()), _first_answer(record, receipt, key))
             self._check_version(session_id, record, expected_version)
             turn = play(self.game, record.run)
-            version, receipts = record.version + turn.changed, record.receipts
+            run, version, receipts, extras = record
+            version += turn.changed
+            if extras.tally:
+                trail = turn.trail(self.game, run)
+                self._check_limit(session_id, record, extras.tally, len(trail))
+                extras = extras._replace(tally=extras.tally.after(run, trail, time.time()))
             answer = self._answer(session_id, turn, version)
             if key:
                 receipts = receipts.remember(key, answer)
-            if turn.changed or key:
-                record = Record(turn.run, version, receipts)
+            if turn.changed or key or extras.tally:
+                record = Record(turn.run, version, receipts, extras)
             return Change(record, turn.edit, answer, turn.outcomes)
 
         change = await self._store.update(session_id, decide)
@@ -110,12 +126,26 @@ class Sessions:
                 session=self.show(session_id, record),
             )
 
+    def _check_limit(self, session_id: str, record: Record, tally: Tally, actions: int) -> None:
+        left = tally.max_actions - tally.actions
+        if actions > left:
+            raise Refusal(
+                "action_limit_reached",
+                f"This ranked session has {left} of its {tally.max_actions} actions left, and the "
+                f"request has {actions}. {'Send fewer.' if left else 'Its record is final.'}",
+                session=self.show(session_id, record),
+            )
+
     def _answer(self, session_id: str, turn: Turn, version: int) -> bytes:
         return dumps(turn.answer(views.session(self.game, session_id, turn.run, version)))
 
     def _count(self, outcomes: Sequence[Outcome]) -> None:
         for outcome in set(outcomes):
             self._metrics.outcomes(self.game.id, outcome).inc(outcomes.count(outcome))
+
+
+def ranked(game: AnyGame, start: Run, max_actions: int) -> Record:
+    return Record(start, extras=Extras(start_tally(game, start.pack, max_actions, time.time())))
 
 
 def _first_answer(record: Record, receipt: Receipt, key: Key) -> bytes:

@@ -24,6 +24,9 @@ class SingleTurn(NamedTuple):
     def outcomes(self) -> Sequence[Outcome]:
         return (self.outcome,)
 
+    def trail(self, game: AnyGame, before: Run) -> list[Run]:
+        return [self.run]
+
     def answer(self, session: SessionDict) -> ResultDict:
         return {
             "outcome": self.outcome,
@@ -40,6 +43,14 @@ class BatchTurn(NamedTuple):
     changed: bool
     outcomes: Sequence[Outcome]
     shown_outcomes: list[OutcomeDict]
+    values: Sequence[object]
+
+    def trail(self, game: AnyGame, before: Run) -> list[Run]:
+        """The run after each action. Only ranked play needs it, so it is worked out again."""
+        runs = [before]
+        for action in map(game.read_action, self.values):
+            runs.append(game.reduce(runs[-1], action)[0])
+        return runs[1:]
 
     def answer(self, session: SessionDict) -> BatchResultDict:
         return {"outcomes": self.shown_outcomes, "session": session}
@@ -60,9 +71,8 @@ def act(value: object, game: AnyGame, run: Run) -> SingleTurn:
 
 def batch(values: Sequence[object], game: AnyGame, run: Run) -> BatchTurn:
     after, outcomes, changes = play(game, run, values)
-    return BatchTurn(
-        after, Appended(changes), bool(changes), outcomes, views.outcomes(game, outcomes)
-    )
+    shown = views.outcomes(game, outcomes)
+    return BatchTurn(after, Appended(changes), bool(changes), outcomes, shown, values)
 
 
 def restart(game: AnyGame, run: Run) -> SingleTurn:

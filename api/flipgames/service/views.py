@@ -1,6 +1,7 @@
 """The parts of answers, as plain JSON values."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from orjson import loads
 
@@ -12,12 +13,14 @@ from flipgames.contract.dicts import (
     LevelProgressDict,
     OutcomeDict,
     ProgressDict,
+    RankedRecordDict,
     SessionDict,
 )
 from flipgames.contract.paths import game_path
 from flipgames.engine.game import AnyGame, GameOutcome, Level, Run
 from flipgames.engine.runs import levels_cleared
 from flipgames.engine.search import Solution
+from flipgames.engine.tally import Tally
 
 
 def summary(game: AnyGame, root: str) -> GameSummaryDict:
@@ -58,6 +61,27 @@ def progress(game: AnyGame, run: Run) -> ProgressDict:
             }
         )
     return {"levels": levels}
+
+
+def record(tally: Tally) -> RankedRecordDict:
+    return {
+        "actions": tally.actions,
+        "max_actions": tally.max_actions,
+        "completed": tally.completed,
+        "score": tally.score,
+        "levels": [
+            {"cleared": cleared, "actions": actions, "par": par}
+            for cleared, actions, par in tally.levels
+        ],
+        "levels_digest": tally.levels_digest,
+        "started_at": _timestamp(tally.started_at),
+        "last_action_at": _timestamp(tally.last_action_at) if tally.last_action_at else None,
+    }
+
+
+def _timestamp(seconds: float) -> str:
+    moment = datetime.fromtimestamp(seconds, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def hint(game: AnyGame, solution: Solution) -> HintDict:

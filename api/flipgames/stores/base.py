@@ -4,14 +4,26 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from flipgames.engine.game import Outcome, Run
+from flipgames.engine.tally import Tally
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.receipts import Receipts
+
+
+class Extras(NamedTuple):
+    """What only some sessions have. It can change while the version does not."""
+
+    tally: Tally | None = None
+    """Only a ranked session has one."""
+
+
+NO_EXTRAS = Extras()
 
 
 class Record(NamedTuple):
     run: Run
     version: int = 0
     receipts: Receipts = Receipts()
+    extras: Extras = NO_EXTRAS
 
 
 class Appended(NamedTuple):

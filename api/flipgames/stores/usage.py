@@ -11,6 +11,8 @@ _RECORD = 1024
 _NEWEST_ACTION = 8
 _OLDER_CHUNK = 832
 _RECEIPTS = 320
+_TALLY = 640
+_TALLIED_LEVEL = 80
 _LEVEL = 2048
 _SOURCE_BYTE = 4
 
@@ -44,6 +46,7 @@ class MemoryUsage:
             after.older is before.older
             and new.run.pack is old.run.pack
             and new.receipts is old.receipts
+            and new.extras is old.extras
         ):
             # This is an ordinary move, which is common enough to be worth a short cut.
             self.total += _NEWEST_ACTION * (len(after.newest) - len(before.newest))
@@ -76,6 +79,8 @@ def _size_of(record: Record) -> int:
         size += _RECEIPTS + len(creation.content)
     if entries:
         size += _RECEIPTS + len(dictionary) + len(entries) + len(contents)
+    if tally := record.extras.tally:
+        size += _TALLY + _TALLIED_LEVEL * len(tally.pars)
     return size
 
 

@@ -27,7 +27,11 @@ def add_play_routes(routes: GameRoutes) -> None:
     action = game.publish_action(game.actions[0])
 
     @routes.change(
-        f"{SESSION}/actions", models.action_request, models.result, example={"action": action}
+        f"{SESSION}/actions",
+        models.action_request,
+        models.result,
+        example={"action": action},
+        own_problems=("action_limit_reached",),
     )
     async def act(call: Call[ActionRequest[object]]) -> Play:
         """Play an action.
@@ -41,6 +45,7 @@ def add_play_routes(routes: GameRoutes) -> None:
         models.batch_request,
         models.batch_result,
         example={"actions": [action, action]},
+        own_problems=("action_limit_reached",),
     )
     async def batch(call: Call[BatchRequest[object]]) -> Play:
         """Play many actions as one change.
@@ -82,6 +87,7 @@ def add_play_routes(routes: GameRoutes) -> None:
         models.action_request,
         models.result,
         models.conflict,
+        own_problems=("ranked_session",),
         example={"action": action},
     )
     async def preview(call: Call[ActionRequest[object]]) -> bytes:
@@ -92,7 +98,9 @@ def add_play_routes(routes: GameRoutes) -> None:
         play = partial(turns.act, call.input.action)
         return await sessions.preview(call.session_id, play, call.input.expected_version)
 
-    @routes.change(f"{SESSION}/restart", ChangeRequest, models.result)
+    @routes.change(
+        f"{SESSION}/restart", ChangeRequest, models.result, own_problems=("action_limit_reached",)
+    )
     async def restart(call: Call[ChangeRequest]) -> Play:
         """Restart.
 
@@ -105,7 +113,7 @@ def add_play_routes(routes: GameRoutes) -> None:
         models.load_request,
         models.result,
         example={"save": example_save(game)},
-        own_problems=("invalid_save", "unsupported_save_version"),
+        own_problems=("invalid_save", "unsupported_save_version", "ranked_session"),
         is_costly=True,
     )
     async def load(call: Call[LoadRequest[Save[Level]]]) -> Play:
@@ -113,6 +121,6 @@ def add_play_routes(routes: GameRoutes) -> None:
 
         The save's actions are played through the rules, so undo works afterwards.
         """
-        await sessions.read(call.session_id)  # A caller without a session gets no replay.
+        await sessions.read_unranked(call.session_id)
         saved = await call.unless_abandoned(routes.backend.replays.restore(game, call.input.save))
         return partial(turns.load, saved)

@@ -40,11 +40,16 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
             "levels": loads(campaign.source),
         }
 
-    @routes.get(f"{SESSION}/hint", models.hint, own_problems=("hints_disabled",), is_costly=True)
+    @routes.get(
+        f"{SESSION}/hint",
+        models.hint,
+        own_problems=("hints_disabled", "ranked_session"),
+        is_costly=True,
+    )
     async def get_hint(call: Call[Input]) -> HintDict:
         """Find a shortest way to clear the current level."""
         check_hints_are_on()
-        run = (await routes.sessions.read(call.session_id)).run
+        run = (await routes.sessions.read_unranked(call.session_id)).run
         search = backend.searchers.run(game.solve, run, settings.search_budget)
         return views.hint(game, await call.unless_abandoned(search))
 

@@ -18,7 +18,7 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.paths import game_path
 from flipgames.contract.requests import ChangeRequest
 from flipgames.engine.fields import Input
-from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.game import AnyGame
 from flipgames.errors.codes import ProblemCode
 from flipgames.server.routing.keys import ANY_KEY, UUID_KEY
 from flipgames.server.routing.operation import Call, Content, Operation
@@ -27,6 +27,7 @@ from flipgames.server.routing.responses import NO_STORE, JsonResponse
 from flipgames.server.routing.route import Guards, OperationRoute
 from flipgames.service.backend import Backend
 from flipgames.service.turns import Play
+from flipgames.stores.base import Record
 
 T = TypeVar("T")
 InputT = TypeVar("InputT", bound=Input)
@@ -172,10 +173,10 @@ class GameRoutes(Routes):
 
     def create(
         self, path: str, body: type[InputT], **options: Unpack[Options]
-    ) -> Declare[InputT, Run]:
-        """A POST that makes a session of the run that its endpoint gives. A retry skips that."""
+    ) -> Declare[InputT, Record]:
+        """A POST that makes a session of the record that its endpoint gives. A retry skips that."""
 
-        def declare(endpoint: Endpoint[InputT, Run]) -> None:
+        def declare(endpoint: Endpoint[InputT, Record]) -> None:
             async def respond(call: Call[InputT]) -> Response:
                 parent = call.request.path_params.get("session_id", "")
                 made, answer = await self.sessions.create(partial(endpoint, call), call.key, parent)

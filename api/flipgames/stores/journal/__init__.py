@@ -3,10 +3,11 @@
 What is stored
 --------------
 
-A session is a header, a journal, a version and its latest receipts. The header names the game and
-holds the levels. The journal is text: each write adds one entry, which is a line for each change
-and then a line with a random stamp. No state is stored. A server gets the run back by playing the
-journal's lines through the rules, so stored data depends on the rules alone.
+A session is a header, a journal, a version, its latest receipts and its extras. The header names
+the game and holds the levels. The journal is text: each write adds one entry, which is a line for
+each change and then a line with a random stamp. No state is stored. A server gets the run back by
+playing the journal's lines through the rules, so stored data depends on the rules alone. The extras
+are what the journal cannot tell, such as a ranked session's tally, and each write replaces them.
 
 How a move is written
 ---------------------

@@ -15,6 +15,13 @@ class Header(NamedTuple):
     """The receipt of the request that made the session, if that had a key."""
 
 
+class NewSession(NamedTuple):
+    id: str
+    header: Header
+    first: Entry
+    extras: bytes
+
+
 class Missing:
     """There is no such session."""
 
@@ -33,6 +40,7 @@ class Tail(NamedTuple):
     """The newest, oldest first. They include all that came with `journal`, and maybe more."""
     dictionary: bytes
     """That of the receipts. It is empty until the session has one."""
+    extras: bytes
 
 
 class Whole(NamedTuple):
@@ -62,6 +70,7 @@ class Write(NamedTuple):
     version: int
     new_receipt: bytes | None
     new_dictionary: bytes | None
+    extras: bytes
 
 
 class Database(Protocol):
@@ -71,7 +80,7 @@ class Database(Protocol):
 
     async def close(self) -> None: ...
 
-    async def insert(self, session_id: str, header: Header, first: Entry) -> bool:
+    async def insert(self, session: NewSession) -> bool:
         """False if the id is taken."""
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:

@@ -1,13 +1,17 @@
-"""The bytes of journals and receipts, which are the same in SQLite and in Redis."""
+"""The bytes of journals, receipts and extras, which are the same in SQLite and in Redis."""
 
 import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from orjson import dumps, loads
+
+from flipgames.engine.tally import Tally
+from flipgames.stores.base import NO_EXTRAS, Extras
 from flipgames.stores.receipts import FINGERPRINT_BYTES, KEY_BYTES, Key, Receipt, unquote_key
 
-FORMAT_VERSION = 2
-"""Format 1 differs only in its receipts, which are text and have no dictionary."""
+FORMAT_VERSION = 3
+"""Format 2 has no extras. Format 1 also differs in its receipts: text, with no dictionary."""
 
 # A receipt of format 1 starts with its key, which is printable.
 _PACKED = b"\0"
@@ -54,3 +58,19 @@ def read_receipt(data: bytes) -> Receipt:
     text, digest, answer = data.split(b"\n", 2)
     key = Key(unquote_key(text.decode()), bytes.fromhex(digest.decode())[:FINGERPRINT_BYTES])
     return Receipt.of(key, answer)
+
+
+def write_extras(extras: Extras) -> bytes:
+    return b"" if extras is NO_EXTRAS else _as_json(extras)
+
+
+def read_extras(data: bytes) -> Extras:
+    if not data:
+        return NO_EXTRAS
+    fields = loads(data)
+    return Extras(**fields | {"tally": fields["tally"] and Tally(**fields["tally"])})
+
+
+def _as_json(value: object) -> bytes:
+    """A named tuple becomes an object, so a later format can add fields that have defaults."""
+    return dumps(value, default=lambda named_tuple: named_tuple._asdict())

@@ -15,13 +15,20 @@ from flipgames.stores.journal.database import (
     Database,
     Header,
     Missing,
+    NewSession,
     Rewrite,
     Tail,
     Unchanged,
     Whole,
     Write,
 )
-from flipgames.stores.journal.format import entry, read_receipt, write_receipt
+from flipgames.stores.journal.format import (
+    entry,
+    read_extras,
+    read_receipt,
+    write_extras,
+    write_receipt,
+)
 from flipgames.stores.receipts import MAX_RECEIPTS, Receipts
 
 T = TypeVar("T")
@@ -76,13 +83,10 @@ class JournaledStore(Store):
         await self._database.close()
 
     async def create(self, session_id: str, record: Record) -> bool:
-        pack, first = record.run.pack, entry(record.run.history)
-        creation = write_receipt(receipt) if (receipt := record.receipts.creation) else None
-        if not await self._database.insert(
-            session_id, Header(pack.game, pack.source, creation), first
-        ):
+        session = _new_session(session_id, record)
+        if not await self._database.insert(session):
             return False
-        self._cache.put(session_id, Cached(record, first.end))
+        self._cache.put(session_id, Cached(record, session.first.end))
         return True
 
     async def read(self, session_id: str) -> Record | None:
@@ -144,7 +148,8 @@ class JournaledStore(Store):
         old, new = cached.record.receipts, record.receipts
         receipt = write_receipt(last) if new is not old and (last := new.last) else None
         dictionary = new.packed_dictionary if receipt and not old.packed_dictionary else None
-        write = Write(cached.end, journal, record.version, receipt, dictionary)
+        extras = write_extras(record.extras)
+        write = Write(cached.end, journal, record.version, receipt, dictionary, extras)
         if not await self._database.write(session_id, write):
             return False
         self._cache.put(session_id, Cached(record, journal.entry.end))
@@ -178,7 +183,14 @@ class JournaledStore(Store):
     async def _catch_up(self, record: Record, tail: Tail) -> Cached:
         run = await self._replayer.play_journal(record.run, tail.journal)
         receipts = _merge_receipts(record.receipts, tail)
-        return Cached(Record(run, tail.version, receipts), tail.end)
+        return Cached(Record(run, tail.version, receipts, read_extras(tail.extras)), tail.end)
+
+
+def _new_session(session_id: str, record: Record) -> NewSession:
+    pack = record.run.pack
+    creation = write_receipt(receipt) if (receipt := record.receipts.creation) else None
+    header = Header(pack.game, pack.source, creation)
+    return NewSession(session_id, header, entry(record.run.history), write_extras(record.extras))
 
 
 def _merge_receipts(known: Receipts, tail: Tail) -> Receipts:

@@ -18,13 +18,14 @@ from flipgames.stores.journal.database import (
     Fetched,
     Header,
     Missing,
+    NewSession,
     Rewrite,
     Tail,
     Unchanged,
     Whole,
     Write,
 )
-from flipgames.stores.journal.format import FORMAT_VERSION, Entry, JournalEnd
+from flipgames.stores.journal.format import FORMAT_VERSION, JournalEnd
 from flipgames.stores.redis import scripts
 from flipgames.stores.redis.url import connection_pool
 
@@ -44,6 +45,11 @@ def key(session_id: str, part: str) -> str:
     return f"flipgames:{{{session_id}}}:{part}"
 
 
+def _values_of(session: NewSession) -> tuple[object, ...]:
+    _, (game, levels, creation), (text, end), extras = session
+    return game, levels, creation or b"", text, end.stamp, extras
+
+
 class RedisDatabase(Database):
     def __init__(self, url: str, ttl: float) -> None:
         self._ttl = max(1, round(ttl * 1000))
@@ -58,9 +64,8 @@ class RedisDatabase(Database):
     async def close(self) -> None:
         await self._redis.aclose()
 
-    async def insert(self, session_id: str, header: Header, first: Entry) -> bool:
-        values = (header.game, header.levels, header.creation or b"", first.text, first.end.stamp)
-        return bool(await self._script(scripts.INSERT, session_id, *values))
+    async def insert(self, session: NewSession) -> bool:
+        return bool(await self._script(scripts.INSERT, session.id, *_values_of(session)))
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
         match await self._script(scripts.FETCH, session_id, *(known or (b"", 0))):
@@ -69,15 +74,15 @@ class RedisDatabase(Database):
             case 1:
                 return Unchanged()
             case reply:
-                stamp, size, version, journal, receipts, dictionary, header = reply
-        tail = Tail(JournalEnd(stamp, size), int(version), journal, receipts, dictionary)
+                stamp, size, version, journal, receipts, dictionary, extras, header = reply
+        tail = Tail(JournalEnd(stamp, size), int(version), journal, receipts, dictionary, extras)
         if not header:
             return tail
         game, levels, creation = header
         return Whole(Header(game.decode(), levels, creation or None), tail)
 
     async def write(self, session_id: str, write: Write) -> bool:
-        expected, journal, version, receipt, dictionary = write
+        expected, journal, version, receipt, dictionary, extras = write
         text, end = journal.entry
         # A script's arguments are all strings, so an empty one stands for none.
         levels = journal.levels if isinstance(journal, Rewrite) else b""
@@ -86,6 +91,7 @@ class RedisDatabase(Database):
             text,
             end.stamp,
             version,
+            extras,
             receipt or b"",
             dictionary or b"",
             levels,

@@ -2,7 +2,7 @@
 
 Every script gets a session's four keys, and its time to live in milliseconds as ARGV[1]:
 
-    head      "FORMAT VERSION STAMP", as one string so that MGET can poll many sessions
+    head      "FORMAT VERSION STAMP" and then the extras; one string, so that MGET can poll many
     opening   the header, as a hash of game, levels, origin (the creation's receipt) and dictionary
     journal   a string that only grows, until it is written afresh
     receipts  a list of the most recent ones
@@ -20,10 +20,11 @@ local head, opening, journal, receipts = unpack(KEYS)
 local function renew()
     for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, ARGV[1]) end
 end
-local function set_head(version, stamp)
-    redis.call('SET', head, '{FORMAT_VERSION} ' .. version .. ' ' .. stamp)
+local function set_head(version, stamp, extras)
+    redis.call('SET', head, '{FORMAT_VERSION} ' .. version .. ' ' .. stamp .. extras)
 end
-local format, version, stamp = string.match(redis.call('GET', head) or '', '^(%d+) ?(%d*) ?(.*)')
+local format, version, stamp, extras =
+    string.match(redis.call('GET', head) or '', '^(%d+) ?(%d*) ?([^\\n]*\\n?)(.*)')
 if format and tonumber(format) > {FORMAT_VERSION} then
     return redis.error_reply('NEWER a session is from a newer release of flipgames')
 end
@@ -34,18 +35,19 @@ local exists = format and redis.call('EXISTS', opening, journal) == 2
 # In a script, Redis checks its memory limit only until the first write. So the first write in
 # INSERT and WRITE is one that the limit refuses.
 INSERT = f"""{_COMMON}
-local game, levels, origin, entry, new_stamp = unpack(ARGV, 2)
+local game, levels, origin, entry, new_stamp, new_extras = unpack(ARGV, 2)
 if exists then return 0 end
 redis.call('SET', journal, entry)
 redis.call('HSET', opening, 'game', game, 'levels', levels, 'origin', origin)
 redis.call('DEL', receipts)
-set_head(0, new_stamp)
+set_head(0, new_stamp, new_extras)
 renew()
 return 1
 """
 
 WRITE = f"""{_COMMON}
-local expected, entry, new_stamp, new_version, receipt, dictionary, levels = unpack(ARGV, 2)
+local expected, entry, new_stamp, new_version, new_extras, receipt, dictionary, levels =
+    unpack(ARGV, 2)
 if not exists or stamp ~= expected then return 0 end
 if levels == '' then
     redis.call('APPEND', journal, entry)
@@ -58,7 +60,7 @@ if receipt ~= '' then
     redis.call('LTRIM', receipts, -{MAX_RECEIPTS}, -1)
 end
 if dictionary ~= '' then redis.call('HSET', opening, 'dictionary', dictionary) end
-set_head(new_version, new_stamp)
+set_head(new_version, new_stamp, new_extras)
 renew()
 return 1
 """
@@ -79,7 +81,7 @@ if offset > 0 then wanted = math.min(wanted, math.floor(#tail / #known)) end
 return {{
     stamp, redis.call('STRLEN', journal), version, tail,
     redis.call('LRANGE', receipts, -wanted, -1),
-    redis.call('HGET', opening, 'dictionary') or '', header
+    redis.call('HGET', opening, 'dictionary') or '', extras, header
 }}
 """
 

@@ -17,13 +17,14 @@ from flipgames.stores.journal.database import (
     Fetched,
     Header,
     Missing,
+    NewSession,
     Rewrite,
     Tail,
     Unchanged,
     Whole,
     Write,
 )
-from flipgames.stores.journal.format import Entry, JournalEnd
+from flipgames.stores.journal.format import JournalEnd
 from flipgames.stores.receipts import MAX_RECEIPTS
 from flipgames.stores.sqlite.expiry import Expiry
 from flipgames.stores.sqlite.file import connect, prepare
@@ -32,6 +33,9 @@ from flipgames.stores.sqlite.thread import ConnectionThread
 _MAX_SWEPT_AT_ONCE = 50
 # A nearly full disk may take a small write and refuse a move, which changes several pages.
 _PROBE_BYTES = 48 * 1024
+
+# A job returns this, because raising would undo the other jobs in its transaction.
+_Insertion = Literal["inserted", "taken", "full"]
 
 
 class SqliteDatabase(Database):
@@ -58,30 +62,37 @@ class SqliteDatabase(Database):
         await self._reader.close()
         await self._writer.close()
 
-    async def insert(self, session_id: str, header: Header, first: Entry) -> bool:
-        # Raising inside a job would undo the other jobs in its transaction.
-        def insert(db: Connection) -> Literal["inserted", "taken", "full"]:
-            db.execute(
-                "DELETE FROM sessions WHERE id = ? AND expires <= ?",
-                (session_id, self._expiry.cutoff()),
-            )
-            if db.execute("SELECT 1 FROM sessions WHERE id = ?", (session_id,)).fetchall():
+    async def insert(self, session: NewSession) -> bool:
+        def insert(db: Connection) -> _Insertion:
+            if self._is_taken(db, "sessions", session.id):
                 return "taken"
-            while _count(db) >= self._max_sessions:
-                if not self._sweep(db):
-                    return "full"
-            pack, creation = _pack(db, header.levels), header.creation or b""
-            session = db.execute(
-                "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, x'')",
-                (session_id, header.game, pack, *first.end, self._expiry.new_deadline(), creation),
-            ).lastrowid
-            db.execute(_APPEND, (session, first.end.size, first.text))
+            if not self._make_room(db, 1):
+                return "full"
+            self._insert(db, session)
             return "inserted"
 
-        result = await self._writer.run(insert)
-        if result == "full":
-            raise full()
-        return result == "inserted"
+        return _was_inserted(await self._writer.run(insert))
+
+    def _is_taken(self, db: Connection, table: Literal["sessions"], id: str) -> bool:
+        db.execute(
+            f"DELETE FROM {table} WHERE id = ? AND expires <= ?", (id, self._expiry.cutoff())
+        )
+        return bool(db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (id,)).fetchall())
+
+    def _make_room(self, db: Connection, needed: int) -> bool:
+        while _count(db) + needed > self._max_sessions:
+            if not self._sweep(db):
+                return False
+        return True
+
+    def _insert(self, db: Connection, session: NewSession) -> None:
+        session_id, (game, levels, creation), (text, end), extras = session
+        pack, deadline = _pack(db, levels), self._expiry.new_deadline()
+        number = db.execute(
+            "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, x'', ?)",
+            (session_id, game, pack, *end, deadline, creation or b"", extras),
+        ).lastrowid
+        db.execute(_APPEND, (number, end.size, text))
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
         def fetch(db: Connection) -> tuple[Fetched, float]:
@@ -117,8 +128,9 @@ class SqliteDatabase(Database):
                 return False
             session, expires = row
             db.execute(
-                "UPDATE sessions SET version = ?, stamp = ?, size = ? WHERE session = ?",
-                (write.version, *end, session),
+                "UPDATE sessions SET version = ?, stamp = ?, size = ?, extras = ?"
+                " WHERE session = ?",
+                (write.version, *end, write.extras, session),
             )
             if self._expiry.needs_renewal(expires):
                 renewal = (self._expiry.new_deadline(), session)
@@ -191,6 +203,12 @@ class SqliteDatabase(Database):
 _APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
 
 
+def _was_inserted(result: _Insertion) -> bool:
+    if result == "full":
+        raise full()
+    return result == "inserted"
+
+
 def _count(db: Connection) -> int:
     return int(db.execute("SELECT sessions FROM store").fetchone()[0])
 
@@ -222,8 +240,9 @@ def _read_since(
         # An entry brings at most one receipt.
         query = "SELECT receipt FROM receipts WHERE session = ? ORDER BY number DESC LIMIT ?"
         receipts = column(query, len(entries) if offset else MAX_RECEIPTS)[::-1]
-        (dictionary,) = column("SELECT dictionary FROM sessions WHERE session = ?")
-        return Tail(end, version, b"".join(entries), receipts, dictionary)
+        query = "SELECT dictionary, extras FROM sessions WHERE session = ?"
+        dictionary, extras = db.execute(query, (session,)).fetchone()
+        return Tail(end, version, b"".join(entries), receipts, dictionary, extras)
 
     query = "SELECT entry FROM journal WHERE session = ? AND size = ?"
     if known and any(entry.endswith(known.stamp) for entry in column(query, known.size)):

@@ -64,7 +64,8 @@ _FORMAT_2 = (
     "ALTER TABLE sessions ADD COLUMN dictionary BLOB NOT NULL DEFAULT x''",
     "CREATE TABLE probe (probe INTEGER PRIMARY KEY, filler BLOB NOT NULL)",
 )
-_MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3 = ("ALTER TABLE sessions ADD COLUMN extras BLOB NOT NULL DEFAULT x''",)
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 """Each leads to its format from the one before. A new file goes through all of them."""
 
 

@@ -1,0 +1,87 @@
+"""Counting and scoring ranked play. It watches the rules, and decides nothing for them."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from statistics import fmean
+from typing import NamedTuple
+
+from orjson import OPT_SORT_KEYS, dumps, loads
+
+from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.pack import Pack
+from flipgames.engine.runs import levels_cleared
+
+
+class LevelTally(NamedTuple):
+    cleared: bool
+    actions: int
+    par: int | None
+
+    @property
+    def score(self) -> float | None:
+        if self.par is None:
+            return None
+        return min(1.0, self.par / self.actions) if self.cleared else 0.0
+
+
+class Tally(NamedTuple):
+    """All that was played, including what undo and restart took back. Its fields are stored."""
+
+    max_actions: int
+    pars: Sequence[int | None]
+    levels_digest: str
+    started_at: float
+    last_action_at: float | None = None
+    actions: int = 0
+    cleared: Sequence[int] = ()
+    """The actions that each level took to clear for the first time. Levels clear in order."""
+    uncleared: int = 0
+    """The actions spent so far on the level after those."""
+    completed: bool = False
+
+    @property
+    def levels(self) -> list[LevelTally]:
+        actions = [*self.cleared, self.uncleared] + [0] * len(self.pars)
+        return [
+            LevelTally(index < len(self.cleared), actions[index], par)
+            for index, par in enumerate(self.pars)
+        ]
+
+    @property
+    def score(self) -> float | None:
+        return mean_score([level.score for level in self.levels])
+
+    def after(self, run: Run, trail: Sequence[Run], now: float) -> "Tally":
+        """The tally after some actions on `run`. `trail` has the run after each of them."""
+        if not trail:
+            return self
+        cleared, uncleared, completed = self.cleared, self.uncleared, self.completed
+        for after in trail:
+            uncleared += run.level > len(cleared)
+            if levels_cleared(after) > len(cleared):
+                cleared, uncleared = (*cleared, uncleared), 0
+            completed = completed or after.status == "completed"
+            run = after
+        return self._replace(
+            # Another server's clock may have been ahead of this one's.
+            last_action_at=max(now, self.last_action_at or self.started_at),
+            actions=self.actions + len(trail),
+            cleared=cleared,
+            uncleared=uncleared,
+            completed=completed,
+        )
+
+
+def start_tally(game: AnyGame, pack: Pack[object], max_actions: int, now: float) -> Tally:
+    return Tally(max_actions, tuple(map(game.par, pack.levels)), levels_digest(pack), now)
+
+
+def mean_score(scores: Sequence[float | None]) -> float | None:
+    known = [score for score in scores if score is not None]
+    return fmean(known) if len(known) == len(scores) else None
+
+
+def levels_digest(pack: Pack[object]) -> str:
+    """Users compare digests across servers and releases, so this recipe must never change."""
+    levels = [{k: v for k, v in level.items() if k != "name"} for level in loads(pack.source)]
+    return sha256(dumps({"game": pack.game, "levels": levels}, option=OPT_SORT_KEYS)).hexdigest()

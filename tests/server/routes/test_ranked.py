@@ -1,0 +1,133 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+
+import pytest
+
+from tests.support.api import fits, refused
+from tests.support.samples import ENDLESS, MIRROR, G, P, save_of
+from tests.support.streams import socket
+
+ROOM = {**MIRROR, "par": 1}
+
+
+def play(api, session, *actions):
+    return api.post(f"{session}/batch", json={"actions": actions})
+
+
+def record(api, session):
+    return api.get(f"{session}/record").json()
+
+
+def levels(api, session):
+    return [tuple(level.values()) for level in record(api, session)["levels"]]
+
+
+def test_nothing_helps_a_ranked_player(api):
+    session, save = api.new(P, ranked={}), save_of("gap-flip", [MIRROR], ["A h"])
+    for answer in (
+        api.get(f"{session}/hint"),
+        api.post(f"{session}/preview", json={"action": "A h"}),
+        api.post(f"{session}/fork"),
+        api.post(f"{session}/load", json={"save": save}),
+    ):
+        refused(answer, "ranked_session")
+    untouched = {"actions": 0, "max_actions": 10_000, "score": 0, "last_action_at": None}
+    assert record(api, session).items() >= untouched.items()
+    refused(api.get(f"{api.new(P)}/record"), "not_ranked")
+    body = {"save": save, "ranked": {}}
+    problem = refused(api.post(f"{P}/sessions", json=body), "invalid_request")
+    assert problem["errors"][0]["pointer"] == "/ranked"
+    assert not fits("GapFlipCreateRequest", body)
+
+
+def test_every_way_in_counts_once_and_retries_and_refusals_do_not(two_servers):
+    api, other = two_servers
+    session = api.new(P, levels=[ENDLESS], ranked={"max_actions": 10})
+    api.act(session, "jump")
+    assert api.act(session, "A h", key="once").json() == other.act(session, "A h", "once").json()
+    refused(other.act(session, "A h", expected_version=0), "version_conflict")
+    refused(api.act(session, 5), "invalid_request")
+    play(other, session, "A v", "undo", "B h")
+    play(other, session)
+    api.post(f"{session}/restart")
+    step = {"session_id": session.rpartition("/")[2], "action": "undo"}
+    other.post(f"{P}/steps", json={"steps": [step]})
+    with socket(api, session) as frames:
+        next(frames)
+        frames.ask({"type": "restart"})
+        frames.ask({"type": "action", "action": "jump"})
+        assert record(other, session)["actions"] == 9
+        assert (
+            "1 of its 10"
+            in refused(play(api, session, "A h", "A v"), "action_limit_reached")["detail"]
+        )
+        last = other.act(session, "A v", key="last").json()
+        assert next(frames)["session"] == last["session"]
+        assert frames.ask({"type": "restart"})["code"] == "action_limit_reached"
+    assert api.act(session, "A v", key="last").json() == last
+    assert refused(api.act(session, "jump"), "action_limit_reached")["session"] == last["session"]
+    assert levels(api, session) == [(True, 10, None)]
+
+
+def test_racing_requests_cannot_pass_the_limit(two_servers):
+    session = two_servers[0].new(P, levels=[ENDLESS], ranked={"max_actions": 15})
+    with ThreadPoolExecutor(8) as pool:
+        answers = pool.map(lambda api: api.act(session, "B h").status_code, two_servers * 20)
+    assert sorted(answers) == [200] * 15 + [409] * 25
+
+
+def test_a_level_counts_actions_only_until_it_is_first_cleared(api):
+    session = api.new(P, levels=[ROOM] * 3, ranked={})
+    play(api, session, "undo", "A h", "undo", "A h", "next-room", "A v", "A v", "A v")
+    assert levels(api, session) == [(True, 2, 1), (False, 3, 1), (False, 0, 1)]
+    assert record(api, session)["score"] == pytest.approx(1 / 6)
+    play(api, session, "A h", "next-room", "A h")
+    assert record(api, session)["completed"] is False
+    play(api, session, "finish")
+    api.post(f"{session}/restart")
+    assert levels(api, session) == [(True, 2, 1), (True, 4, 1), (True, 1, 1)]
+    final = record(api, session)
+    assert (final["actions"], final["completed"]) == (13, True)
+    assert final["score"] == pytest.approx(1.75 / 3)
+    times = [datetime.fromisoformat(final[name]) for name in ("started_at", "last_action_at")]
+    assert datetime.now(UTC) - timedelta(hours=1) < times[0] <= times[1] <= datetime.now(UTC)
+
+
+def test_playing_a_cleared_corridor_again_is_charged_to_no_level(api):
+    session = api.new(G, levels=[{"obstacles": ["ceiling"]}] * 2, ranked={})
+    play(api, session, "advance", "flip-advance")
+    api.post(f"{session}/restart")
+    play(api, session, "advance", "advance")
+    assert levels(api, session) == [(True, 1, 1), (True, 3, 1)]
+    assert record(api, session)["actions"] == 5
+
+
+@pytest.mark.parametrize(("level", "score"), [(MIRROR, None), ({**MIRROR, "par": 5}, 1)])
+def test_a_score_needs_every_par_and_is_at_most_one(api, level, score):
+    session = api.new(P, levels=[ROOM, level], ranked={})
+    play(api, session, "A h", "next-room", "A h")
+    assert record(api, session)["score"] == score
+
+
+def test_the_digest_is_of_the_puzzles_however_they_were_written(api):
+    def digest(level):
+        return record(api, api.new(P, levels=[level], ranked={}))["levels_digest"]
+
+    text = b'{"game":"gap-flip","levels":[{"goal":[".A"],"par":1,"start":["A."]}]}'
+    assert digest({"start": ["A."], "goal": [".A"], "par": 1}) == sha256(text).hexdigest()
+    untidy = {"par": 1.0, "name": "Any", "goal": [" .a"], "start": ["a. "]}
+    assert digest(untidy) == sha256(text).hexdigest() != digest({**untidy, "par": 2})
+
+
+def test_a_record_outlives_its_server_and_the_rewriting_of_its_journal(serve, shared_store):
+    api = serve("--store", shared_store)
+    session = api.new(P, levels=[{**ENDLESS, "par": 3}], ranked={"max_actions": 30_000})
+    for _ in range(30):
+        play(api, session, *["A h", "undo"] * 500)
+    before = record(api, session)
+    api.process.kill()
+    api = serve("--store", shared_store)
+    assert (record(api, session), before["actions"]) == (before, 30_000)
+    refused(api.act(session, "A h"), "action_limit_reached")
+    refused(api.get(f"{session}/hint"), "ranked_session")
