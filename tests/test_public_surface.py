@@ -38,7 +38,9 @@ OPERATIONS = {
     "record": "session",
     "replay": "actions levels",
     "restart": "session expected_version",
+    "revoke_share": "session",
     "save": "session",
+    "share": "session",
     "steps": "steps",
 }
 

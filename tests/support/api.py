@@ -16,7 +16,7 @@ OPERATIONS = [
     for path, methods in OPENAPI["paths"].items()
     for method, operation in methods.items()
 ]
-_PATHS = {re.compile(path.replace("{session_id}", "[^/]+")): path for path in OPENAPI["paths"]}
+_PATHS = {re.compile(re.sub(r"{\w+}", "[^/]+", path)): path for path in OPENAPI["paths"]}
 
 
 @cache
@@ -48,7 +48,7 @@ def _check(response):
         return
     declared = operation["responses"][str(response.status_code)]
     assert all(header in response.headers for header in declared.get("headers", {}))
-    if "/sessions" in path or path.endswith("/steps"):
+    if re.search("/(sessions|shared|scorecards|steps)", path):
         assert response.headers["cache-control"] == "no-store"
     if response.status_code == 204:
         return

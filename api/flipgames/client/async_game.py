@@ -123,6 +123,14 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """What was played in a ranked session, and its score."""
         return await self._send(self._calls.record(session))
 
+    async def share(self, session: SessionOrId) -> str:
+        """A watch-only id, which stands for the session in the operations that only show it."""
+        return await self._send(self._calls.share(session))
+
+    async def revoke_share(self, session: SessionOrId) -> None:
+        """End the watch-only id and its streams."""
+        await self._send(self._calls.revoke_share(session))
+
     async def hint(self, session: SessionOrId) -> Hint[ActionT]:
         """A shortest way to clear the current level."""
         return await self._send(self._calls.hint(session))

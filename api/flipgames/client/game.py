@@ -123,6 +123,14 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """What was played in a ranked session, and its score."""
         return self._send(self._calls.record(session))
 
+    def share(self, session: SessionOrId) -> str:
+        """A watch-only id, which stands for the session in the operations that only show it."""
+        return self._send(self._calls.share(session))
+
+    def revoke_share(self, session: SessionOrId) -> None:
+        """End the watch-only id and its streams."""
+        self._send(self._calls.revoke_share(session))
+
     def hint(self, session: SessionOrId) -> Hint[ActionT]:
         """A shortest way to clear the current level."""
         return self._send(self._calls.hint(session))

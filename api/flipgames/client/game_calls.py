@@ -20,9 +20,10 @@ from flipgames.contract.answers import (
     ReplayResult,
     Result,
     Session,
+    Share,
 )
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import game_path
+from flipgames.contract.paths import game_path, is_share_id
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
@@ -97,6 +98,13 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     def record(self, session: SessionOrId) -> Call[RankedRecord]:
         return Call("GET", f"{self._path(session)}/record", _reader(RankedRecord))
 
+    def share(self, session: SessionOrId) -> Call[str]:
+        read = _reader(Share)
+        return Call("POST", f"{self._path(session)}/share", lambda data: read(data).share_id)
+
+    def revoke_share(self, session: SessionOrId) -> Call[None]:
+        return Call("DELETE", f"{self._path(session)}/share", lambda _: None)
+
     def hint(self, session: SessionOrId) -> Call[Hint[ActionT]]:
         return Call("GET", f"{self._path(session)}/hint", _reader(self._models.hint))
 
@@ -116,7 +124,8 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         return Call("POST", path, lambda data: read(data).levels, {"levels": levels})
 
     def _path(self, session: SessionOrId) -> str:
-        return f"{self._url}/sessions/{quote(_id(session), safe='')}"
+        place = "shared" if is_share_id(_id(session)) else "sessions"
+        return f"{self._url}/{place}/{quote(_id(session), safe='')}"
 
     def _keyed(
         self,

@@ -36,10 +36,16 @@ def schema_faults(name: str, value: Any) -> Iterator[str]:
         yield f"/json{place}: does not fit the schema {name}: ...{error.message[-_MAX_MESSAGE:]}"
 
 
+def _operations_at(path: str) -> Json:
+    for template, operations in _openapi()["paths"].items():
+        if re.fullmatch(re.sub(r"{\w+}", "[^/]+", template), path):
+            return dict(operations)
+    return {}
+
+
 def contract_faults(method: str, path: str, answer: httpx.Response) -> Iterator[str]:
     """How the answer's status, headers and body differ from what its operation declares."""
-    route = re.sub("/sessions/[^/]+", "/sessions/{session_id}", path.partition("?")[0].rstrip("/"))
-    operation = _openapi()["paths"].get(route, {}).get(method.lower())
+    operation = _operations_at(path.partition("?")[0].rstrip("/")).get(method.lower())
     if operation is None:
         if answer.is_error and method != "HEAD":
             yield from _body_faults(answer, {MEDIA_TYPE: {"schema": {"$ref": "Problem"}}})

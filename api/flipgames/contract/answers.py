@@ -60,7 +60,8 @@ class Session(Output, Generic[StateT, ActionT]):
     """One player's run."""
 
     id: str
-    """A secret: whoever has it can read, play and delete the session."""
+    """A secret: whoever has it can read, play and delete the session. Under a watch-only link it
+    is the share id instead."""
     game: str
     version: Annotated[int, INT64]
     """Starts at 0, and rises by one with each request that changes the run."""
@@ -179,3 +180,12 @@ class RankedRecord(Output):
     """The same for the same levels on any server, whatever their names."""
     started_at: AwareDatetime
     last_action_at: AwareDatetime | None
+
+
+class Share(Output):
+    """A watch-only link to a session."""
+
+    share_id: str
+    """Whoever has it can watch the session, but cannot change it or learn its id."""
+    url: str
+    """The path that the read-only routes start with."""

@@ -15,7 +15,7 @@ from flipgames.engine.game import Outcome
 from flipgames.engine.search import SearchStatus
 from flipgames.errors.codes import ProblemCode
 
-EndReason = Literal["deleted", "expired", "shutting_down"]
+EndReason = Literal["deleted", "expired", "revoked", "shutting_down"]
 
 
 class HealthDict(TypedDict):
@@ -116,6 +116,11 @@ class RankedRecordDict(TypedDict):
     levels_digest: str
     started_at: str
     last_action_at: str | None
+
+
+class ShareDict(TypedDict):
+    share_id: str
+    url: str
 
 
 class ProblemErrorDict(TypedDict):

@@ -12,11 +12,11 @@ from fastapi import FastAPI
 
 from flipgames.client import Client
 from flipgames.client.connecting import open_http
-from flipgames.contract.paths import SESSION, game_path
+from flipgames.contract.paths import SESSION, SHARED, game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
-from flipgames.server.openapi.examples import SESSION_ID, RecordedExamples
+from flipgames.server.openapi.examples import SESSION_ID, SHARE_ID, RecordedExamples
 from flipgames.server.routing.operation import Operation
 from flipgames.server.routing.route import OperationRoute
 from flipgames.testing import live_server
@@ -57,7 +57,11 @@ def _new_session(client: Client, game: AnyGame, operation: Operation) -> str:
 def _send(
     http: httpx.Client, operation: Operation, session_id: str, more: Json | None = None
 ) -> httpx.Response:
-    path = operation.path.replace(SESSION, f"/sessions/{session_id}")
+    path, ids = operation.path, {"session_id": session_id}
+    if SHARED in path:
+        session = path.partition(SHARED)[0] + SESSION.format_map(ids)
+        ids["share_id"] = http.post(f"{session}/share").json()["share_id"]
+    path = path.format_map(ids)
     if operation.body:
         body = json.dumps({**(operation.example or {}), **(more or {})})
         headers = {"Content-Type": "application/json"}
@@ -77,8 +81,7 @@ def _answers(
     for query in [{"format": one} for one in formats] or [{}]:
         response = _send(http, operation, session_id, query).raise_for_status()
         media_type = response.headers.get("content-type", "").partition(";")[0]
-        is_stream = media_type == "text/event-stream"
-        text = _stable(next(response.iter_bytes()) if is_stream else response.read())
+        text = _stable(next(response.iter_bytes()) if operation.is_stream else response.read())
         response.close()
         if text:
             yield media_type, json.loads(text) if media_type == "application/json" else text
@@ -87,6 +90,7 @@ def _answers(
 def _stable(answer: bytes) -> str:
     """Without what differs from one recording to the next: ids, times and timings."""
     text = re.sub(r'"id":"[\w-]{22}"', f'"id":"{SESSION_ID}"', answer.decode())
+    text = re.sub(r'(?:(?<=id":")|(?<=/shared/))[\w-]{40}', SHARE_ID, text)
     text = re.sub(r'_at":"[^"]+"', '_at":"2026-12-25T12:00:00.000Z"', text)
     return re.sub(r"(?m)^.*flipgames_request_duration.*\n", "", text)
 

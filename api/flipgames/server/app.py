@@ -18,6 +18,7 @@ from flipgames.server.routes.puzzles import add_puzzle_routes
 from flipgames.server.routes.sessions import add_session_routes
 from flipgames.server.routes.sockets import add_socket_route
 from flipgames.server.routes.status import add_status_routes
+from flipgames.server.routes.views import add_view_routes
 from flipgames.server.routing.bodies import BodyReader
 from flipgames.server.routing.handlers import add_error_handlers
 from flipgames.server.routing.paths import forgive_paths
@@ -32,6 +33,7 @@ from flipgames.service.settings import Settings
 _GAME_ROUTES = (
     add_play_routes,
     add_session_routes,
+    add_view_routes,
     add_puzzle_routes,
     add_events_route,
     add_socket_route,

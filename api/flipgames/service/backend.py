@@ -11,6 +11,7 @@ from flipgames.engine.levels import make_pack
 from flipgames.errors.fatal import StoreError
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import read_campaigns
+from flipgames.service.links import Links
 from flipgames.service.metrics import Metrics
 from flipgames.service.replays import Rebuilds, Replays
 from flipgames.service.sessions import Sessions
@@ -55,6 +56,7 @@ class Backend:
         self.sessions = {
             game.id: Sessions(game, self.store, self.watchers, metrics) for game in games
         }
+        self.links = {game.id: Links(game, self.store, self.watchers) for game in games}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

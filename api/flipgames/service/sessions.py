@@ -1,9 +1,6 @@
-"""The only writer of sessions: read, reduce, write if nobody came first, then announce."""
+"""The only writer of runs: read, reduce, write if nobody came first, then announce."""
 
-import hmac
-import secrets
 import time
-from base64 import urlsafe_b64encode
 from collections.abc import Awaitable, Callable, Sequence
 
 from orjson import dumps
@@ -13,13 +10,12 @@ from flipgames.engine.game import AnyGame, Outcome, Run
 from flipgames.engine.tally import Tally, start_tally
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
+from flipgames.service.ids import keyed_id, random_id
 from flipgames.service.metrics import Metrics
 from flipgames.service.turns import Play, Turn
 from flipgames.service.watchers import Watchers
 from flipgames.stores.base import Appended, Change, Extras, Record, Store
 from flipgames.stores.receipts import Key, Receipt, Receipts
-
-_ID_BYTES = 16
 
 
 class Sessions:
@@ -49,11 +45,8 @@ class Sessions:
 
     async def _new_id(self, key: Key | None, parent: str) -> str:
         if key is None:
-            return secrets.token_urlsafe(_ID_BYTES)
-        # A retry arrives at the same id, so making the session and spending the key are one write.
-        scope = f"{self.game.id} {parent} {key.text}".encode()
-        digest = hmac.digest(await self._store.secret(), scope, "sha256")
-        return urlsafe_b64encode(digest[:_ID_BYTES]).decode().rstrip("=")
+            return random_id()
+        return keyed_id(await self._store.secret(), f"{self.game.id} {parent} {key.text}")
 
     async def read(self, session_id: str) -> Record:
         record = await self._store.read(session_id)

@@ -21,10 +21,21 @@ class Ended(NamedTuple):
     reason: EndReason
 
 
+class Viewer(NamedTuple):
+    """Who is looking at a session: whoever has its id, or whoever has a watch-only link."""
+
+    session_id: str
+    shown_id: str
+    """The id that they came with, which is the only one that they may be shown."""
+    link_number: int | None = None
+    """For a link, how many of the session's links had been revoked before it."""
+
+
 class Watcher:
     """One stream's mailbox. It holds only the latest record, so a slow reader queues nothing."""
 
-    def __init__(self, heartbeat: float) -> None:
+    def __init__(self, heartbeat: float, link_number: int | None) -> None:
+        self._link_number = link_number
         self.latest: Record | None = None
         self.ending: EndReason | None = None
         self._heartbeat = heartbeat
@@ -33,7 +44,9 @@ class Watcher:
         self._news = asyncio.Event()
 
     def offer(self, record: Record) -> None:
-        if self.latest is None or record.version > self.latest.version:
+        if self._link_number is not None and record.extras.revocations > self._link_number:
+            self.end("revoked")
+        elif self.latest is None or record.mark > self.latest.mark:
             self.latest = record
             if not self._held:
                 self._news.set()
@@ -97,10 +110,10 @@ class Watchers:
         self.count = 0
 
     @contextmanager
-    def watch(self, session_id: str) -> Iterator[Watcher]:
+    def watch(self, viewer: Viewer) -> Iterator[Watcher]:
         if self._closing or self.count >= self._max_streams:
             raise Refusal("server_busy", "No more streams can be opened now. Try again shortly.")
-        watcher = Watcher(self._heartbeat)
+        session_id, watcher = viewer.session_id, Watcher(self._heartbeat, viewer.link_number)
         group = self._by_session.setdefault(session_id, set())
         group.add(watcher)
         self._renewed[session_id] = time.monotonic()
@@ -129,16 +142,16 @@ class Watchers:
 
     async def poll(self) -> None:
         """Pass on what other processes did, and renew the sessions that are being watched."""
-        versions = {}
+        marks = {}
         for session_id, group in self._by_session.items():
-            # The lowest version counts, because a new stream may be ahead of the others.
-            if known := [one.latest.version for one in group if one.latest and not one.ending]:
-                versions[session_id] = min(known)
-        if not versions:
+            # The lowest mark counts, because a new stream may be ahead of the others.
+            if known := [one.latest.mark for one in group if one.latest and not one.ending]:
+                marks[session_id] = min(known)
+        if not marks:
             return
         stale = time.monotonic() - self._ttl / 4
-        due = {session_id for session_id in versions if self._renewed[session_id] < stale}
-        changed = await self._store.changed_elsewhere(versions)
+        due = {session_id for session_id in marks if self._renewed[session_id] < stale}
+        changed = await self._store.changed_elsewhere(marks)
         await asyncio.gather(*map(self._refresh, due.union(changed)))
 
     async def _refresh(self, session_id: str) -> None:

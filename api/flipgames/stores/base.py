@@ -14,9 +14,19 @@ class Extras(NamedTuple):
 
     tally: Tally | None = None
     """Only a ranked session has one."""
+    share_id: str | None = None
+    revocations: int = 0
+    """How many of its share ids have been revoked."""
 
 
 NO_EXTRAS = Extras()
+
+
+class Mark(NamedTuple):
+    """All that a stream must know to tell whether it has missed something. Both parts only rise."""
+
+    version: int
+    revocations: int
 
 
 class Record(NamedTuple):
@@ -24,6 +34,10 @@ class Record(NamedTuple):
     version: int = 0
     receipts: Receipts = Receipts()
     extras: Extras = NO_EXTRAS
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.version, self.extras.revocations)
 
 
 class Appended(NamedTuple):
@@ -70,8 +84,8 @@ class Store(Protocol):
 
     async def delete(self, session_id: str) -> bool: ...
 
-    async def changed_elsewhere(self, versions: Mapping[str, int]) -> list[str]:
-        """Those sessions that another process has moved from these versions, or removed."""
+    async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
+        """Those sessions that another process has moved from these marks, or removed."""
 
     async def sweep(self) -> bool:
         """Free a few expired sessions. True if there may be more."""

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from flipgames.stores.base import Change, Decide, Record, Store, full
+from flipgames.stores.base import Change, Decide, Mark, Record, Store, full
 from flipgames.stores.usage import MemoryUsage
 
 # A sweep takes only a few sessions at a time, so that it holds up no request for long.
@@ -76,7 +76,7 @@ class MemoryStore(Store):
         self._drop(session_id)
         return True
 
-    async def changed_elsewhere(self, versions: Mapping[str, int]) -> list[str]:
+    async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
         return []
 
     async def sweep(self) -> bool:

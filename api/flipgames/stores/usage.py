@@ -4,13 +4,14 @@ from collections import Counter
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
-from flipgames.stores.base import Record
+from flipgames.stores.base import NO_EXTRAS, Record
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
 _RECORD = 1024
 _NEWEST_ACTION = 8
 _OLDER_CHUNK = 832
 _RECEIPTS = 320
+_EXTRAS = 320
 _TALLY = 640
 _TALLIED_LEVEL = 80
 _LEVEL = 2048
@@ -79,6 +80,8 @@ def _size_of(record: Record) -> int:
         size += _RECEIPTS + len(creation.content)
     if entries:
         size += _RECEIPTS + len(dictionary) + len(entries) + len(contents)
+    if record.extras is not NO_EXTRAS:
+        size += _EXTRAS
     if tally := record.extras.tally:
         size += _TALLY + _TALLIED_LEVEL * len(tally.pars)
     return size

@@ -10,7 +10,7 @@ from flipgames.games import GAMES
 from flipgames.service import turns
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
-from flipgames.service.watchers import Ended, Watcher
+from flipgames.service.watchers import Ended, Viewer, Watcher
 from flipgames.stores.base import Record
 from tests.support.api import eventually, refused
 from tests.support.samples import ENDLESS, GAP, G, P, open_run
@@ -131,7 +131,7 @@ def test_a_signal_ends_open_streams_with_a_goodbye(serve, tmp_path, number, work
 
 @pytest.mark.anyio
 async def test_a_slow_reader_skips_to_the_latest_and_queues_nothing():
-    watcher = Watcher(heartbeat=60)
+    watcher = Watcher(heartbeat=60, link_number=None)
     updates = watcher.updates()
     for version in *range(1000), 5:
         watcher.offer(Record(None, version))
@@ -147,7 +147,9 @@ async def test_a_stream_that_opens_late_hides_no_change_from_an_earlier_one(shar
     async with here.running(), there.running():
         await there.store.create("id", opening)
         with ExitStack() as stack:
-            early, *late = (stack.enter_context(here.watchers.watch("id")) for _ in range(50))
+            early, *late = (
+                stack.enter_context(here.watchers.watch(Viewer("id", "id"))) for _ in range(50)
+            )
             moved = await there.sessions[GAP.id].change("id", partial(turns.act, "A h"))
             early.offer(opening)
             for watcher in late:

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import SESSION, game_path
+from flipgames.contract.paths import SESSION, SHARED, game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.server.openapi.components import schema_ref
+from flipgames.server.openapi.operations import PATH_PARAMETERS
 
-_PARAMETERS = {"session_id": {"description": "The `id` of a session. It is a secret."}}
+_REPLIES = "Each frame gets one reply, in order, with its `request_id`."
 _ORDER = "The first message is the session. A slow reader may skip versions, but gets the latest."
 
 
@@ -20,11 +21,7 @@ def build_asyncapi(openapi: Json, games: Sequence[AnyGame]) -> Json:
     channels: Json = {}
     operations: Json = {}
     for game in games:
-        name, path, prefix = (
-            game.id.replace("-", "_"),
-            game_path(game) + SESSION,
-            api_models(game).prefix,
-        )
+        name, prefix = game.id.replace("-", "_"), api_models(game).prefix
         sent, received = (
             schemas[f"{prefix}{side}Frame"]["discriminator"]["mapping"]
             for side in ("Server", "Client")
@@ -33,24 +30,27 @@ def build_asyncapi(openapi: Json, games: Sequence[AnyGame]) -> Json:
             "session": schema_ref(f"{prefix}Session")["$ref"],
             **{kind: sent[kind] for kind in ("heartbeat", "end")},
         }
-        socket, stream = f"{name}_socket", f"{name}_events"
-        channels[socket] = _channel(
-            f"{path}/ws", "websocket", "Each frame's `type` is its name.", sent | received
-        )
-        channels[stream] = _channel(
-            f"{path}/events", "http", "Each event has its message's name.", events
-        )
-        operations[f"{name}_play_live"] = _operation("receive", socket, received) | {
-            "description": "Each frame gets one reply, in order, with its `request_id`.",
-            "reply": _messages_on(socket, ["result", "problem"]),
-        }
         pushed = [kind for kind in sent if kind != "result"]
-        operations[f"{name}_push_frames"] = _operation("send", socket, pushed) | {
-            "description": _ORDER
-        }
-        operations[f"{name}_follow_events"] = _operation("send", stream, events) | {
-            "description": _ORDER
-        }
+        for place, part, on_socket in (
+            (SESSION, "", sent | received),
+            (SHARED, "shared_", {kind: sent[kind] for kind in pushed}),
+        ):
+            path, socket, stream = (
+                game_path(game) + place,
+                f"{name}_{part}socket",
+                f"{name}_{part}events",
+            )
+            channels[socket] = _channel(
+                f"{path}/ws", "websocket", "Each frame's `type` is its name.", on_socket
+            )
+            channels[stream] = _channel(
+                f"{path}/events", "http", "Each event has its message's name.", events
+            )
+            operations[f"{name}_push_{part}frames"] = _operation("send", _ORDER, socket, pushed)
+            operations[f"{name}_follow_{part}events"] = _operation("send", _ORDER, stream, events)
+        playing = _operation("receive", _REPLIES, f"{name}_socket", received)
+        reply = _messages_on(f"{name}_socket", ["result", "problem"])
+        operations[f"{name}_play_live"] = playing | {"reply": reply}
     return {
         "asyncapi": "3.1.0",
         "info": {
@@ -74,15 +74,17 @@ def _channel(address: str, server: str, description: str, payloads: dict[str, st
         "address": address,
         "description": description,
         "servers": [{"$ref": f"#/servers/{server}"}],
-        "parameters": _PARAMETERS,
+        "parameters": {
+            name: {"description": PATH_PARAMETERS[name]} for name in re.findall(r"{(\w+)}", address)
+        },
         "messages": {
             name: {"name": name, "payload": {"$ref": ref}} for name, ref in payloads.items()
         },
     }
 
 
-def _operation(action: str, channel: str, messages: Iterable[str]) -> Json:
-    return {"action": action, **_messages_on(channel, messages)}
+def _operation(action: str, description: str, channel: str, messages: Iterable[str]) -> Json:
+    return {"action": action, **_messages_on(channel, messages), "description": description}
 
 
 def _messages_on(channel: str, messages: Iterable[str]) -> Json:

@@ -7,7 +7,7 @@ from fastapi.openapi.utils import get_openapi
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import SESSION, game_path
+from flipgames.contract.paths import SESSION, SHARED, game_path
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
@@ -23,8 +23,8 @@ Two deterministic puzzle games over JSON. Start a session, then post actions to 
 * Every error is an RFC 9457 problem document with a stable `code`.
 * `expected_version` guards against races, and `Idempotency-Key` makes a retry safe.
 * Expect new fields, outcomes and codes in later releases. `status` values are closed.
-* Each session also has a WebSocket at `/ws` under its path. Its frames are the schemas whose
-  names end in `ClientFrame` and `ServerFrame`.
+* Each session and link also has a WebSocket at `/ws` under its path. Its frames are the schemas
+  whose names end in `ClientFrame` and `ServerFrame`.
 """
 _API_KEY = {
     "type": "http",
@@ -61,25 +61,33 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
         add_schema(schemas, f"{models.prefix}ClientFrame", models.client_frame)
         add_schema(schemas, f"{models.prefix}ServerFrame", models.server_frame)
 
-        _add_links(document["paths"], game_path(game) + SESSION)
+        _add_links(document["paths"], game_path(game))
     document["components"]["schemas"] = dict(sorted(schemas.items()))
     drop_field_titles(schemas)
     return document
 
 
-def _add_links(paths: Json, session: str) -> None:
-    """Lead from a new session to all that can be done with it, and from a save to loading it."""
-    links = {
+def _links_to(paths: Json, start: str, field: str) -> Json:
+    """Links to all that is under a path, whose last part is this field of an answer."""
+    parameters = {start.rpartition("/")[2].strip("{}"): f"$response.body#/{field}"}
+    return {
         operation["operationId"]: {
             "operationId": operation["operationId"],
-            "parameters": {"session_id": "$response.body#/id"},
+            "parameters": parameters,
         }
         for path, operations in paths.items()
-        if path.startswith(session)
+        if path.startswith(start)
         for operation in operations.values()
     }
-    for path in (session.rpartition("/")[0], f"{session}/fork"):
-        paths[path]["post"]["responses"]["201"]["links"] = links
+
+
+def _add_links(paths: Json, game: str) -> None:
+    """Lead from a new thing to all that can be done with it, and from a save to loading it."""
+    session = game + SESSION
+    for path in (f"{game}/sessions", f"{session}/fork"):
+        paths[path]["post"]["responses"]["201"]["links"] = _links_to(paths, session, "id")
+    links = _links_to(paths, game + SHARED, "share_id")
+    paths[f"{session}/share"]["post"]["responses"]["200"]["links"] = links
     load = paths[f"{session}/load"]["post"]["operationId"]
     paths[f"{session}/save"]["get"]["responses"]["200"]["links"] = {
         load: {

@@ -10,6 +10,7 @@ from flipgames.engine.saves import SaveDict, write_save
 from flipgames.files.shipped import shipped
 
 SESSION_ID = "hT3kq0v9Zb1sWmC8yLxA4g"
+SHARE_ID = "Qm4Tz8c1LwYe6Rk0pVn3Jd7uHs2Xb9Fa5GiOt1Ky"
 
 
 class RecordedExamples(TypedDict):

@@ -11,14 +11,12 @@ from flipgames.server.openapi.examples import SESSION_ID, RecordedExamples
 from flipgames.server.routing.keys import UUID_KEY, KeyRule
 from flipgames.server.routing.operation import Operation
 
-_SESSION_ID = {
-    "name": "session_id",
-    "in": "path",
-    "required": True,
-    "description": "The `id` of a session. It is a secret.",
-    "schema": {"type": "string"},
+_TEXT = {"type": "string"}
+PATH_PARAMETERS = {
+    "session_id": "The `id` of a session. It is a secret.",
+    "share_id": "The `share_id` of a watch-only link.",
 }
-_LOCATION = {"description": "The session's path.", "required": True, "schema": {"type": "string"}}
+_LOCATION = {"description": "The session's path.", "required": True, "schema": _TEXT}
 _RETRY_AFTER = {
     "description": "Seconds to wait before trying again.",
     "required": True,
@@ -50,8 +48,11 @@ def describe(operation: Operation, generated: Json, examples: RecordedExamples) 
 
 def _parameters(operation: Operation) -> list[Json]:
     parameters = _query_parameters(operation.query) if operation.query else []
-    if SESSION in operation.path:
-        parameters.append(_SESSION_ID)
+    parameters += [
+        {"name": name, "in": "path", "required": True, "description": meaning, "schema": _TEXT}
+        for name, meaning in PATH_PARAMETERS.items()
+        if f"{{{name}}}" in operation.path
+    ]
     if operation.key_rule:
         parameters.append(_key_parameter(operation.key_rule))
     return parameters

@@ -9,42 +9,40 @@ from orjson import dumps
 from starlette.types import Receive, Scope, Send
 
 from flipgames.contract.frames import EndFrame, HeartbeatFrame
-from flipgames.contract.paths import SESSION
 from flipgames.engine.fields import Input, Json, Output
 from flipgames.server.openapi.components import schema_ref
-from flipgames.server.routing.operation import Call
+from flipgames.server.routing.operation import EVENT_STREAM, Call
 from flipgames.server.routing.responses import NO_STORE
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames
 from flipgames.service.sessions import Sessions
-from flipgames.service.watchers import Ended, Heartbeat, Watcher, Watchers
+from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher, Watchers
 from flipgames.stores.base import Record
 
-_MEDIA_TYPE = "text/event-stream"
 _HEADERS = NO_STORE | {"X-Accel-Buffering": "no"}
 
 
 class _EventStream(Response):
     """It counts as an open stream only while it is being sent, so no failure can leak a slot."""
 
-    def __init__(self, sessions: Sessions, watchers: Watchers, session_id: str) -> None:
+    def __init__(self, sessions: Sessions, watchers: Watchers, viewer: Viewer) -> None:
         super().__init__()
         self._sessions = sessions
         self._watchers = watchers
-        self._session_id = session_id
+        self._viewer = viewer
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # Watch first and read second, so that no change falls between the two.
-        with self._watchers.watch(self._session_id) as watcher:
-            watcher.offer(await self._sessions.read(self._session_id))
+        with self._watchers.watch(self._viewer) as watcher:
+            watcher.offer(await self._sessions.read(self._viewer.session_id))
             events = () if scope.get("headers_only") else self._events(watcher)
-            await StreamingResponse(events, 200, _HEADERS, _MEDIA_TYPE)(scope, receive, send)
+            await StreamingResponse(events, 200, _HEADERS, EVENT_STREAM)(scope, receive, send)
 
     async def _events(self, watcher: Watcher) -> AsyncIterator[bytes]:
         async for update in watcher.updates():
             match update:
                 case Record():
-                    session = dumps(self._sessions.show(self._session_id, update)).decode()
+                    session = dumps(self._sessions.show(self._viewer.shown_id, update)).decode()
                     yield format_sse_event(
                         event="session", id=str(update.version), data_str=session
                     )
@@ -62,14 +60,14 @@ def add_events_route(routes: GameRoutes) -> None:
     }
     one_event = {"oneOf": [_event_schema(name, model.__name__) for name, model in data.items()]}
 
-    @routes.get(f"{SESSION}/events", {_MEDIA_TYPE: one_event})
-    async def follow_events(call: Call[Input]) -> Response:
+    @routes.view("/events", {EVENT_STREAM: one_event})
+    async def follow_events(call: Call[Input], viewer: Viewer, record: Record) -> Response:
         """Follow a session as server-sent events.
 
         A `session` event comes at once and after each change, a `heartbeat` when it is quiet, and
         `end` last. A slow reader may skip versions, but always gets the latest.
         """
-        return _EventStream(routes.sessions, routes.backend.watchers, call.session_id)
+        return _EventStream(routes.sessions, routes.backend.watchers, viewer)
 
 
 def _event_schema(name: str, model: str) -> Json:

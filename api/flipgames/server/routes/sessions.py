@@ -1,34 +1,22 @@
-"""Routes that make, show and remove sessions."""
+"""Routes that make, share and remove sessions."""
 
-from fastapi import Response
-
-from flipgames.contract.answers import Progress, RankedRecord
-from flipgames.contract.dicts import ProgressDict, RankedRecordDict, SessionDict
-from flipgames.contract.paths import SESSION
+from flipgames.contract.answers import Share
+from flipgames.contract.dicts import ShareDict
+from flipgames.contract.paths import SESSION, SHARED
 from flipgames.contract.requests import (
     DEFAULT_RANKED_ACTIONS,
-    BoardQuery,
     CreateRequest,
     EmptyRequest,
 )
 from flipgames.engine.fields import Input
 from flipgames.engine.game import DEFAULT_DIFFICULTY, Level
 from flipgames.engine.levels import generate_levels, make_pack
-from flipgames.engine.saves import Save, SaveDict, write_save
-from flipgames.errors.refusal import Refusal
+from flipgames.engine.saves import Save
 from flipgames.server.routing.operation import Call
-from flipgames.server.routing.responses import NO_STORE
+from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.routes import GameRoutes
-from flipgames.service import views
 from flipgames.service.sessions import ranked
 from flipgames.stores.base import Record
-
-_TEXT = {"type": "string"}
-_BOARD_HEADERS = NO_STORE | {
-    # A level's name is in the board, so browsers are told to run nothing in it.
-    "Content-Security-Policy": "default-src 'none'",
-    "X-Content-Type-Options": "nosniff",
-}
 
 
 def add_session_routes(routes: GameRoutes) -> None:
@@ -59,11 +47,6 @@ def add_session_routes(routes: GameRoutes) -> None:
             return ranked(game, start, call.input.ranked.max_actions or DEFAULT_RANKED_ACTIONS)
         return Record(start)
 
-    @routes.get(SESSION, models.session)
-    async def get_session(call: Call[Input]) -> SessionDict:
-        """Read a session."""
-        return sessions.show(call.session_id, await sessions.read(call.session_id))
-
     @routes.command("DELETE", SESSION)
     async def delete_session(call: Call[Input]) -> None:
         """Delete a session."""
@@ -83,35 +66,17 @@ def add_session_routes(routes: GameRoutes) -> None:
         """
         return Record((await sessions.read_unranked(call.session_id)).run)
 
-    @routes.get(f"{SESSION}/record", RankedRecord, own_problems=("not_ranked",))
-    async def get_record(call: Call[Input]) -> RankedRecordDict:
-        """Read a ranked session's record.
+    @routes.post(f"{SESSION}/share", EmptyRequest, Share, own_problems=("server_full",))
+    async def share(call: Call[EmptyRequest]) -> ShareDict:
+        """Get a watch-only link.
 
-        It proves that these actions were played here, in this time. It cannot prove that no solver
-        ran elsewhere.
+        It is the same one until it is revoked.
         """
-        if tally := (await sessions.read(call.session_id)).extras.tally:
-            return views.record(tally)
-        detail = 'Only a ranked session has a record. Create one with {"ranked": {}}.'
-        raise Refusal("not_ranked", detail)
+        share_id = await routes.links.share(call.session_id)
+        path = routes.path_prefix + SHARED.format(share_id=share_id)
+        return {"share_id": share_id, "url": public_path(call.request.scope, path)}
 
-    @routes.get(f"{SESSION}/progress", Progress)
-    async def get_progress(call: Call[Input]) -> ProgressDict:
-        """Sum up the run, level by level."""
-        return views.progress(game, (await sessions.read(call.session_id)).run)
-
-    @routes.get(f"{SESSION}/save", models.save)
-    async def get_save(call: Call[Input]) -> SaveDict:
-        """Save the run."""
-        return write_save(game, (await sessions.read(call.session_id)).run)
-
-    @routes.get(f"{SESSION}/board", {"text/plain": _TEXT, "image/svg+xml": _TEXT}, BoardQuery)
-    async def get_board(call: Call[BoardQuery]) -> Response:
-        """Draw the board.
-
-        The drawing is for people and may change between releases; programs should read the state.
-        """
-        run = (await sessions.read(call.session_id)).run
-        if call.input.format == "svg":
-            return Response(game.board_svg(run), 200, _BOARD_HEADERS, "image/svg+xml")
-        return Response(game.board_text(run), 200, _BOARD_HEADERS, "text/plain")
+    @routes.command("DELETE", f"{SESSION}/share", own_problems=("server_full",))
+    async def revoke_share(call: Call[Input]) -> None:
+        """Revoke the watch-only link, and end its streams."""
+        await routes.links.revoke(call.session_id)

@@ -11,14 +11,14 @@ from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
 
 from flipgames.contract.frames import MAX_FRAME_BYTES, ActionFrame, RequestId, RestartFrame
-from flipgames.contract.paths import SESSION
+from flipgames.contract.paths import SESSION, SHARED
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
 from flipgames.service.sessions import Sessions
-from flipgames.service.watchers import Ended, Heartbeat, Watcher
+from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher
 from flipgames.stores.base import Record
 
 log = logging.getLogger("flipgames")
@@ -30,15 +30,18 @@ def add_socket_route(routes: GameRoutes) -> None:
     sessions, backend = routes.sessions, routes.backend
     read_frame = TypeAdapter(routes.models.client_frame).validator.validate_python
 
+    @routes.app.websocket(f"{routes.path_prefix}{SHARED}/ws", f"{routes.id_prefix}watch_live")
     @routes.app.websocket(f"{routes.path_prefix}{SESSION}/ws", f"{routes.id_prefix}play_live")
-    async def play_live(socket: WebSocket, session_id: str) -> None:
+    async def serve_socket(socket: WebSocket) -> None:
         # Even a refusal is sent as a frame, because a browser cannot read why a handshake failed.
         await socket.accept()
         with suppress(WebSocketDisconnect):
             try:
-                with backend.watchers.watch(session_id) as watcher:
-                    watcher.offer(await sessions.read(session_id))
-                    await _Connection(socket, sessions, session_id, watcher, read_frame).run()
+                viewer, _ = await routes.look_up(socket.path_params)
+                # Read again once it is watched, so that no change falls between the two.
+                with backend.watchers.watch(viewer) as watcher:
+                    watcher.offer(await sessions.read(viewer.session_id))
+                    await _Connection(socket, sessions, viewer, watcher, read_frame).run()
             except Refusal as refusal:
                 await refuse_socket(socket, refusal)
 
@@ -52,7 +55,7 @@ async def refuse_socket(socket: WebSocket, refusal: Refusal) -> None:
 class _Connection:
     socket: WebSocket
     sessions: Sessions
-    session_id: str
+    viewer: Viewer
     watcher: Watcher
     read_frame: Callable[[object], ActionFrame[object] | RestartFrame]
 
@@ -72,7 +75,8 @@ class _Connection:
         async for update in self.watcher.updates():
             match update:
                 case Record():
-                    await self._send(frames.session(self.sessions.show(self.session_id, update)))
+                    session = self.sessions.show(self.viewer.shown_id, update)
+                    await self._send(frames.session(session))
                 case Heartbeat():
                     await self._send(frames.HEARTBEAT)
                 case Ended(reason):
@@ -102,9 +106,11 @@ class _Connection:
                 detail = f"A frame may have at most {MAX_FRAME_BYTES:,} bytes. Send less."
                 raise Refusal("body_too_large", detail)
             document = parse(data)
+            if self.viewer.link_number is not None:
+                raise Refusal("read_only", "This link only watches. Play with the session's id.")
             frame = self.read_frame(document)
             play = partial(turns.act, frame.action) if frame.type == "action" else turns.restart
-            made = await self.sessions.change(self.session_id, play, frame.expected_version)
+            made = await self.sessions.change(self.viewer.session_id, play, frame.expected_version)
             return frames.result(made.answer, frame.request_id), made.record
         except ValidationError as error:
             refusal = refusal_of(document, error.errors())

@@ -8,7 +8,7 @@ from typing import Generic, Literal, TypeVar
 from fastapi import Request, Response
 from pydantic import BaseModel
 
-from flipgames.contract.paths import SESSION
+from flipgames.contract.paths import SESSION, SHARED
 from flipgames.engine.fields import Input, Json
 from flipgames.errors.codes import ProblemCode
 from flipgames.errors.refusal import Refusal
@@ -17,6 +17,8 @@ from flipgames.stores.receipts import Key
 
 T = TypeVar("T")
 InputT = TypeVar("InputT", covariant=True)
+
+EVENT_STREAM = "text/event-stream"
 
 _ANY_REQUEST: tuple[ProblemCode, ...] = (
     "malformed_request",
@@ -87,6 +89,10 @@ class Operation:
     """Those that the endpoint raises, beside those that follow from the fields above."""
 
     @property
+    def is_stream(self) -> bool:
+        return isinstance(self.answer, Mapping) and EVENT_STREAM in self.answer
+
+    @property
     def needs_body(self) -> bool:
         fields = self.body.model_fields.values() if self.body else ()
         return any(field.is_required() for field in fields)
@@ -97,7 +103,7 @@ class Operation:
         codes: set[ProblemCode] = {*_ANY_REQUEST, *self.own_problems}
         if self.method != "GET":
             codes.add("origin_not_allowed")
-        if SESSION in self.path:
+        if SESSION in self.path or SHARED in self.path:
             codes |= {"session_not_found", "not_found", "store_unavailable"}
         if self.body:
             codes |= {

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from typing_extensions import TypedDict
 
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import game_path
+from flipgames.contract.paths import SESSION, SHARED, game_path
 from flipgames.contract.requests import ChangeRequest
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame
@@ -27,6 +27,7 @@ from flipgames.server.routing.responses import NO_STORE, JsonResponse
 from flipgames.server.routing.route import Guards, OperationRoute
 from flipgames.service.backend import Backend
 from flipgames.service.turns import Play
+from flipgames.service.watchers import Viewer
 from flipgames.stores.base import Record
 
 T = TypeVar("T")
@@ -37,6 +38,7 @@ Answer = Mapping[str, object] | bytes | Response
 """A JSON object, the same already serialized, or a response of another media type."""
 Endpoint = Callable[[Call[InputT]], Awaitable[T]]
 Declare = Callable[[Endpoint[InputT, T]], None]
+ViewEndpoint = Callable[[Call[InputT], Viewer, Record], Awaitable[Answer]]
 
 
 class Options(TypedDict, total=False):
@@ -118,12 +120,13 @@ class Routes:
         self,
         method: Literal["GET", "POST", "DELETE"],
         path: str,
-        declared: Endpoint[InputT, object],
+        declared: Callable[..., object],
         respond: Endpoint[Any, Response],
+        name: str | None = None,
         **fields: Any,
     ) -> None:
         operation = Operation(
-            id=self.id_prefix + declared.__name__,
+            id=self.id_prefix + (name or declared.__name__),
             tag=self._tag,
             docstring=inspect.getdoc(declared) or "",
             method=method,
@@ -145,6 +148,34 @@ class GameRoutes(Routes):
         self.game = game
         self.models = api_models(game)
         self.sessions = backend.sessions[game.id]
+        self.links = backend.links[game.id]
+
+    async def look_up(self, parameters: Mapping[str, str]) -> tuple[Viewer, Record]:
+        """The session that a path names, by its own id or by a link."""
+        if "share_id" in parameters:
+            return await self.links.follow(parameters["share_id"])
+        session_id = parameters["session_id"]
+        return Viewer(session_id, session_id), await self.sessions.read(session_id)
+
+    def view(
+        self,
+        path: str,
+        answer: type[BaseModel] | Content,
+        query: type[InputT] | None = None,
+        **options: Unpack[Options],
+    ) -> Callable[[ViewEndpoint[InputT]], None]:
+        """A GET under a session, and the same under its watch-only link."""
+
+        def declare(endpoint: ViewEndpoint[InputT]) -> None:
+            async def show(call: Call[InputT]) -> Answer:
+                return await endpoint(call, *await self.look_up(call.request.path_params))
+
+            add = partial(self._add, "GET", answer=answer, query=query, **options)
+            add(SESSION + path, endpoint, _responding(show))
+            shared_name = endpoint.__name__.replace("_", "_shared_", 1)
+            add(SHARED + path, endpoint, _responding(show), shared_name)
+
+        return declare
 
     def change(
         self, path: str, body: type[ChangeT], answer: type[BaseModel], **options: Unpack[Options]

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 # Our own lines never hold an id, but a library's line or a traceback could.
-_SESSION_ID = re.compile(r"(?<=/sessions/)[^/\s\"']+|(?<=flipgames:\{)[^}]+")
+_SESSION_ID = re.compile(r"(?:(?<=/sessions/)|(?<=/shared/))[^/\s\"']+|(?<=flipgames:\{)[^}]+")
 
 
 def _redact(text: str) -> str:

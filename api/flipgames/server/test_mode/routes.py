@@ -55,7 +55,7 @@ def _inject(routes: Routes, faults: Faults) -> set[str]:
     operations = set()
     for route in routes.app.routes:
         if isinstance(route, OperationRoute | WebSocketRoute):
-            is_stream = route.path.endswith(("/events", "/ws"))
+            is_stream = isinstance(route, WebSocketRoute) or route.operation.is_stream
             target = Target(route.name, None, is_stream, not route.path.startswith("/v1/"))
             route.app = with_faults(route.app, faults, target)
             operations.add(route.name)

@@ -22,6 +22,13 @@ class NewSession(NamedTuple):
     extras: bytes
 
 
+class Head(NamedTuple):
+    """The part of a session that is cheap to poll."""
+
+    version: int
+    extras: bytes
+
+
 class Missing:
     """There is no such session."""
 
@@ -91,8 +98,8 @@ class Database(Protocol):
 
     async def delete(self, session_id: str) -> bool: ...
 
-    async def versions(self, session_ids: Sequence[str]) -> Mapping[str, int]:
-        """The versions of those that exist. This renews none of them."""
+    async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
+        """Of those sessions that exist. This renews none of them."""
 
     async def sweep(self) -> bool: ...
 

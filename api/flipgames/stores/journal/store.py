@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from flipgames.engine.game import Run
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.base import Appended, Change, Decide, Record, Store, unavailable
+from flipgames.stores.base import Appended, Change, Decide, Mark, Record, Store, unavailable
 from flipgames.stores.journal.cache import Cache, Cached
 from flipgames.stores.journal.database import (
     Append,
@@ -121,9 +121,12 @@ class JournaledStore(Store):
         self._cache.drop(session_id)
         return await self._database.delete(session_id)
 
-    async def changed_elsewhere(self, versions: Mapping[str, int]) -> list[str]:
-        stored = await self._database.versions(list(versions))
-        return [key for key, version in versions.items() if stored.get(key) != version]
+    async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
+        stored = {
+            session_id: Mark(head.version, read_extras(head.extras).revocations)
+            for session_id, head in (await self._database.heads(list(marks))).items()
+        }
+        return [session_id for session_id, mark in marks.items() if stored.get(session_id) != mark]
 
     async def sweep(self) -> bool:
         return await self._database.sweep()

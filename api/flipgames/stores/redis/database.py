@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import secrets
 import time
 from collections.abc import Mapping, Sequence
@@ -16,6 +17,7 @@ from flipgames.stores.base import full, unavailable
 from flipgames.stores.journal.database import (
     Database,
     Fetched,
+    Head,
     Header,
     Missing,
     NewSession,
@@ -34,6 +36,7 @@ log = logging.getLogger("flipgames")
 _TIMEOUT_SECONDS = 2.0
 _COUNT_KEPT_SECONDS = 15.0
 _SECRET = "flipgames:secret"
+_HEAD = re.compile(rb"(\d+) (\d+) .*\n(.*)")
 _DIGESTS = {
     script: sha1(script.encode(), usedforsecurity=False).hexdigest()
     for script in (scripts.INSERT, scripts.WRITE, scripts.FETCH, scripts.DELETE)
@@ -101,11 +104,13 @@ class RedisDatabase(Database):
     async def delete(self, session_id: str) -> bool:
         return bool(await self._script(scripts.DELETE, session_id))
 
-    async def versions(self, session_ids: Sequence[str]) -> Mapping[str, int]:
+    async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
         heads = await self._call("MGET", *(key(session_id, "head") for session_id in session_ids))
-        pairs = zip(session_ids, heads, strict=True)
-        ours = tuple(b"%d " % known for known in range(1, FORMAT_VERSION + 1))
-        return {one: int(head.split()[1]) for one, head in pairs if head and head.startswith(ours)}
+        return {
+            session_id: Head(int(found[2]), found[3])
+            for session_id, head in zip(session_ids, heads, strict=True)
+            if head and (found := _HEAD.fullmatch(head)) and int(found[1]) <= FORMAT_VERSION
+        }
 
     async def sweep(self) -> bool:
         return False  # Redis expires keys by itself.

@@ -15,6 +15,7 @@ from flipgames.stores.base import full
 from flipgames.stores.journal.database import (
     Database,
     Fetched,
+    Head,
     Header,
     Missing,
     NewSession,
@@ -159,15 +160,16 @@ class SqliteDatabase(Database):
             lambda db: db.execute(query, (session_id, self._expiry.cutoff())).rowcount > 0
         )
 
-    async def versions(self, session_ids: Sequence[str]) -> Mapping[str, int]:
+    async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
         query = (
-            "SELECT id, version FROM sessions"
+            "SELECT id, version, extras FROM sessions"
             " WHERE id IN (SELECT value FROM json_each(?)) AND +expires > ?"
         )
         ids = json.dumps(session_ids)
-        return await self._reader.run(
-            lambda db: dict(db.execute(query, (ids, self._expiry.cutoff())))
+        rows = await self._reader.run(
+            lambda db: db.execute(query, (ids, self._expiry.cutoff())).fetchall()
         )
+        return {session_id: Head(version, extras) for session_id, version, extras in rows}
 
     async def sweep(self) -> bool:
         await self._expiry.write_owed_renewals()

@@ -1,0 +1,64 @@
+"""Routes that show a session, to its player or through a watch-only link."""
+
+from fastapi import Response
+
+from flipgames.contract.answers import Progress, RankedRecord
+from flipgames.contract.dicts import ProgressDict, RankedRecordDict, SessionDict
+from flipgames.contract.requests import BoardQuery
+from flipgames.engine.fields import Input
+from flipgames.engine.saves import SaveDict, write_save
+from flipgames.errors.refusal import Refusal
+from flipgames.server.routing.operation import Call
+from flipgames.server.routing.responses import NO_STORE
+from flipgames.server.routing.routes import GameRoutes
+from flipgames.service import views
+from flipgames.service.watchers import Viewer
+from flipgames.stores.base import Record
+
+_TEXT = {"type": "string"}
+_BOARD_HEADERS = NO_STORE | {
+    # A level's name is in the board, so browsers are told to run nothing in it.
+    "Content-Security-Policy": "default-src 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def add_view_routes(routes: GameRoutes) -> None:
+    game, models = routes.game, routes.models
+
+    @routes.view("", models.session)
+    async def get_session(call: Call[Input], viewer: Viewer, record: Record) -> SessionDict:
+        """Read a session."""
+        return routes.sessions.show(viewer.shown_id, record)
+
+    @routes.view("/board", {"text/plain": _TEXT, "image/svg+xml": _TEXT}, BoardQuery)
+    async def get_board(call: Call[BoardQuery], viewer: Viewer, record: Record) -> Response:
+        """Draw the board.
+
+        The drawing is for people and may change between releases; programs should read the state.
+        """
+        if call.input.format == "svg":
+            return Response(game.board_svg(record.run), 200, _BOARD_HEADERS, "image/svg+xml")
+        return Response(game.board_text(record.run), 200, _BOARD_HEADERS, "text/plain")
+
+    @routes.view("/progress", Progress)
+    async def get_progress(call: Call[Input], viewer: Viewer, record: Record) -> ProgressDict:
+        """Sum up the run, level by level."""
+        return views.progress(game, record.run)
+
+    @routes.view("/record", RankedRecord, own_problems=("not_ranked",))
+    async def get_record(call: Call[Input], viewer: Viewer, record: Record) -> RankedRecordDict:
+        """Read a ranked session's record.
+
+        It proves that these actions were played here, in this time. It cannot prove that no solver
+        ran elsewhere.
+        """
+        if tally := record.extras.tally:
+            return views.record(tally)
+        detail = 'Only a ranked session has a record. Create one with {"ranked": {}}.'
+        raise Refusal("not_ranked", detail)
+
+    @routes.view("/save", models.save)
+    async def get_save(call: Call[Input], viewer: Viewer, record: Record) -> SaveDict:
+        """Save the run."""
+        return write_save(game, record.run)

@@ -1,0 +1,66 @@
+"""Watch-only links: making them, revoking them, and following them to their sessions."""
+
+from collections.abc import Callable
+from secrets import compare_digest
+
+from flipgames.engine.game import AnyGame
+from flipgames.errors.refusal import Refusal
+from flipgames.service.ids import new_share_id, session_behind
+from flipgames.service.sessions import session_not_found
+from flipgames.service.watchers import Viewer, Watchers
+from flipgames.stores.base import Appended, Change, Extras, Record, Store
+
+
+class Links:
+    """The links to one game's sessions."""
+
+    def __init__(self, game: AnyGame, store: Store, watchers: Watchers) -> None:
+        self._game = game
+        self._store = store
+        self._watchers = watchers
+
+    async def share(self, session_id: str) -> str:
+        secret = await self._store.secret()
+
+        def shared(extras: Extras) -> Extras:
+            if extras.share_id:
+                return extras
+            return extras._replace(share_id=new_share_id(secret, session_id))
+
+        share_id = (await self._change(session_id, shared)).extras.share_id
+        assert share_id is not None
+        return share_id
+
+    async def revoke(self, session_id: str) -> None:
+        def revoked(extras: Extras) -> Extras:
+            if not extras.share_id:
+                return extras
+            return extras._replace(share_id=None, revocations=extras.revocations + 1)
+
+        self._watchers.announce(session_id, await self._change(session_id, revoked))
+
+    async def follow(self, share_id: str) -> tuple[Viewer, Record]:
+        session_id = session_behind(await self._store.secret(), share_id)
+        record = await self._store.read(session_id) if session_id else None
+        if not (
+            session_id
+            and record
+            and record.run.pack.game == self._game.id
+            and compare_digest(record.extras.share_id or "", share_id)
+        ):
+            detail = "This link shows no session. It may be revoked, or its session may be gone."
+            raise Refusal("session_not_found", detail)
+        return Viewer(session_id, share_id, record.extras.revocations), record
+
+    async def _change(self, session_id: str, edit: Callable[[Extras], Extras]) -> Record:
+        def decide(record: Record) -> Change:
+            if record.run.pack.game != self._game.id:
+                raise session_not_found()
+            if (extras := edit(record.extras)) is not record.extras:
+                record = record._replace(extras=extras)
+            return Change(record, Appended(()), b"")
+
+        change = await self._store.update(session_id, decide)
+        if change is None:
+            raise session_not_found()
+        return change.record
