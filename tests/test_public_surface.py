@@ -18,8 +18,8 @@ NAMES = {
     "flipgames.testing": "flipgames_url live_server",
     "flipgames.models": "BatchResult GameDescription GapFlipAction GapFlipCommand GapFlipFlip "
     "GapFlipLevel GapFlipSession GapFlipState GravityFlipAction GravityFlipLevel "
-    "GravityFlipSession GravityFlipState Hint LevelCheck Outcome Problem Progress "
-    "RankedRecord ReplayResult Result Session",
+    "GravityFlipSession GravityFlipState Hint LevelCheck NewScorecard Outcome Problem Progress "
+    "RankedRecord ReplayResult Result Scorecard Session",
 }
 OPERATIONS = {
     "act": "session action expected_version",
@@ -27,6 +27,7 @@ OPERATIONS = {
     "board": "session format",
     "check_levels": "levels",
     "create": "levels save seed difficulty count ranked max_actions",
+    "create_scorecard": "suite levels seed difficulty count name max_actions",
     "delete": "session",
     "describe": "",
     "fork": "session",
@@ -40,6 +41,7 @@ OPERATIONS = {
     "restart": "session expected_version",
     "revoke_share": "session",
     "save": "session",
+    "scorecard": "scorecard",
     "share": "session",
     "steps": "steps",
 }

@@ -5,11 +5,13 @@ from flipgames.contract.answers import (
     GameDescription,
     Hint,
     LevelCheck,
+    NewScorecard,
     Outcome,
     Progress,
     RankedRecord,
     ReplayResult,
     Result,
+    Scorecard,
     Session,
 )
 from flipgames.contract.problems import Problem
@@ -43,11 +45,13 @@ __all__ = [
     "GravityFlipState",
     "Hint",
     "LevelCheck",
+    "NewScorecard",
     "Outcome",
     "Problem",
     "Progress",
     "RankedRecord",
     "ReplayResult",
     "Result",
+    "Scorecard",
     "Session",
 ]

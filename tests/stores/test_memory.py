@@ -9,7 +9,7 @@ import pytest
 
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import Record
-from flipgames.stores.memory import MemoryStore
+from flipgames.stores.memory.store import MemoryStore
 from tests.support.samples import ENDLESS, GAP, GRAVITY, MIRROR, WORST, campaign, open_run
 
 pytestmark = pytest.mark.anyio
@@ -114,7 +114,9 @@ async def test_when_it_is_full_a_refused_move_changes_nothing_and_undo_still_wor
 
 async def test_expired_sessions_make_room_and_are_swept_a_few_at_a_time():
     now = 0
-    store = MemoryStore(ttl=10, max_sessions=120, budget=BUDGET, clock=lambda: now)
+    store = MemoryStore(
+        ttl=10, scorecard_ttl=10, max_sessions=120, budget=BUDGET, clock=lambda: now
+    )
     for number in range(120):
         await store.create(str(number), Record(open_run(GAP, {**ENDLESS, "name": str(number)})))
     now = 9

@@ -18,10 +18,12 @@ from flipgames.contract.answers import (
     GameDescription,
     Hint,
     LevelCheck,
+    NewScorecard,
     Progress,
     RankedRecord,
     ReplayResult,
     Result,
+    Scorecard,
 )
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
@@ -134,6 +136,28 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     def hint(self, session: SessionOrId) -> Hint[ActionT]:
         """A shortest way to clear the current level."""
         return self._send(self._calls.hint(session))
+
+    def create_scorecard(
+        self,
+        *,
+        suite: str | None = None,
+        levels: Sequence[LevelT | Json] | None = None,
+        seed: int | None = None,
+        difficulty: Difficulty | None = None,
+        count: int | None = None,
+        name: str | None = None,
+        max_actions: int | None = None,
+    ) -> NewScorecard:
+        """A ranked session for each level of a `suite`, of your `levels`, or from a `seed`."""
+        generate = {"seed": seed, "difficulty": difficulty, "count": count}
+        call = self._calls.create_scorecard(
+            generate, suite=suite, levels=levels, name=name, max_actions=max_actions
+        )
+        return self._send(call)
+
+    def scorecard(self, scorecard: NewScorecard | str) -> Scorecard:
+        """A scorecard's results so far."""
+        return self._send(self._calls.scorecard(scorecard))
 
     def steps(
         self, steps: Iterable[tuple[SessionOrId, ActionT | str | Json]]

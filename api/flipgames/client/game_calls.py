@@ -15,10 +15,12 @@ from flipgames.contract.answers import (
     GameDescription,
     Hint,
     LevelCheck,
+    NewScorecard,
     Progress,
     RankedRecord,
     ReplayResult,
     Result,
+    Scorecard,
     Session,
     Share,
 )
@@ -107,6 +109,14 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def hint(self, session: SessionOrId) -> Call[Hint[ActionT]]:
         return Call("GET", f"{self._path(session)}/hint", _reader(self._models.hint))
+
+    def create_scorecard(self, generate: Json, **fields: object) -> Call[NewScorecard]:
+        body = _given(**fields, generate=_given(**generate) or None)
+        return Call("POST", f"{self._url}/scorecards", _reader(NewScorecard), body, "with_key")
+
+    def scorecard(self, scorecard: NewScorecard | str) -> Call[Scorecard]:
+        scorecard_id = quote(scorecard if isinstance(scorecard, str) else scorecard.id, safe="")
+        return Call("GET", f"{self._url}/scorecards/{scorecard_id}", _reader(Scorecard))
 
     def steps(
         self, steps: Iterable[tuple[SessionOrId, object]]

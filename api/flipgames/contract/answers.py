@@ -52,6 +52,8 @@ class GameDescription(GameSummary, Generic[LevelT, ActionT]):
     """An example of each kind of action."""
     hints: bool
     """Whether this server answers `hint` and `levels/check`."""
+    suites: list[str] = Field(default_factory=list)
+    """The suites that a scorecard can be made of."""
     levels: list[LevelT]
     """The campaign."""
 
@@ -180,6 +182,28 @@ class RankedRecord(Output):
     """The same for the same levels on any server, whatever their names."""
     started_at: AwareDatetime
     last_action_at: AwareDatetime | None
+
+
+class NewScorecard(Output):
+    """A scorecard, and the sessions to play for it."""
+
+    id: str
+    """It leads to the results alone, so it can be published."""
+    sessions: list[str]
+    """The id of a ranked session for each level, in order. They are secrets."""
+
+
+class Scorecard(Output):
+    """The results so far. It holds no session id."""
+
+    id: str
+    name: str | None
+    """It is its author's text: show it as text."""
+    levels_digest: str
+    """Of all its levels, as a ranked session on them would have it."""
+    score: _Score | None
+    """The mean over the episodes, in which one that was not played has 0."""
+    episodes: list[RankedRecord]
 
 
 class Share(Output):

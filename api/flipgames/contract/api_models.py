@@ -36,6 +36,7 @@ class ApiModels:
         self.save = make(Save, level, game=this_game, rules_version=rules_version)
         self.level_file = make(requests.LevelFile, level)
         self.create_request = make(requests.CreateRequest, level, self.save)
+        self.scorecard_request = make(requests.ScorecardRequest, level)
         self.action_request = make(requests.ActionRequest, action)
         self.batch_request = make(requests.BatchRequest, action)
         self.load_request = make(requests.LoadRequest, self.save)

@@ -37,6 +37,7 @@ class GameDescriptionDict(GameSummaryDict):
     rules_version: int
     actions: Sequence[object]
     hints: bool
+    suites: Sequence[str]
     levels: Sequence[object]
 
 
@@ -116,6 +117,19 @@ class RankedRecordDict(TypedDict):
     levels_digest: str
     started_at: str
     last_action_at: str | None
+
+
+class NewScorecardDict(TypedDict):
+    id: str
+    sessions: Sequence[str]
+
+
+class ScorecardDict(TypedDict):
+    id: str
+    name: str | None
+    levels_digest: str
+    score: float | None
+    episodes: list[RankedRecordDict]
 
 
 class ShareDict(TypedDict):

@@ -6,10 +6,16 @@ from flipgames.engine.game import AnyGame
 
 SESSION = "/sessions/{session_id}"
 SHARED = "/shared/{share_id}"
+SCORECARD = "/scorecards/{scorecard_id}"
 
 
 def game_path(game: AnyGame) -> str:
     return f"/v1/games/{game.id}"
+
+
+def with_id(path: str, id: str) -> str:
+    """A path that ends with a parameter, with that filled in."""
+    return path.rpartition("{")[0] + id
 
 
 def is_share_id(text: str) -> bool:

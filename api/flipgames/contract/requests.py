@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Annotated, Generic, Literal, Self, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 from typing_extensions import TypeAliasType
 
 from flipgames.engine.fields import (
@@ -11,12 +11,15 @@ from flipgames.engine.fields import (
     MAX_LEVELS,
     Count,
     Input,
+    Json,
+    Name,
     has_values,
     invalid,
     pattern_in_any_case,
     tidy_word,
 )
 from flipgames.engine.game import DIFFICULTIES, Difficulty, Level
+from flipgames.engine.levels import Suite
 from flipgames.engine.saves import MAX_ACTIONS
 
 ActionT = TypeVar("ActionT")
@@ -27,17 +30,31 @@ StepT = TypeVar("StepT")
 MAX_ITEMS = 1_000
 MAX_GENERATED_LEVELS = 10
 DEFAULT_RANKED_ACTIONS = 10_000
+DEFAULT_EPISODE_ACTIONS = 500
 
 Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LEVELS)]
 _Version1 = Annotated[int, Field(strict=True, ge=1, le=1), AS_JSON_INTEGER]
 _MaxActions = Annotated[int, Field(strict=True, ge=1, le=1_000_000), AS_JSON_INTEGER]
 
 _SOURCES = ("levels", "generate", "save")
+_CARD_SOURCES = ("suite", "levels", "generate")
 
 
-def _never_together(*pairs: tuple[str, str]) -> ConfigDict:
-    clashes: JsonValue = [has_values(*pair) for pair in pairs]
-    return ConfigDict(json_schema_extra={"not": {"anyOf": clashes}})
+def _never(*cases: Json) -> ConfigDict:
+    """Publishes what a validator refuses. The contract for generators leaves out all of it."""
+    return ConfigDict(json_schema_extra={"not": {"anyOf": [*cases]}})
+
+
+def _two_of(*fields: str) -> list[Json]:
+    return [has_values(*pair) for pair in combinations(fields, 2)]
+
+
+def _none_of(*fields: str) -> Json:
+    return {"not": {"anyOf": [has_values(field) for field in fields]}}
+
+
+def _count_given(request: Input, fields: tuple[str, ...]) -> int:
+    return sum(getattr(request, field) is not None for field in fields)
 
 
 # Generated clients know the enum by this name.
@@ -86,7 +103,7 @@ class _TakesLevelFile(Input):
 class CreateRequest(_TakesLevelFile, Generic[LevelT, SaveT]):
     """What to play: one of `levels`, `generate` and `save`, or else the campaign."""
 
-    model_config = _never_together(*combinations(_SOURCES, 2), ("save", "ranked"))
+    model_config = _never(*_two_of(*_SOURCES), has_values("save", "ranked"))
 
     levels: Levels[LevelT] | None = None
     generate: Generate | None = None
@@ -96,10 +113,34 @@ class CreateRequest(_TakesLevelFile, Generic[LevelT, SaveT]):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if sum(getattr(self, source) is not None for source in _SOURCES) > 1:
+        if _count_given(self, _SOURCES) > 1:
             raise invalid("Send only one of levels, generate and save")
         if self.ranked and self.save is not None:
             raise invalid("A ranked session starts from the beginning; leave out save", "ranked")
+        return self
+
+
+ScorecardSuite = TypeAliasType(
+    "ScorecardSuite", Annotated[Suite, Field(description="A fixed set of levels with proven pars.")]
+)
+
+
+class ScorecardRequest(_TakesLevelFile, Generic[LevelT]):
+    """What to be scored on: one of `suite`, `levels` and `generate`."""
+
+    model_config = _never(*_two_of(*_CARD_SOURCES), _none_of(*_CARD_SOURCES))
+
+    suite: ScorecardSuite | None = None
+    levels: Levels[LevelT] | None = None
+    generate: Generate | None = None
+    name: Name | None = None
+    max_actions: _MaxActions | None = None
+    """For each session; 500 if left out."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if _count_given(self, _CARD_SOURCES) != 1:
+            raise invalid("Send exactly one of suite, levels and generate")
         return self
 
 

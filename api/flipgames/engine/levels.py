@@ -1,13 +1,18 @@
 """Making packs, and finding out whether their levels can be solved."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from pydantic_core import from_json, to_json
 
-from flipgames.engine.game import AnyGame, Difficulty, Level
+from flipgames.engine.game import DIFFICULTIES, AnyGame, Difficulty, Level
 from flipgames.engine.pack import Pack, pack_in_use, shared_pack
 from flipgames.engine.search import Solution
 from flipgames.engine.seeded_random import SeededRandom
+
+Suite = Literal["quick-v1", "standard-v1"]
+SUITE_SEEDS: dict[Suite, range] = {"quick-v1": range(5), "standard-v1": range(25)}
+"""Scores are compared by a suite's name, so its levels never change."""
 
 
 def make_pack(game: AnyGame, levels: Sequence[Level]) -> Pack[object]:
@@ -32,6 +37,11 @@ def generate_levels(game: AnyGame, seed: int, difficulty: Difficulty, count: int
         name = f"{difficulty.title()} {seed}.{number}"
         levels.append(level.model_copy(update={"name": name}))
     return levels
+
+
+def suite_origins(suite: Suite) -> list[tuple[Difficulty, int]]:
+    """The difficulty and seed of each of a suite's levels, in order."""
+    return [(difficulty, seed) for difficulty in DIFFICULTIES for seed in SUITE_SEEDS[suite]]
 
 
 def solve_levels(game: AnyGame, levels: Sequence[Level], budget: int) -> list[Solution]:

@@ -12,7 +12,7 @@ from fastapi import FastAPI
 
 from flipgames.client import Client
 from flipgames.client.connecting import open_http
-from flipgames.contract.paths import SESSION, SHARED, game_path
+from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
@@ -61,6 +61,9 @@ def _send(
     if SHARED in path:
         session = path.partition(SHARED)[0] + SESSION.format_map(ids)
         ids["share_id"] = http.post(f"{session}/share").json()["share_id"]
+    if SCORECARD in path:
+        card = http.post(path.rpartition("/")[0], json={"generate": {"seed": 0}})
+        ids["scorecard_id"] = card.json()["id"]
     path = path.format_map(ids)
     if operation.body:
         body = json.dumps({**(operation.example or {}), **(more or {})})
@@ -89,7 +92,7 @@ def _answers(
 
 def _stable(answer: bytes) -> str:
     """Without what differs from one recording to the next: ids, times and timings."""
-    text = re.sub(r'"id":"[\w-]{22}"', f'"id":"{SESSION_ID}"', answer.decode())
+    text = re.sub(r'(?<=")(?![a-z_]+")[\w-]{22}(?=")', SESSION_ID, answer.decode())
     text = re.sub(r'(?:(?<=id":")|(?<=/shared/))[\w-]{40}', SHARE_ID, text)
     text = re.sub(r'_at":"[^"]+"', '_at":"2026-12-25T12:00:00.000Z"', text)
     return re.sub(r"(?m)^.*flipgames_request_duration.*\n", "", text)

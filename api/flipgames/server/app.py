@@ -15,6 +15,7 @@ from flipgames.server.routes.events import add_events_route
 from flipgames.server.routes.pages import add_pages
 from flipgames.server.routes.play import add_play_routes
 from flipgames.server.routes.puzzles import add_puzzle_routes
+from flipgames.server.routes.scorecards import add_scorecard_routes
 from flipgames.server.routes.sessions import add_session_routes
 from flipgames.server.routes.sockets import add_socket_route
 from flipgames.server.routes.status import add_status_routes
@@ -34,6 +35,7 @@ _GAME_ROUTES = (
     add_play_routes,
     add_session_routes,
     add_view_routes,
+    add_scorecard_routes,
     add_puzzle_routes,
     add_events_route,
     add_socket_route,

@@ -6,14 +6,16 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from flipgames.engine.game import AnyGame
-from flipgames.engine.levels import make_pack
+from flipgames.contract.requests import Generate
+from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Level
+from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.errors.fatal import StoreError
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import read_campaigns
 from flipgames.service.links import Links
 from flipgames.service.metrics import Metrics
 from flipgames.service.replays import Rebuilds, Replays
+from flipgames.service.scorecards import Scorecards
 from flipgames.service.sessions import Sessions
 from flipgames.service.settings import SQLITE, Settings
 from flipgames.service.watchers import Watchers
@@ -21,7 +23,7 @@ from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.base import Store
 from flipgames.stores.journal.database import Database
 from flipgames.stores.journal.store import JournaledStore
-from flipgames.stores.memory import MemoryStore
+from flipgames.stores.memory.store import MemoryStore
 from flipgames.stores.sqlite.database import SqliteDatabase
 
 log = logging.getLogger("flipgames")
@@ -56,6 +58,7 @@ class Backend:
         self.sessions = {
             game.id: Sessions(game, self.store, self.watchers, metrics) for game in games
         }
+        self.scorecards = {game.id: Scorecards(game, self.store) for game in games}
         self.links = {game.id: Links(game, self.store, self.watchers) for game in games}
 
     @asynccontextmanager
@@ -73,6 +76,10 @@ class Backend:
             await asyncio.wait(tasks)
             await asyncio.gather(*(pool.close() for pool in self._pools))
             await self.store.close()
+
+    async def generate(self, game: AnyGame, request: Generate) -> list[Level]:
+        difficulty, count = request.difficulty or DEFAULT_DIFFICULTY, request.count or 1
+        return await self.searchers.run(generate_levels, game, request.seed, difficulty, count)
 
     def begin_shutdown(self) -> None:
         """End all that the server should not wait for: streams, searches and replays."""
@@ -100,17 +107,19 @@ async def _repeat(task: Callable[[], Awaitable[None]], pause: float) -> None:
 def _store(settings: Settings, rebuilds: Rebuilds) -> Store:
     if settings.store == "memory":
         budget = settings.memory_budget * _MIB
-        return MemoryStore(settings.session_ttl, settings.max_sessions, budget)
+        return MemoryStore(
+            settings.session_ttl, settings.scorecard_ttl, settings.max_sessions, budget
+        )
     return JournaledStore(_database(settings), rebuilds, settings.cache_budget * _MIB)
 
 
 def _database(settings: Settings) -> Database:
-    ttl = settings.session_ttl
+    ttls = settings.session_ttl, settings.scorecard_ttl
     if settings.store.startswith(SQLITE):
         path = Path(settings.store.removeprefix(SQLITE))
-        return SqliteDatabase(path, ttl, settings.max_sessions, settings.sqlite_sync)
+        return SqliteDatabase(path, *ttls, settings.max_sessions, settings.sqlite_sync)
     try:
         from flipgames.stores.redis.database import RedisDatabase
     except ImportError:
         raise StoreError('The Redis store needs the redis extra: pip install ".[redis]"') from None
-    return RedisDatabase(settings.store, ttl)
+    return RedisDatabase(settings.store, *ttls)

@@ -1,4 +1,4 @@
-"""The ids of sessions and links. Each is URL-safe text that cannot be guessed."""
+"""The ids of sessions, scorecards and links. Each is URL-safe text that cannot be guessed."""
 
 import hmac
 import secrets

@@ -137,15 +137,20 @@ class Sessions:
             self._metrics.outcomes(self.game.id, outcome).inc(outcomes.count(outcome))
 
 
-def ranked(game: AnyGame, start: Run, max_actions: int) -> Record:
-    return Record(start, extras=Extras(start_tally(game, start.pack, max_actions, time.time())))
+def ranked(game: AnyGame, start: Run, max_actions: int, scorecard: str | None = None) -> Record:
+    tally = start_tally(game, start.pack, max_actions, time.time())
+    return Record(start, extras=Extras(tally, scorecard))
 
 
 def _first_answer(record: Record, receipt: Receipt, key: Key) -> bytes:
     if not receipt.is_for(key):
-        detail = "This Idempotency-Key was used for another request. Send a new key with each."
-        raise Refusal.without_field("idempotency_key_reused", detail)
+        raise key_reused()
     return receipt.answer(record.receipts.dictionary)
+
+
+def key_reused() -> Refusal:
+    detail = "This Idempotency-Key was used for another request. Send a new key with each."
+    return Refusal.without_field("idempotency_key_reused", detail)
 
 
 def session_not_found() -> Refusal:

@@ -114,8 +114,10 @@ class Settings(BaseModel):
     """Add the routes under /test, with which any caller can cause faults."""
     session_ttl: _Seconds = 24 * 60 * 60
     """Idle seconds until a session expires."""
+    scorecard_ttl: _Seconds = 30 * 24 * 60 * 60
+    """Seconds that a scorecard is kept after its last action."""
     max_sessions: PositiveInt = 1_000_000
-    """The most sessions in memory or SQLite."""
+    """The most sessions in memory or SQLite, and the most scorecards."""
     memory_budget: PositiveInt = 2048
     """MiB for the memory store's sessions."""
     cache_budget: PositiveInt = 128

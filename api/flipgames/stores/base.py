@@ -14,6 +14,8 @@ class Extras(NamedTuple):
 
     tally: Tally | None = None
     """Only a ranked session has one."""
+    scorecard: str | None = None
+    """The id of the scorecard that keeps a copy of the tally."""
     share_id: str | None = None
     revocations: int = 0
     """How many of its share ids have been revoked."""
@@ -38,6 +40,23 @@ class Record(NamedTuple):
     @property
     def mark(self) -> Mark:
         return Mark(self.version, self.extras.revocations)
+
+
+class Scorecard(NamedTuple):
+    """A card without its results. It never changes, and its fields are stored."""
+
+    game: str
+    name: str | None
+    levels_digest: str
+    sessions: Sequence[str]
+    fingerprint: str | None
+    """In hex, that of the request that made the card, if it had a key."""
+
+
+class Results(NamedTuple):
+    scorecard: Scorecard
+    tallies: Sequence[Tally]
+    """The latest of each of the card's sessions, even if that session is gone."""
 
 
 class Appended(NamedTuple):
@@ -79,16 +98,25 @@ class Store(Protocol):
     async def update(self, session_id: str, decide: Decide) -> Change | None:
         """Store what `decide` makes of the current record, atomically.
 
-        `decide` must be pure: it is called again if another writer came first.
+        `decide` must be pure: it is called again if another writer came first. The same write
+        copies a changed tally to the session's scorecard, and renews that.
         """
 
     async def delete(self, session_id: str) -> bool: ...
+
+    async def create_scorecard(
+        self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
+    ) -> bool:
+        """Store the card and all of its new sessions, or nothing. False if its id is taken."""
+
+    async def read_scorecard(self, scorecard_id: str) -> Results | None:
+        """This does not renew it."""
 
     async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
         """Those sessions that another process has moved from these marks, or removed."""
 
     async def sweep(self) -> bool:
-        """Free a few expired sessions. True if there may be more."""
+        """Free a few expired sessions or scorecards. True if there may be more."""
 
     async def count(self) -> int: ...
 
@@ -97,6 +125,10 @@ class Store(Protocol):
 
     async def check_writable(self) -> None:
         """Refuse unless the store could take a move now. It may write to find out."""
+
+
+def scorecard_to_update(old: Record, new: Record) -> str | None:
+    return new.extras.scorecard if new.extras.tally is not old.extras.tally else None
 
 
 def full() -> Refusal:

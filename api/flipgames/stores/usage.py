@@ -4,7 +4,7 @@ from collections import Counter
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
-from flipgames.stores.base import NO_EXTRAS, Record
+from flipgames.stores.base import NO_EXTRAS, Record, Scorecard
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
 _RECORD = 1024
@@ -14,6 +14,8 @@ _RECEIPTS = 320
 _EXTRAS = 320
 _TALLY = 640
 _TALLIED_LEVEL = 80
+_SCORECARD = 1536
+_EPISODE = 1024
 _LEVEL = 2048
 _SOURCE_BYTE = 4
 
@@ -71,6 +73,10 @@ class MemoryUsage:
             del self._chunk_users[id(chunk)]
             self.total -= _OLDER_CHUNK
             chunk = chunk.older
+
+
+def size_of_scorecard(scorecard: Scorecard) -> int:
+    return _SCORECARD + _EPISODE * len(scorecard.sessions)
 
 
 def _size_of(record: Record) -> int:

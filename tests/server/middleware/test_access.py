@@ -115,6 +115,7 @@ def test_the_api_key_guards_fork_metrics_and_posts_outside_a_session(serve):
                 guarded.add(path.removeprefix(G).removeprefix(P))
     assert guarded == {
         "/sessions",
+        "/scorecards",
         "/steps",
         "/replay",
         "/levels/check",

@@ -21,7 +21,15 @@ def test_what_is_costly_is_limited_and_moves_never_are(serve):
         for method in operations
         if api.request(method, path.replace("{session_id}", "x")).status_code == 429
     }
-    assert limited == {"/sessions", "/fork", "/load", "/replay", "/hint", "/levels/check"}
+    assert limited == {
+        "/sessions",
+        "/fork",
+        "/load",
+        "/replay",
+        "/hint",
+        "/levels/check",
+        "/scorecards",
+    }
     assert all(api.act(session, "A h").is_success for _ in range(5))
     with socket(api, session) as frames:
         assert next(frames)["session"]["version"] == 5

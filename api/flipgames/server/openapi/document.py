@@ -7,7 +7,7 @@ from fastapi.openapi.utils import get_openapi
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import SESSION, SHARED, game_path
+from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
@@ -88,6 +88,8 @@ def _add_links(paths: Json, game: str) -> None:
         paths[path]["post"]["responses"]["201"]["links"] = _links_to(paths, session, "id")
     links = _links_to(paths, game + SHARED, "share_id")
     paths[f"{session}/share"]["post"]["responses"]["200"]["links"] = links
+    links = _links_to(paths, game + SCORECARD, "id")
+    paths[f"{game}/scorecards"]["post"]["responses"]["201"]["links"] = links
     load = paths[f"{session}/load"]["post"]["operationId"]
     paths[f"{session}/save"]["get"]["responses"]["200"]["links"] = {
         load: {

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from flipgames.contract.paths import SESSION
+from flipgames.contract.paths import with_id
 from flipgames.contract.problems import MEDIA_TYPE, Problem
 from flipgames.engine.fields import Input, Json
 from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES, ProblemCode
@@ -15,8 +15,9 @@ _TEXT = {"type": "string"}
 PATH_PARAMETERS = {
     "session_id": "The `id` of a session. It is a secret.",
     "share_id": "The `share_id` of a watch-only link.",
+    "scorecard_id": "The `id` of a scorecard.",
 }
-_LOCATION = {"description": "The session's path.", "required": True, "schema": _TEXT}
+_LOCATION = {"description": "The path of what was made.", "required": True, "schema": _TEXT}
 _RETRY_AFTER = {
     "description": "Seconds to wait before trying again.",
     "required": True,
@@ -33,8 +34,8 @@ def describe(operation: Operation, generated: Json, examples: RecordedExamples) 
     for media_type, answer in examples["answers"].get(operation.id, {}).items():
         if media_type in success.get("content", {}):
             success["content"][media_type]["examples"] = {"example": {"value": answer}}
-    if operation.status == 201:
-        path = operation.path.partition("/sessions")[0] + SESSION.format(session_id=SESSION_ID)
+    if operation.location:
+        path = with_id(operation.location, SESSION_ID)
         success["headers"] = {"Location": {**_LOCATION, "example": path}}
     parts = {
         "parameters": _parameters(operation),

@@ -3,7 +3,7 @@
 The server takes an action as text or as an object, a word in any letter case, and nulls for fields
 that do not apply. The exact contract says all that, and generators make poor types of it. This one
 keeps only the canonical way to write each request, so whatever it allows the server takes, with the
-one exception that it does not say that a create has at most one source.
+one exception that it does not say which fields of a request exclude each other.
 """
 
 from collections.abc import Callable, Sequence

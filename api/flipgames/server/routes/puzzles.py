@@ -12,6 +12,7 @@ from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
 from flipgames.engine.levels import make_pack, solve_levels
 from flipgames.errors.refusal import Refusal
+from flipgames.files.suites import suites_of
 from flipgames.server.openapi.examples import example_levels
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
@@ -22,6 +23,7 @@ from flipgames.service import views
 def add_puzzle_routes(routes: GameRoutes) -> None:
     game, models, backend = routes.game, routes.models, routes.backend
     settings, campaign = backend.settings, backend.campaigns[game.id]
+    suites = suites_of(game)
 
     def check_hints_are_on() -> None:
         if settings.no_hints:
@@ -37,6 +39,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
             "rules_version": game.rules_version,
             "actions": list(map(game.publish_action, game.actions)),
             "hints": not settings.no_hints,
+            "suites": suites,
             "levels": loads(campaign.source),
         }
 

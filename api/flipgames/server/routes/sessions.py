@@ -9,8 +9,8 @@ from flipgames.contract.requests import (
     EmptyRequest,
 )
 from flipgames.engine.fields import Input
-from flipgames.engine.game import DEFAULT_DIFFICULTY, Level
-from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.game import Level
+from flipgames.engine.levels import make_pack
 from flipgames.engine.saves import Save
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
@@ -39,9 +39,7 @@ def add_session_routes(routes: GameRoutes) -> None:
             return Record(await call.unless_abandoned(backend.replays.restore(game, save)))
         levels = call.input.levels
         if generate := call.input.generate:
-            difficulty, count = generate.difficulty or DEFAULT_DIFFICULTY, generate.count or 1
-            making = backend.searchers.run(generate_levels, game, generate.seed, difficulty, count)
-            levels = await call.unless_abandoned(making)
+            levels = await call.unless_abandoned(backend.generate(game, generate))
         start = game.start(make_pack(game, levels)) if levels else campaign
         if call.input.ranked:
             return ranked(game, start, call.input.ranked.max_actions or DEFAULT_RANKED_ACTIONS)

@@ -79,6 +79,8 @@ class Operation:
     query: type[Input] | None = None
     answer: type[BaseModel] | Content | None = None
     status: int = 200
+    location: str | None = None
+    """The path of what a 201 has made."""
     conflict: type[BaseModel] | None = None
     """The model of a `version_conflict`, if the operation checks a version."""
     key_rule: KeyRule | None = None

@@ -1,7 +1,7 @@
 """Decorators that declare operations. An endpoint's name and docstring document it.
 
-Only `change` and `create` take an idempotency key. Their endpoints say what to play and never
-write, so an operation cannot publish a key or a version check that it does not honour.
+Only `change` and the two that create take an idempotency key. Their endpoints say what to play and
+never write, so an operation cannot publish a key or a version check that it does not honour.
 """
 
 import inspect
@@ -14,8 +14,9 @@ from orjson import dumps
 from pydantic import BaseModel
 from typing_extensions import TypedDict
 
+from flipgames.contract.answers import NewScorecard
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import SESSION, SHARED, game_path
+from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path, with_id
 from flipgames.contract.requests import ChangeRequest
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame
@@ -26,6 +27,7 @@ from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.responses import NO_STORE, JsonResponse
 from flipgames.server.routing.route import Guards, OperationRoute
 from flipgames.service.backend import Backend
+from flipgames.service.scorecards import ScorecardPlan
 from flipgames.service.turns import Play
 from flipgames.service.watchers import Viewer
 from flipgames.stores.base import Record
@@ -148,6 +150,7 @@ class GameRoutes(Routes):
         self.game = game
         self.models = api_models(game)
         self.sessions = backend.sessions[game.id]
+        self.scorecards = backend.scorecards[game.id]
         self.links = backend.links[game.id]
 
     async def look_up(self, parameters: Mapping[str, str]) -> tuple[Viewer, Record]:
@@ -208,27 +211,48 @@ class GameRoutes(Routes):
         """A POST that makes a session of the record that its endpoint gives. A retry skips that."""
 
         def declare(endpoint: Endpoint[InputT, Record]) -> None:
-            async def respond(call: Call[InputT]) -> Response:
+            async def make(call: Call[InputT]) -> tuple[str, bytes]:
                 parent = call.request.path_params.get("session_id", "")
-                made, answer = await self.sessions.create(partial(endpoint, call), call.key, parent)
-                response = JsonResponse(answer, 201)
-                location = f"{self.path_prefix}/sessions/{made}"
-                response.headers["Location"] = public_path(call.request.scope, location)
-                return response
+                return await self.sessions.create(partial(endpoint, call), call.key, parent)
 
-            self._add(
-                "POST",
-                path,
-                endpoint,
-                respond,
-                body=body,
-                answer=self.models.session,
-                status=201,
-                key_rule=UUID_KEY,
-                **options,
+            answer = self.models.session
+            self._add_creation(path, endpoint, make, SESSION, body=body, answer=answer, **options)
+
+        return declare
+
+    def create_scorecard(
+        self, path: str, body: type[InputT], **options: Unpack[Options]
+    ) -> Declare[InputT, ScorecardPlan]:
+        """A POST that makes a scorecard to the plan that its endpoint gives. A retry skips that."""
+
+        def declare(endpoint: Endpoint[InputT, ScorecardPlan]) -> None:
+            async def make(call: Call[InputT]) -> tuple[str, bytes]:
+                return await self.scorecards.create(partial(endpoint, call), call.key)
+
+            self._add_creation(
+                path, endpoint, make, SCORECARD, body=body, answer=NewScorecard, **options
             )
 
         return declare
+
+    def _add_creation(
+        self,
+        path: str,
+        declared: Callable[..., object],
+        make: Endpoint[InputT, tuple[str, bytes]],
+        place: str,
+        **fields: Any,
+    ) -> None:
+        location = self.path_prefix + place
+
+        async def respond(call: Call[InputT]) -> Response:
+            made, answer = await make(call)
+            response = JsonResponse(answer, 201)
+            response.headers["Location"] = public_path(call.request.scope, with_id(location, made))
+            return response
+
+        fields |= {"status": 201, "location": location, "key_rule": UUID_KEY}
+        self._add("POST", path, declared, respond, **fields)
 
 
 def _responding(endpoint: Endpoint[InputT, Answer]) -> Endpoint[InputT, Response]:

@@ -45,4 +45,11 @@ reconnects, or hears of it at the next poll.
 
 A keyed create works the same way. Its session's id follows from the key, and its receipt is in the
 header, so making the session and spending the key are one insert.
+
+Scorecards
+----------
+
+A scorecard is inserted together with all of its sessions. It holds a copy of each one's extras, and
+the write of step 2 updates that copy. So a card never lags behind a move, and needs nothing from a
+session that has been deleted or has expired.
 """

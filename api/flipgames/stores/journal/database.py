@@ -22,6 +22,12 @@ class NewSession(NamedTuple):
     extras: bytes
 
 
+class StoredScorecard(NamedTuple):
+    description: bytes
+    episodes: Mapping[str, bytes]
+    """The extras of each of its sessions, as they were after that session's last action."""
+
+
 class Head(NamedTuple):
     """The part of a session that is cheap to poll."""
 
@@ -78,6 +84,8 @@ class Write(NamedTuple):
     new_receipt: bytes | None
     new_dictionary: bytes | None
     extras: bytes
+    scorecard: str | None
+    """If this card is still there and has the session, it gets the extras too, and is renewed."""
 
 
 class Database(Protocol):
@@ -97,6 +105,13 @@ class Database(Protocol):
         """False, with nothing written, unless the journal ends where it is expected to."""
 
     async def delete(self, session_id: str) -> bool: ...
+
+    async def insert_scorecard(
+        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
+    ) -> bool:
+        """False if the card's id is taken."""
+
+    async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None: ...
 
     async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
         """Of those sessions that exist. This renews none of them."""

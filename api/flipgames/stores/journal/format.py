@@ -1,4 +1,4 @@
-"""The bytes of journals, receipts and extras, which are the same in SQLite and in Redis."""
+"""The bytes of what is stored, which are the same in SQLite and in Redis."""
 
 import secrets
 from collections.abc import Iterable
@@ -7,11 +7,11 @@ from typing import NamedTuple
 from orjson import dumps, loads
 
 from flipgames.engine.tally import Tally
-from flipgames.stores.base import NO_EXTRAS, Extras
+from flipgames.stores.base import NO_EXTRAS, Extras, Scorecard
 from flipgames.stores.receipts import FINGERPRINT_BYTES, KEY_BYTES, Key, Receipt, unquote_key
 
 FORMAT_VERSION = 3
-"""Format 2 has no extras. Format 1 also differs in its receipts: text, with no dictionary."""
+"""Format 2 has no extras or scorecards. Format 1 also has text receipts, with no dictionary."""
 
 # A receipt of format 1 starts with its key, which is printable.
 _PACKED = b"\0"
@@ -69,6 +69,14 @@ def read_extras(data: bytes) -> Extras:
         return NO_EXTRAS
     fields = loads(data)
     return Extras(**fields | {"tally": fields["tally"] and Tally(**fields["tally"])})
+
+
+def write_scorecard(scorecard: Scorecard) -> bytes:
+    return _as_json(scorecard)
+
+
+def read_scorecard(data: bytes) -> Scorecard:
+    return Scorecard(**loads(data))
 
 
 def _as_json(value: object) -> bytes:

@@ -1,14 +1,25 @@
 """A store that many processes share. This package's docstring says how it works."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial, reduce
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 from flipgames.engine.game import Run
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.base import Appended, Change, Decide, Mark, Record, Store, unavailable
+from flipgames.stores.base import (
+    Appended,
+    Change,
+    Decide,
+    Mark,
+    Record,
+    Results,
+    Scorecard,
+    Store,
+    scorecard_to_update,
+    unavailable,
+)
 from flipgames.stores.journal.cache import Cache, Cached
 from flipgames.stores.journal.database import (
     Append,
@@ -26,8 +37,10 @@ from flipgames.stores.journal.format import (
     entry,
     read_extras,
     read_receipt,
+    read_scorecard,
     write_extras,
     write_receipt,
+    write_scorecard,
 )
 from flipgames.stores.receipts import MAX_RECEIPTS, Receipts
 
@@ -121,6 +134,21 @@ class JournaledStore(Store):
         self._cache.drop(session_id)
         return await self._database.delete(session_id)
 
+    async def create_scorecard(
+        self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
+    ) -> bool:
+        sessions = list(map(_new_session, scorecard.sessions, records))
+        description = write_scorecard(scorecard)
+        return await self._database.insert_scorecard(scorecard_id, description, sessions)
+
+    async def read_scorecard(self, scorecard_id: str) -> Results | None:
+        stored = await self._database.fetch_scorecard(scorecard_id)
+        if stored is None:
+            return None
+        scorecard = read_scorecard(stored.description)
+        episodes = [read_extras(stored.episodes[session_id]) for session_id in scorecard.sessions]
+        return Results(scorecard, [extras.tally for extras in episodes if extras.tally])
+
     async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
         stored = {
             session_id: Mark(head.version, read_extras(head.extras).revocations)
@@ -151,8 +179,8 @@ class JournaledStore(Store):
         old, new = cached.record.receipts, record.receipts
         receipt = write_receipt(last) if new is not old and (last := new.last) else None
         dictionary = new.packed_dictionary if receipt and not old.packed_dictionary else None
-        extras = write_extras(record.extras)
-        write = Write(cached.end, journal, record.version, receipt, dictionary, extras)
+        extras, scorecard = write_extras(record.extras), scorecard_to_update(cached.record, record)
+        write = Write(cached.end, journal, record.version, receipt, dictionary, extras, scorecard)
         if not await self._database.write(session_id, write):
             return False
         self._cache.put(session_id, Cached(record, journal.entry.end))

@@ -7,6 +7,7 @@ import secrets
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from hashlib import sha1
 from typing import Any
 
@@ -22,6 +23,7 @@ from flipgames.stores.journal.database import (
     Missing,
     NewSession,
     Rewrite,
+    StoredScorecard,
     Tail,
     Unchanged,
     Whole,
@@ -37,15 +39,19 @@ _TIMEOUT_SECONDS = 2.0
 _COUNT_KEPT_SECONDS = 15.0
 _SECRET = "flipgames:secret"
 _HEAD = re.compile(rb"(\d+) (\d+) .*\n(.*)")
-_DIGESTS = {
-    script: sha1(script.encode(), usedforsecurity=False).hexdigest()
-    for script in (scripts.INSERT, scripts.WRITE, scripts.FETCH, scripts.DELETE)
-}
 
 
-def key(session_id: str, part: str) -> str:
-    # The braces put all of a session's keys in one hash slot.
-    return f"flipgames:{{{session_id}}}:{part}"
+def key(id: str, part: str) -> str:
+    return f"flipgames:{{{id}}}:{part}"
+
+
+def _keys_of(session_id: str) -> list[str]:
+    return [key(session_id, part) for part in scripts.PARTS]
+
+
+@cache
+def _digest_of(script: str) -> str:
+    return sha1(script.encode(), usedforsecurity=False).hexdigest()
 
 
 def _values_of(session: NewSession) -> tuple[object, ...]:
@@ -54,8 +60,9 @@ def _values_of(session: NewSession) -> tuple[object, ...]:
 
 
 class RedisDatabase(Database):
-    def __init__(self, url: str, ttl: float) -> None:
+    def __init__(self, url: str, ttl: float, scorecard_ttl: float) -> None:
         self._ttl = max(1, round(ttl * 1000))
+        self._scorecard_ttl = max(1, round(scorecard_ttl * 1000))
         self._count = 0
         self._count_is_good_until = 0.0
         self._failing = False
@@ -68,10 +75,24 @@ class RedisDatabase(Database):
         await self._redis.aclose()
 
     async def insert(self, session: NewSession) -> bool:
-        return bool(await self._script(scripts.INSERT, session.id, *_values_of(session)))
+        return bool(await self._script(scripts.INSERT, _keys_of(session.id), *_values_of(session)))
+
+    async def insert_scorecard(
+        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
+    ) -> bool:
+        keys, values = [key(scorecard_id, "scorecard")], [self._scorecard_ttl, description]
+        for session in sessions:
+            keys += _keys_of(session.id)
+            values += [session.id, *_values_of(session)]
+        return bool(await self._script(scripts.INSERT_SCORECARD, keys, *values))
+
+    async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None:
+        flat = await self._script(scripts.FETCH_SCORECARD, [key(scorecard_id, "scorecard")])
+        fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
+        return StoredScorecard(fields.pop("card"), fields) if fields else None
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
-        match await self._script(scripts.FETCH, session_id, *(known or (b"", 0))):
+        match await self._script(scripts.FETCH, _keys_of(session_id), *(known or (b"", 0))):
             case 0:
                 return Missing()
             case 1:
@@ -85,24 +106,20 @@ class RedisDatabase(Database):
         return Whole(Header(game.decode(), levels, creation or None), tail)
 
     async def write(self, session_id: str, write: Write) -> bool:
-        expected, journal, version, receipt, dictionary, extras = write
+        expected, journal, version, receipt, dictionary, extras, scorecard = write
         text, end = journal.entry
         # A script's arguments are all strings, so an empty one stands for none.
         levels = journal.levels if isinstance(journal, Rewrite) else b""
-        values = (
-            expected.stamp,
-            text,
-            end.stamp,
-            version,
-            extras,
-            receipt or b"",
-            dictionary or b"",
-            levels,
-        )
-        return bool(await self._script(scripts.WRITE, session_id, *values))
+        keys = _keys_of(session_id)
+        values = [expected.stamp, text, end.stamp, version, extras]
+        values += [receipt or b"", dictionary or b"", levels]
+        if scorecard:
+            keys.append(key(scorecard, "scorecard"))
+            values += [self._scorecard_ttl, session_id]
+        return bool(await self._script(scripts.WRITE, keys, *values))
 
     async def delete(self, session_id: str) -> bool:
-        return bool(await self._script(scripts.DELETE, session_id))
+        return bool(await self._script(scripts.DELETE, _keys_of(session_id)))
 
     async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
         heads = await self._call("MGET", *(key(session_id, "head") for session_id in session_ids))
@@ -136,12 +153,12 @@ class RedisDatabase(Database):
     async def check_writable(self) -> None:
         await self._call("EVAL", scripts.PROBE, 1, "flipgames:probe")
 
-    async def _script(self, script: str, session_id: str, *values: object) -> Any:
-        keys = [key(session_id, part) for part in scripts.PARTS]
+    async def _script(self, script: str, keys: Sequence[str], *values: object) -> Any:
+        arguments = (len(keys), *keys, self._ttl, *values)
         try:
-            return await self._call("EVALSHA", _DIGESTS[script], 4, *keys, self._ttl, *values)
+            return await self._call("EVALSHA", _digest_of(script), *arguments)
         except NoScriptError:
-            return await self._call("EVAL", script, 4, *keys, self._ttl, *values)
+            return await self._call("EVAL", script, *arguments)
 
     async def _call(self, *command: object) -> Any:
         try:

@@ -1,11 +1,14 @@
 """The Lua that makes each Redis operation atomic.
 
-Every script gets a session's four keys, and its time to live in milliseconds as ARGV[1]:
+A session's script gets its four keys, and its time to live in milliseconds as ARGV[1]:
 
     head      "FORMAT VERSION STAMP" and then the extras; one string, so that MGET can poll many
     opening   the header, as a hash of game, levels, origin (the creation's receipt) and dictionary
     journal   a string that only grows, until it is written afresh
     receipts  a list of the most recent ones
+
+A scorecard is one hash. It has its description under "card", and under the id of each of its
+sessions that session's extras.
 
 A session of an older format is read as it is, and marked with today's when it is next written.
 """
@@ -15,14 +18,30 @@ from flipgames.stores.receipts import MAX_RECEIPTS
 
 PARTS = ("head", "opening", "journal", "receipts")
 
-_COMMON = f"""
-local head, opening, journal, receipts = unpack(KEYS)
+_FUNCTIONS = f"""
+local head, opening, journal, receipts
+local function use_session(first_key)
+    head, opening, journal, receipts = unpack(KEYS, first_key, first_key + 3)
+end
 local function renew()
-    for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, ARGV[1]) end
+    for _, key in ipairs({{head, opening, journal, receipts}}) do
+        redis.call('PEXPIRE', key, ARGV[1])
+    end
 end
 local function set_head(version, stamp, extras)
     redis.call('SET', head, '{FORMAT_VERSION} ' .. version .. ' ' .. stamp .. extras)
 end
+local function insert(game, levels, origin, entry, stamp, extras)
+    redis.call('SET', journal, entry)
+    redis.call('HSET', opening, 'game', game, 'levels', levels, 'origin', origin)
+    redis.call('DEL', receipts)
+    set_head(0, stamp, extras)
+    renew()
+end
+"""
+
+_COMMON = f"""{_FUNCTIONS}
+use_session(1)
 local format, version, stamp, extras =
     string.match(redis.call('GET', head) or '', '^(%d+) ?(%d*) ?([^\\n]*\\n?)(.*)')
 if format and tonumber(format) > {FORMAT_VERSION} then
@@ -33,18 +52,28 @@ local exists = format and redis.call('EXISTS', opening, journal) == 2
 """
 
 # In a script, Redis checks its memory limit only until the first write. So the first write in
-# INSERT and WRITE is one that the limit refuses.
+# each of the next three is one that the limit refuses, and none is refused halfway.
 INSERT = f"""{_COMMON}
-local game, levels, origin, entry, new_stamp, new_extras = unpack(ARGV, 2)
 if exists then return 0 end
-redis.call('SET', journal, entry)
-redis.call('HSET', opening, 'game', game, 'levels', levels, 'origin', origin)
-redis.call('DEL', receipts)
-set_head(0, new_stamp, new_extras)
-renew()
+insert(unpack(ARGV, 2))
 return 1
 """
 
+# After the card's key and values come four keys for each session, and its id and six values.
+INSERT_SCORECARD = f"""{_FUNCTIONS}
+local card, card_ttl, description = KEYS[1], ARGV[2], ARGV[3]
+if redis.call('HSETNX', card, 'card', description) == 0 then return 0 end
+redis.call('PEXPIRE', card, card_ttl)
+for index = 0, (#KEYS - 1) / 4 - 1 do
+    local at = 4 + 7 * index
+    use_session(2 + 4 * index)
+    insert(unpack(ARGV, at + 1, at + 6))
+    redis.call('HSET', card, ARGV[at], ARGV[at + 6])
+end
+return 1
+"""
+
+# For a session on a scorecard, that is a fifth key, and two more values follow.
 WRITE = f"""{_COMMON}
 local expected, entry, new_stamp, new_version, new_extras, receipt, dictionary, levels =
     unpack(ARGV, 2)
@@ -60,6 +89,11 @@ if receipt ~= '' then
     redis.call('LTRIM', receipts, -{MAX_RECEIPTS}, -1)
 end
 if dictionary ~= '' then redis.call('HSET', opening, 'dictionary', dictionary) end
+local card, card_ttl, session_id = KEYS[5], ARGV[10], ARGV[11]
+if card and redis.call('HEXISTS', card, session_id) == 1 then
+    redis.call('HSET', card, session_id, new_extras)
+    redis.call('PEXPIRE', card, card_ttl)
+end
 set_head(new_version, new_stamp, new_extras)
 renew()
 return 1
@@ -90,6 +124,8 @@ PROBE = """
 redis.call('SET', KEYS[1], '')
 redis.call('DEL', KEYS[1])
 """
+
+FETCH_SCORECARD = "return redis.call('HGETALL', KEYS[1])"
 
 DELETE = f"""{_COMMON}
 redis.call('DEL', unpack(KEYS))

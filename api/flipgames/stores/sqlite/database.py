@@ -1,11 +1,10 @@
 """Journals in an SQLite file that several processes may share."""
 
 import asyncio
-import json
 import math
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Literal
@@ -16,22 +15,21 @@ from flipgames.stores.journal.database import (
     Database,
     Fetched,
     Head,
-    Header,
     Missing,
     NewSession,
-    Rewrite,
-    Tail,
+    StoredScorecard,
     Unchanged,
-    Whole,
     Write,
 )
 from flipgames.stores.journal.format import JournalEnd
-from flipgames.stores.receipts import MAX_RECEIPTS
+from flipgames.stores.sqlite import queries
 from flipgames.stores.sqlite.expiry import Expiry
 from flipgames.stores.sqlite.file import connect, prepare
+from flipgames.stores.sqlite.queries import Table
 from flipgames.stores.sqlite.thread import ConnectionThread
 
-_MAX_SWEPT_AT_ONCE = 50
+# A scorecard goes with up to a hundred episodes.
+_MAX_SWEPT_AT_ONCE: dict[Table, int] = {"sessions": 50, "scorecards": 2}
 # A nearly full disk may take a small write and refuse a move, which changes several pages.
 _PROBE_BYTES = 48 * 1024
 
@@ -41,10 +39,16 @@ _Insertion = Literal["inserted", "taken", "full"]
 
 class SqliteDatabase(Database):
     def __init__(
-        self, path: Path, ttl: float, max_sessions: int, sync: Literal["normal", "full"]
+        self,
+        path: Path,
+        ttl: float,
+        scorecard_ttl: float,
+        max_sessions: int,
+        sync: Literal["normal", "full"],
     ) -> None:
         self._path = path
         self._ttl = ttl
+        self._scorecard_ttl = scorecard_ttl
         self._max_sessions = max_sessions
         self._sync = sync
 
@@ -65,35 +69,38 @@ class SqliteDatabase(Database):
 
     async def insert(self, session: NewSession) -> bool:
         def insert(db: Connection) -> _Insertion:
-            if self._is_taken(db, "sessions", session.id):
+            if queries.is_taken(db, "sessions", session.id, self._expiry.cutoff()):
                 return "taken"
-            if not self._make_room(db, 1):
+            if not self._make_room(db, "sessions", 1):
                 return "full"
-            self._insert(db, session)
+            queries.insert_session(db, session, self._expiry.new_deadline())
             return "inserted"
 
         return _was_inserted(await self._writer.run(insert))
 
-    def _is_taken(self, db: Connection, table: Literal["sessions"], id: str) -> bool:
-        db.execute(
-            f"DELETE FROM {table} WHERE id = ? AND expires <= ?", (id, self._expiry.cutoff())
+    async def insert_scorecard(
+        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
+    ) -> bool:
+        def insert(db: Connection) -> _Insertion:
+            if queries.is_taken(db, "scorecards", scorecard_id, self._expiry.cutoff()):
+                return "taken"
+            if not (
+                self._make_room(db, "scorecards", 1)
+                and self._make_room(db, "sessions", len(sessions))
+            ):
+                return "full"
+            for session in sessions:
+                queries.insert_session(db, session, self._expiry.new_deadline())
+            deadline = time.time() + self._scorecard_ttl
+            queries.insert_scorecard(db, scorecard_id, description, sessions, deadline)
+            return "inserted"
+
+        return _was_inserted(await self._writer.run(insert))
+
+    async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None:
+        return await self._reader.run(
+            lambda db: queries.read_scorecard(db, scorecard_id, self._expiry.cutoff())
         )
-        return bool(db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (id,)).fetchall())
-
-    def _make_room(self, db: Connection, needed: int) -> bool:
-        while _count(db) + needed > self._max_sessions:
-            if not self._sweep(db):
-                return False
-        return True
-
-    def _insert(self, db: Connection, session: NewSession) -> None:
-        session_id, (game, levels, creation), (text, end), extras = session
-        pack, deadline = _pack(db, levels), self._expiry.new_deadline()
-        number = db.execute(
-            "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, x'', ?)",
-            (session_id, game, pack, *end, deadline, creation or b"", extras),
-        ).lastrowid
-        db.execute(_APPEND, (number, end.size, text))
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
         def fetch(db: Connection) -> tuple[Fetched, float]:
@@ -103,8 +110,9 @@ class SqliteDatabase(Database):
                 return Missing(), math.inf
             session, stamp, size, version, deadline = row
             end = JournalEnd(stamp, size)
-            found = Unchanged() if end == known else _read_since(db, session, end, version, known)
-            return found, deadline
+            if end == known:
+                return Unchanged(), deadline
+            return queries.read_since(db, session, end, version, known), deadline
 
         fetched, deadline = await self._reader.run(fetch)
         if deadline <= self._expiry.cutoff():
@@ -118,8 +126,6 @@ class SqliteDatabase(Database):
         return fetched
 
     async def write(self, session_id: str, write: Write) -> bool:
-        text, end = write.journal.entry
-
         def apply(db: Connection) -> bool:
             row = db.execute(
                 "SELECT session, expires FROM sessions WHERE id = ? AND stamp = ? AND expires > ?",
@@ -128,24 +134,13 @@ class SqliteDatabase(Database):
             if row is None:
                 return False
             session, expires = row
-            db.execute(
-                "UPDATE sessions SET version = ?, stamp = ?, size = ?, extras = ?"
-                " WHERE session = ?",
-                (write.version, *end, write.extras, session),
-            )
+            queries.write_session(db, session, write)
             if self._expiry.needs_renewal(expires):
                 renewal = (self._expiry.new_deadline(), session)
                 db.execute("UPDATE sessions SET expires = ? WHERE session = ?", renewal)
-            if isinstance(write.journal, Rewrite):
-                pack = _pack(db, write.journal.levels)
-                db.execute("UPDATE sessions SET pack = ? WHERE session = ?", (pack, session))
-                db.execute("DELETE FROM journal WHERE session = ?", (session,))
-            db.execute(_APPEND, (session, end.size, text))
-            if write.new_receipt:
-                _add_receipt(db, session, write.new_receipt)
-            if write.new_dictionary:
-                query = "UPDATE sessions SET dictionary = ? WHERE session = ?"
-                db.execute(query, (write.new_dictionary, session))
+            if write.scorecard:
+                deadline = time.time() + self._scorecard_ttl
+                queries.write_episode(db, session_id, write, self._expiry.cutoff(), deadline)
             return True
 
         try:
@@ -161,30 +156,19 @@ class SqliteDatabase(Database):
         )
 
     async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
-        query = (
-            "SELECT id, version, extras FROM sessions"
-            " WHERE id IN (SELECT value FROM json_each(?)) AND +expires > ?"
+        return await self._reader.run(
+            lambda db: queries.read_heads(db, session_ids, self._expiry.cutoff())
         )
-        ids = json.dumps(session_ids)
-        rows = await self._reader.run(
-            lambda db: db.execute(query, (ids, self._expiry.cutoff())).fetchall()
-        )
-        return {session_id: Head(version, extras) for session_id, version, extras in rows}
 
     async def sweep(self) -> bool:
         await self._expiry.write_owed_renewals()
         if self._expiry.is_held:
             await self.check_writable()  # For as long as this fails, expiry stays held.
             return False
-        query = "SELECT 1 FROM sessions WHERE expires <= ? LIMIT 1"
-        if not await self._reader.run(
-            lambda db: db.execute(query, (self._expiry.cutoff(),)).fetchall()
-        ):
-            return False
-        return await self._writer.run(self._sweep) == _MAX_SWEPT_AT_ONCE
+        return await self._sweep_table("sessions") or await self._sweep_table("scorecards")
 
     async def count(self) -> int:
-        return await self._reader.run(_count)
+        return await self._reader.run(lambda db: queries.count(db, "sessions"))
 
     async def secret(self) -> bytes:
         query = "SELECT secret FROM store"
@@ -194,61 +178,25 @@ class SqliteDatabase(Database):
         query = "REPLACE INTO probe VALUES (1, randomblob(?))"
         await self._writer.run(lambda db: db.execute(query, (_PROBE_BYTES,)).rowcount)
 
-    def _sweep(self, db: Connection) -> int:
-        return db.execute(
-            "DELETE FROM sessions WHERE session IN"
-            " (SELECT session FROM sessions WHERE expires <= ? LIMIT ?)",
-            (self._expiry.cutoff(), _MAX_SWEPT_AT_ONCE),
-        ).rowcount
+    async def _sweep_table(self, table: Table) -> bool:
+        """True if there may be more. It takes the write lock only if there is work to do."""
+        cutoff = self._expiry.cutoff
+        if not await self._reader.run(lambda db: queries.has_expired(db, table, cutoff())):
+            return False
+        dropped = await self._writer.run(lambda db: self._drop_expired(db, table))
+        return dropped == _MAX_SWEPT_AT_ONCE[table]
 
+    def _drop_expired(self, db: Connection, table: Table) -> int:
+        return queries.drop_expired(db, table, self._expiry.cutoff(), _MAX_SWEPT_AT_ONCE[table])
 
-_APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
+    def _make_room(self, db: Connection, table: Table, needed: int) -> bool:
+        while queries.count(db, table) + needed > self._max_sessions:
+            if not self._drop_expired(db, table):
+                return False
+        return True
 
 
 def _was_inserted(result: _Insertion) -> bool:
     if result == "full":
         raise full()
     return result == "inserted"
-
-
-def _count(db: Connection) -> int:
-    return int(db.execute("SELECT sessions FROM store").fetchone()[0])
-
-
-def _pack(db: Connection, levels: bytes) -> int:
-    digest = sha256(levels).digest()
-    db.execute("INSERT OR IGNORE INTO packs VALUES (NULL, ?, ?)", (digest, levels))
-    return int(db.execute("SELECT pack FROM packs WHERE digest = ?", (digest,)).fetchone()[0])
-
-
-def _add_receipt(db: Connection, session: int, receipt: bytes) -> None:
-    db.execute("INSERT INTO receipts VALUES (NULL, ?, ?)", (session, receipt))
-    db.execute(
-        "DELETE FROM receipts WHERE number IN"
-        " (SELECT number FROM receipts WHERE session = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
-        (session, MAX_RECEIPTS),
-    )
-
-
-def _read_since(
-    db: Connection, session: int, end: JournalEnd, version: int, known: JournalEnd | None
-) -> Tail | Whole:
-    def column(query: str, *values: int) -> list[bytes]:
-        return [value for (value,) in db.execute(query, (session, *values))]
-
-    def tail(offset: int) -> Tail:
-        query = "SELECT entry FROM journal WHERE session = ? AND size > ? ORDER BY size"
-        entries = column(query, offset)
-        # An entry brings at most one receipt.
-        query = "SELECT receipt FROM receipts WHERE session = ? ORDER BY number DESC LIMIT ?"
-        receipts = column(query, len(entries) if offset else MAX_RECEIPTS)[::-1]
-        query = "SELECT dictionary, extras FROM sessions WHERE session = ?"
-        dictionary, extras = db.execute(query, (session,)).fetchone()
-        return Tail(end, version, b"".join(entries), receipts, dictionary, extras)
-
-    query = "SELECT entry FROM journal WHERE session = ? AND size = ?"
-    if known and any(entry.endswith(known.stamp) for entry in column(query, known.size)):
-        return tail(known.size)
-    query = "SELECT game, levels, origin FROM sessions JOIN packs USING (pack) WHERE session = ?"
-    game, levels, creation = db.execute(query, (session,)).fetchone()
-    return Whole(Header(game, levels, creation or None), tail(0))

@@ -64,7 +64,29 @@ _FORMAT_2 = (
     "ALTER TABLE sessions ADD COLUMN dictionary BLOB NOT NULL DEFAULT x''",
     "CREATE TABLE probe (probe INTEGER PRIMARY KEY, filler BLOB NOT NULL)",
 )
-_FORMAT_3 = ("ALTER TABLE sessions ADD COLUMN extras BLOB NOT NULL DEFAULT x''",)
+_FORMAT_3 = (
+    "ALTER TABLE sessions ADD COLUMN extras BLOB NOT NULL DEFAULT x''",
+    "ALTER TABLE store ADD COLUMN scorecards INTEGER NOT NULL DEFAULT 0",
+    """CREATE TABLE scorecards (
+        id TEXT PRIMARY KEY,
+        expires REAL NOT NULL,
+        description BLOB NOT NULL
+    )""",
+    "CREATE INDEX scorecards_by_expiry ON scorecards (expires)",
+    """CREATE TABLE episodes (
+        scorecard TEXT NOT NULL,
+        session TEXT NOT NULL,
+        extras BLOB NOT NULL,
+        PRIMARY KEY (scorecard, session)
+    )""",
+    """CREATE TRIGGER scorecard_made AFTER INSERT ON scorecards BEGIN
+        UPDATE store SET scorecards = scorecards + 1;
+    END""",
+    """CREATE TRIGGER scorecard_gone AFTER DELETE ON scorecards BEGIN
+        UPDATE store SET scorecards = scorecards - 1;
+        DELETE FROM episodes WHERE scorecard = old.id;
+    END""",
+)
 _MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 """Each leads to its format from the one before. A new file goes through all of them."""
 
@@ -155,7 +177,7 @@ def _migrate(writer: sqlite3.Connection) -> None:
             for statement in (*statements, f"PRAGMA user_version = {version}"):
                 writer.execute(statement)
         if not found:
-            writer.execute("INSERT INTO store VALUES (?, 0)", [secrets.token_bytes(32)])
+            writer.execute("INSERT INTO store VALUES (?, 0, 0)", [secrets.token_bytes(32)])
 
 
 def _unusable_file(path: Path, cause: str) -> StoreError:

@@ -1,13 +1,24 @@
-"""Sessions in this process's memory. No method awaits, so each is atomic."""
+"""The memory store. No method awaits, so each is atomic."""
 
 import secrets
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from flipgames.stores.base import Change, Decide, Mark, Record, Store, full
-from flipgames.stores.usage import MemoryUsage
+from flipgames.stores.base import (
+    Change,
+    Decide,
+    Mark,
+    Record,
+    Results,
+    Scorecard,
+    Store,
+    full,
+    scorecard_to_update,
+)
+from flipgames.stores.memory.scorecards import Scorecards
+from flipgames.stores.usage import MemoryUsage, size_of_scorecard
 
 # A sweep takes only a few sessions at a time, so that it holds up no request for long.
 _MAX_SWEPT_AT_ONCE = 50
@@ -24,6 +35,7 @@ class MemoryStore(Store):
     def __init__(
         self,
         ttl: float,
+        scorecard_ttl: float,
         max_sessions: int,
         budget: int,
         clock: Callable[[], float] = time.monotonic,
@@ -34,6 +46,7 @@ class MemoryStore(Store):
         self._clock = clock
         self._entries: OrderedDict[str, _Entry] = OrderedDict()  # The next to expire comes first.
         self._usage = MemoryUsage()
+        self._scorecards = Scorecards(scorecard_ttl, self._usage, clock)
         self._secret = secrets.token_bytes(32)
 
     async def open(self) -> None:
@@ -45,13 +58,22 @@ class MemoryStore(Store):
     async def create(self, session_id: str, record: Record) -> bool:
         if self._renew(session_id):
             return False
-        self._usage.add(record)
-        while len(self._entries) >= self._max_sessions or self._usage.total > self._budget:
-            if not self._drop_expired():
-                self._usage.remove(record)
-                raise full()
-        self._entries[session_id] = _Entry(record, self._clock() + self._ttl)
+        self._add({session_id: record})
         return True
+
+    async def create_scorecard(
+        self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
+    ) -> bool:
+        if self._scorecards.read(scorecard_id):
+            return False
+        if len(self._scorecards) >= self._max_sessions and not self._scorecards.drop_expired():
+            raise full()
+        self._add(dict(zip(scorecard.sessions, records, strict=True)), size_of_scorecard(scorecard))
+        self._scorecards.add(scorecard_id, scorecard, records)
+        return True
+
+    async def read_scorecard(self, scorecard_id: str) -> Results | None:
+        return self._scorecards.read(scorecard_id)
 
     async def read(self, session_id: str) -> Record | None:
         entry = self._renew(session_id)
@@ -67,6 +89,8 @@ class MemoryStore(Store):
             if not self._drop_expired():
                 self._usage.replace(change.record, entry.record)
                 raise full()
+        if scorecard_id := scorecard_to_update(entry.record, change.record):
+            self._scorecards.update(scorecard_id, session_id, change.record)
         entry.record = change.record
         return change
 
@@ -93,6 +117,21 @@ class MemoryStore(Store):
             if not self._drop_expired():
                 raise full()
 
+    def _add(self, records: Mapping[str, Record], spare_bytes: int = 0) -> None:
+        """Add all of these sessions, or none."""
+        for record in records.values():
+            self._usage.add(record)
+        while (
+            len(self._entries) + len(records) > self._max_sessions
+            or self._usage.total + spare_bytes > self._budget
+        ):
+            if not self._drop_expired():
+                for record in records.values():
+                    self._usage.remove(record)
+                raise full()
+        for session_id, record in records.items():
+            self._entries[session_id] = _Entry(record, self._clock() + self._ttl)
+
     def _renew(self, session_id: str) -> _Entry | None:
         entry = self._entries.get(session_id)
         if entry is None:
@@ -108,7 +147,7 @@ class MemoryStore(Store):
     def _drop_expired(self) -> bool:
         oldest = next(iter(self._entries), None)
         if oldest is None or self._entries[oldest].expires > self._clock():
-            return False
+            return self._scorecards.drop_expired()
         self._drop(oldest)
         return True
 

@@ -1,0 +1,56 @@
+"""Routes that score a bot over many levels."""
+
+from collections.abc import Sequence
+
+from flipgames.contract.answers import Scorecard
+from flipgames.contract.dicts import ScorecardDict
+from flipgames.contract.paths import SCORECARD
+from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS, ScorecardRequest
+from flipgames.engine.fields import Input
+from flipgames.engine.game import Level
+from flipgames.errors.refusal import Fault, Refusal
+from flipgames.files.suites import read_suite, suites_of
+from flipgames.server.routing.operation import Call
+from flipgames.server.routing.routes import GameRoutes
+from flipgames.service.scorecards import ScorecardPlan
+
+
+def add_scorecard_routes(routes: GameRoutes) -> None:
+    game = routes.game
+    suites = {suite: read_suite(game, suite) for suite in suites_of(game)}
+
+    async def levels_for(call: Call[ScorecardRequest[Level]]) -> Sequence[Level]:
+        if generate := call.input.generate:
+            return await call.unless_abandoned(routes.backend.generate(game, generate))
+        if call.input.levels:
+            return call.input.levels
+        if call.input.suite in suites:
+            return suites[call.input.suite]
+        detail = "This game has no such suite. Its description lists those that it has."
+        raise Refusal("invalid_request", detail, [Fault(("suite",), detail)])
+
+    @routes.create_scorecard(
+        "/scorecards",
+        routes.models.scorecard_request,
+        example={"name": "My bot", "generate": {"seed": 0, "difficulty": "easy", "count": 2}},
+        own_problems=("invalid_level",),
+        needs_api_key=True,
+        is_costly=True,
+    )
+    async def create_scorecard(call: Call[ScorecardRequest[Level]]) -> ScorecardPlan:
+        """Start a scorecard.
+
+        It comes with a ranked session for each level, and is made whole or not at all.
+        """
+        max_actions = call.input.max_actions or DEFAULT_EPISODE_ACTIONS
+        return ScorecardPlan(call.input.name, await levels_for(call), max_actions)
+
+    @routes.get(
+        SCORECARD, Scorecard, own_problems=("scorecard_not_found", "not_found", "store_unavailable")
+    )
+    async def get_scorecard(call: Call[Input]) -> ScorecardDict:
+        """Read a scorecard.
+
+        A result stays on it when its session is deleted or expires.
+        """
+        return await routes.scorecards.show(call.request.path_params["scorecard_id"])

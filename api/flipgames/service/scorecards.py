@@ -1,0 +1,83 @@
+"""Scorecards: a ranked session for each of some levels, and their results in one place."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from orjson import dumps
+
+from flipgames.contract.dicts import NewScorecardDict, ScorecardDict
+from flipgames.engine.game import AnyGame, Level
+from flipgames.engine.levels import make_pack
+from flipgames.engine.tally import levels_digest, mean_score
+from flipgames.errors.refusal import Refusal
+from flipgames.service import views
+from flipgames.service.ids import keyed_id, random_id
+from flipgames.service.sessions import key_reused, ranked
+from flipgames.stores.base import Scorecard, Store
+from flipgames.stores.receipts import Key
+
+
+class ScorecardPlan(NamedTuple):
+    name: str | None
+    levels: Sequence[Level]
+    max_actions: int
+
+
+class Scorecards:
+    """The scorecards of one game."""
+
+    def __init__(self, game: AnyGame, store: Store) -> None:
+        self._game = game
+        self._store = store
+
+    async def create(
+        self, make_plan: Callable[[], Awaitable[ScorecardPlan]], key: Key | None
+    ) -> tuple[str, bytes]:
+        """The new card's id and the answer."""
+        scorecard_id = await self._new_id(key)
+        fingerprint = key.fingerprint.hex() if key else None
+        while True:
+            if key and (first := await self._store.read_scorecard(scorecard_id)):
+                scorecard: Scorecard | None = first.scorecard
+                if first.scorecard.fingerprint != fingerprint:
+                    raise key_reused()
+            else:
+                scorecard = await self._insert(scorecard_id, await make_plan(), fingerprint)
+            if scorecard:
+                answer = NewScorecardDict(id=scorecard_id, sessions=scorecard.sessions)
+                return scorecard_id, dumps(answer)
+
+    async def _new_id(self, key: Key | None) -> str:
+        if key is None:
+            return random_id()
+        # The id is published, so no session's may come from the same scope.
+        return keyed_id(await self._store.secret(), f"scorecard\0{self._game.id} {key.text}")
+
+    async def _insert(
+        self, scorecard_id: str, plan: ScorecardPlan, fingerprint: str | None
+    ) -> Scorecard | None:
+        """None if a retry of the same request came first."""
+        game = self._game
+        starts = [game.start(make_pack(game, [level])) for level in plan.levels]
+        records = [ranked(game, start, plan.max_actions, scorecard_id) for start in starts]
+        digest, sessions = (
+            levels_digest(make_pack(game, plan.levels)),
+            [random_id() for _ in starts],
+        )
+        scorecard = Scorecard(game.id, plan.name, digest, sessions, fingerprint)
+        is_made = await self._store.create_scorecard(scorecard_id, scorecard, records)
+        return scorecard if is_made else None
+
+    async def show(self, scorecard_id: str) -> ScorecardDict:
+        results = await self._store.read_scorecard(scorecard_id)
+        if results is None or results.scorecard.game != self._game.id:
+            detail = "This game has no such scorecard; it may have expired."
+            raise Refusal("scorecard_not_found", detail)
+        episodes = list(map(views.record, results.tallies))
+        return {
+            "id": scorecard_id,
+            "name": results.scorecard.name,
+            "levels_digest": results.scorecard.levels_digest,
+            "score": mean_score([episode["score"] for episode in episodes]),
+            "episodes": episodes,
+        }

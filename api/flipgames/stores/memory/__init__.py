@@ -1,0 +1,1 @@
+"""Sessions and scorecards in this process's memory."""

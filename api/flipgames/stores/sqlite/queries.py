@@ -1,0 +1,146 @@
+"""The statements that read and write rows. Each function runs inside its caller's transaction."""
+
+import json
+from collections.abc import Sequence
+from hashlib import sha256
+from sqlite3 import Connection
+from typing import Literal
+
+from flipgames.stores.journal.database import (
+    Head,
+    Header,
+    NewSession,
+    Rewrite,
+    StoredScorecard,
+    Tail,
+    Whole,
+    Write,
+)
+from flipgames.stores.journal.format import JournalEnd
+from flipgames.stores.receipts import MAX_RECEIPTS
+
+Table = Literal["sessions", "scorecards"]
+"""Those whose rows have an id and expire."""
+
+_APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
+
+
+def count(db: Connection, table: Table) -> int:
+    return int(db.execute(f"SELECT {table} FROM store").fetchone()[0])
+
+
+def is_taken(db: Connection, table: Table, id: str, cutoff: float) -> bool:
+    db.execute(f"DELETE FROM {table} WHERE id = ? AND expires <= ?", (id, cutoff))
+    return bool(db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (id,)).fetchall())
+
+
+def has_expired(db: Connection, table: Table, cutoff: float) -> bool:
+    return bool(
+        db.execute(f"SELECT 1 FROM {table} WHERE expires <= ? LIMIT 1", [cutoff]).fetchall()
+    )
+
+
+def drop_expired(db: Connection, table: Table, cutoff: float, limit: int) -> int:
+    expired = f"SELECT rowid FROM {table} WHERE expires <= ? LIMIT ?"
+    return db.execute(f"DELETE FROM {table} WHERE rowid IN ({expired})", (cutoff, limit)).rowcount
+
+
+def insert_session(db: Connection, session: NewSession, deadline: float) -> None:
+    session_id, (game, levels, creation), (text, end), extras = session
+    number = db.execute(
+        "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, x'', ?)",
+        (session_id, game, _pack(db, levels), *end, deadline, creation or b"", extras),
+    ).lastrowid
+    db.execute(_APPEND, (number, end.size, text))
+
+
+def write_session(db: Connection, session: int, write: Write) -> None:
+    text, end = write.journal.entry
+    db.execute(
+        "UPDATE sessions SET version = ?, stamp = ?, size = ?, extras = ? WHERE session = ?",
+        (write.version, *end, write.extras, session),
+    )
+    if isinstance(write.journal, Rewrite):
+        pack = _pack(db, write.journal.levels)
+        db.execute("UPDATE sessions SET pack = ? WHERE session = ?", (pack, session))
+        db.execute("DELETE FROM journal WHERE session = ?", (session,))
+    db.execute(_APPEND, (session, end.size, text))
+    if write.new_receipt:
+        _add_receipt(db, session, write.new_receipt)
+    if write.new_dictionary:
+        query = "UPDATE sessions SET dictionary = ? WHERE session = ?"
+        db.execute(query, (write.new_dictionary, session))
+
+
+def read_heads(db: Connection, session_ids: Sequence[str], cutoff: float) -> dict[str, Head]:
+    rows = db.execute(
+        "SELECT id, version, extras FROM sessions"
+        " WHERE id IN (SELECT value FROM json_each(?)) AND +expires > ?",
+        (json.dumps(session_ids), cutoff),
+    )
+    return {session_id: Head(version, extras) for session_id, version, extras in rows}
+
+
+def read_since(
+    db: Connection, session: int, end: JournalEnd, version: int, known: JournalEnd | None
+) -> Tail | Whole:
+    def column(query: str, *values: int) -> list[bytes]:
+        return [value for (value,) in db.execute(query, (session, *values))]
+
+    def tail(offset: int) -> Tail:
+        query = "SELECT entry FROM journal WHERE session = ? AND size > ? ORDER BY size"
+        entries = column(query, offset)
+        # An entry brings at most one receipt.
+        query = "SELECT receipt FROM receipts WHERE session = ? ORDER BY number DESC LIMIT ?"
+        receipts = column(query, len(entries) if offset else MAX_RECEIPTS)[::-1]
+        query = "SELECT dictionary, extras FROM sessions WHERE session = ?"
+        dictionary, extras = db.execute(query, (session,)).fetchone()
+        return Tail(end, version, b"".join(entries), receipts, dictionary, extras)
+
+    query = "SELECT entry FROM journal WHERE session = ? AND size = ?"
+    if known and any(entry.endswith(known.stamp) for entry in column(query, known.size)):
+        return tail(known.size)
+    query = "SELECT game, levels, origin FROM sessions JOIN packs USING (pack) WHERE session = ?"
+    game, levels, creation = db.execute(query, (session,)).fetchone()
+    return Whole(Header(game, levels, creation or None), tail(0))
+
+
+def insert_scorecard(
+    db: Connection, id: str, description: bytes, sessions: Sequence[NewSession], deadline: float
+) -> None:
+    db.execute("INSERT INTO scorecards VALUES (?, ?, ?)", (id, deadline, description))
+    episodes = ((id, session.id, session.extras) for session in sessions)
+    db.executemany("INSERT INTO episodes VALUES (?, ?, ?)", episodes)
+
+
+def write_episode(
+    db: Connection, session_id: str, write: Write, cutoff: float, deadline: float
+) -> None:
+    query = "UPDATE episodes SET extras = ? WHERE scorecard = ? AND session = ?"
+    if db.execute(query, (write.extras, write.scorecard, session_id)).rowcount:
+        query = "UPDATE scorecards SET expires = ? WHERE id = ? AND expires > ?"
+        db.execute(query, (deadline, write.scorecard, cutoff))
+
+
+def read_scorecard(db: Connection, id: str, cutoff: float) -> StoredScorecard | None:
+    query = "SELECT description FROM scorecards WHERE id = ? AND expires > ?"
+    row = db.execute(query, (id, cutoff)).fetchone()
+    if row is None:
+        return None
+    episodes = db.execute("SELECT session, extras FROM episodes WHERE scorecard = ?", (id,))
+    return StoredScorecard(row[0], dict(episodes))
+
+
+def _pack(db: Connection, levels: bytes) -> int:
+    digest = sha256(levels).digest()
+    db.execute("INSERT OR IGNORE INTO packs VALUES (NULL, ?, ?)", (digest, levels))
+    return int(db.execute("SELECT pack FROM packs WHERE digest = ?", (digest,)).fetchone()[0])
+
+
+def _add_receipt(db: Connection, session: int, receipt: bytes) -> None:
+    db.execute("INSERT INTO receipts VALUES (NULL, ?, ?)", (session, receipt))
+    db.execute(
+        "DELETE FROM receipts WHERE number IN"
+        " (SELECT number FROM receipts WHERE session = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
+        (session, MAX_RECEIPTS),
+    )
