@@ -37,7 +37,7 @@ OPERATIONS = {
     "preview": "session action",
     "progress": "session",
     "record": "session",
-    "replay": "actions levels",
+    "replay": "actions levels save frames first_frame",
     "restart": "session expected_version",
     "revoke_share": "session",
     "save": "session",

@@ -170,12 +170,18 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     async def replay(
         self,
-        actions: Iterable[ActionT | str | Json],
+        actions: Iterable[ActionT | str | Json] | None = None,
         *,
         levels: Sequence[LevelT | Json] | None = None,
+        save: Json | None = None,
+        frames: bool | None = None,
+        first_frame: int | None = None,
     ) -> ReplayResult[StateT]:
-        """Play actions from the start of the campaign or of `levels`, with no session."""
-        return await self._send(self._calls.replay(actions, levels))
+        """Play a `save`, or actions from the start of the campaign or `levels`, with no session."""
+        call = self._calls.replay(
+            actions, levels=levels, save=save, frames=frames, first_frame=first_frame
+        )
+        return await self._send(call)
 
     async def check_levels(self, levels: Sequence[LevelT | Json]) -> list[LevelCheck]:
         """Whether each level can be solved, and its par."""

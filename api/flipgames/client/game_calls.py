@@ -125,8 +125,10 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         read = _reader(self._models.steps_result)
         return Call("POST", f"{self._url}/steps", lambda data: read(data).results, body, "never")
 
-    def replay(self, actions: Iterable[object], levels: object) -> Call[ReplayResult[StateT]]:
-        body = _given(actions=list(actions), levels=levels)
+    def replay(
+        self, actions: Iterable[object] | None, **fields: object
+    ) -> Call[ReplayResult[StateT]]:
+        body = _given(actions=None if actions is None else list(actions), **fields)
         return Call("POST", f"{self._url}/replay", _reader(self._models.replay_result), body)
 
     def check_levels(self, levels: Sequence[object]) -> Call[list[LevelCheck]]:

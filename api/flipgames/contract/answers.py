@@ -1,6 +1,6 @@
 """What the server answers, for any game."""
 
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import AwareDatetime, Field
 
@@ -105,11 +105,27 @@ class StepsResult(Output, Generic[ItemT]):
     results: list[ItemT]
 
 
+class ReplayFrame(Outcome, Generic[StateT, EffectT]):
+    """One action of a replay, with all that a viewer needs to show it."""
+
+    message: str
+    effect: EffectT | None
+    state: StateT
+    """After the action."""
+    status_text: str
+
+
 class ReplayResult(Output, Generic[StateT]):
     """What each action did, and the state after the last."""
 
     outcomes: list[Outcome]
     state: StateT
+    start: StateT | None = None
+    """With `frames`, the state before the first of them."""
+    frames: list[ReplayFrame[StateT, Any]] | None = None
+    """Only if they were asked for."""
+    next_frame: int | None = None
+    """With `frames`, the `first_frame` of the next page; null on the last."""
 
 
 class Hint(Output, Generic[ActionT]):

@@ -41,13 +41,16 @@ class ApiModels:
         self.batch_request = make(requests.BatchRequest, action)
         self.load_request = make(requests.LoadRequest, self.save)
         self.steps_request = make(requests.StepsRequest, make(requests.Step, action))
-        self.replay_request = make(requests.ReplayRequest, level, action)
+        self.replay_request = make(requests.ReplayRequest, level, action, self.save)
         self.check_request = make(requests.CheckRequest, level)
 
         self.description = make(answers.GameDescription, level, legal)
         self.result = make(answers.Result, self.session, effect, outcome=(str, outcome))
         self.batch_result = make(answers.BatchResult, self.session)
-        self.replay_result = make(answers.ReplayResult, state)
+        # The frames' type is set here, since programs name `ReplayResult` with one parameter.
+        frame: Any = make(answers.ReplayFrame, state, effect)
+        frames_field = (list[frame] | None, answers.ReplayResult.model_fields["frames"])
+        self.replay_result = make(answers.ReplayResult, state, frames=frames_field)
         self.hint = make(answers.Hint, legal)
         self.conflict = make(problems.Conflict, self.session)
 

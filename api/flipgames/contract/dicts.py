@@ -70,9 +70,19 @@ class StepsResultDict(TypedDict):
     results: Sequence[object]
 
 
+class ReplayFrameDict(OutcomeDict):
+    message: str
+    effect: Mapping[str, object] | None
+    state: Mapping[str, object]
+    status_text: str
+
+
 class ReplayResultDict(TypedDict):
     outcomes: list[OutcomeDict]
     state: Mapping[str, object]
+    start: NotRequired[Mapping[str, object]]
+    frames: NotRequired[list[ReplayFrameDict]]
+    next_frame: NotRequired[int | None]
 
 
 class HintDict(TypedDict):

@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Annotated, Generic, Literal, Self, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 from typing_extensions import TypeAliasType
 
 from flipgames.engine.fields import (
@@ -29,6 +29,7 @@ StepT = TypeVar("StepT")
 
 MAX_ITEMS = 1_000
 MAX_GENERATED_LEVELS = 10
+MAX_FRAMES = 1_000
 DEFAULT_RANKED_ACTIONS = 10_000
 DEFAULT_EPISODE_ACTIONS = 500
 
@@ -185,12 +186,30 @@ class StepsRequest(Input, Generic[StepT]):
     steps: Annotated[list[StepT], Field(max_length=MAX_ITEMS, fail_fast=True)]
 
 
-class ReplayRequest(Input, Generic[LevelT, ActionT]):
-    """Actions to play from the start, with no session."""
+class ReplayRequest(Input, Generic[LevelT, ActionT, SaveT]):
+    """What to play from the start, with no session: `actions`, or else a `save`."""
+
+    model_config = _never(
+        has_values("save", "actions"), has_values("save", "levels"), _none_of("actions", "save")
+    )
 
     levels: Levels[LevelT] | None = None
     """The campaign if left out."""
-    actions: Annotated[list[ActionT], Field(max_length=MAX_ACTIONS, fail_fast=True)]
+    actions: Annotated[list[ActionT], Field(max_length=MAX_ACTIONS, fail_fast=True)] | None = None
+    save: SaveT | None = None
+    """In place of `levels` and `actions`."""
+    frames: StrictBool | None = None
+    """Whether to add a frame for each action, up to 1,000 in one answer."""
+    first_frame: Count | None = None
+    """Where the frames start, counted from 0. To go on, send an answer's `next_frame`."""
+
+    @model_validator(mode="after")
+    def _actions_or_save(self) -> Self:
+        if self.save is None and self.actions is None:
+            raise invalid("Send actions, or else a save", "actions")
+        if self.save is not None and _count_given(self, ("levels", "actions")):
+            raise invalid("A save has its own levels and actions; send it without them")
+        return self
 
 
 class CheckRequest(_TakesLevelFile, Generic[LevelT]):

@@ -8,8 +8,9 @@ from pydantic_core import from_json
 from typing_extensions import TypedDict
 
 from flipgames.engine.fields import AS_JSON_INTEGER, MAX_LEVELS, Input
-from flipgames.engine.game import AnyGame, Level, Run
+from flipgames.engine.game import AnyGame, GameOutcome, Level, Run
 from flipgames.engine.pack import Pack
+from flipgames.engine.runs import play
 from flipgames.errors.refusal import Fault, Refusal
 
 LevelT = TypeVar("LevelT", bound=Level)
@@ -53,15 +54,17 @@ def write_save(game: AnyGame, run: Run) -> SaveDict:
 
 
 def restore(game: AnyGame, pack: Pack[object], actions: Iterable[str]) -> Run:
-    run = game.start(pack)
-    for index, text in enumerate(actions):
-        after, outcome = game.reduce(run, game.read_action(text))
-        if after is run:
+    run, outcomes, _ = play(game, game.start(pack), actions)
+    check_saved_outcomes(game, outcomes)
+    return run
+
+
+def check_saved_outcomes(game: AnyGame, outcomes: Iterable[GameOutcome]) -> None:
+    for index, outcome in enumerate(outcomes):
+        if not game.outcomes[outcome]:
             cause = f"Action {index + 1} of the save would change nothing ({outcome})."
             raise Refusal(
                 "invalid_save",
                 f"{cause} Remove it, or use the save as the server gave it.",
                 [Fault(("save", "actions", index), cause)],
             )
-        run = after
-    return run

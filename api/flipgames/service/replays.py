@@ -1,18 +1,19 @@
 """Playing long lists of actions without holding up other requests."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar, TypeVarTuple
 
 from orjson import dumps
 
-from flipgames.contract.dicts import ReplayResultDict
+from flipgames.contract.dicts import ReplayFrameDict, ReplayResultDict
+from flipgames.contract.requests import MAX_FRAMES, ReplayRequest
 from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, read_pack
 from flipgames.engine.pack import Pack
 from flipgames.engine.runs import play, repeat_changes
-from flipgames.engine.saves import MAX_ACTIONS, Save, restore
-from flipgames.service import views
+from flipgames.engine.saves import MAX_ACTIONS, Save, check_saved_outcomes, restore
+from flipgames.service import turns, views
 from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.journal.format import changes_in, count_changes
 
@@ -24,6 +25,8 @@ _MAX_ACTIONS_INLINE = 1_000
 # A session this short is rebuilt in far less time than a worker takes to start, which it would
 # have to after a restart.
 _MAX_ACTIONS_IN_SLICES = 20_000
+# Making a frame takes about as long as playing this many actions.
+_ACTIONS_PER_FRAME = 10
 
 
 class Replays:
@@ -36,10 +39,21 @@ class Replays:
         pack = make_pack(game, save.levels)
         return await _run(self._pool, len(save.actions), restore, game, pack, save.actions)
 
-    async def replay(self, game: AnyGame, pack: Pack[object], values: Sequence[object]) -> bytes:
+    async def replay(
+        self,
+        game: AnyGame,
+        campaign: Pack[object],
+        request: ReplayRequest[Level, object, Save[Level]],
+    ) -> bytes:
+        save = request.save
+        levels = save.levels if save else request.levels
+        pack = make_pack(game, levels) if levels else campaign
+        values = save.actions if save else request.actions or []
         # Text is far cheaper to send to a worker than models are.
         actions = [value if type(value) is str else game.read_action(value) for value in values]
-        return await _run(self._pool, len(actions), _replay, game, pack, actions)
+        page = _page(len(actions), request.first_frame or 0) if request.frames else None
+        cost = len(actions) + _ACTIONS_PER_FRAME * len(page or ())
+        return await _run(self._pool, cost, _replay, game, pack, actions, save is not None, page)
 
 
 class Rebuilds:
@@ -76,10 +90,40 @@ async def _run(
     return await pool.run(job, *arguments, weight=length / MAX_ACTIONS)
 
 
-def _replay(game: AnyGame, pack: Pack[object], actions: Sequence[object]) -> bytes:
-    run, outcomes, _ = play(game, game.start(pack), actions)
-    state = game.describe(run).state
-    return dumps(ReplayResultDict(outcomes=views.outcomes(game, outcomes), state=state))
+def _page(length: int, first: int) -> range:
+    return range(min(first, length), min(first + MAX_FRAMES, length))
+
+
+def _replay(
+    game: AnyGame, pack: Pack[object], actions: Sequence[object], is_save: bool, page: range | None
+) -> bytes:
+    start = game.start(pack)
+    run, outcomes, _ = play(game, start, actions)
+    if is_save:
+        check_saved_outcomes(game, outcomes)
+    answer = ReplayResultDict(
+        outcomes=views.outcomes(game, outcomes), state=game.describe(run).state
+    )
+    if page is not None:
+        run = play(game, start, actions[: page.start])[0]
+        answer["start"] = game.describe(run).state
+        answer["frames"] = list(_frames(game, run, actions[page.start : page.stop]))
+        answer["next_frame"] = page.stop if page.stop < len(actions) else None
+    return dumps(answer)
+
+
+def _frames(game: AnyGame, run: Run, actions: Sequence[object]) -> Iterator[ReplayFrameDict]:
+    for action in actions:
+        turn = turns.act(action, game, run)
+        run, view = turn.run, game.describe(turn.run)
+        yield {
+            "outcome": turn.outcome,
+            "changed": turn.changed,
+            "message": turn.message,
+            "effect": turn.effect,
+            "state": view.state,
+            "status_text": view.status_text,
+        }
 
 
 def _play_journal(game: AnyGame, run: Run, journal: bytes) -> Run:

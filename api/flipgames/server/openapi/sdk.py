@@ -65,7 +65,8 @@ def _name_the_action(schemas: Json, game: AnyGame) -> None:
     def replace_sent(schema: Json) -> None:
         # What is sent may be plain text, which only its place tells from other text.
         for name, field in schema.get("properties", {}).items():
-            action = field.get("items", field)
+            given = field["anyOf"][0] if name == "actions" and "anyOf" in field else field
+            action = given.get("items", given)
             if name in ("action", "actions") and _without_words(action) == sent:
                 _refer(action, f"{prefix}Action")
 

@@ -10,7 +10,8 @@ from flipgames.contract.paths import SESSION
 from flipgames.contract.requests import CheckRequest, ReplayRequest
 from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
-from flipgames.engine.levels import make_pack, solve_levels
+from flipgames.engine.levels import solve_levels
+from flipgames.engine.saves import Save
 from flipgames.errors.refusal import Refusal
 from flipgames.files.suites import suites_of
 from flipgames.server.openapi.examples import example_levels
@@ -81,11 +82,13 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         models.replay_request,
         models.replay_result,
         example={"actions": [game.publish_action(game.actions[0])]},
-        own_problems=("invalid_level",),
+        own_problems=("invalid_level", "invalid_save", "unsupported_save_version"),
         needs_api_key=True,
         is_costly=True,
     )
-    async def replay(call: Call[ReplayRequest[Level, object]]) -> bytes:
-        """Play actions from the start, with no session."""
-        pack = make_pack(game, call.input.levels) if call.input.levels else campaign
-        return await call.unless_abandoned(backend.replays.replay(game, pack, call.input.actions))
+    async def replay(call: Call[ReplayRequest[Level, object, Save[Level]]]) -> bytes:
+        """Play actions or a save from the start, with no session.
+
+        With `frames`, the answer shows each step, so that a viewer needs no rules.
+        """
+        return await call.unless_abandoned(backend.replays.replay(game, campaign, call.input))
