@@ -25,6 +25,7 @@ OPERATIONS = {
     "act": "session action expected_version",
     "batch": "session actions expected_version",
     "board": "session format",
+    "board_png": "session",
     "check_levels": "levels",
     "create": "levels save seed difficulty count ranked max_actions",
     "create_scorecard": "suite levels seed difficulty count name max_actions",

@@ -64,6 +64,24 @@ async def test_every_operation(connect, flipgames_url):
     assert isinstance(missed, Problem)
 
 
+async def test_scores_links_and_replays(connect, flipgames_url):
+    game = connect(flipgames_url)
+    assert (await game.record(await game.create(ranked=True))).max_actions == 10_000
+    assert (await game.record(await game.create(max_actions=3))).max_actions == 3
+    card = await game.create_scorecard(levels=[{**MIRROR, "par": 1}] * 2, name="Bot")
+    session = (await game.act(card.sessions[0], "A h")).session
+    results, link = await game.scorecard(card), await game.share(session)
+    assert (results.score, results.episodes[0]) == (0.5, await game.record(link))
+    assert (await game.get(link)).id == link
+    assert (await game.progress(link)).levels[0].status == "cleared"
+    assert (await game.board_png(link)).startswith(b"\x89PNG")
+    replay = await game.replay(save=await game.save(link), frames=True)
+    assert [(one.effect.to.x, one.state) for one in replay.frames] == [(5, session.state)]
+    await game.revoke_share(session)
+    with pytest.raises(ApiError, match="revoked"):
+        await game.get(link)
+
+
 async def test_an_error_carries_the_problem(connect, flipgames_url):
     game = connect(flipgames_url)
     with pytest.raises(ApiError, match="version 0, not 4") as caught:

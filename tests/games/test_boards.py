@@ -2,6 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from flipgames.drawing.svg import draw_svg
 from tests.support.samples import FIXTURES, GAP, GRAVITY, MIRROR, after, campaign, open_run
 
 CORRIDOR = after(
@@ -12,6 +13,10 @@ CORRIDOR = after(
     "advance",
 )
 ROOM = after(GAP, open_run(GAP, campaign("gap-flip")[6]), "A h", "B h")
+
+
+def svg(game, run):
+    return draw_svg(game.board_picture(run))
 
 
 def test_a_corridor_as_text():
@@ -38,14 +43,13 @@ def test_a_room_as_text():
 )
 def test_the_pictures_in_the_docs_are_what_the_server_draws(game, run):
     assert (
-        game.board_svg(run)
-        == (FIXTURES.parents[1] / "docs" / "images" / f"{game.id}.svg").read_text()
+        svg(game, run) == (FIXTURES.parents[1] / "docs" / "images" / f"{game.id}.svg").read_text()
     )
 
 
 def test_a_level_without_a_name_is_headed_by_its_number():
     assert GAP.board_text(open_run(GAP, MIRROR)).startswith("Room 1\n")
-    assert ">Level 1, score 0<" in GRAVITY.board_svg(open_run(GRAVITY, {"obstacles": ["floor"]}))
+    assert ">Level 1, score 0<" in svg(GRAVITY, open_run(GRAVITY, {"obstacles": ["floor"]}))
 
 
 @pytest.mark.parametrize(
@@ -53,14 +57,12 @@ def test_a_level_without_a_name_is_headed_by_its_number():
 )
 def test_a_name_stays_text_in_a_picture_that_is_wide_enough_for_it(game, level):
     name = "</text><script>alert(1)</script> & ]]> and a good many more words"
-    picture = ElementTree.fromstring(game.board_svg(open_run(game, {**level, "name": name})))
+    picture = ElementTree.fromstring(svg(game, open_run(game, {**level, "name": name})))
     assert name in "".join(picture.itertext())
     assert not [node for node in picture.iter() if node.tag.endswith("script")]
     assert int(picture.get("width")) > 9 * len(name)
 
 
 def test_a_picture_is_wide_enough_for_a_name_in_wide_letters():
-    wide, narrow = (
-        GAP.board_svg(open_run(GAP, {**MIRROR, "name": n})) for n in ("迷" * 40, "W" * 80)
-    )
+    wide, narrow = (svg(GAP, open_run(GAP, {**MIRROR, "name": n})) for n in ("迷" * 40, "W" * 80))
     assert wide.splitlines()[0] == narrow.splitlines()[0]

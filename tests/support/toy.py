@@ -9,8 +9,8 @@ from flipgames.contract.answers import Session
 from flipgames.engine.fields import Output
 from flipgames.engine.game import GameModels, Level, View
 from flipgames.engine.history import History
+from flipgames.engine.pictures import Picture
 from flipgames.engine.search import Solution
-from flipgames.engine.svg import picture
 
 
 class TallyLevel(Level):
@@ -100,8 +100,8 @@ class Tally:
     def board_text(self, run):
         return f"{run.left} left.\n"
 
-    def board_svg(self, run):
-        return picture("Tally", f"{run.left} left.", 10, 10, [])
+    def board_picture(self, run):
+        return Picture("Tally", f"{run.left} left.", 10, 10, [])
 
     def solve(self, run, budget):
         return Solution("found", ("count",) * run.left)

@@ -117,6 +117,10 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """The board, drawn for a person."""
         return await self._send(self._calls.board(session, format))
 
+    async def board_png(self, session: SessionOrId) -> bytes:
+        """The board as a PNG file."""
+        return await self._send(self._calls.board_png(session))
+
     async def progress(self, session: SessionOrId) -> Progress:
         """The run, level by level."""
         return await self._send(self._calls.progress(session))

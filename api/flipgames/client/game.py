@@ -117,6 +117,10 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """The board, drawn for a person."""
         return self._send(self._calls.board(session, format))
 
+    def board_png(self, session: SessionOrId) -> bytes:
+        """The board as a PNG file."""
+        return self._send(self._calls.board_png(session))
+
     def progress(self, session: SessionOrId) -> Progress:
         """The run, level by level."""
         return self._send(self._calls.progress(session))

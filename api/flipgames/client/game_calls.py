@@ -94,6 +94,9 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     def board(self, session: SessionOrId, format: str) -> Call[str]:
         return Call("GET", f"{self._path(session)}/board?format={quote(format)}", bytes.decode)
 
+    def board_png(self, session: SessionOrId) -> Call[bytes]:
+        return Call("GET", f"{self._path(session)}/board.png", bytes)
+
     def progress(self, session: SessionOrId) -> Call[Progress]:
         return Call("GET", f"{self._path(session)}/progress", _reader(Progress))
 

@@ -12,6 +12,7 @@ FaultCode = Literal[
     "server_full",
     "rate_limited",
     "internal_error",
+    "extra_not_installed",
     "request_timeout",
     "malformed_request",
     "headers_too_large",

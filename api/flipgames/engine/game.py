@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_ar
 from flipgames.engine.fields import Input, Name, Output
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
+from flipgames.engine.pictures import Picture
 from flipgames.engine.search import Solution
 from flipgames.engine.seeded_random import SeededRandom
 
@@ -126,7 +127,7 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
 
     def board_text(self, run: RunT, /) -> str: ...
 
-    def board_svg(self, run: RunT, /) -> str: ...
+    def board_picture(self, run: RunT, /) -> Picture: ...
 
     def solve(self, run: RunT, budget: int, /) -> Solution:
         """A shortest way to clear the current level."""

@@ -84,6 +84,9 @@ def _answers(
     for query in [{"format": one} for one in formats] or [{}]:
         response = _send(http, operation, session_id, query).raise_for_status()
         media_type = response.headers.get("content-type", "").partition(";")[0]
+        if media_type == "image/png":
+            response.close()
+            continue  # An example in the contract can only be text.
         text = _stable(next(response.iter_bytes()) if operation.is_stream else response.read())
         response.close()
         if text:
@@ -121,8 +124,9 @@ def _problems() -> Iterator[bytes]:
         yield http.post(f"{session}/actions", json={}).content
         with http.stream("GET", f"{session}/events"):
             yield http.get(f"{session}/events").content
-        http.post("/test/faults", json={"fault": "internal_error"})
-        yield http.get(session).content
+        for fault in "internal_error", "extra_not_installed":
+            http.post("/test/faults", json={"fault": fault})
+            yield http.get(f"{session}/board.png").content
         for request in b"GET / HTTP/1.1\r\n", b"Hello\r\n":
             with socket.create_connection(("127.0.0.1", http.base_url.port or 0)) as connection:
                 connection.sendall(request)

@@ -9,6 +9,7 @@ from pathlib import Path
 from flipgames.contract.requests import Generate
 from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Level
 from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.pictures import Picture
 from flipgames.errors.fatal import StoreError
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import read_campaigns
@@ -42,9 +43,9 @@ class Backend:
         self.campaigns = {game.id: make_pack(game, levels[game.id]) for game in games}
         self.metrics = metrics = Metrics()
         # Each kind of work has a pool of its own, so that none waits behind another.
-        self._pools = self.searchers, replayers, rebuilders = [
+        self._pools = self.searchers, replayers, rebuilders, self._painters = [
             WorkerPool(settings.search_workers, settings.search_queue, gauge)
-            for gauge in (metrics.searches, metrics.replays, metrics.rebuilds)
+            for gauge in (metrics.searches, metrics.replays, metrics.rebuilds, metrics.pictures)
         ]
         self.replays = Replays(replayers)
         self.store = _store(settings, Rebuilds(games, rebuilders))
@@ -80,6 +81,14 @@ class Backend:
     async def generate(self, game: AnyGame, request: Generate) -> list[Level]:
         difficulty, count = request.difficulty or DEFAULT_DIFFICULTY, request.count or 1
         return await self.searchers.run(generate_levels, game, request.seed, difficulty, count)
+
+    async def draw_png(self, picture: Picture) -> bytes:
+        try:
+            from flipgames.drawing.pixels import draw_png
+        except ImportError:
+            detail = 'This server draws no PNG. It needs the png extra: pip install ".[png]"'
+            raise Refusal("extra_not_installed", detail) from None
+        return await self._painters.run(draw_png, picture)
 
     def begin_shutdown(self) -> None:
         """End all that the server should not wait for: streams, searches and replays."""

@@ -37,6 +37,7 @@ class Metrics:
         self.streams = self._gauge("flipgames_streams", "Open streams.")
         self.searches = self._gauge("flipgames_search_queue", "Searches running or waiting.")
         self.replays = self._gauge("flipgames_replay_queue", "Long replays running or waiting.")
+        self.pictures = self._gauge("flipgames_picture_queue", "PNGs being drawn or waiting.")
         self.rebuilds = self._gauge("flipgames_rebuild_queue", "Long rebuilds running or waiting.")
 
     def _gauge(self, name: str, meaning: str) -> Gauge:

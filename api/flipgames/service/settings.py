@@ -131,7 +131,7 @@ class Settings(BaseModel):
     search_budget: PositiveInt = DEFAULT_BUDGET
     """The most states that one request may search."""
     search_workers: PositiveInt = 2
-    """Processes for searches, and as many each for long replays and for rebuilds."""
+    """Processes for searches, and as many each for long replays, rebuilds and PNGs."""
     search_queue: PositiveInt = 32
     """The most searches running or waiting, and the most replays of the largest size."""
     log_format: Literal["text", "json"] = "text"

@@ -39,7 +39,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     narrate = staticmethod(view.narrate)
     publish_action = staticmethod(PUBLISHED.__getitem__)
     board_text = staticmethod(board.board_text)
-    board_svg = staticmethod(board.board_svg)
+    board_picture = staticmethod(board.board_picture)
     solve = staticmethod(solver.solve)
     generate = staticmethod(generator.generate)
 

@@ -1,6 +1,16 @@
 """The room as text and as a picture."""
 
-from flipgames.engine.svg import INK, LINE, picture
+from flipgames.engine.pictures import (
+    INK,
+    LINE,
+    Circle,
+    Label,
+    Line,
+    Picture,
+    Polygon,
+    Shape,
+    rectangle,
+)
 from flipgames.games.gap_flip.room import draw, x_and_y
 from flipgames.games.gap_flip.rules import Run
 from flipgames.games.gap_flip.view import COLORS, describe
@@ -23,30 +33,27 @@ def board_text(run: Run) -> str:
     return "\n".join([_heading(run), *rows, describe(run).status_text, ""])
 
 
-def board_svg(run: Run) -> str:
+def board_picture(run: Run) -> Picture:
     room = run.room
-    shapes = [
-        f'<rect x="{x * _CELL}" y="{y * _CELL}" width="{_CELL}" height="{_CELL}" '
-        f'fill="{INK if cell == "#" else "#fff"}" stroke="{INK if cell == "#" else LINE}"/>'
+    width, height = len(room.grid[0]) * _CELL, len(room.grid) * _CELL
+    shapes: list[Shape] = [Polygon(rectangle(0, 0, width, height), "#fff")]
+    shapes += [Line([(x, 0), (x, height)], LINE) for x in range(0, width + 1, _CELL)]
+    shapes += [Line([(0, y), (width, y)], LINE) for y in range(0, height + 1, _CELL)]
+    shapes += [
+        Polygon(rectangle(x * _CELL, y * _CELL, _CELL, _CELL), INK)
         for y, row in enumerate(room.grid)
         for x, cell in enumerate(row)
+        if cell == "#"
     ]
     for letter, cell in zip(room.letters, room.goal, strict=True):
         x, y = _centre(cell)
-        shapes += [
-            f'<rect x="{x - 21}" y="{y - 21}" width="42" height="42" rx="8" fill="none" '
-            f'stroke="{COLORS[letter]}" stroke-width="3" stroke-dasharray="6 4"/>',
-            f'<text x="{x - 13}" y="{y - 8}" font-size="11" fill="{INK}">{letter}</text>',
-        ]
+        outline = Line(rectangle(x - 21, y - 21, 42, 42), COLORS[letter], 3, dashes=(8, 6))
+        shapes += [outline, Label((x - 13, y - 8), 11, INK, letter)]
     for letter, cell in zip(room.letters, run.cells, strict=True):
         x, y = _centre(cell)
         ink = "#fff" if letter == "A" else "#000"
-        shapes += [
-            f'<circle cx="{x}" cy="{y}" r="14" fill="{COLORS[letter]}"/>',
-            f'<text x="{x}" y="{y + 6}" font-size="16" fill="{ink}">{letter}</text>',
-        ]
-    width, height = len(room.grid[0]) * _CELL, len(room.grid) * _CELL
-    return picture(_heading(run), describe(run).status_text, width, height, shapes)
+        shapes += [Circle((x, y), 14, COLORS[letter]), Label((x, y + 6), 16, ink, letter)]
+    return Picture(_heading(run), describe(run).status_text, width, height, shapes)
 
 
 def _centre(cell: int) -> tuple[int, int]:

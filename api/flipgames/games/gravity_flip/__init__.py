@@ -37,7 +37,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
     moves_by_level = staticmethod(view.moves_by_level)
     narrate = staticmethod(view.narrate)
     board_text = staticmethod(board.board_text)
-    board_svg = staticmethod(board.board_svg)
+    board_picture = staticmethod(board.board_picture)
     solve = staticmethod(puzzles.solve)
     generate = staticmethod(puzzles.generate)
 

@@ -1,6 +1,6 @@
 """The corridor as text and as a picture."""
 
-from flipgames.engine.svg import INK, LINE, picture
+from flipgames.engine.pictures import INK, LINE, Circle, Line, Picture, Polygon, Shape, rectangle
 from flipgames.games.gravity_flip.models import Side
 from flipgames.games.gravity_flip.rules import Run
 from flipgames.games.gravity_flip.view import status_text
@@ -25,22 +25,18 @@ def board_text(run: Run) -> str:
     return f"{lane('ceiling')}\n{lane('floor')}\n{status_text(run)}\n"
 
 
-def board_svg(run: Run) -> str:
+def board_picture(run: Run) -> Picture:
     width = _CELL * (len(run.corridor.obstacles) + 1)
-    shapes = [f'<rect width="{width}" height="{_HEIGHT}" fill="#fff"/>']
+    shapes: list[Shape] = [Polygon(rectangle(0, 0, width, _HEIGHT), "#fff")]
     for index, side in enumerate(run.corridor.obstacles, start=1):
         x = index * _CELL
         base, tip = (0, 46) if side == "ceiling" else (_HEIGHT, _HEIGHT - 46)
         shapes += [
-            f'<path d="M{x} 0V{_HEIGHT}" stroke="{LINE}"/>',
-            f'<path d="M{x + 8} {base}H{x + 48}L{x + 28} {tip}Z" fill="{_OBSTACLE}"/>',
+            Line([(x, 0), (x, _HEIGHT)], LINE),
+            Polygon([(x + 8, base), (x + 48, base), (x + 28, tip)], _OBSTACLE),
         ]
     points = [(index * _CELL + _CELL // 2, _LANE[side]) for index, side in enumerate(run.path)]
-    shapes += [
-        f'<path d="M0 0H{width}M0 {_HEIGHT}H{width}" stroke="{INK}" stroke-width="6"/>',
-        f'<polyline points="{" ".join(f"{x},{y}" for x, y in points)}" fill="none" '
-        f'stroke="{_RUNNER}" stroke-width="3" stroke-dasharray="2 7" stroke-linecap="round"/>',
-        f'<circle cx="{points[-1][0]}" cy="{points[-1][1]}" r="16" fill="{_RUNNER}"/>',
-    ]
+    shapes += [Line([(0, y), (width, y)], INK, 6) for y in (0, _HEIGHT)]
+    shapes += [Line(points, _RUNNER, 3, dashes=(4, 5)), Circle(points[-1], 16, _RUNNER)]
     heading = f"{run.corridor.name or f'Level {run.level}'}, score {run.score}"
-    return picture(heading, status_text(run), width, _HEIGHT, shapes)
+    return Picture(heading, status_text(run), width, _HEIGHT, shapes)

@@ -5,6 +5,7 @@ from fastapi import Response
 from flipgames.contract.answers import Progress, RankedRecord
 from flipgames.contract.dicts import ProgressDict, RankedRecordDict, SessionDict
 from flipgames.contract.requests import BoardQuery
+from flipgames.drawing.svg import draw_svg
 from flipgames.engine.fields import Input
 from flipgames.engine.saves import SaveDict, write_save
 from flipgames.errors.refusal import Refusal
@@ -16,6 +17,7 @@ from flipgames.service.watchers import Viewer
 from flipgames.stores.base import Record
 
 _TEXT = {"type": "string"}
+_BYTES = {"type": "string", "format": "binary"}
 _BOARD_HEADERS = NO_STORE | {
     # A level's name is in the board, so browsers are told to run nothing in it.
     "Content-Security-Policy": "default-src 'none'",
@@ -38,8 +40,21 @@ def add_view_routes(routes: GameRoutes) -> None:
         The drawing is for people and may change between releases; programs should read the state.
         """
         if call.input.format == "svg":
-            return Response(game.board_svg(record.run), 200, _BOARD_HEADERS, "image/svg+xml")
+            return Response(
+                draw_svg(game.board_picture(record.run)), 200, _BOARD_HEADERS, "image/svg+xml"
+            )
         return Response(game.board_text(record.run), 200, _BOARD_HEADERS, "text/plain")
+
+    @routes.view(
+        "/board.png", {"image/png": _BYTES}, own_problems=("extra_not_installed",), is_costly=True
+    )
+    async def get_png(call: Call[Input], viewer: Viewer, record: Record) -> Response:
+        """Draw the board as a PNG.
+
+        It is the same drawing as the SVG, for chat apps and vision models.
+        """
+        png = await call.unless_abandoned(routes.backend.draw_png(game.board_picture(record.run)))
+        return Response(png, 200, _BOARD_HEADERS, "image/png")
 
     @routes.view("/progress", Progress)
     async def get_progress(call: Call[Input], viewer: Viewer, record: Record) -> ProgressDict:

@@ -1,0 +1,1 @@
+"""Turning a board's picture into SVG or into pixels."""
