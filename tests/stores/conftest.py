@@ -29,6 +29,7 @@ async def backend():
 class Player:
     def __init__(self, backend):
         self.sessions, self.store = backend.sessions[GAP.id], backend.store
+        self.scorecards, self.links = backend.scorecards[GAP.id], backend.links[GAP.id]
 
     async def new(self, *levels, key=None):
         async def opened():

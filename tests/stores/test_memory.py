@@ -1,6 +1,8 @@
 """The budget is an upper bound on real memory, whatever fills it."""
 
 import gc
+import json
+import math
 import tracemalloc
 from contextlib import suppress
 from uuid import uuid4
@@ -8,6 +10,7 @@ from uuid import uuid4
 import pytest
 
 from flipgames.errors.refusal import Refusal
+from flipgames.service.scorecards import ScorecardPlan
 from flipgames.stores.base import Record
 from flipgames.stores.memory.store import MemoryStore
 from tests.support.samples import ENDLESS, GAP, GRAVITY, MIRROR, WORST, campaign, open_run
@@ -50,6 +53,19 @@ async def forks(player, number):
     await player.batch(str(number + 1), ["undo", "E v", "H v"] + ["A h", "D h"] * 40)
 
 
+async def shared_scorecards(player, number):
+    async def plan():
+        levels = [GAP.example_level.model_copy(update={"par": 1000 + n}) for n in range(20)]
+        return ScorecardPlan(str(number), levels, 500)
+
+    _, answer = await player.scorecards.create(plan, None)
+    for index, session in enumerate(json.loads(answer)["sessions"]):
+        await player.batch(session, ["A v"] * 300 + ["A h"])
+        await player.links.share(session)
+        if index % 4:
+            await player.sessions.delete(session)
+
+
 async def keyed_batches(player, number):
     session = await player.new()
     for n in range(20):
@@ -71,6 +87,7 @@ FILLERS = {
     "long runs": long_runs,
     "forks": forks,
     "keyed batches": keyed_batches,
+    "scorecards": shared_scorecards,
     "keyed moves": keyed_moves,
 }
 
@@ -92,6 +109,9 @@ async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fil
         used = traced() - before
         for session in list(player.store._entries):
             assert await player.store.delete(session)
+        player.store._scorecards._clock = lambda: math.inf
+        while await player.store.sweep():
+            pass
         left = traced() - before
     finally:
         tracemalloc.stop()
