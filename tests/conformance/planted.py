@@ -37,6 +37,17 @@ class Rewrites(Faithful):
         )
 
 
+class LeaksTheId(Faithful):
+    async def answer(self, request, forward):
+        answer = await forward(request)
+        if request.url.path.endswith("/share"):
+            self.session_id = session_url(request).rpartition("/")[2]
+        if "/shared/" in request.url.path:
+            leaky = {**answer.json(), "id": self.session_id}
+            return httpx.Response(200, headers=passed_on(answer.headers), json=leaky)
+        return answer
+
+
 class DropsHeader(Faithful):
     def __init__(self, name, when=lambda answer: True):
         self.name, self.when = name, when
@@ -180,6 +191,17 @@ FAULTS = {
         )
         for route in ("actions", "batch", "restart", "load")
     },
+    "a link shows the session's id": (LeaksTheId(), "gap-flip/links", "(watch)"),
+    "a scorecard adds up wrongly": (
+        Rewrites(r'"score":0\.5,', '"score":1.0,'),
+        "gap-flip/scorecards",
+        "/json/score: expected 0.5",
+    ),
+    "a retry counts against a ranked session": (
+        IgnoresKey("/actions"),
+        "gravity-flip/ranked",
+        "expected 200, got 409",
+    ),
     "the key is ignored on fork": (
         IgnoresKey("/fork"),
         "gap-flip/retries-of-creates",

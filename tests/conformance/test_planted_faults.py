@@ -45,6 +45,8 @@ def test_it_is_caught_and_named(proxy, name):
     [
         ("the score is wrong", '"score":100'),
         ("the key is ignored on batch", "HTTP/1.1 409"),
+        ("a link shows the session's id", '"id":"'),
+        ("a scorecard adds up wrongly", '"score":1.0,"episodes"'),
         ("a batch has no limit", '"outcomes":[]'),
     ],
 )
@@ -63,5 +65,5 @@ def test_a_port_may_say_what_it_lacks_and_is_told_what_was_not_checked(proxy):
     assert "skip  gap-flip/websocket-errors: the server has no websocket\n" in done.stdout
     assert done.stdout.splitlines()[-2:] == [
         "Not checked: websocket",
-        "3 passed, 0 failed, 2 skipped",
+        "4 passed, 0 failed, 3 skipped",
     ]

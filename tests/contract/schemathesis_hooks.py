@@ -17,28 +17,35 @@ http, calls = httpx.Client(), count()
 @schemathesis.hook
 def before_call(context, case, kwargs):
     _give_a_fresh_key(case)
-    if "{session_id}" not in case.path:
+    game = re.match(r"(/v1/games/[\w-]+)/(sessions|shared)/\{", case.path)
+    if not game:
         return
-    sessions = case.operation.schema.get_base_url().rstrip("/") + case.path.partition("/{")[0]
-    ids = case.path_parameters
+    root = case.operation.schema.get_base_url().rstrip("/") + game[1]
+    ids, is_link = case.path_parameters, game[2] == "shared"
+    name = "share_id" if is_link else "session_id"
     # A made-up id finds only the 404, so most requests get a real session.
-    if (
+    is_replaced = (
         case.meta.phase.name.value != "stateful"
         and next(calls) % 4
         and case.meta.generation.mode.is_positive
-    ):
-        ids["session_id"] = http.post(sessions).json()["id"]
-    # A stream lasts as long as its session, so follow a copy that is soon deleted.
-    if case.path.endswith("/events") and re.fullmatch(r"[\w-]{22}", str(ids["session_id"])):
-        copy = http.post(f"{sessions}/{ids['session_id']}/fork")
-        if copy.status_code == 201:
-            ids["session_id"] = copy.json()["id"]
-            threading.Timer(0.2, http.delete, [f"{sessions}/{ids['session_id']}"]).start()
+    )
+    # A stream lasts as long as its session, so it follows one of its own, which is soon deleted.
+    is_stream = case.path.endswith("/events")
+    if is_stream and re.fullmatch(r"[\w-]+", str(ids[name]), re.ASCII):
+        is_replaced = is_replaced or http.get(f"{root}/{game[2]}/{ids[name]}").is_success
+    if is_replaced:
+        body = {"ranked": {}} if case.path.endswith("/record") else {}
+        ids[name] = http.post(f"{root}/sessions", json=body).json()["id"]
+        session = f"{root}/sessions/{ids[name]}"
+        if is_link:
+            ids[name] = http.post(f"{session}/share").json()["share_id"]
+        if is_stream:
+            threading.Timer(0.2, http.delete, [session]).start()
 
 
 def _give_a_fresh_key(case):
     """Each request has a key of its own, as a client's must. A malformed key stays as it is."""
-    rule = UUID_KEY if case.path.endswith(("/sessions", "/fork")) else ANY_KEY
+    rule = UUID_KEY if case.path.endswith(("/sessions", "/fork", "/scorecards")) else ANY_KEY
     key = (case.headers or {}).get("Idempotency-Key")
     if isinstance(key, str) and rule.pattern.fullmatch(key):
         case.headers["Idempotency-Key"] = str(uuid4())

@@ -37,7 +37,7 @@ def test_names_are_readable_and_everything_is_described():
     operations = [one for path in OPENAPI["paths"].values() for one in path.values()]
     assert len({one["operationId"] for one in operations}) == len(operations)
     for operation in operations:
-        assert re.fullmatch(r"[a-z]+(_[a-z]+){1,3}", operation["operationId"])
+        assert re.fullmatch(r"[a-z]+(_[a-z]+){1,4}", operation["operationId"])
         assert operation["summary"]
     for name, schema in OPENAPI["components"]["schemas"].items():
         assert name.isalpha()
@@ -84,18 +84,19 @@ def test_the_transcripts_cover_every_outcome_operation_and_code_that_a_client_ca
         # headers, and the 5xx codes are the server's own troubles.
         left_out = {"malformed_request", "request_timeout", "host_not_allowed", "headers_too_large"}
         left_out.add("rate_limited")  # It would refuse the other transcripts too.
+        left_out.add("read_only")  # Only a WebSocket gives it, and a probe checks that.
         codes = {code for code, status in STATUSES.items() if status < 500} - left_out
         assert {one.get("code") for one in answers} == {*codes, None}
         asked = {
             (
                 s["request"]["method"].lower(),
-                re.sub(r"\{\{\w+\}\}", "{session_id}", s["request"]["path"]),
+                re.sub(r"\{\{\w+\}\}", "*", s["request"]["path"]),
             )
             for s in steps
         }
         for path, operations in OPENAPI["paths"].items():
-            if game.id in path and not path.endswith("/events"):
-                assert {(method, path) for method in operations} <= asked
+            if game.id in path and not path.endswith(("/events", ".png")):  # Probes check those.
+                assert {(method, re.sub(r"{\w+}", "*", path)) for method in operations} <= asked
 
 
 @pytest.mark.parametrize(

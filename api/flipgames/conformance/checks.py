@@ -15,12 +15,18 @@ OPTIONAL_PARTS = (
     "campaign",
     "cors",
     "events",
+    "frames",
     "generator",
     "hints",
+    "links",
     "monitoring",
+    "png",
+    "progress",
+    "ranked",
+    "scorecards",
     "websocket",
 )
-"""A check belongs to the part that the last word of its name starts with."""
+"""A check belongs to each part that is a word of its name."""
 
 
 class Check(NamedTuple):
@@ -39,8 +45,8 @@ class Choice(NamedTuple):
     api_key: str | None = None
 
     def reason_to_skip(self, check: Check) -> str | None:
-        part = check.name.rpartition("/")[2].partition("-")[0]
-        if part in self.without:
+        words = check.name.rpartition("/")[2].split("-")
+        if part := next((word for word in words if word in self.without), None):
             return f"the server has no {part}"
         if lacking := [need for need in check.requires if need not in self.offers]:
             return f"needs a server with {lacking[0]}"

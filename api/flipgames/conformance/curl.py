@@ -1,7 +1,7 @@
 """Requests as shell commands, so that a failure can be repeated without the kit."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ class Sent(NamedTuple):
     """The id of the session that it made."""
     stays_open: bool = False
     """Whether it is a stream, which later requests do not wait for."""
+    other_ids: Mapping[str, str] = {}
+    """Those of links and scorecards that its answer gave, each with its place in jq's words."""
 
 
 def commands(steps: Sequence[Sent | str], api_key: str | None) -> list[str]:
@@ -41,6 +43,11 @@ def commands(steps: Sequence[Sent | str], api_key: str | None) -> list[str]:
             lines.append(
                 f"{name}=$({command} -o /dev/null -w '%header{{location}}' | sed 's|.*/||')"
             )
+        elif step.other_ids and not is_last:
+            lines.append(f"answer=$({command})")
+            for value, place in step.other_ids.items():
+                name = variables.setdefault(value, f"id{number}_{len(variables)}")
+                lines.append(f'{name}=$(echo "$answer" | jq -r {shlex.quote(place)})')
         else:
             lines.append(f"{command} -i" if is_last else f"{command} -o /dev/null")
     return lines

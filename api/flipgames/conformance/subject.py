@@ -46,6 +46,15 @@ def parts_of(answer: httpx.Response) -> Json:
     return parts
 
 
+def _other_ids(answer: httpx.Response) -> dict[str, str]:
+    match parts_of(answer).get("json"):
+        case {"share_id": str(share_id)}:
+            return {share_id: ".share_id"}
+        case {"id": str(card), "sessions": list(sessions)}:
+            return {card: ".id"} | {str(id): f".sessions[{n}]" for n, id in enumerate(sessions)}
+    return {}
+
+
 class Subject:
     def __init__(self, http: httpx.Client) -> None:
         self.http = http
@@ -65,7 +74,7 @@ class Subject:
         request = self._build(method, path, body, headers or {})
         self.log.append(Sent(request))
         answer = self._exchange(promise, request)
-        self.log[-1] = Sent(request, self._note_session(answer))
+        self.log[-1] = Sent(request, self._note_session(answer), other_ids=_other_ids(answer))
         require(promise, contract_faults(method, path, answer))
         return answer
 

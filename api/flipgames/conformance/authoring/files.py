@@ -2,7 +2,7 @@
 
 import json
 
-from flipgames.conformance.authoring import routes
+from flipgames.conformance.authoring import results, routes
 from flipgames.conformance.authoring.rules import gap_rules, gravity_rules
 from flipgames.conformance.authoring.script import GAMES, Script
 from flipgames.engine.fields import Json
@@ -24,6 +24,13 @@ def transcript_files() -> dict[str, str]:
         routes.errors,
         routes.whole_campaign,
         routes.generator,
+        results.progress,
+        results.ranked,
+        results.ranked_hints,
+        results.ranked_links,
+        results.scorecards,
+        results.links,
+        results.frames,
     ):
         name = write.__name__.removeprefix("whole_").replace("_", "-")
         scripts |= {f"{game[0].game}/{name}": write(*game) for game in GAMES}

@@ -19,6 +19,9 @@ _FOR_EACH_GAME: dict[str, Callable[[Playground, Subject], None]] = {
     "cors-headers": http.cors,
     "monitoring": http.monitoring,
     "events": events.events,
+    "events-of-links": events.watching,
+    "board-png": http.png,
+    "websocket-of-links": websocket.watching,
     "websocket": websocket.playing,
     "websocket-errors": websocket.errors,
 }

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 
 import httpx
@@ -10,28 +10,48 @@ import httpx
 from flipgames.conformance.contract import contract_faults
 from flipgames.conformance.curl import Sent
 from flipgames.conformance.probes.playground import Playground
-from flipgames.conformance.probes.streams import WAIT_SECONDS, Stream, follows_changes
+from flipgames.conformance.probes.streams import (
+    WAIT_SECONDS,
+    Stream,
+    follows_changes,
+    follows_until_revoked,
+    new_link,
+)
 from flipgames.conformance.subject import Failure, Subject, expect, require
+
+_OPENS = "The event stream opens with the current session"
 
 
 def events(ground: Playground, subject: Subject) -> None:
     session = ground.new_session(subject)
-    now, path = ground.move(subject, session), f"{session}/events"
-    promise = "The event stream opens with the current session"
+    now = ground.move(subject, session)
+    with _open(ground, subject, session) as stream:
+        stream.expect(_OPENS, {"type": "session", "session": now})
+        follows_changes(ground, subject, session, stream)
+    promise = "There is no event stream for a session that is gone"
+    expect(promise, 404, subject.send(promise, "GET", f"{session}/events").status_code, "/status")
+
+
+def watching(ground: Playground, subject: Subject) -> None:
+    session = ground.new_session(subject)
+    link = new_link(ground, subject, session)
+    with _open(ground, subject, link) as stream:
+        follows_until_revoked(ground, subject, session, link, stream)
+
+
+@contextmanager
+def _open(ground: Playground, subject: Subject, session: str) -> Iterator[Stream]:
+    path = f"{session}/events"
     request = subject.http.build_request("GET", path, timeout=WAIT_SECONDS)
     subject.log.append(Sent(request, stays_open=True))
     try:
         answer = subject.http.send(request, stream=True)
     except httpx.HTTPError as error:
-        raise Failure(f"{promise}\nno answer: {str(error) or type(error).__name__}") from None
+        raise Failure(f"{_OPENS}\nno answer: {str(error) or type(error).__name__}") from None
     with closing(answer):
-        expect(promise, 200, answer.status_code, "/status")
-        require(promise, contract_faults("GET", path, answer))
-        stream = Stream(ground, partial(_read_event, answer.iter_lines()))
-        stream.expect(promise, {"type": "session", "session": now})
-        follows_changes(ground, subject, session, stream)
-    promise = "There is no event stream for a session that is gone"
-    expect(promise, 404, subject.send(promise, "GET", path).status_code, "/status")
+        expect(_OPENS, 200, answer.status_code, "/status")
+        require(_OPENS, contract_faults("GET", path, answer))
+        yield Stream(ground, partial(_read_event, answer.iter_lines()))
 
 
 def _read_event(lines: Iterator[str]) -> object:

@@ -137,3 +137,11 @@ def monitoring(ground: Playground, subject: Subject) -> None:
         parts_of(subject.send(promise, "GET", "/metrics")),
         "",
     )
+
+
+def png(ground: Playground, subject: Subject) -> None:
+    promise = "board.png is a PNG, unless the server says that it lacks the means"
+    answer = subject.send(promise, "GET", f"{subject.create(ground.path)}/board.png")
+    if answer.status_code != 501:
+        expect(promise, 200, answer.status_code, "/status")
+        expect(promise, "PNG", answer.content[1:4].decode("latin-1"), "the file's signature")

@@ -34,6 +34,22 @@ class Stream:
         require(promise, schema_faults(self._schema, frame))
 
 
+def new_link(ground: Playground, subject: Subject, session: str) -> str:
+    share = subject.post("A session can be shared", f"{session}/share")
+    return f"{ground.path}/shared/{share['share_id']}"
+
+
+def follows_until_revoked(
+    ground: Playground, subject: Subject, session: str, link: str, stream: Stream
+) -> None:
+    promise, share_id = "A link's stream has the share id for an id", link.rpartition("/")[2]
+    stream.expect(promise, {"type": "session", "session": {"id": share_id}})
+    now = ground.move(subject, session)
+    stream.expect(promise, {"type": "session", "session": {**now, "id": share_id}})
+    subject.send("A link can be revoked", "DELETE", f"{session}/share")
+    stream.expect("Revoking a link ends its streams", {"type": "end", "reason": "revoked"})
+
+
 def follows_changes(ground: Playground, subject: Subject, session: str, stream: Stream) -> None:
     for route, body in ground.changes.items():
         subject.post("A no-op is answered", f"{session}/actions", {"action": "nothing"})

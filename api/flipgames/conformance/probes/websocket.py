@@ -9,7 +9,13 @@ from websockets.sync.client import ClientConnection, connect
 
 from flipgames.client.connecting import is_on_this_machine
 from flipgames.conformance.probes.playground import Playground, expect_version
-from flipgames.conformance.probes.streams import WAIT_SECONDS, Stream, follows_changes
+from flipgames.conformance.probes.streams import (
+    WAIT_SECONDS,
+    Stream,
+    follows_changes,
+    follows_until_revoked,
+    new_link,
+)
 from flipgames.conformance.subject import Failure, Subject, expect
 from flipgames.contract.frames import MAX_FRAME_BYTES
 from flipgames.engine.fields import Json
@@ -72,6 +78,18 @@ def playing(ground: Playground, subject: Subject) -> None:
             socket.expect(promise, {"type": "result", "session": {"version": version}, **reply})
         expect_version(subject, "What a frame plays is stored", session, 4)
         follows_changes(ground, subject, session, socket)
+
+
+def watching(ground: Playground, subject: Subject) -> None:
+    session = ground.new_session(subject)
+    link = new_link(ground, subject, session)
+    with _open(ground, subject, link) as socket:
+        socket.expect("A link's WebSocket opens with the session", {"type": "session"})
+        socket.send({"type": "action", "action": ground.action})
+        socket.expect("A link cannot play", {"type": "problem", "code": "read_only"})
+    expect_version(subject, "A link cannot play", session, 0)
+    with _open(ground, subject, link) as socket:
+        follows_until_revoked(ground, subject, session, link, socket)
 
 
 def errors(ground: Playground, subject: Subject) -> None:

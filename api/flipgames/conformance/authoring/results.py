@@ -1,0 +1,145 @@
+"""Transcripts of progress, ranked play, scorecards, links and replays."""
+
+import json
+from hashlib import sha256
+
+from flipgames.conformance.authoring.script import TEXT, Oracle, Script
+from flipgames.engine.fields import Json
+
+_TIME = {"$matches": r"^\d{4}-\d\d-\d\dT"}
+
+
+def _par(level: Json) -> int | None:
+    return len(level["obstacles"]) if "obstacles" in level else level.get("par")
+
+
+def _digest(oracle: type[Oracle], levels: list[Json]) -> str:
+    unnamed = [{k: v for k, v in level.items() if k != "name"} for level in levels]
+    text = json.dumps(
+        {"game": oracle.game, "levels": unnamed}, sort_keys=True, separators=(",", ":")
+    )
+    return sha256(text.encode()).hexdigest()
+
+
+def progress(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    s = Script("Progress has a line for each level.", oracle, levels)
+    lines = [{"name": one.get("name"), "moves": 0, "par": _par(one)} for one in levels]
+    first, second = lines
+    at_start = [{**first, "status": "playing"}, {**second, "status": "ahead"}]
+    s.ok("at the start", "GET", f"{s.path}/progress", {"levels": at_start}).batch(way)
+    later = [{**first, "status": "cleared", "moves": first["par"]}, {**second, "status": "playing"}]
+    return s.ok("after one level", "GET", f"{s.path}/progress", {"levels": later})
+
+
+def ranked(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    levels, limit, par = levels[:1] * 2, len(way) + 3, _par(levels[0]) or 0
+    body = {"levels": levels, "ranked": {"max_actions": limit}}
+    s = Script("A ranked session gets no help, and counts each action.", oracle, levels, body=body)
+    for route, sent in ("preview", {"action": way[0]}), ("fork", {}), ("load", {"save": s.saved()}):
+        s.refused(route, "POST", f"{s.path}/{route}", 403, "ranked_session", json=sent)
+    s.act("jump", headers={"idempotency-key": "once"}).again("a retry is not counted").restart()
+    too_many: Json = {"json": {"actions": [*way, "jump", "jump"]}, "also": {"session": s.session()}}
+    s.refused("one too many", "POST", f"{s.path}/batch", 409, "action_limit_reached", **too_many)
+    s.batch([*way, "jump"])
+    s.refused("none left", "POST", f"{s.path}/restart", 409, "action_limit_reached")
+    record = {
+        "actions": limit,
+        "max_actions": limit,
+        "completed": False,
+        "score": par / (par + 2) / 2,
+        "levels": [
+            {"cleared": True, "actions": par + 2, "par": par},
+            {"cleared": False, "actions": 1, "par": par},
+        ],
+        "levels_digest": _digest(oracle, levels),
+        "started_at": _TIME,
+        "last_action_at": _TIME,
+    }
+    s.ok("the record", "GET", f"{s.path}/record", record)
+    creates, both = f"{s.game}/sessions", {"save": s.saved(), "ranked": {}}
+    s.refused("from a save", "POST", creates, 422, "invalid_request", json=both)
+    s.oracle = oracle(levels)
+    s.create({"levels": levels}, "plain")
+    return s.refused("unranked", "GET", f"{s.path}/record", 409, "not_ranked")
+
+
+def ranked_hints(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    body = {"levels": levels, "ranked": {}}
+    s = Script("A ranked session gets no hint.", oracle, levels, ["hints"], body)
+    return s.refused("hint", "GET", f"{s.path}/hint", 403, "ranked_session")
+
+
+def ranked_links(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    s = Script("A link shows the record.", oracle, levels, body={"levels": levels, "ranked": {}})
+    record = {"actions": 0, "max_actions": 10_000, "last_action_at": None}
+    return s.ok("the record", "GET", f"{_share(s)}/record", record)
+
+
+def scorecards(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    levels = levels[:1]
+    s = Script("A scorecard keeps its sessions' results.", oracle, levels)
+    cards, card = f"{s.game}/scorecards", f"{s.game}/scorecards/{{{{card}}}}"
+    made = {
+        "status": 201,
+        "headers": {"location": {"$matches": f"{card}$"}},
+        "json": {"id": "{{card}}", "sessions": ["{{first}}", "{{second}}"]},
+    }
+    keep = {"card": "/json/id", "first": "/json/sessions/0", "second": "/json/sessions/1"}
+    body, key = {"levels": levels * 2, "name": "Bot"}, {"idempotency-key": "{{uuid}}"}
+    s.step("create", "POST", cards, made, keep, json=body, headers=key).again("the same card again")
+    s.id = "{{first}}"
+    s.batch(way[: _par(levels[0])])
+    for session in "{{first}}", "{{second}}":
+        s.step("delete", "DELETE", f"{s.game}/sessions/{session}", {"status": 204})
+    episode = {"max_actions": 500, "levels_digest": _digest(oracle, levels)}
+    results = {
+        "name": "Bot",
+        "levels_digest": _digest(oracle, levels * 2),
+        "score": 0.5,
+        "episodes": [{**episode, "score": 1}, {**episode, "score": 0}],
+    }
+    without_ids = {"$matches": "(?s)^(?!.*({{first}}|{{second}}))"}
+    s.step("the results", "GET", card, {"status": 200, "json": results, "text": without_ids})
+    s.refused("no levels", "POST", cards, 422, "invalid_request", json={"name": "Bot"})
+    s.refused("a session's id", "GET", f"{cards}/{{{{id}}}}", 404, "scorecard_not_found")
+    return s.ok("the suites", "GET", s.game, {"suites": {"$type": "array"}})
+
+
+def _share(s: Script) -> str:
+    expect = {"status": 200, "json": {"share_id": TEXT}}
+    s.step("share", "POST", f"{s.path}/share", expect, {"link": "/json/share_id"})
+    return f"{s.game}/shared/{{{{link}}}}"
+
+
+def links(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    s = Script("A link shows a session until it is revoked, and never its id.", oracle, levels)
+    link = _share(s)
+    s.ok("the same link", "POST", f"{s.path}/share", {"share_id": "{{link}}"}).act(way[0])
+    views: dict[str, Json] = {
+        "": {"json": {**s.session(), "id": "{{link}}"}},
+        "/save": {"json": s.saved()},
+        "/progress": {},
+        "/board": {},
+    }
+    for view, expect in views.items():
+        without_id = {"$matches": "(?s)^(?!.*{{id}})"}
+        s.step("watch", "GET", link + view, {"status": 200, "text": without_id, **expect})
+    as_session = f"{s.game}/sessions/{{{{link}}}}/restart"
+    s.refused("a link cannot play", "POST", as_session, 404, "session_not_found")
+    s.refused("or delete", "DELETE", link, 405, "method_not_allowed")
+    s.step("revoke", "DELETE", f"{s.path}/share", {"status": 204})
+    return s.refused("revoked", "GET", link, 404, "session_not_found").read("unchanged")
+
+
+def frames(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    s = Script("A replay of a save shows each step.", oracle, levels)
+    states, shown = [s.oracle.state()], []
+    for action in way:
+        result = s.played(action)
+        states.append(result.pop("session")["state"])
+        shown.append({**result, "state": states[-1]})
+    for first in 0, 1:
+        page = {"start": states[first], "frames": shown[first:], "next_frame": None}
+        body = {"save": s.saved(), "frames": True, "first_frame": first}
+        s.ok("replay", "POST", f"{s.game}/replay", {"state": states[-1], **page}, json=body)
+    return s
