@@ -1,4 +1,4 @@
-"""A Gap Flip bot that reads only the visible state, and plans by breadth-first search.
+"""A Gap Flip bot that copies the visible room into the simulator, and searches it breadth first.
 
 python examples/gap_bot.py [URL]                  plays the campaign on a server
 flipgames eval gap-flip examples.gap_bot:choose   scores it
@@ -6,45 +6,36 @@ flipgames eval gap-flip examples.gap_bot:choose   scores it
 
 import sys
 from collections import deque
-from collections.abc import Iterator
 
+from flipgames import sim
 from flipgames.client import Client
 from flipgames.models import GapFlipSession, GapFlipState
-
-Cell = tuple[int, int]
-Position = tuple[Cell, ...]
 
 _plans: dict[str, list[str]] = {}
 
 
-def flips(floor: set[Cell], position: Position) -> Iterator[tuple[int, str, Position]]:
-    free = floor.difference(position)
-    for index, (x, y) in enumerate(position):
-        for axis, dx, dy in ("h", 1, 0), ("v", 0, 1):
-            ahead = behind = 1
-            while (x + ahead * dx, y + ahead * dy) in free:
-                ahead += 1
-            while (x - behind * dx, y - behind * dy) in free:
-                behind += 1
-            cell = (x + (ahead - behind) * dx, y + (ahead - behind) * dy)
-            yield index, axis, (*position[:index], cell, *position[index + 1 :])
+def simulate(state: GapFlipState) -> sim.Position:
+    start, goal = ([list(row) for row in state.grid] for _ in range(2))
+    for token in state.tokens:
+        start[token.position.y][token.position.x] = token.id
+        goal[token.goal.y][token.goal.x] = token.id
+    level = {"start": list(map("".join, start)), "goal": list(map("".join, goal))}
+    return sim.start("gap-flip", levels=[level])
 
 
-def plan(state: GapFlipState) -> list[str]:
-    floor = {
-        (x, y) for y, row in enumerate(state.grid) for x, cell in enumerate(row) if cell == "."
-    }
-    start = tuple((token.position.x, token.position.y) for token in state.tokens)
-    goal = tuple((token.goal.x, token.goal.y) for token in state.tokens)
-    ways: dict[Position, list[str]] = {start: []}
-    waiting = deque([start])
-    while goal not in ways:
-        position = waiting.popleft()
-        for index, axis, reached in flips(floor, position):
-            if reached not in ways:
-                ways[reached] = [*ways[position], f"{state.tokens[index].id} {axis}"]
-                waiting.append(reached)
-    return ways[goal]
+def plan(start: sim.Position) -> list[str]:
+    seen = {start.key}
+    waiting: deque[tuple[sim.Position, list[str]]] = deque([(start, [])])
+    while waiting:
+        position, way = waiting.popleft()
+        for action in position.legal_actions:
+            reached, outcome = position.step(action)
+            if outcome == "solved":
+                return [*way, action]
+            if reached.key not in seen:
+                seen.add(reached.key)
+                waiting.append((reached, [*way, action]))
+    raise ValueError("This room cannot be solved.")
 
 
 def choose(session: GapFlipSession) -> str:
@@ -52,7 +43,7 @@ def choose(session: GapFlipSession) -> str:
     if state.status == "solved":
         return "finish" if state.level == state.level_count else "next-room"
     if not _plans.get(session.id):
-        _plans[session.id] = plan(state)
+        _plans[session.id] = plan(simulate(state))
     return _plans[session.id].pop(0)
 
 

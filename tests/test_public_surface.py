@@ -15,6 +15,7 @@ NAMES = {
     "flipgames.client": "ApiError AsyncClient Client",
     "flipgames.gym": "GapFlipEnv GravityFlipEnv",
     "flipgames.server": "Settings create_app",
+    "flipgames.sim": "Position start",
     "flipgames.testing": "flipgames_url live_server",
     "flipgames.models": "BatchResult GameDescription GapFlipAction GapFlipCommand GapFlipFlip "
     "GapFlipLevel GapFlipSession GapFlipState GravityFlipAction GravityFlipLevel "

@@ -11,7 +11,7 @@ from pathlib import Path
 import flipgames
 from flipgames.client import AsyncClient, Client
 
-MODULES = ("", ".client", ".gym", ".models", ".server", ".testing")
+MODULES = ("", ".client", ".gym", ".models", ".server", ".sim", ".testing")
 
 
 def python_surface():

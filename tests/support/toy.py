@@ -83,9 +83,15 @@ class Tally:
     def restart(self, run):
         return self.start(run.pack)
 
+    def legal_actions(self, run):
+        return ["count"] if run.left else []
+
+    def arrangement(self, run):
+        return run.left
+
     def describe(self, run):
         state = {"status": run.status, "left": run.left}
-        return View(state, ["count"] if run.left else [], f"{run.left} left.")
+        return View(state, self.legal_actions(run), f"{run.left} left.")
 
     def moves_by_level(self, run):
         cleared = run.pack.levels[: run.level - 1]

@@ -13,7 +13,7 @@ import wcwidth
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame
 from flipgames.engine.search import DEFAULT_BUDGET
-from flipgames.games import GAMES
+from flipgames.games import GAMES, game_named
 
 
 class Commands(Protocol):
@@ -41,13 +41,13 @@ def table(rows: Sequence[Sequence[object]]) -> str:
 def add_game(parser: ArgumentParser) -> None:
     names = " or ".join(game.id for game in GAMES)
 
-    def game_named(name: str) -> AnyGame:
-        for game in GAMES:
-            if game.id == name.lower():
-                return game
-        raise ArgumentTypeError(f"expected {names}")
+    def game(name: str) -> AnyGame:
+        try:
+            return game_named(name)
+        except ValueError:
+            raise ArgumentTypeError(f"expected {names}") from None
 
-    parser.add_argument("game", metavar="GAME", type=game_named, help=names)
+    parser.add_argument("game", metavar="GAME", type=game, help=names)
 
 
 def add_seed(parser: ArgumentParser, meaning: str, default: int | None = None) -> None:

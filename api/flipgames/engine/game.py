@@ -1,6 +1,6 @@
 """All that a game must provide. `tests/games/test_every_game.py` checks what types cannot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_args
 
 from flipgames.engine.fields import Input, Name, Output
@@ -112,6 +112,12 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
         """The next run and the outcome. It never raises, and a no-op gives back `run` itself."""
 
     def restart(self, run: RunT, /) -> RunT: ...
+
+    def legal_actions(self, run: RunT, /) -> Sequence[str]:
+        """Those that `describe` lists, as text."""
+
+    def arrangement(self, run: RunT, /) -> Hashable:
+        """Where things stand in the run's pack, without how they got there."""
 
     def describe(self, run: RunT, /) -> View: ...
 

@@ -34,6 +34,8 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     read_action = staticmethod(read_action)
     reduce = staticmethod(rules.reduce)
     restart = staticmethod(rules.restart)
+    legal_actions = staticmethod(rules.legal_actions)
+    arrangement = staticmethod(rules.arrangement)
     describe = staticmethod(view.describe)
     moves_by_level = staticmethod(view.moves_by_level)
     narrate = staticmethod(view.narrate)

@@ -5,6 +5,7 @@ room, so an edge ends a corridor as any other wall does.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE, GapFlipLevel, without_tokens
@@ -25,6 +26,8 @@ class Room(NamedTuple):
     floor: bytes
     """Nonzero at each cell that is floor."""
     letters: tuple[str, ...]
+    flips: tuple[str, ...]
+    """Each token's two actions, in letter order."""
     start: Cells
     goal: Cells
 
@@ -41,6 +44,11 @@ def floor_of(grid: Sequence[str]) -> bytes:
     return _by_cell(grid).encode().translate(_IS_FLOOR)
 
 
+@cache  # So rooms with the same tokens share one tuple.
+def _flips_of(letters: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{letter} {axis}" for letter in letters for axis in "hv")
+
+
 def build_room(level: GapFlipLevel) -> Room:
     grid = tuple(map(without_tokens, level.start))
     start, goal = _by_cell(level.start), _by_cell(level.goal)
@@ -51,6 +59,7 @@ def build_room(level: GapFlipLevel) -> Room:
         grid=grid,
         floor=floor_of(grid),
         letters=letters,
+        flips=_flips_of(letters),
         start=tuple(map(start.index, letters)),
         goal=tuple(map(goal.index, letters)),
     )

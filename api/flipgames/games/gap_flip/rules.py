@@ -6,7 +6,7 @@ from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.games.gap_flip.actions import FINISH, FLIPS, NEXT_ROOM, UNDO, Flip
 from flipgames.games.gap_flip.models import Status
-from flipgames.games.gap_flip.room import Cells, Room
+from flipgames.games.gap_flip.room import ACROSS, DOWN, Cells, Room
 
 # Flips stop only when both are reached. The first keeps every save small enough to load; the
 # second keeps a long run from making its later rooms unplayable.
@@ -85,6 +85,32 @@ def at_limit(run: Run) -> bool:
 def exit_action(run: Run) -> str:
     """The action that leaves this room once it is solved."""
     return FINISH if run.level == len(run.pack.levels) else NEXT_ROOM
+
+
+def landings(run: Run) -> list[int]:
+    """Where each of the room's flips would put its token: across and then down, for each."""
+    floor, cells = run.room.floor, run.cells
+    return [landing(floor, cells, cell, step) for cell in cells for step in (ACROSS, DOWN)]
+
+
+def legal_actions(run: Run, landed: list[int] | None = None) -> list[str]:
+    """A caller that already has the `landings` can save working them out again."""
+    if run.completed:
+        return []
+    room, cells, legal = run.room, run.cells, []
+    if not at_limit(run):
+        for index, cell in enumerate(landed or landings(run)):
+            if cell != cells[index // 2]:
+                legal.append(room.flips[index])
+    if run.moves:
+        legal.append(UNDO)
+    if cells == room.goal:
+        legal.append(exit_action(run))
+    return legal
+
+
+def arrangement(run: Run) -> tuple[int, Cells, bool]:
+    return run.level, run.cells, run.completed
 
 
 def reduce(run: Run, action: str | None) -> tuple[Run, Outcome]:

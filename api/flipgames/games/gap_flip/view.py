@@ -5,8 +5,8 @@ from flipgames.games.gap_flip.actions import FLIPS, NEXT_ROOM, PUBLISHED, UNDO
 from flipgames.games.gap_flip.dicts import CellDict, EffectDict, StateDict, TokenDict
 from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE
 from flipgames.games.gap_flip.models import Status
-from flipgames.games.gap_flip.room import ACROSS, DOWN, x_and_y
-from flipgames.games.gap_flip.rules import Outcome, Run, at_limit, exit_action, landing
+from flipgames.games.gap_flip.room import DOWN, x_and_y
+from flipgames.games.gap_flip.rules import Outcome, Run, landings, legal_actions
 
 # Masataka Okabe and Kei Ito's palette, which most colour-blind people can tell apart, with grey
 # for its black.
@@ -15,8 +15,7 @@ COLORS = dict(zip(LETTERS, _PALETTE, strict=True))
 
 # All answers share these dicts, which is safe because answers are only ever serialized.
 _POINTS = [CellDict(x=x, y=y) for x, y in map(x_and_y, range(DOWN * (MAX_SIDE + 1)))]
-_HORIZONTAL = {letter: PUBLISHED[f"{letter} h"] for letter in LETTERS}
-_VERTICAL = {letter: PUBLISHED[f"{letter} v"] for letter in LETTERS}
+
 
 _MESSAGES: dict[Outcome, str] = {
     "next_room": "The next room is open.",
@@ -37,15 +36,10 @@ _MESSAGES: dict[Outcome, str] = {
 def describe(run: Run) -> View:
     room, cells, status = run.room, run.cells, run.status
     tokens: list[TokenDict] = []
-    legal, matched = [], 0
+    landed, matched = landings(run), 0
     for index, letter in enumerate(room.letters):
         cell, goal = cells[index], room.goal[index]
-        across = landing(room.floor, cells, cell, ACROSS)
-        down = landing(room.floor, cells, cell, DOWN)
-        if across != cell:
-            legal.append(_HORIZONTAL[letter])
-        if down != cell:
-            legal.append(_VERTICAL[letter])
+        across, down = landed[2 * index], landed[2 * index + 1]
         matched += cell == goal
         tokens.append(
             {
@@ -60,12 +54,8 @@ def describe(run: Run) -> View:
                 },
             }
         )
-    if run.completed or at_limit(run):
-        legal = []
-    if can_undo := run.moves > 0 and not run.completed:
-        legal.append(PUBLISHED[UNDO])
-    if status == "solved":
-        legal.append(PUBLISHED[exit_action(run)])
+
+    legal = legal_actions(run, landed)
     state: StateDict = {
         "status": status,
         "level": run.level,
@@ -77,9 +67,9 @@ def describe(run: Run) -> View:
         "tokens": tokens,
         "moves": run.moves,
         "par": room.par,
-        "can_undo": can_undo,
+        "can_undo": UNDO in legal,
     }
-    return View(state, legal, _status_text(run, status, matched))
+    return View(state, [PUBLISHED[action] for action in legal], _status_text(run, status, matched))
 
 
 def _status_text(run: Run, status: Status, matched: int) -> str:

@@ -33,6 +33,8 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
     read_action = staticmethod(rules.read_action)
     reduce = staticmethod(rules.reduce)
     restart = staticmethod(rules.restart)
+    legal_actions = staticmethod(rules.legal_actions)
+    arrangement = staticmethod(rules.arrangement)
     describe = staticmethod(view.describe)
     moves_by_level = staticmethod(view.moves_by_level)
     narrate = staticmethod(view.narrate)

@@ -80,6 +80,15 @@ def side_entered(run: Run, action: str) -> Side:
     return OPPOSITE[run.side] if action == FLIP_ADVANCE else run.side
 
 
+def legal_actions(run: Run) -> tuple[str, ...]:
+    return ACTIONS if run.status == "playing" else ()
+
+
+def arrangement(run: Run) -> tuple[int, int, tuple[Failure, ...]]:
+    """The collisions belong to it, because they decide what the next one does."""
+    return run.level, run.column, run.failures
+
+
 def reduce(run: Run, action: str | None) -> tuple[Run, Outcome]:
     if run.status != "playing":
         return run, "frozen"
@@ -89,7 +98,8 @@ def reduce(run: Run, action: str | None) -> tuple[Run, Outcome]:
     obstacles = run.corridor.obstacles
     if obstacles[run.column - 1] == side:
         return _collide(run, action)
-    run = run._replace(history=run.history.push(action), column=run.column + 1, side=side)
+    history, column = run.history.push(action), run.column + 1
+    run = Run(run.pack, history, "playing", run.level, column, side, run.score, run.failures)
     if run.column <= len(obstacles):
         return run, "advanced"
     score = run.score + LEVEL_SCORE

@@ -11,6 +11,7 @@ from flipgames.games.gravity_flip.rules import (
     FLIP_ADVANCE,
     Outcome,
     Run,
+    legal_actions,
     side_entered,
 )
 
@@ -47,7 +48,7 @@ def describe(run: Run) -> View:
             {"level": one.level, "column": one.column, "action": one.action} for one in run.failures
         ],
     }
-    return View(state, list(ACTIONS) if run.status == "playing" else [], status_text(run))
+    return View(state, legal_actions(run), status_text(run))
 
 
 def status_text(run: Run) -> str:

@@ -1,0 +1,80 @@
+"""The games with no server: the same rules on immutable positions, fast enough to search with."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from flipgames.contract.api_models import api_models
+from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Difficulty, Run, Status
+from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.files.arguments import File, LevelsOrFile, generate_request, levels_in, run_in
+from flipgames.files.reading import read_campaigns
+from flipgames.games import game_named
+
+__all__ = ["Position", "start"]
+
+
+class Position:
+    """One moment of a run. `start` gives the first, and `step` the others."""
+
+    __slots__ = ("_game", "_run")
+
+    def __init__(self, game: AnyGame, run: Run) -> None:
+        self._game = game
+        self._run = run
+
+    @property
+    def status(self) -> Status:
+        return self._run.status
+
+    @property
+    def legal_actions(self) -> list[str]:
+        """As text, in the order in which a server lists them."""
+        return [*self._game.legal_actions(self._run)]
+
+    @property
+    def state(self) -> Any:
+        """The game's state model, as a session has it. Building it costs several steps."""
+        return self._game.models.state.model_validate(self._game.describe(self._run).state)
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for the same arrangement of the same levels, however it was reached."""
+        return self._run.pack.source, self._game.arrangement(self._run)
+
+    def step(self, action: object) -> tuple["Position", str]:
+        """The next position and the outcome. A no-op gives back this very position."""
+        game = self._game
+        if type(action) is not str:
+            action = api_models(game).action_request(action=action).action
+        run, outcome = game.reduce(self._run, game.read_action(action))
+        return self if run is self._run else Position(game, run), outcome
+
+    def __repr__(self) -> str:
+        return f"<Position in {self._game.id}: {self._game.describe(self._run).status_text}>"
+
+
+def start(
+    game_id: str,
+    *,
+    levels: LevelsOrFile | None = None,
+    save: Mapping[str, Any] | File | None = None,
+    seed: int | None = None,
+    difficulty: Difficulty | None = None,
+) -> Position:
+    """The start of the campaign, of `levels` or of a `seed`'s level, or the end of a `save`.
+
+    `levels` and `save` may also be the paths of files.
+    """
+    game, is_generated = game_named(game_id), seed is not None or difficulty is not None
+    if (levels is not None) + (save is not None) + is_generated > 1:
+        raise ValueError("Give only one of levels, save, and seed with difficulty.")
+    if save is not None:
+        return Position(game, run_in(game, save))
+    if levels is not None:
+        chosen = levels_in(game, levels)
+    elif is_generated:
+        request = generate_request(0 if seed is None else seed, difficulty)
+        chosen = generate_levels(game, request.seed, request.difficulty or DEFAULT_DIFFICULTY, 1)
+    else:
+        chosen = read_campaigns([game], None)[game.id]
+    return Position(game, game.start(make_pack(game, chosen)))
