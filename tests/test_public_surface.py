@@ -12,6 +12,7 @@ from flipgames.client import AsyncClient, Client
 
 NAMES = {
     "flipgames": "__version__",
+    "flipgames.agents": "read_reply",
     "flipgames.client": "ApiError AsyncClient Client",
     "flipgames.gym": "GapFlipEnv GravityFlipEnv",
     "flipgames.server": "Settings create_app",

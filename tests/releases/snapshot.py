@@ -11,7 +11,7 @@ from pathlib import Path
 import flipgames
 from flipgames.client import AsyncClient, Client
 
-MODULES = ("", ".client", ".gym", ".models", ".server", ".sim", ".testing")
+MODULES = ("", ".agents", ".client", ".gym", ".models", ".server", ".sim", ".testing")
 
 
 def python_surface():

@@ -1,5 +1,6 @@
 """A third game, to show that routes and stores need no edit for one: count up to a target."""
 
+import re
 from itertools import accumulate
 from typing import Annotated, Literal, NamedTuple
 
@@ -10,6 +11,7 @@ from flipgames.engine.fields import Output
 from flipgames.engine.game import GameModels, Level, View
 from flipgames.engine.history import History
 from flipgames.engine.pictures import Picture
+from flipgames.engine.prompts import Phrase, Wording
 from flipgames.engine.search import Solution
 
 
@@ -57,6 +59,11 @@ class Tally:
     outcomes = {"counted": True, "unknown_action": False, "frozen": False}  # noqa: RUF012
     models = GameModels(TallyLevel, TallyState, TallyEffect, TallySession, str, Literal["count"])
     example_level = TallyLevel(target=3)
+    wording = Wording(
+        "Count until nothing is left.\n",
+        "{left} left.".format_map,
+        [Phrase(re.compile("count", re.IGNORECASE), lambda _: "count")],
+    )
 
     def build_level(self, level):
         return level.target

@@ -113,8 +113,10 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """An independent session in the same state."""
         return await self._send(self._calls.fork(session))
 
-    async def board(self, session: SessionOrId, format: Literal["text", "svg"] = "text") -> str:
-        """The board, drawn for a person."""
+    async def board(
+        self, session: SessionOrId, format: Literal["text", "svg", "prompt"] = "text"
+    ) -> str:
+        """The board, drawn for a person, or as a prompt for a language model."""
         return await self._send(self._calls.board(session, format))
 
     async def board_png(self, session: SessionOrId) -> bytes:

@@ -113,8 +113,8 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """An independent session in the same state."""
         return self._send(self._calls.fork(session))
 
-    def board(self, session: SessionOrId, format: Literal["text", "svg"] = "text") -> str:
-        """The board, drawn for a person."""
+    def board(self, session: SessionOrId, format: Literal["text", "svg", "prompt"] = "text") -> str:
+        """The board, drawn for a person, or as a prompt for a language model."""
         return self._send(self._calls.board(session, format))
 
     def board_png(self, session: SessionOrId) -> bytes:

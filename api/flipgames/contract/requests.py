@@ -221,7 +221,7 @@ class CheckRequest(_TakesLevelFile, Generic[LevelT]):
 class BoardQuery(Input):
     """How to draw the board."""
 
-    format: Literal["text", "svg"] = "text"
+    format: Literal["text", "svg", "prompt"] = "text"
 
 
 class LevelFile(_TakesLevelFile, Generic[LevelT]):

@@ -7,6 +7,7 @@ from flipgames.engine.fields import Input, Name, Output
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.pictures import Picture
+from flipgames.engine.prompts import Wording
 from flipgames.engine.search import Solution
 from flipgames.engine.seeded_random import SeededRandom
 
@@ -93,6 +94,7 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     """Each outcome, and whether it changes the run."""
     models: GameModels
     example_level: LevelT
+    wording: Wording
 
     def build_level(self, level: LevelT, /) -> BuiltLevelT:
         """The level in the form that the reducer uses."""

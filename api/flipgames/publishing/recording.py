@@ -81,7 +81,7 @@ def _answers(
         if operation.query
         else []
     )
-    for query in [{"format": one} for one in formats] or [{}]:
+    for query in [{"format": one} for one in formats if one != "prompt"] or [{}]:
         response = _send(http, operation, session_id, query).raise_for_status()
         media_type = response.headers.get("content-type", "").partition(";")[0]
         if media_type == "image/png":

@@ -18,6 +18,7 @@ from flipgames.contract.dicts import (
 )
 from flipgames.contract.paths import game_path
 from flipgames.engine.game import AnyGame, GameOutcome, Level, Run
+from flipgames.engine.prompts import write_prompt
 from flipgames.engine.runs import levels_cleared
 from flipgames.engine.search import Solution
 from flipgames.engine.tally import Tally
@@ -37,6 +38,10 @@ def session(game: AnyGame, session_id: str, run: Run, version: int) -> SessionDi
         "legal_actions": legal_actions,
         "status_text": status_text,
     }
+
+
+def prompt(game: AnyGame, run: Run) -> str:
+    return write_prompt(game.wording, game.describe(run).state, game.legal_actions(run))
 
 
 def outcomes(game: AnyGame, names: Sequence[GameOutcome]) -> list[OutcomeDict]:

@@ -1,7 +1,7 @@
 """Gap Flip: mirror tokens in their corridors until each is on its goal."""
 
 from flipgames.engine.game import Game, GameModels
-from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view
+from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view, wording
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
 from flipgames.games.gap_flip.level import GapFlipLevel
 
@@ -28,6 +28,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
         legal_action=models.LegalAction,
     )
     example_level = GapFlipLevel(name="Mirror", start=["#.A...."], goal=["#....A."], par=1)
+    wording = wording.WORDING
 
     build_level = staticmethod(room.build_room)
     start = staticmethod(rules.start)

@@ -1,7 +1,7 @@
 """Gravity Flip: cross a corridor on its floor or its ceiling."""
 
 from flipgames.engine.game import Game, GameModels
-from flipgames.games.gravity_flip import board, models, puzzles, rules, view
+from flipgames.games.gravity_flip import board, models, puzzles, rules, view, wording
 from flipgames.games.gravity_flip.models import GravityFlipLevel
 
 
@@ -27,6 +27,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
         legal_action=models.LegalAction,
     )
     example_level = GravityFlipLevel(name="Hop", obstacles=["floor", "ceiling"])
+    wording = wording.WORDING
 
     build_level = staticmethod(rules.build_corridor)
     start = staticmethod(rules.start)

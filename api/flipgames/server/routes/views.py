@@ -38,11 +38,14 @@ def add_view_routes(routes: GameRoutes) -> None:
         """Draw the board.
 
         The drawing is for people and may change between releases; programs should read the state.
+        `prompt` is all that a language model needs, and names its version in its first line.
         """
         if call.input.format == "svg":
             return Response(
                 draw_svg(game.board_picture(record.run)), 200, _BOARD_HEADERS, "image/svg+xml"
             )
+        if call.input.format == "prompt":
+            return Response(views.prompt(game, record.run), 200, _BOARD_HEADERS, "text/plain")
         return Response(game.board_text(record.run), 200, _BOARD_HEADERS, "text/plain")
 
     @routes.view(

@@ -1,0 +1,14 @@
+"""Help for bots that are language models."""
+
+from flipgames.agents.replies import action_in
+from flipgames.games import game_named
+
+__all__ = ["read_reply"]
+
+
+def read_reply(game_id: str, text: str) -> str | None:
+    """The one action that a model's reply chooses, spelt as in a save.
+
+    None if it names no move, only rules moves out, or leaves the choice open.
+    """
+    return action_in(game_named(game_id), text)

@@ -1,0 +1,54 @@
+"""What a language model is told, and how its words can name an action.
+
+Scores depend on a prompt's wording, so any change to it, here or in a game, needs a new version.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from re import Match, Pattern
+from typing import Any, NamedTuple
+
+PROMPT_VERSION = 1
+
+
+class Phrase(NamedTuple):
+    """One way to name an action in prose."""
+
+    pattern: Pattern[str]
+    action: Callable[[Match[str]], str | None]
+    """None for words that speak of a move without being a whole one."""
+
+
+class Wording(NamedTuple):
+    """A game in words."""
+
+    rules: str
+    """With the goal, the coordinates and the notation."""
+    position: Callable[[Any], str]
+    """It is given only the published state. It leaves out the par, and the level's name, which
+    may hold a seed or an author's instructions."""
+    phrases: Sequence[Phrase]
+    """Where two overlap, the earlier in this list counts."""
+
+
+def describe_position(
+    wording: Wording, state: Mapping[str, object], legal_actions: Sequence[str]
+) -> str:
+    return f"{wording.position(state)}\n\nLegal actions: {', '.join(legal_actions) or 'none'}"
+
+
+def write_prompt(
+    wording: Wording, state: Mapping[str, object], legal_actions: Sequence[str]
+) -> str:
+    request = (
+        "Choose one action. You may reason first. End your reply with a line of this form:\n"
+        "Action: <one of the legal actions>"
+        if legal_actions
+        else "The game is over, so there is nothing to answer."
+    )
+    position = describe_position(wording, state, legal_actions)
+    return f"flipgames prompt {PROMPT_VERSION}\n\n{wording.rules}\n{position}\n\n{request}\n"
+
+
+def retry_note(reply_was_empty: bool) -> str:
+    cause = "was empty" if reply_was_empty else "did not choose exactly one action"
+    return f"Your last reply {cause}. End with the line: Action: <one of the legal actions>"
