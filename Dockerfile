@@ -5,7 +5,7 @@ COPY api api
 COPY levels levels
 COPY schemas schemas
 RUN python -m venv --without-pip /opt/flipgames \
-    && python -m pip --python /opt/flipgames/bin/python install --no-cache-dir --constraint constraints.txt ".[png,redis]"
+    && python -m pip --python /opt/flipgames/bin/python install --no-cache-dir --constraint constraints.txt ".[mcp,png,redis]"
 
 FROM python:3.13-slim
 COPY --from=build /opt/flipgames /opt/flipgames

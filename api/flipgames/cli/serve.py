@@ -71,6 +71,8 @@ def _run(options: Namespace) -> int:
         lines = [f"flipgames is serving on {url}", f"  Docs  {url}/docs"]
         if not settings.no_play:
             lines.append(f"  Play  {url}/play/")
+        if settings.mcp:
+            lines.append(f"  MCP   {url}/mcp")
         if settings.test_mode:
             lines.append(
                 "  Test mode is on: the routes under /test cause faults and expire sessions"

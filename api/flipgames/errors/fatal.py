@@ -1,5 +1,7 @@
 """Errors that end a command. Each has a message for a person, and needs no traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -24,3 +26,12 @@ class StoreError(FatalError):
 
 class BotError(FatalError):
     """The bot cannot be loaded at all."""
+
+
+@contextmanager
+def needing_extra(extra: str, feature: str) -> Iterator[None]:
+    """For an import that the base install cannot meet."""
+    try:
+        yield
+    except ImportError:
+        raise UsageError(f'{feature} needs the {extra} extra: pip install ".[{extra}]"') from None

@@ -1,11 +1,12 @@
 """The application: a backend, and each game's routes in front of it."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 
 from fastapi import FastAPI
 
 from flipgames.engine.game import AnyGame
+from flipgames.errors.fatal import needing_extra
 from flipgames.games import GAMES
 from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
@@ -52,7 +53,7 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with backend.running():
+        async with backend.running(), running_mcp():
             with shutting_down_on_signal(backend):
                 yield
 
@@ -64,6 +65,7 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     _add_routes(app, backend, games)
+    running_mcp = _add_mcp(app, settings) if settings.mcp else nullcontext
     _add_middleware(app, backend)
     add_error_handlers(app)
     return app
@@ -84,6 +86,12 @@ def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> Non
     add_documents(app, games)
     add_pages(app, play=not settings.no_play)
     forgive_paths(app.router)
+
+
+def _add_mcp(app: FastAPI, settings: Settings) -> Callable[[], AbstractAsyncContextManager[None]]:
+    with needing_extra("mcp", "--mcp"):
+        from flipgames.server.mcp import add_mcp
+    return add_mcp(app, settings)
 
 
 def _add_middleware(app: FastAPI, backend: Backend) -> None:

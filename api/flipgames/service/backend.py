@@ -10,7 +10,7 @@ from flipgames.contract.requests import Generate
 from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Level
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.pictures import Picture
-from flipgames.errors.fatal import StoreError
+from flipgames.errors.fatal import needing_extra
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import read_campaigns
 from flipgames.service.links import Links
@@ -127,8 +127,6 @@ def _database(settings: Settings) -> Database:
     if settings.store.startswith(SQLITE):
         path = Path(settings.store.removeprefix(SQLITE))
         return SqliteDatabase(path, *ttls, settings.max_sessions, settings.sqlite_sync)
-    try:
+    with needing_extra("redis", "The Redis store"):
         from flipgames.stores.redis.database import RedisDatabase
-    except ImportError:
-        raise StoreError('The Redis store needs the redis extra: pip install ".[redis]"') from None
     return RedisDatabase(settings.store, *ttls)

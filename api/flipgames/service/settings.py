@@ -110,6 +110,8 @@ class Settings(BaseModel):
     """Turn off hint and levels/check."""
     no_play: bool = False
     """Turn off the front end at /play/."""
+    mcp: bool = False
+    """Serve the Model Context Protocol at /mcp."""
     test_mode: bool = False
     """Add the routes under /test, with which any caller can cause faults."""
     session_ttl: _Seconds = 24 * 60 * 60

@@ -81,6 +81,18 @@ class Origins(CORSMiddleware):
         return _origin_not_allowed(request_headers["origin"])
 
 
+class AdmittedOrigins(Origins):
+    """Refuses any other origin outright, as MCP requires.
+
+    That includes what seems to be the server's own, which is how DNS rebinding looks.
+    """
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        origin = Headers(scope=scope).get("origin")
+        is_admitted = origin is None or self.is_allowed_origin(origin)
+        await (self.app if is_admitted else _origin_not_allowed(origin or ""))(scope, receive, send)
+
+
 def _acts_for_another_site(scope: Scope, headers: Mapping[bytes, bytes]) -> bool:
     """CORS does not stop a WebSocket, or a POST with no JSON body, from any page."""
     if scope["type"] == "websocket":

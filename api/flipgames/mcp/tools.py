@@ -1,0 +1,162 @@
+"""The tools. Each is a client of the HTTP API, so its sessions, guards and errors are the same."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from typing import Annotated, Any
+
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import BaseModel, Field
+
+from flipgames import __version__
+from flipgames.client import ApiError, AsyncClient
+from flipgames.client.async_game import AsyncGameClient
+from flipgames.contract.answers import Result, Session
+from flipgames.engine.game import DIFFICULTIES, AnyGame
+from flipgames.engine.prompts import describe_position
+from flipgames.games import GAMES, game_named
+from flipgames.mcp.outputs import Games, GameSummary, Hinted, Played, Shown
+
+Connect = Callable[[Context[Any, Any]], AbstractAsyncContextManager[AsyncClient]]
+"""Gives the client that acts for one call's caller."""
+
+# These are plain text with the choices listed, so that a slip gets our message on how to go on.
+_Game = Annotated[str, Field(json_schema_extra={"enum": [game.id for game in GAMES]})]
+_SessionId = Annotated[str, Field(description="As new_session gave it.")]
+_Action = Annotated[str, Field(description='One of the legal actions, such as "A h" or "advance".')]
+_Seed = Annotated[int | None, Field(description="The same seed always gives the same level.")]
+_Difficulty = Annotated[str | None, Field(description=f"One of {', '.join(DIFFICULTIES)}.")]
+
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_ADDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+
+_INSTRUCTIONS = (
+    "Two deterministic puzzle games. Call new_session, which gives the rules, and then act with "
+    "one legal action at a time."
+)
+_ADVICE = {
+    "session_not_found": "Check game and session_id, or call new_session.",
+    "not_found": "Check session_id, or call new_session.",
+    "ranked_session": "Go on with look and act.",
+    "hints_disabled": "Go on with look and act.",
+    "unauthorized": "The user must give the key in this MCP server's settings.",
+}
+
+
+def make_server(connect: Connect) -> MCPServer:
+    server = MCPServer(
+        "flipgames",
+        instructions=_INSTRUCTIONS,
+        version=__version__,
+        log_level=None,  # The host has set logging up.
+        subscriptions=False,  # Nothing changes, and no answer may be a stream.
+    )
+
+    @asynccontextmanager
+    async def playing(
+        context: Context[Any, Any], game_id: str
+    ) -> AsyncIterator[tuple[AnyGame, AsyncGameClient[Any, Any, Any, Any, Any]]]:
+        try:
+            game = game_named(game_id)
+        except ValueError as error:
+            raise ToolError(str(error)) from None
+        try:
+            async with connect(context) as client:
+                yield game, client.game(game.id)
+        except ApiError as error:
+            raise ToolError(f"{error} {_ADVICE.get(error.code, '')}".strip()) from None
+
+    @server.tool(annotations=_READS)
+    async def list_games() -> Annotated[CallToolResult, Games]:
+        """List the games, with their rules in brief."""
+        games = [GameSummary(id=one.id, title=one.title, rules=one.summary) for one in GAMES]
+        return _answer([f"{one.id}: {' '.join(one.rules)}" for one in games], Games(games=games))
+
+    @server.tool(annotations=_ADDS)
+    async def new_session(
+        context: Context[Any, Any], game: _Game, seed: _Seed = None, difficulty: _Difficulty = None
+    ) -> Annotated[CallToolResult, Shown]:
+        """Start a game and get its rules: the campaign, or one level of a seed and difficulty."""
+        async with playing(context, game) as (rules, api):
+            seed = 0 if difficulty and seed is None else seed
+            session = await api.create(seed=seed, difficulty=difficulty)  # type: ignore[arg-type]
+        shown = _shown(rules, session)
+        lines = [f"session_id: {session.id}", rules.wording.rules.strip(), _position(rules, shown)]
+        return _answer(lines, shown)
+
+    @server.tool(annotations=_READS)
+    async def look(
+        context: Context[Any, Any], game: _Game, session_id: _SessionId
+    ) -> Annotated[CallToolResult, Shown]:
+        """See the position and the legal actions."""
+        async with playing(context, game) as (rules, api):
+            shown = _shown(rules, await api.get(session_id))
+        return _answer([_position(rules, shown)], shown)
+
+    @server.tool(annotations=_ADDS)
+    async def act(
+        context: Context[Any, Any], game: _Game, session_id: _SessionId, action: _Action
+    ) -> Annotated[CallToolResult, Played]:
+        """Play one action, and see the position after it."""
+        async with playing(context, game) as (rules, api):
+            return _played(rules, await api.act(session_id, action))
+
+    @server.tool(annotations=ToolAnnotations(open_world_hint=False))
+    async def restart(
+        context: Context[Any, Any], game: _Game, session_id: _SessionId
+    ) -> Annotated[CallToolResult, Played]:
+        """Start again: the room in gap-flip, and the whole run in gravity-flip."""
+        async with playing(context, game) as (rules, api):
+            return _played(rules, await api.restart(session_id))
+
+    @server.tool(annotations=_READS)
+    async def hint(
+        context: Context[Any, Any], game: _Game, session_id: _SessionId
+    ) -> Annotated[CallToolResult, Hinted]:
+        """Get a shortest way to clear the current level. Nothing is played."""
+        async with playing(context, game) as (rules, api):
+            found, shown = await api.hint(session_id), _shown(rules, await api.get(session_id))
+        actions = _as_text(rules, found.actions)
+        text = {
+            "found": f"Play: {', '.join(actions)}." if actions else "This level is cleared.",
+            "unsolvable": "This level cannot be cleared from here. Try restart.",
+            "unknown": "The search gave up. Play on with act, and ask again later.",
+        }[found.status]
+        return _answer([text], Hinted(**dict(shown), status=found.status, actions=actions))
+
+    return server
+
+
+def _as_text(game: AnyGame, actions: Sequence[object]) -> list[str]:
+    return [text for text in map(game.read_action, actions) if text]
+
+
+def _shown(game: AnyGame, session: Session[BaseModel, object]) -> Shown:
+    return Shown(
+        game=game.id,
+        session_id=session.id,
+        version=session.version,
+        state=session.state.model_dump(),
+        legal_actions=_as_text(game, session.legal_actions),
+    )
+
+
+def _position(game: AnyGame, shown: Shown) -> str:
+    return describe_position(game.wording, shown.state, shown.legal_actions)
+
+
+def _played(game: AnyGame, result: Result[Session[BaseModel, object], object]) -> CallToolResult:
+    """To a model, an action that changed nothing is a mistake to correct."""
+    played = Played(**dict(_shown(game, result.session)), outcome=result.outcome)
+    return _answer([result.message, _position(game, played)], played, is_error=not result.changed)
+
+
+def _answer(
+    paragraphs: Sequence[str], content: BaseModel, is_error: bool = False
+) -> CallToolResult:
+    return CallToolResult(
+        content=[TextContent(text="\n\n".join(paragraphs))],
+        structured_content=content.model_dump(mode="json"),
+        is_error=is_error,
+    )

@@ -1,0 +1,45 @@
+"""MCP over streamable HTTP. It keeps no state, so any worker can take any request."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from typing import Any
+
+import httpx
+from fastapi import FastAPI
+from mcp.server.mcpserver import Context
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from flipgames.client import AsyncClient
+from flipgames.mcp.tools import make_server
+from flipgames.server.middleware.access import AdmittedOrigins
+from flipgames.service.settings import Settings
+
+_CALLERS_HEADERS = (b"authorization", b"x-forwarded-for")
+
+
+def add_mcp(app: FastAPI, settings: Settings) -> Callable[[], AbstractAsyncContextManager[None]]:
+    """Add /mcp. The application's lifespan must enter what this gives."""
+
+    def connect(context: Context[Any, Any]) -> AsyncClient:
+        """A client inside this process, which the guards see as the caller itself."""
+        request = context.request_context.request
+        assert request is not None
+        headers = [header for header in request.scope["headers"] if header[0] in _CALLERS_HEADERS]
+
+        async def as_caller(scope: Scope, receive: Receive, send: Send) -> None:
+            caller = {"client": request.client, "headers": [*scope["headers"], *headers]}
+            await app({**scope, **caller}, receive, send)
+
+        return AsyncClient("http://localhost", retries=0, transport=httpx.ASGITransport(as_caller))
+
+    server = make_server(connect)
+    # The server's own checks of hosts and origins stand in for the library's.
+    unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
+    server.streamable_http_app(
+        json_response=True, stateless_http=True, transport_security=unchecked
+    )
+    endpoint = AdmittedOrigins(server.session_manager.handle_request, settings.cors_origin)
+    app.router.routes.append(Route("/mcp", endpoint, methods=["POST"]))
+    return server.session_manager.run

@@ -1,0 +1,132 @@
+"""The tools, through the official client."""
+
+import sys
+from contextlib import asynccontextmanager
+
+import httpx2
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from tests.support.api import refused
+from tests.support.processes import free_port, need, node_modules, run
+from tests.support.samples import ROOT, P
+
+pytestmark = pytest.mark.anyio
+
+
+def over_stdio(*flags):
+    command = ["-m", "flipgames", "mcp", *flags]
+    return Client(StdioServerParameters(command=sys.executable, args=command))
+
+
+@asynccontextmanager
+async def over_http(api, mode="auto", **headers):
+    async with (
+        httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as http,
+        Client(streamable_http_client(f"{api.url}/mcp", http_client=http), mode=mode) as client,
+    ):
+        yield client
+
+
+async def call(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert not result.is_error, result.content
+    return result.structured_content
+
+
+async def mistake(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert result.is_error
+    return result.content[0].text
+
+
+def named(session):
+    return {"game": session["game"], "session_id": session["session_id"]}
+
+
+@pytest.mark.parametrize("way", ["stdio", "stdio to a server", "auto", "legacy"])
+async def test_an_agent_plays_both_games_and_is_told_how_to_go_on(serve, way):
+    api = None if way == "stdio" else serve("--mcp", "--access-log")
+    flags = ("--url", api.url) if api else ()
+    async with over_stdio(*flags) if "stdio" in way else over_http(api, way) as client:
+        tools = (await client.list_tools()).tools
+        assert [tool.name for tool in tools if tool.output_schema and tool.description] == [
+            *("list_games", "new_session", "look", "act", "restart", "hint")
+        ]
+        for game in (await call(client, "list_games"))["games"]:
+            opened = await client.call_tool(
+                "new_session", {"game": game["id"], "difficulty": "Easy"}
+            )
+            session = named(opened.structured_content)
+            assert all(word in opened.content[0].text for word in (session["session_id"], "Rules:"))
+            assert "Legal actions: " in await mistake(client, "act", action="jump", **session)
+            assert (await call(client, "restart", **session))["version"] == 1
+            for action in (await call(client, "hint", **session))["actions"]:
+                now = await call(client, "act", action=action, **session)
+            assert now["state"]["status"] in ("solved", "completed")
+            assert (await call(client, "look", **session))["state"] == now["state"]
+        assert "gap-flip" in await mistake(client, "new_session", game="chess")
+        assert "'easy'" in await mistake(client, "new_session", game="gap-flip", difficulty="x")
+        assert "new_session" in await mistake(client, "look", game="gap-flip", session_id="../x")
+        assert "action" in await mistake(client, "act", **session)
+    if api:
+        assert api.get(f"{P}/sessions/{session['session_id']}").json()["state"] == now["state"]
+        assert session["session_id"] not in api.log.read_text()
+
+
+async def test_the_guards_are_those_of_http(serve):
+    flags = ("--api-key", "key", "--rate-limit", "2/hour", "--trusted-proxy", "127.0.0.1")
+    api = serve("--mcp", "--no-hints", "--root-path", "/games", *flags)
+    key = {"Authorization": "Bearer key"}
+    async with over_http(api, **key) as owner, over_http(api) as player:
+        assert "(unauthorized)" in await mistake(player, "new_session", game="gap-flip")
+        session = named(await call(owner, "new_session", game="gap-flip"))
+        await call(player, "act", action="A h", **session)
+        assert "(hints_disabled)" in await mistake(player, "hint", **session)
+        assert "(rate_limited)" in await mistake(owner, "new_session", game="gap-flip")
+    refused(api.post(f"{P}/sessions", headers=key), "rate_limited")
+    async with over_http(api, **key, **{"X-Forwarded-For": "192.0.2.1"}) as other:
+        await call(other, "new_session", game="gap-flip")
+    for origin in (
+        {"Origin": "https://a.example"},
+        {"Origin": "http://a.example", "Host": "a.example"},
+    ):
+        refused(api.post("/mcp", json={}, headers=origin), "origin_not_allowed")
+    refused(api.get("/mcp"), "method_not_allowed")
+
+
+async def test_it_goes_on_across_workers_and_a_restart_and_ranked_play_counts(serve, tmp_path):
+    flags = (
+        "--mcp",
+        "--store",
+        f"sqlite:///{tmp_path}/games.db",
+        "--workers",
+        2,
+        "--port",
+        free_port(),
+    )
+    api = serve(*flags)
+    path = api.new(P, ranked={})
+    session = {"game": "gap-flip", "session_id": path.rpartition("/")[2]}
+    async with over_http(api, "legacy", Connection="close") as client:
+        assert "(ranked_session)" in await mistake(client, "hint", **session)
+        await call(client, "act", action="A h", **session)
+        api.process.terminate()
+        api.process.wait()
+        api = serve(*flags)
+        for version in range(2, 8):
+            assert (await call(client, "act", action="A h", **session))["version"] == version
+    assert api.get(f"{path}/record").json()["actions"] == 7
+
+
+def test_it_is_off_unless_it_is_asked_for(api):
+    refused(api.post("/mcp", json={}), "not_found")
+
+
+def test_the_protocols_own_scenarios_for_any_server_pass(serve, tmp_path):
+    need("node")
+    api, kit = serve("--mcp"), node_modules(ROOT / "tests" / "contract") / ".bin" / "conformance"
+    for scenario in "server-initialize", "ping", "tools-list", "dns-rebinding-protection":
+        command = (kit, "server", "--url", f"{api.url}/mcp", "--scenario", scenario)
+        assert ", 0 failed" in run(*command, cwd=tmp_path)
