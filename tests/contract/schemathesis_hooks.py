@@ -17,12 +17,12 @@ http, calls = httpx.Client(), count()
 @schemathesis.hook
 def before_call(context, case, kwargs):
     _give_a_fresh_key(case)
-    game = re.match(r"(/v1/games/[\w-]+)/(sessions|shared)/\{", case.path)
+    game = re.match(r"(/v1/games/[\w-]+)/(sessions|shared|scorecards)/\{", case.path)
     if not game:
         return
     root = case.operation.schema.get_base_url().rstrip("/") + game[1]
     ids, is_link = case.path_parameters, game[2] == "shared"
-    name = "share_id" if is_link else "session_id"
+    (name,) = re.findall(r"{(\w+)}", case.path)
     # A made-up id finds only the 404, so most requests get a real session.
     is_replaced = (
         case.meta.phase.name.value != "stateful"
@@ -33,7 +33,9 @@ def before_call(context, case, kwargs):
     is_stream = case.path.endswith("/events")
     if is_stream and re.fullmatch(r"[\w-]+", str(ids[name]), re.ASCII):
         is_replaced = is_replaced or http.get(f"{root}/{game[2]}/{ids[name]}").is_success
-    if is_replaced:
+    if is_replaced and game[2] == "scorecards":
+        ids[name] = http.post(f"{root}/scorecards", json={"suite": "quick-v1"}).json()["id"]
+    elif is_replaced:
         body = {"ranked": {}} if case.path.endswith("/record") else {}
         ids[name] = http.post(f"{root}/sessions", json=body).json()["id"]
         session = f"{root}/sessions/{ids[name]}"

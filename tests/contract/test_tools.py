@@ -39,6 +39,10 @@ def test_schemathesis_finds_nothing(serve, tmp_path):
 
 def test_a_generated_python_client_type_checks_and_plays(flipgames_url, tmp_path):
     source = ("--path", ROOT / "schemas" / "openapi.json", "--meta", "none", "--fail-on-warning")
+    (tmp_path / "config.yaml").write_text(
+        "content_type_overrides: {image/png: application/octet-stream}"
+    )
+    source += ("--config", "config.yaml")
     run("openapi-python-client", "generate", *source, "--output-path", "generated", cwd=tmp_path)
     shutil.copy(HERE / "players" / "openapi_python_client.py", tmp_path / "player.py")
     # client.py is the generator's fixed boilerplate, the same for every contract.
@@ -119,7 +123,7 @@ def test_prism_mocks_every_answer_with_one_from_real_play(api):
         for path, method, operation in OPERATIONS:
             content = operation.get("requestBody", {}).get("content", {})
             body = content["application/json"]["examples"]["example"]["value"] if content else None
-            ask = partial(mock.request, method, path.replace("{session_id}", "id"), json=body)
+            ask = partial(mock.request, method, re.sub(r"{\w+}", "id", path), json=body)
             for media_type, example in recorded["answers"][operation["operationId"]].items():
                 answer = ask(headers={"Accept": media_type})
                 assert (answer.json() if "json" in media_type else answer.text) == example
@@ -138,5 +142,7 @@ def test_the_asyncapi_parser_reads_both_streams():
         for line in (
             f"{game}_socket action end heartbeat problem restart result session",
             f"{game}_events end heartbeat session",
+            f"{game}_shared_socket end heartbeat problem session",
+            f"{game}_shared_events end heartbeat session",
         )
     ]

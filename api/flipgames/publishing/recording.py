@@ -119,6 +119,7 @@ def _problems() -> Iterator[bytes]:
         yield http.get(f"{sessions}/{SESSION_ID}").content
         yield http.get(f"{session}/board", headers={"Cookie": "x" * 70_000}).content
         yield http.get(f"{session}/record").content
+        yield http.get(f"{game_path(GAMES[0])}/scorecards/{SESSION_ID}").content
         yield http.post(f"{session}/actions", content="{}").content
         yield http.post(f"{session}/actions", json={"action": "x" * 2**22}).content
         yield http.post(f"{session}/actions", json={}).content

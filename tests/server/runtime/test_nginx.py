@@ -71,7 +71,7 @@ def test_errors_and_streams_conform_through_it(api):
     done = flipgames(
         "conform", f"{api.base_url}/games", "--only", "gap-flip/e*", "--only", "*/websocket"
     )
-    assert (done.returncode, done.stdout.count("ok  ")) == (0, 4), done.stdout
+    assert (done.returncode, done.stdout.count("ok  ")) == (0, 5), done.stdout
 
 
 def test_its_own_refusals_are_problems_that_a_browser_may_read(api, behind):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
 from fastapi import Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from flipgames.contract.paths import SESSION, SHARED
 from flipgames.engine.fields import Input, Json
@@ -96,8 +96,13 @@ class Operation:
 
     @property
     def needs_body(self) -> bool:
-        fields = self.body.model_fields.values() if self.body else ()
-        return any(field.is_required() for field in fields)
+        """Whether an empty one would be refused."""
+        try:
+            if self.body:
+                self.body.model_validate({})
+        except ValidationError:
+            return True
+        return False
 
     @property
     def problems(self) -> set[ProblemCode]:
