@@ -29,6 +29,7 @@ OPERATIONS = {
     "board": "session format",
     "board_png": "session",
     "check_levels": "levels",
+    "connect": "session",
     "create": "levels save seed difficulty count ranked max_actions",
     "create_scorecard": "suite levels seed difficulty count name max_actions",
     "delete": "session",
@@ -47,6 +48,7 @@ OPERATIONS = {
     "scorecard": "scorecard",
     "share": "session",
     "steps": "steps",
+    "watch": "session",
 }
 
 
@@ -79,7 +81,11 @@ def test_a_live_server_needs_no_pytest():
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_both_clients_show_what_they_really_take_and_give(name):
     plain, awaited = (getattr(client().gap_flip, name) for client in (Client, AsyncClient))
-    assert inspect.signature(plain) == inspect.signature(awaited)
+    is_stream = name in ("connect", "watch")
+    if is_stream:
+        assert inspect.signature(plain).parameters == inspect.signature(awaited).parameters
+    else:
+        assert inspect.signature(plain) == inspect.signature(awaited)
     assert plain.__doc__.strip() == awaited.__doc__.strip()
     assert "Call" not in pydoc.render_doc(plain)
-    assert [inspect.iscoroutinefunction(one) for one in (plain, awaited)] == [False, True]
+    assert [inspect.iscoroutinefunction(one) for one in (plain, awaited)] == [False, not is_stream]

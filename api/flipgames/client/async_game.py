@@ -1,8 +1,9 @@
 """The same operations as in `game.py`, as coroutines. A test holds the two alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Generic, Literal
 
+from flipgames.client.async_live import AsyncLive, watch
 from flipgames.client.calls import AsyncSender
 from flipgames.client.game_calls import (
     ActionT,
@@ -35,6 +36,7 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def __init__(self, game: AnyGame, sender: AsyncSender) -> None:
         self._calls = GameCalls[SessionT, StateT, ActionT, EffectT, LevelT](game)
+        self._sender = sender
         self._send = sender.send
 
     async def describe(self) -> GameDescription[LevelT, ActionT]:
@@ -98,6 +100,14 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     ) -> Result[SessionT, EffectT]:
         """Restart, as far back as the game's rules say."""
         return await self._send(self._calls.restart(session, expected_version))
+
+    def connect(self, session: SessionOrId) -> AsyncLive[SessionT, ActionT, EffectT]:
+        """The session's WebSocket, which is the fastest way to play. Use it in a `with` block."""
+        return AsyncLive(self._calls.socket(session), self._sender)
+
+    def watch(self, session: SessionOrId) -> AsyncIterator[SessionT]:
+        """The session now and after each change, until it is gone. A slow reader may skip some."""
+        return watch(self._calls.events(session), self._sender)
 
     async def save(self, session: SessionOrId) -> Json:
         """The run as plain JSON values, ready for `json.dump`."""

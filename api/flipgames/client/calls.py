@@ -20,7 +20,7 @@ _FIRST_PAUSE = 0.1
 _MAX_PAUSE = 5.0
 # A program that is told to wait longer than this gets the error, since it would seem to hang.
 _MAX_RETRY_AFTER = 60
-_TEMPORARY_STATUSES = (502, 503, 504)
+TEMPORARY_STATUSES = (502, 503, 504)
 
 
 class ApiError(Exception):
@@ -49,12 +49,26 @@ class Call(NamedTuple, Generic[T]):
     """Whether it may be sent again when nobody knows if it was applied."""
 
 
+class Backoff:
+    """Counts failures, and says whether to try again and after what pause."""
+
+    def __init__(self, retries: int) -> None:
+        self._retries = retries
+        self.failures = 0
+        self.pause = 0.0
+
+    def allows_retry(self, worthwhile: bool = True, wait: int = 0) -> bool:
+        self.pause = max(wait, min(_FIRST_PAUSE * 2 ** min(self.failures, 9), _MAX_PAUSE))
+        self.failures += 1
+        return worthwhile and self.failures <= self._retries and wait <= _MAX_RETRY_AFTER
+
+
 class Sender(NamedTuple):
     http: httpx.Client
     retries: int
 
     def send(self, call: Call[T]) -> T:
-        attempts = _Attempts(call, self.http, self.retries)
+        attempts = Attempts(call, self.http, self.retries)
         while True:
             with attempts.retrying():
                 return attempts.read(self.http.send(attempts.request))
@@ -66,26 +80,24 @@ class AsyncSender(NamedTuple):
     retries: int
 
     async def send(self, call: Call[T]) -> T:
-        attempts = _Attempts(call, self.http, self.retries)
+        attempts = Attempts(call, self.http, self.retries)
         while True:
             with attempts.retrying():
                 return attempts.read(await self.http.send(attempts.request))
             await asyncio.sleep(attempts.pause)
 
 
-class _Attempts(Generic[T]):
-    """Decides whether a failed request is sent again, and after what pause. It does no I/O."""
+class Attempts(Backoff, Generic[T]):
+    """Decides whether a failed request is sent again. It does no I/O."""
 
     def __init__(self, call: Call[T], http: httpx.Client | httpx.AsyncClient, retries: int) -> None:
         headers = {"Content-Type": "application/json"}
         if call.repeat == "with_key":
             headers["Idempotency-Key"] = str(uuid4())
-        content = None if call.body is None else _serialize(call.body)
+        content = None if call.body is None else serialize(call.body)
         self.request = http.build_request(call.method, call.path, content=content, headers=headers)
         self._call = call
-        self._retries = retries
-        self._failures = 0
-        self.pause = 0.0
+        super().__init__(retries)
 
     @contextmanager
     def retrying(self) -> Iterator[None]:
@@ -95,41 +107,39 @@ class _Attempts(Generic[T]):
             yield
         except httpx.TransportError as cause:
             unsent = isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout)
-            if not self._should_retry(unsent or repeatable):
-                server = self.request.url.netloc.decode()
-                detail = f"No answer came from {server}: {str(cause) or type(cause).__name__}"
-                raise ApiError("connection_failed", detail) from cause
+            if not self.allows_retry(unsent or repeatable):
+                raise no_answer(self.request.url, cause) from cause
         except httpx.HTTPStatusError as cause:
             response = cause.response
             wait = response.headers.get("Retry-After", "")
             # A 429 was refused before anything was applied, so any request may be repeated.
             temporary = response.status_code == 429 or (
-                repeatable and response.status_code in _TEMPORARY_STATUSES
+                repeatable and response.status_code in TEMPORARY_STATUSES
             )
-            if not self._should_retry(temporary, int(wait) if wait.isdecimal() else 0):
-                raise _error_in(response) from None
+            if not self.allows_retry(temporary, int(wait) if wait.isdecimal() else 0):
+                raise error_in(response) from None
 
     def read(self, response: httpx.Response) -> T:
         # If a repeated delete finds nothing, an earlier attempt got through.
-        if not (self._failures and self._call.method == "DELETE" and response.status_code == 404):
+        if not (self.failures and self._call.method == "DELETE" and response.status_code == 404):
             response.raise_for_status()
         try:
             return self._call.read(response.content)
         except ValueError as cause:
             raise _unexpected(response) from cause
 
-    def _should_retry(self, worthwhile: bool, wait: int = 0) -> bool:
-        self.pause = max(wait, min(_FIRST_PAUSE * 2 ** min(self._failures, 9), _MAX_PAUSE))
-        self._failures += 1
-        return worthwhile and self._failures <= self._retries and wait <= _MAX_RETRY_AFTER
 
-
-def _serialize(body: object) -> bytes:
+def serialize(body: object) -> bytes:
     # NumPy's integers are not ints, but like every integer type they have an index.
     return to_json(body, exclude_none=True, fallback=operator.index)
 
 
-def _error_in(response: httpx.Response) -> ApiError:
+def no_answer(url: httpx.URL, cause: Exception) -> ApiError:
+    detail = f"No answer came from {url.netloc.decode()}: {str(cause) or type(cause).__name__}"
+    return ApiError("connection_failed", detail)
+
+
+def error_in(response: httpx.Response) -> ApiError:
     try:
         problem = Problem.model_validate_json(response.content, extra="allow")
     except ValidationError:

@@ -1,6 +1,6 @@
 """The blocking operations. Each is spelt out, so that `help` and editors show its types."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, Literal
 
 from flipgames.client.calls import Sender
@@ -13,6 +13,7 @@ from flipgames.client.game_calls import (
     SessionT,
     StateT,
 )
+from flipgames.client.live import Live, watch
 from flipgames.contract.answers import (
     BatchResult,
     GameDescription,
@@ -35,6 +36,7 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def __init__(self, game: AnyGame, sender: Sender) -> None:
         self._calls = GameCalls[SessionT, StateT, ActionT, EffectT, LevelT](game)
+        self._sender = sender
         self._send = sender.send
 
     def describe(self) -> GameDescription[LevelT, ActionT]:
@@ -98,6 +100,14 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     ) -> Result[SessionT, EffectT]:
         """Restart, as far back as the game's rules say."""
         return self._send(self._calls.restart(session, expected_version))
+
+    def connect(self, session: SessionOrId) -> Live[SessionT, ActionT, EffectT]:
+        """The session's WebSocket, which is the fastest way to play. Use it in a `with` block."""
+        return Live(self._calls.socket(session), self._sender)
+
+    def watch(self, session: SessionOrId) -> Iterator[SessionT]:
+        """The session now and after each change, until it is gone. A slow reader may skip some."""
+        return watch(self._calls.events(session), self._sender)
 
     def save(self, session: SessionOrId) -> Json:
         """The run as plain JSON values, ready for `json.dump`."""

@@ -1,14 +1,15 @@
 """The request that each of a game's operations makes, and how its answer is read."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 from urllib.parse import quote
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from pydantic_core import from_json
 
 from flipgames.client.calls import Call
+from flipgames.client.exchange import Socket
 from flipgames.contract.answers import (
     BatchResult,
     CheckResult,
@@ -109,6 +110,16 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def revoke_share(self, session: SessionOrId) -> Call[None]:
         return Call("DELETE", f"{self._path(session)}/share", lambda _: None)
+
+    def socket(self, session: SessionOrId) -> Socket:
+        return Socket(f"{self._path(session)}/ws", self._read_frame)
+
+    def events(self, session: SessionOrId) -> Call[SessionT]:
+        return Call("GET", f"{self._path(session)}/events", _reader(self._models.session))
+
+    @cached_property
+    def _read_frame(self) -> Callable[[bytes], Any]:
+        return partial(TypeAdapter(self._models.server_frame).validate_json, extra="allow")
 
     def hint(self, session: SessionOrId) -> Call[Hint[ActionT]]:
         return Call("GET", f"{self._path(session)}/hint", _reader(self._models.hint))

@@ -15,8 +15,10 @@ EffectT = TypeVar("EffectT")
 SessionT = TypeVar("SessionT")
 
 MAX_FRAME_BYTES = 64 * 1024
+KEY_PATTERN = "^[!-~]([ -~]{0,253}[!-~])?$"
 
 RequestId = Annotated[str, Field(max_length=64)] | Count | None
+IdempotencyKey = Annotated[str, Field(pattern=KEY_PATTERN)] | None
 
 
 class ActionFrame(ActionRequest[ActionT], Generic[ActionT]):
@@ -25,6 +27,8 @@ class ActionFrame(ActionRequest[ActionT], Generic[ActionT]):
     type: Literal["action"]
     request_id: RequestId = None
     """Comes back in the reply."""
+    idempotency_key: IdempotencyKey = None
+    """Makes a retry safe, as the header does."""
 
 
 class RestartFrame(ChangeRequest, Variant):
@@ -35,6 +39,8 @@ class RestartFrame(ChangeRequest, Variant):
     type: Literal["restart"]
     request_id: RequestId = None
     """Comes back in the reply."""
+    idempotency_key: IdempotencyKey = None
+    """Makes a retry safe, as the header does."""
 
 
 class TaggedResult(Result[SessionT, EffectT], Generic[SessionT, EffectT]):

@@ -8,7 +8,8 @@ import pytest
 
 from tests.support.api import OPERATIONS, Api, refused
 from tests.support.proxy import lose_every_other, proxy
-from tests.support.samples import ENDLESS, P, save_of
+from tests.support.samples import ENDLESS, G, P, save_of
+from tests.support.streams import socket
 
 
 def race(request, clients=16):
@@ -115,3 +116,16 @@ def test_every_operation_that_publishes_a_key_honours_it(api, path, operation):
     api.post(f"{session}/restart")
     assert first.is_success
     assert api.post(url, **request).content == first.content != api.post(url, json=body).content
+
+
+def test_a_frame_and_a_post_can_each_retry_the_other(api):
+    session = api.new(P, levels=[ENDLESS])
+    first = api.act(session, "A h", key="one").json()
+    with socket(api, session) as frames:
+        next(frames)
+        frame = {"type": "action", "action": "A h", "idempotency_key": "one"}
+        assert frames.ask(frame) == {"type": "result", **first}
+        assert frames.ask({**frame, "action": "A v"})["code"] == "idempotency_key_reused"
+        restarted = frames.ask({"type": "restart", "idempotency_key": "two"})
+    again = api.post(f"{session}/restart", headers={"Idempotency-Key": "two"}).json()
+    assert (again["session"], again["session"]["version"]) == (restarted["session"], 2)

@@ -15,11 +15,13 @@ from flipgames.contract.paths import SESSION, SHARED
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
+from flipgames.server.routing.keys import key_for
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher
 from flipgames.stores.base import Record
+from flipgames.stores.receipts import Key, unquote_key
 
 log = logging.getLogger("flipgames")
 
@@ -99,7 +101,7 @@ class _Connection:
             self.watcher.release(shown)
 
     async def _answer(self, data: str | bytes) -> tuple[bytes, Record | None]:
-        """The reply to a frame, and the record that it shows unless it is a problem."""
+        """The reply to a frame, and the record that it shows, if it shows the current one."""
         document = None
         try:
             if len(data.encode() if isinstance(data, str) else data) > MAX_FRAME_BYTES:
@@ -110,8 +112,13 @@ class _Connection:
                 raise Refusal("read_only", "This link only watches. Play with the session's id.")
             frame = self.read_frame(document)
             play = partial(turns.act, frame.action) if frame.type == "action" else turns.restart
-            made = await self.sessions.change(self.viewer.session_id, play, frame.expected_version)
-            return frames.result(made.answer, frame.request_id), made.record
+            key = _key_of(frame.idempotency_key, document) if frame.idempotency_key else None
+            session_id, version = self.viewer.session_id, frame.expected_version
+            made = await self.sessions.change(session_id, play, version, key)
+            # A retry's answer is an old one, so it does not show the record as it is now.
+            return frames.result(
+                made.answer, frame.request_id
+            ), made.record if made.outcomes else None
         except ValidationError as error:
             refusal = refusal_of(document, error.errors())
         except Refusal as refused:
@@ -120,6 +127,13 @@ class _Connection:
             log.exception("A frame failed")
             refusal = refusal_for_crash(error)
         return frames.problem(refusal, request_id_of(document)), None
+
+
+def _key_of(text: str, frame: object) -> Key:
+    """A frame is the same request as the POST with its fields, so either can retry the other."""
+    assert isinstance(frame, dict)
+    body = {name: frame[name] for name in ("action", "expected_version") if name in frame}
+    return key_for(unquote_key(text), "actions" if frame["type"] == "action" else "restart", body)
 
 
 def request_id_of(document: object) -> str | int | None:

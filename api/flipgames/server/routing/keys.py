@@ -6,6 +6,7 @@ from hashlib import sha256
 from secrets import compare_digest
 from typing import NamedTuple
 
+from flipgames.contract.frames import KEY_PATTERN
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.receipts import FINGERPRINT_BYTES, Key, unquote_key
 
@@ -24,7 +25,7 @@ class KeyRule(NamedTuple):
     description: str
 
 
-ANY_KEY = KeyRule(re.compile("^[!-~]([ -~]{0,253}[!-~])?$"), "1 to 255 printable ASCII characters")
+ANY_KEY = KeyRule(re.compile(KEY_PATTERN), "1 to 255 printable ASCII characters")
 # Whoever repeats a create's key learns the new session's id, so that key must be hard to guess.
 UUID_KEY = KeyRule(
     re.compile("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"), "a random UUID"
@@ -38,8 +39,11 @@ def read_key(header: bytes, rule: KeyRule, path: str, document: object) -> Key:
     if not rule.pattern.fullmatch(text):
         detail = f"The Idempotency-Key header must be {rule.description}."
         raise Refusal.without_field("invalid_request", detail)
+    return key_for(text.lower() if rule is UUID_KEY else text, path.rpartition("/")[2], document)
+
+
+def key_for(text: str, route: str, document: object) -> Key:
     # Spacing and the order of fields do not make another request. Receipts store this digest, so
     # how it is made is part of the stored format.
-    request = _canonical_json([path.rpartition("/")[2], document])
-    fingerprint = sha256(request.encode()).digest()[:FINGERPRINT_BYTES]
-    return Key(text.lower() if rule is UUID_KEY else text, fingerprint)
+    request = _canonical_json([route, document])
+    return Key(text, sha256(request.encode()).digest()[:FINGERPRINT_BYTES])
