@@ -1,0 +1,91 @@
+"""Where an environment's episodes get their levels."""
+
+import operator
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple, cast
+
+from flipgames.engine.fields import tidy_word
+from flipgames.engine.game import DIFFICULTIES, Difficulty, Level, Run
+from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.files.arguments import LevelsOrFile, levels_in
+from flipgames.games import game_named
+from flipgames.gym.tasks import Task
+
+_SEEDS = 2**53
+NO_SOLUTION = -1
+
+
+class Start(NamedTuple):
+    run: Run
+    par: int
+
+
+class Levels:
+    """Levels by number: places in a list, or else seeds."""
+
+    def __init__(
+        self, task: Task, difficulty: Difficulty, levels: LevelsOrFile | None, pool: int | None
+    ) -> None:
+        if tidy_word(difficulty) not in DIFFICULTIES:
+            raise ValueError(f"difficulty must be one of {', '.join(DIFFICULTIES)}")
+        if pool is not None and levels is not None:
+            raise ValueError("Give either levels or pool")
+        if pool is not None and not (_is_integer(pool) and pool >= 1):
+            raise ValueError("pool must be a whole number of levels, from 1")
+        self._game_id = task.game.id
+        self._difficulty = cast(Difficulty, tidy_word(difficulty))
+        self._own = [] if levels is None else _own_starts(task, levels)
+        self.is_fixed = levels is not None or pool is not None
+        self.count = len(self._own) or operator.index(pool or _SEEDS)
+        self.info_keys = ("level",) * self.is_fixed + ("level_seed",) * (levels is None)
+        """Those under which `info` gives an episode's number."""
+
+    def start(self, number: int) -> Start:
+        if self._own:
+            return self._own[number]
+        return (_pooled if self.is_fixed else _generated)(self._game_id, self._difficulty, number)
+
+    def asked_for(self, seed: int | None, options: Mapping[str, Any]) -> int | None:
+        """The number that a reset names. None if it is to be drawn at random."""
+        if unknown := options.keys() - {"level"}:
+            raise ValueError(f"Unknown option {unknown.pop()!r}; the only one is 'level'")
+        if (level := options.get("level")) is None:
+            return None if self.is_fixed else seed
+        if not self.is_fixed:
+            raise ValueError("The option 'level' needs levels= or pool=; otherwise give a seed")
+        if not (_is_integer(level) and 0 <= level < self.count):
+            raise ValueError(f"The option 'level' must be from 0 to {self.count - 1}")
+        return operator.index(level)
+
+
+def _is_integer(value: object) -> bool:
+    return hasattr(value, "__index__") and not isinstance(value, bool)
+
+
+def _own_starts(task: Task, levels: LevelsOrFile) -> list[Start]:
+    starts = []
+    for number, level in enumerate(levels_in(task.game, levels)):
+        try:
+            task.observe(task.game.start(make_pack(task.game, [level])))
+        except ValueError as cause:
+            raise ValueError(f"Level {number} is too large: {cause}") from None
+        starts.append(_start(task.game.id, level))
+    return starts
+
+
+def _start(game_id: str, level: Level) -> Start:
+    game = game_named(game_id)
+    run = game.start(make_pack(game, [level]))
+    # Any room that fits the observation can be searched to its end within this budget.
+    par = game.par(run.pack.levels[0]) or len(game.solve(run, DEFAULT_BUDGET).actions)
+    return Start(run, par or NO_SOLUTION)
+
+
+def _generated(game_id: str, difficulty: Difficulty, seed: int) -> Start:
+    return _start(game_id, generate_levels(game_named(game_id), seed, difficulty, 1)[0])
+
+
+# All of a process's environments share this, so each level of a pool is made once.
+_pooled = cache(_generated)

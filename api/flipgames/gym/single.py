@@ -1,0 +1,87 @@
+"""One episode at a time, through the game's own reducer."""
+
+import operator
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from flipgames.engine.game import CLEARED, Difficulty
+from flipgames.files.arguments import LevelsOrFile
+from flipgames.gym.levels import Levels
+from flipgames.gym.tasks import (
+    GAP_FLIP,
+    GRAVITY_FLIP,
+    LOSS,
+    RENDER_MODES,
+    STEP,
+    WIN,
+    Planes,
+    Task,
+    check_render_mode,
+)
+
+_Info = dict[str, Any]
+
+
+class _PuzzleEnv(gymnasium.Env[Planes, int]):
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012 - Gymnasium's form
+
+    _task: ClassVar[Task]
+
+    def __init__(
+        self,
+        difficulty: Difficulty = "easy",
+        render_mode: str | None = None,
+        *,
+        levels: LevelsOrFile | None = None,
+        pool: int | None = None,
+    ) -> None:
+        self._levels = Levels(self._task, difficulty, levels, pool)
+        self.render_mode = check_render_mode(render_mode)
+        self.action_space = spaces.Discrete(len(self._task.actions))  # type: ignore[assignment]
+        self.observation_space = spaces.Box(0, 1, self._task.shape, np.int8)
+
+    def reset(
+        self, *, seed: int | None = None, options: _Info | None = None
+    ) -> tuple[Planes, _Info]:
+        seed = None if seed is None else operator.index(seed)  # Gymnasium refuses NumPy's integers.
+        number = self._levels.asked_for(seed, options or {})
+        super().reset(seed=seed)
+        if number is None:
+            number = int(self.np_random.integers(self._levels.count))
+        self._run, par = self._levels.start(number)
+        self._episode = {**dict.fromkeys(self._levels.info_keys, number), "par": par}
+        return self._task.observe(self._run), self._info()
+
+    def step(self, action: int) -> tuple[Planes, float, bool, bool, _Info]:
+        task = self._task
+        if not self.action_space.contains(action):
+            raise ValueError(f"action must be an integer from 0 to {len(task.actions) - 1}")
+        self._run, outcome = task.game.reduce(self._run, task.actions[action])
+        over = self._run.status != "playing"
+        reward = WIN if self._run.status in CLEARED else LOSS if over else STEP
+        return task.observe(self._run), reward, over, False, {**self._info(), "outcome": outcome}
+
+    def action_masks(self) -> Planes:
+        """1 for each action that the API lists as legal."""
+        return self._task.action_mask(self._run)
+
+    def render(self) -> Any:
+        return self._task.render(self._run, self.render_mode)
+
+    def _info(self) -> _Info:
+        return {"action_mask": self.action_masks(), **self._episode}
+
+
+class GravityFlipEnv(_PuzzleEnv):
+    """Observations are [plane, side, column]: obstacles, the runner, and the places it has hit."""
+
+    _task = GRAVITY_FLIP
+
+
+class GapFlipEnv(_PuzzleEnv):
+    """Observations are [plane, y, x]: floor, then tokens A to C, then their goals."""
+
+    _task = GAP_FLIP
