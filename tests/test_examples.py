@@ -26,3 +26,10 @@ def test_the_front_end_test_passes(tmp_path):
     assert "1 passed" in run(
         "pytest", "-p", "no:cacheprovider", ROOT / "examples" / "test_front_end.py", cwd=tmp_path
     )
+
+
+def test_a_scorecard_is_played_from_another_language(serve, tmp_path):
+    api, example = serve("--api-key", "key"), ROOT / "examples" / "scorecard.mjs"
+    printed = run(need("node"), example, api.url, cwd=tmp_path, FLIPGAMES_API_KEY="key")
+    assert printed.startswith("Score 1: ")
+    assert len(api.get(printed.split()[-1]).json()["episodes"]) == 20

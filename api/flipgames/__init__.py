@@ -1,7 +1,7 @@
 """A headless server for Gravity Flip and Gap Flip.
 
-The public modules are `flipgames.client`, `flipgames.models`, `flipgames.server`, `flipgames.gym`
-and `flipgames.testing`, and in each of them only the names in `__all__`.
+The public modules are `agents`, `client`, `gym`, `models`, `server`, `sim` and `testing`, and in
+each of them only the names in `__all__`.
 """
 
 __all__ = ["__version__"]

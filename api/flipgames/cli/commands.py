@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from flipgames import __version__
-from flipgames.cli import backup, conform, evaluate, levels, mcp, play, serve, solve
+from flipgames.cli import backup, conform, evaluate, levels, mcp, play, serve, solve, verify
 from flipgames.cli.shared import say
 from flipgames.client import ApiError
 from flipgames.errors.fatal import FatalError
@@ -22,7 +22,7 @@ def run(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"flipgames {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (serve, backup, play, solve, levels, evaluate, mcp, conform):
+    for command in (serve, backup, play, solve, levels, evaluate, verify, mcp, conform):
         command.add_to(commands)
     options = parser.parse_args(arguments)
     try:

@@ -1,85 +1,59 @@
-"""One bot on one level."""
+"""One bot on one level, from the first question to the result."""
 
-import importlib
-import random
-import traceback
-from collections.abc import Callable
-from typing import Literal, NamedTuple, cast
+import asyncio
+from random import Random
 
-from flipgames.contract.answers import Session
-from flipgames.contract.api_models import api_models
-from flipgames.engine.game import CLEARED, AnyGame, Difficulty, Run
+from flipgames.agents.replies import action_in
+from flipgames.engine.prompts import retry_note
+from flipgames.scoring.judge import Episode, EpisodeResult, Judge
+from flipgames.scoring.plan import Plan
+from flipgames.scoring.processes import BotFailed, BotProcess
 from flipgames.service import views
-
-Bot = Callable[[Session[object, object]], object]
-
-EpisodeResult = Literal["solved", "lost", "out_of_moves", "timeout", "error"]
 
 BASELINES = ("random", "optimal")
 
 
-class Puzzle(NamedTuple):
-    game: AnyGame
-    difficulty: Difficulty
-    seed: int
-    run: Run
-    solution: tuple[str, ...]
+def play_baseline(name: str, judge: Judge, solution: tuple[str, ...]) -> Episode:
+    rng = Random(judge.puzzle.label)
+    while judge.result is None:
+        choices = judge.game.legal_actions(judge.run) if name == "random" else solution
+        if not choices:
+            return judge.episode(name, "error", "No way to clear this level was found", [])
+        judge.play(rng.choice(choices) if name == "random" else solution[len(judge.actions)])
+    return judge.episode(name, judge.result, None, [])
 
 
-class Ending(NamedTuple):
+async def play_episode(bot: BotProcess, judge: Judge, plan: Plan) -> Episode:
+    await bot.start()
+    replies: list[list[str]] = []
     result: EpisodeResult
-    moves: int | None = None
-    error: str | None = None
+    try:
+        async with asyncio.timeout(plan.timeout) as whole_episode:
+            while judge.result is None:
+                replies.append([])
+                judge.play(await _ask_for_a_move(bot, judge, plan, replies[-1]))
+        return judge.episode(bot.name, judge.result, None, replies)
+    except TimeoutError:
+        result, error = "timeout", f"No reply after {plan.move_timeout or 0:g} seconds"
+        if whole_episode.expired():
+            error = f"No end after {plan.timeout:g} seconds"
+        await bot.stop()
+    except BotFailed as failure:
+        result, error = "error", str(failure)
+        if not failure.can_go_on:
+            await bot.stop()
+    return judge.episode(bot.name, result, error, replies)
 
 
-def load_bot(name: str) -> Bot:
-    module, _, function = name.partition(":")
-    if not module or not function:
-        raise ValueError("a bot is named module:function, or is random or optimal")
-    bot: Bot = getattr(importlib.import_module(module), function)
-    if not callable(bot):
-        raise TypeError(f"{function} is not a function")
-    return bot
-
-
-def _bot_for(name: str, puzzle: Puzzle) -> Bot:
-    if name == "random":
-        return lambda session: random.choice(session.legal_actions)
-    if name == "optimal":
-        return lambda session: puzzle.solution[session.version]
-    return load_bot(name)
-
-
-def play_episode(name: str, puzzle: Puzzle, max_moves: int) -> Ending:
-    """Every action that the bot returns is a move, even one that changes nothing."""
-    game, run, version = puzzle.game, puzzle.run, 0
-    models, bot = api_models(game), _bot_for(name, puzzle)
-    label = f"{puzzle.difficulty}-{puzzle.seed}"
-    random.seed(label)  # A bot that uses `random` then gets the same score each time.
-    moves = 0
-    while True:
-        session = cast(
-            Session[object, object],
-            models.session.model_validate(views.session(game, label, run, version)),
-        )
-        if run.status != "playing":
-            return Ending("solved" if run.status in CLEARED else "lost", moves)
-        if moves == max_moves:
-            return Ending("out_of_moves", moves)
-        try:
-            choice = bot(session)
-        except Exception as error:
-            return Ending("error", moves, describe_error(error))
-        try:
-            action = game.read_action(models.action_request(action=choice).action)
-        except ValueError:
-            action = None
-        if action is None:
-            return Ending("error", moves, f"The bot returned {choice!r:.60}, which is no action")
-        after, _ = game.reduce(run, action)
-        run, version, moves = after, version + (after is not run), moves + 1
-
-
-def describe_error(error: BaseException) -> str:
-    last = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error!s:.200} ({last.filename}, line {last.lineno})"
+async def _ask_for_a_move(bot: BotProcess, judge: Judge, plan: Plan, said: list[str]) -> str | None:
+    """None once the retries have run out. Each reply is added to `said`."""
+    game, session, prompt = judge.game, judge.session, views.prompt(judge.game, judge.run)
+    question = {"session": session, "prompt": prompt, "feedback": None}
+    for _ in range(1 + plan.retries):
+        async with asyncio.timeout(plan.move_timeout):
+            said.append(await bot.ask(question))
+        if action := game.read_action(said[-1]) or action_in(game, said[-1]):
+            return action
+        feedback = retry_note(reply_was_empty=not said[-1].strip())
+        question |= {"prompt": f"{prompt}\n{feedback}\n", "feedback": feedback}
+    return None

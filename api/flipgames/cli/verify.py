@@ -1,0 +1,34 @@
+"""`flipgames verify`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from flipgames.cli.scores import score_table
+from flipgames.cli.shared import Commands, say
+from flipgames.errors.fatal import FileError
+from flipgames.scoring.log import Log
+from flipgames.scoring.verification import faults_of
+
+
+def add_to(commands: Commands) -> None:
+    parser = commands.add_parser("verify", help="replay what eval --out recorded")
+    parser.add_argument("folder", metavar="DIR", type=Path)
+    parser.set_defaults(run=_run)
+
+
+def _run(options: Namespace) -> int:
+    log = Log(options.folder)
+    plan, episodes = log.read_plan(), log.read_episodes()
+    try:
+        faults = list(faults_of(plan, episodes))
+    except ValueError as error:
+        raise FileError(log.folder, f"Its game or its levels are not valid. {error}") from None
+    if faults:
+        say("\n".join(faults))
+        return 1
+    episodes.sort(key=lambda episode: (episode.level, plan.bots.index(episode.bot)))
+    say(score_table(episodes))
+    say(f"Each result follows from its actions, in {len(episodes)} of {plan.size} episodes.")
+    if len(episodes) < plan.size:
+        say("The others are missing, so these scores are not those of the whole run.")
+    return 0

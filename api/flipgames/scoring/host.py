@@ -1,0 +1,111 @@
+"""The program that makes a Python function speak the line protocol. It judges nothing."""
+
+import asyncio
+import importlib
+import inspect
+import json
+import os
+import random
+import sys
+import traceback
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any
+
+from pydantic_core import to_json
+
+from flipgames.contract.api_models import api_models
+from flipgames.engine.game import AnyGame
+from flipgames.games import game_named
+
+
+def main(game_id: str, name: str) -> None:
+    questions = _read_questions()
+    with os.fdopen(os.dup(1), "w", encoding="ascii") as answers, asyncio.Runner() as runner:
+        os.dup2(2, 1)  # What a bot prints must not be taken for its reply.
+        sys.stdout = sys.stderr
+        sys.path.insert(0, "")
+
+        def send(**message: str) -> None:
+            print(json.dumps(message), file=answers, flush=True)
+
+        try:
+            bot = _Bot(game_named(game_id), _load(name), runner)
+        except Exception as error:
+            send(error=f"{type(error).__name__}: {error}")
+            return
+        send(reply="")
+        while True:
+            question = json.loads(questions.get())
+            try:
+                send(reply=bot.answer(question))
+            except Exception as error:
+                send(error=_describe(error))
+
+
+def _read_questions() -> "SimpleQueue[bytes]":
+    """A thread reads them, so that even a bot that hangs ends when the judge does."""
+    questions: SimpleQueue[bytes] = SimpleQueue()
+    own_input = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def read() -> None:
+        with os.fdopen(own_input, "rb") as lines:
+            for line in lines:
+                questions.put(line)
+        os._exit(0)
+
+    Thread(target=read, daemon=True).start()
+    return questions
+
+
+def _load(name: str) -> Callable[..., object]:
+    module, _, function = name.partition(":")
+    if not module or not function:
+        raise ValueError("a bot is named module:function, or is random or optimal")
+    bot: Callable[..., object] = getattr(importlib.import_module(module), function)
+    if not callable(bot):
+        raise TypeError(f"{function} is not a function")
+    return bot
+
+
+class _Bot:
+    def __init__(self, game: AnyGame, call: Callable[..., object], runner: asyncio.Runner) -> None:
+        self._game, self._call, self._runner = game, call, runner
+        self._episode = ""
+        self._keywords: list[str] = []
+        with suppress(ValueError):  # A compiled function may have no signature.
+            after_session = list(inspect.signature(call).parameters)[1:]
+            self._keywords = [name for name in after_session if name in ("prompt", "feedback")]
+
+    def answer(self, question: dict[str, Any]) -> str:
+        if question["session"]["id"] != self._episode:
+            self._episode = question["session"]["id"]
+            random.seed(self._episode)  # A bot that uses `random` gets the same score each time.
+        session = self._game.models.session.model_validate(question["session"])
+        reply = self._call(session, **{name: question[name] for name in self._keywords})
+        if inspect.isawaitable(reply):
+            reply = self._runner.run(_awaited(reply))
+        return reply if isinstance(reply, str) else self._as_text(reply)
+
+    def _as_text(self, reply: object) -> str:
+        with suppress(ValueError):
+            request = api_models(self._game).action_request(action=reply)
+            if action := self._game.read_action(request.action):
+                return action
+        return "" if reply is None else to_json(reply, fallback=repr).decode()
+
+
+async def _awaited(reply: Awaitable[object]) -> object:
+    return await reply
+
+
+def _describe(error: BaseException) -> str:
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error!s:.200} ({last.filename}, line {last.lineno})"
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

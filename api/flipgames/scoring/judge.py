@@ -1,0 +1,72 @@
+"""Playing an episode's moves and scoring them. No bot's process has any part in this."""
+
+from typing import Literal
+
+from flipgames.contract.dicts import SessionDict
+from flipgames.engine.fields import Output
+from flipgames.engine.game import CLEARED, Difficulty, Run
+from flipgames.engine.tally import start_tally
+from flipgames.scoring.plan import Plan, Puzzle
+from flipgames.service import views
+
+EpisodeResult = Literal["solved", "lost", "out_of_moves", "timeout", "error"]
+
+
+class Episode(Output):
+    """One bot on one level."""
+
+    bot: str
+    level: int
+    difficulty: Difficulty | None
+    seed: int | None
+    par: int | None
+    result: EpisodeResult
+    moves: int
+    score: float | None
+    error: str | None
+    actions: list[str | None]
+    """One for each move; null where no reply could be read."""
+    replies: list[list[str]]
+    """For each move, what the bot said at each attempt."""
+
+
+class Judge:
+    def __init__(self, plan: Plan, puzzle: Puzzle, start: Run) -> None:
+        self.game, self.puzzle, self.run = plan.rules, puzzle, start
+        self.actions: list[str | None] = []
+        self._version = 0
+        self._tally = start_tally(self.game, start.pack, plan.max_moves, now=0)
+
+    @property
+    def session(self) -> SessionDict:
+        return views.session(self.game, self.puzzle.label, self.run, self._version)
+
+    @property
+    def result(self) -> EpisodeResult | None:
+        """None while there is a move to make."""
+        if self.run.status != "playing":
+            return "solved" if self.run.status in CLEARED else "lost"
+        return "out_of_moves" if self._tally.actions >= self._tally.max_actions else None
+
+    def play(self, action: str | None) -> None:
+        """It counts as a ranked session's action does, even if it changes nothing."""
+        after, _ = self.game.reduce(self.run, self.game.read_action(action))
+        self._tally = self._tally.after(self.run, [after], now=0)
+        self._version += after is not self.run
+        self.actions.append(action)
+        self.run = after
+
+    def episode(
+        self, bot: str, result: EpisodeResult, error: str | None, replies: list[list[str]]
+    ) -> Episode:
+        return Episode(
+            bot=bot,
+            **self.puzzle._asdict(),
+            par=self._tally.pars[0],
+            result=result,
+            moves=len(self.actions),
+            score=self._tally.score,
+            error=error,
+            actions=self.actions,
+            replies=replies,
+        )

@@ -1,0 +1,67 @@
+"""Adding episodes up."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+
+from typing_extensions import TypedDict
+
+from flipgames.engine.game import Difficulty
+from flipgames.engine.tally import mean_score
+from flipgames.scoring.judge import Episode
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Score(TypedDict):
+    """One bot on some levels. `moves` and `par` add up the solved episodes only."""
+
+    difficulty: Difficulty | None
+    bot: str
+    episodes: int
+    solved: int
+    moves: int
+    par: int
+    moves_per_par: float | None
+    errors: int
+    score: float | None
+    score_interval: tuple[float, float] | None
+
+
+def summarize(episodes: Sequence[Episode], by_difficulty: bool) -> list[Score]:
+    groups: dict[tuple[str, Difficulty | None], list[Episode]] = {}
+    for episode in episodes:
+        difficulty = episode.difficulty if by_difficulty else None
+        groups.setdefault((episode.bot, difficulty), []).append(episode)
+    return [_score(bot, difficulty, group) for (bot, difficulty), group in groups.items()]
+
+
+def _score(bot: str, difficulty: Difficulty | None, episodes: Sequence[Episode]) -> Score:
+    solved = [episode for episode in episodes if episode.result == "solved"]
+    moves, par = sum(one.moves for one in solved), sum(one.par or 0 for one in solved)
+    score = mean_score([episode.score for episode in episodes])
+    return {
+        "difficulty": difficulty,
+        "bot": bot,
+        "episodes": len(episodes),
+        "solved": len(solved),
+        "moves": moves,
+        "par": par,
+        "moves_per_par": round(moves / par, 3) if solved and score is not None else None,
+        "errors": sum(episode.error is not None for episode in episodes),
+        "score": score,
+        "score_interval": None if score is None else wilson_interval(score, len(episodes)),
+    }
+
+
+def wilson_interval(mean: float, count: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a proportion.
+
+    Scores between 0 and 1 vary no more than wins and losses with the same mean do, so it errs on
+    the wide side. Unlike a t interval, it does not shrink to nothing when all scores are equal.
+    """
+    weight = _Z**2 / count
+    centre = mean + weight / 2
+    spread = _Z * math.sqrt((mean * (1 - mean) + weight / 4) / count)
+    low, high = ((centre + sign * spread) / (1 + weight) for sign in (-1, 1))
+    return max(0.0, min(round(low, 4), mean)), min(1.0, max(round(high, 4), mean))

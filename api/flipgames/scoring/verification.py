@@ -1,0 +1,40 @@
+"""Checking that recorded results follow from recorded actions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from flipgames.engine.game import Run
+from flipgames.scoring.judge import Episode, Judge
+from flipgames.scoring.plan import Plan, Puzzle
+
+
+def faults_of(plan: Plan, episodes: Sequence[Episode]) -> Iterator[str]:
+    by_level: defaultdict[int, list[Episode]] = defaultdict(list)
+    for episode in episodes:
+        by_level[episode.level].append(episode)
+    for puzzle in plan.puzzles():
+        if not by_level:
+            break
+        if played := by_level.pop(puzzle.level, None):
+            start, bots = plan.start(puzzle), set(plan.bots)
+            for episode in played:
+                faults = list(_faults_in(episode, plan, puzzle, start))
+                if episode.bot not in bots:
+                    faults.append("this bot is not in the run, or has the level twice")
+                bots.discard(episode.bot)
+                yield from (f"{episode.bot}, level {episode.level}: {fault}" for fault in faults)
+    yield from (f"level {level} is not in the run" for level in by_level)
+
+
+def _faults_in(episode: Episode, plan: Plan, puzzle: Puzzle, start: Run) -> Iterator[str]:
+    judge = Judge(plan, puzzle, start)
+    for action in episode.actions:
+        if judge.result:
+            yield f"it has actions after its end, at move {len(judge.actions)}"
+            return
+        judge.play(action)
+    # That a bot hung or crashed cannot be replayed, but it is the only way to stop early.
+    result = judge.result or ("timeout" if episode.result == "timeout" else "error")
+    for name, value in judge.episode(episode.bot, result, episode.error, episode.replies):
+        if value != getattr(episode, name):
+            yield f"{name} is recorded as {getattr(episode, name)}, but the replay gives {value}"
