@@ -35,10 +35,12 @@ class Player:
         async def opened():
             return Record(open_run(GAP, *(levels or [ENDLESS])))
 
-        return (await self.sessions.create(opened, key and Key(key, b"a create")))[0]
+        return (await self.sessions.create(opened, key and Key.of(key, b"a create")))[0]
 
     async def do(self, session_id, play, key=None, version=None):
-        made = await self.sessions.change(session_id, play, version, key and Key(key, b"the same"))
+        made = await self.sessions.change(
+            session_id, play, version, key and Key.of(key, b"the same")
+        )
         return json.loads(made.answer)
 
     async def act(self, session_id, action, **guards):

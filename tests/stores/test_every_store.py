@@ -194,3 +194,15 @@ async def test_servers_agree_on_the_window_of_keys_however_far_each_is_behind(
             window = dict([*window.items(), (key, result)][-256:])
     for player in [*players, await backend(shared_store)]:
         assert {key: await player.act(session, "A h", key=key) for key in window} == window
+
+
+async def test_each_remembered_answer_comes_back_wherever_it_is_in_its_chain(backend, any_store):
+    player = await backend(any_store)
+    session, answers = await player.new(WORST), []
+    for number in range(266):
+        action = f"{'ADEH'[number % 4]} {'hvv'[number % 3]}"
+        answers.append(await player.act(session, action, key=str(number)))
+        if number > 258:
+            other = player if any_store == "memory" else await backend(any_store)
+            for old in number - 255, number - 254, number:
+                assert await other.act(session, "any", key=str(old)) == answers[old]

@@ -35,7 +35,7 @@ class Sessions:
         while True:
             first = await self._store.read(session_id) if key else None
             if key and first and (receipt := first.receipts.creation):
-                return session_id, _first_answer(first, receipt, key)
+                return session_id, _first_answer(key, receipt, first.receipts.dictionary)
             record = await open_record()
             answer = dumps(self.show(session_id, record))
             if key:
@@ -86,8 +86,8 @@ class Sessions:
         def decide(record: Record) -> Change:
             if record.run.pack.game != self.game.id:
                 raise session_not_found()
-            if key and (receipt := record.receipts.find(key)):
-                return Change(record, Appended(()), _first_answer(record, receipt, key))
+            if key and (found := record.receipts.find(key)):
+                return Change(record, Appended(()), _first_answer(key, *found))
             self._check_version(session_id, record, expected_version)
             turn = play(self.game, record.run)
             run, version, receipts, extras = record
@@ -142,10 +142,10 @@ def ranked(game: AnyGame, start: Run, max_actions: int, scorecard: str | None = 
     return Record(start, extras=Extras(tally, scorecard))
 
 
-def _first_answer(record: Record, receipt: Receipt, key: Key) -> bytes:
+def _first_answer(key: Key, receipt: Receipt, dictionary: bytes) -> bytes:
     if not receipt.is_for(key):
         raise key_reused()
-    return receipt.answer(record.receipts.dictionary)
+    return receipt.answer(dictionary)
 
 
 def key_reused() -> Refusal:

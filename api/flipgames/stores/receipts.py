@@ -1,29 +1,37 @@
 """What a session remembers of requests that had an idempotency key.
 
 A receipt keeps the first answer itself, so a retry gets the same bytes even after a load or from a
-later release. A session's answers differ from each other in very few places. So each is deflated
-with the session's first keyed answer as zlib's dictionary, which leaves about a tenth of it.
+later release. A session's answers differ from each other in very few places, and least of all from
+the one before. So they are deflated in short chains: the first of a chain with the session's first
+keyed answer as zlib's dictionary, and each other with the answer before it. That leaves about a
+twentieth.
 
 How keys, fingerprints and answers are packed here is part of the stored format.
 """
 
 import struct
 import zlib
+from collections.abc import Iterator
 from hashlib import sha256
+from itertools import islice
 from typing import NamedTuple
 
-MAX_RECEIPTS = 256
+REMEMBERED_KEYS = 256
+# A longer chain would be smaller, but all of it must be inflated to add to it.
+_CHAIN = 4
+MAX_RECEIPTS = REMEMBERED_KEYS + _CHAIN - 1
+"""The oldest key that is remembered may need the rest of its chain."""
 KEY_BYTES = 8
 FINGERPRINT_BYTES = 8
 
-_ENTRY = struct.Struct(f"{KEY_BYTES}sI")
-"""A receipt's key, and the length of its content."""
+_ENTRY = struct.Struct(f"={KEY_BYTES}sI?")
+"""A receipt's key, the length of its content, and whether it is chained."""
 
 # Every answer ends with the session, and this holds the largest one.
 _DICTIONARY_BYTES = 4096
 # These are the level, the method, the window and the memory. A negative window leaves out zlib's
 # header, and small settings make a compressor cheap to set up.
-_DEFLATE = (5, zlib.DEFLATED, -13, 5)
+_DEFLATE = (3, zlib.DEFLATED, -13, 4)
 
 
 def unquote_key(text: str) -> str:
@@ -39,12 +47,13 @@ class Key(NamedTuple):
     """An idempotency key, and the request that it came with."""
 
     text: str
+    digest: bytes
     fingerprint: bytes
     """The start of a digest of the request."""
 
-    @property
-    def digest(self) -> bytes:
-        return sha256(self.text.encode()).digest()[:KEY_BYTES]
+    @staticmethod
+    def of(text: str, fingerprint: bytes) -> "Key":
+        return Key(text, sha256(text.encode()).digest()[:KEY_BYTES], fingerprint)
 
 
 class Receipt(NamedTuple):
@@ -52,6 +61,8 @@ class Receipt(NamedTuple):
     """The key's digest."""
     content: bytes
     """The request's fingerprint, and then the deflated answer."""
+    is_chained: bool = False
+    """Whether the answer before it is its dictionary."""
 
     @staticmethod
     def of(key: Key, answer: bytes, dictionary: bytes = b"") -> "Receipt":
@@ -84,28 +95,55 @@ class Receipts(NamedTuple):
     def last(self) -> Receipt | None:
         if not self.entries:
             return None
-        key, length = _ENTRY.unpack(self.entries[-_ENTRY.size :])
-        return Receipt(key, self.contents[-length:])
+        key, length, is_chained = _ENTRY.unpack(self.entries[-_ENTRY.size :])
+        return Receipt(key, self.contents[-length:], is_chained)
 
-    def find(self, key: Key) -> Receipt | None:
-        wanted, start = key.digest, 0
-        if wanted in self.entries:  # It is nearly always absent, and this is quick to say so.
-            for digest, length in _ENTRY.iter_unpack(self.entries):
-                if digest == wanted:
-                    return Receipt(digest, self.contents[start : start + length])
-                start += length
+    def find(self, key: Key) -> tuple[Receipt, bytes] | None:
+        """The key's receipt, and the dictionary for its answer."""
+        remembered = self.entries[-REMEMBERED_KEYS * _ENTRY.size :]
+        if key.digest in remembered:  # It is nearly always absent, and this is quick to say so.
+            for age, receipt in enumerate(islice(self._newest_first(), REMEMBERED_KEYS)):
+                if receipt.key == key.digest:
+                    earlier = self._chain(skip=age)[1:]
+                    return receipt, self._dictionary_after(earlier)
         return None
 
     def remember(self, key: Key, answer: bytes) -> "Receipts":
-        receipts = self if self.packed_dictionary else self._with_dictionary(answer)
-        return receipts.add(Receipt.of(key, answer, receipts.dictionary))
+        if not self.packed_dictionary:
+            return self._with_dictionary(answer).remember(key, answer)
+        chain = self._chain()
+        chain = chain if len(chain) < _CHAIN else []
+        content = key.fingerprint + _deflate(answer, self._dictionary_after(chain))
+        return self.add(Receipt(key.digest, content, is_chained=bool(chain)))
 
     def add(self, receipt: Receipt) -> "Receipts":
         creation, dictionary, entries, contents = self
         if len(entries) == MAX_RECEIPTS * _ENTRY.size:
             entries, contents = entries[_ENTRY.size :], contents[_ENTRY.unpack_from(entries)[1] :]
-        entries += _ENTRY.pack(receipt.key, len(receipt.content))
+        entries += _ENTRY.pack(receipt.key, len(receipt.content), receipt.is_chained)
         return Receipts(creation, dictionary, entries, contents + receipt.content)
+
+    def _newest_first(self) -> Iterator[Receipt]:
+        end = len(self.contents)
+        for offset in range(len(self.entries) - _ENTRY.size, -1, -_ENTRY.size):
+            key, length, is_chained = _ENTRY.unpack_from(self.entries, offset)
+            yield Receipt(key, self.contents[end - length : end], is_chained)
+            end -= length
+
+    def _chain(self, skip: int = 0) -> list[Receipt]:
+        """From the newest receipt but `skip`, back to the start of its chain."""
+        chain = []
+        for receipt in islice(self._newest_first(), skip, None):
+            chain.append(receipt)
+            if not receipt.is_chained:
+                break
+        return chain
+
+    def _dictionary_after(self, chain: list[Receipt]) -> bytes:
+        dictionary = self.dictionary
+        for receipt in reversed(chain):
+            dictionary = receipt.answer(dictionary)[-_DICTIONARY_BYTES:]
+        return dictionary
 
     def _with_dictionary(self, answer: bytes) -> "Receipts":
         dictionary, creation = answer[-_DICTIONARY_BYTES:], self.creation

@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from flipgames.conformance.probes.playground import Playground, expect_version
 from flipgames.conformance.subject import Subject, expect
-from flipgames.stores.receipts import MAX_RECEIPTS
+from flipgames.stores.receipts import REMEMBERED_KEYS
 
 
 def _key(text: object) -> dict[str, str]:
@@ -68,10 +68,12 @@ def window(ground: Playground, subject: Subject) -> None:
     path, move = f"{sessions}/{made['id']}/actions", {"action": ground.action}
     first = subject.post("An action is played", path, move, _key(0))
     # Trying after one other key first keeps the report short for a server that remembers only one.
-    for numbers in range(1, 2), range(2, MAX_RECEIPTS):
+    for numbers in range(1, 2), range(2, REMEMBERED_KEYS):
         for number in numbers:
             subject.post("A no-op takes a key", path, {"action": "nothing"}, _key(number))
-        promise = f"A session remembers {MAX_RECEIPTS} keys, and {numbers[-1]} came after this one"
+        promise = (
+            f"A session remembers {REMEMBERED_KEYS} keys, and {numbers[-1]} came after this one"
+        )
         expect(promise, first, subject.post(promise, path, move, _key(0)))
     promise = "A create's key is remembered for as long as its session lives"
     expect(promise, made, subject.post(promise, sessions, body, creation, 201))

@@ -46,4 +46,4 @@ def key_for(text: str, route: str, document: object) -> Key:
     # Spacing and the order of fields do not make another request. Receipts store this digest, so
     # how it is made is part of the stored format.
     request = _canonical_json([route, document])
-    return Key(text, sha256(request.encode()).digest()[:FINGERPRINT_BYTES])
+    return Key.of(text, sha256(request.encode()).digest()[:FINGERPRINT_BYTES])

@@ -11,10 +11,10 @@ from flipgames.stores.base import NO_EXTRAS, Extras, Scorecard
 from flipgames.stores.receipts import FINGERPRINT_BYTES, KEY_BYTES, Key, Receipt, unquote_key
 
 FORMAT_VERSION = 3
-"""Format 2 has no extras or scorecards. Format 1 also has text receipts, with no dictionary."""
+"""Format 2 has no extras, scorecards or chained receipts. Format 1 also keeps receipts as text."""
 
 # A receipt of format 1 starts with its key, which is printable.
-_PACKED = b"\0"
+_PACKED, _CHAINED = b"\0", b"\1"
 
 
 class JournalEnd(NamedTuple):
@@ -49,14 +49,14 @@ def count_changes(journal: bytes) -> int:
 
 
 def write_receipt(receipt: Receipt) -> bytes:
-    return _PACKED + receipt.key + receipt.content
+    return (_CHAINED if receipt.is_chained else _PACKED) + receipt.key + receipt.content
 
 
 def read_receipt(data: bytes) -> Receipt:
-    if data.startswith(_PACKED):
-        return Receipt(data[1 : 1 + KEY_BYTES], data[1 + KEY_BYTES :])
+    if data.startswith((_PACKED, _CHAINED)):
+        return Receipt(data[1 : 1 + KEY_BYTES], data[1 + KEY_BYTES :], data.startswith(_CHAINED))
     text, digest, answer = data.split(b"\n", 2)
-    key = Key(unquote_key(text.decode()), bytes.fromhex(digest.decode())[:FINGERPRINT_BYTES])
+    key = Key.of(unquote_key(text.decode()), bytes.fromhex(digest.decode())[:FINGERPRINT_BYTES])
     return Receipt.of(key, answer)
 
 
