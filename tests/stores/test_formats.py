@@ -8,6 +8,7 @@ from itertools import product
 
 import pytest
 
+from flipgames.conformance.transcripts.matching import differences
 from flipgames.stores.journal.format import FORMAT_VERSION
 from tests.support.processes import flipgames
 from tests.support.samples import FIXTURES
@@ -36,7 +37,7 @@ def test_stored_sessions_open_with_their_saves_and_keys(request, tmp_path, serve
     for known in stored(store, version):
         session = known["path"]
         assert api.get(session).json()["version"] == known["version"]
-        assert api.get(session).json()["state"].items() >= known["state"].items()
+        assert not list(differences(known["state"], api.get(session).json()["state"], "state"))
         assert api.get(f"{session}/save").json()["actions"] == known["actions"]
         restart = {"path": f"{session}/restart", "key": "new", "body": {}}
         restart["answer"] = send(api, restart)

@@ -58,7 +58,7 @@ def _shifts() -> Numbers:
     for free, place in product(range(_LINE + 1), range(ROOM_SIDE)):
         floor = floor_of(["".join("#."[free >> x & 1] for x in range(ROOM_SIDE))])
         cell = DOWN + place
-        shifts[free, place] = gap_flip.landing(floor, (cell,), cell, ACROSS) - cell
+        shifts[free, place] = gap_flip.flipped(floor, (cell,), 0, ACROSS)[0] - cell
     return shifts
 
 

@@ -44,6 +44,11 @@ def _turn(picture: Picture) -> Picture:
     return tuple(map("".join, zip(*picture, strict=True)))
 
 
+def _span(picture: Picture, letter: str) -> Json:
+    (found,) = (found for row in picture for found in re.finditer(rf"\.*{letter}\.*", row))
+    return {"first": found.start(), "last": found.end() - 1}
+
+
 def ways_from(
     start: Sequence[str], may_move: MayMove = lambda picture, letter: True
 ) -> Iterator[tuple[Picture, list[str]]]:
@@ -154,6 +159,10 @@ class GapOracle:
             "goal": goal,
             "matched": position == goal,
             "flips": {axis: None if cell == position else cell for axis, cell in lands.items()},
+            "corridors": {
+                "horizontal": _span(self.picture, letter),
+                "vertical": _span(_turn(self.picture), letter),
+            },
         }
 
     def state(self) -> Json:

@@ -28,6 +28,16 @@ class LandingsDict(TypedDict):
     vertical: CellDict | None
 
 
+class SpanDict(TypedDict):
+    first: int
+    last: int
+
+
+class CorridorsDict(TypedDict):
+    horizontal: SpanDict
+    vertical: SpanDict
+
+
 class TokenDict(TypedDict):
     id: str
     color: str
@@ -35,6 +45,7 @@ class TokenDict(TypedDict):
     goal: CellDict
     matched: bool
     flips: LandingsDict
+    corridors: CorridorsDict
 
 
 class StateDict(TypedDict):

@@ -70,6 +70,20 @@ class GapFlipLandings(Output):
     vertical: GapFlipCell | None
 
 
+class GapFlipSpan(Output):
+    """A corridor's first and last cell: their x in a row, and their y in a column."""
+
+    first: int
+    last: int
+
+
+class GapFlipCorridors(Output):
+    """The floor that a token can flip in. Its gaps are the parts on its two sides."""
+
+    horizontal: GapFlipSpan
+    vertical: GapFlipSpan
+
+
 class GapFlipToken(Output):
     """A token, its goal and its two flips."""
 
@@ -81,6 +95,8 @@ class GapFlipToken(Output):
     matched: bool
     """Whether it stands on its own goal."""
     flips: GapFlipLandings
+    corridors: GapFlipCorridors | None = None
+    """Always there, but in a retry's answer that release 1.0 remembered."""
 
 
 class GapFlipState(Output):

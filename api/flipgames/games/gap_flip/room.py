@@ -26,8 +26,8 @@ class Room(NamedTuple):
     floor: bytes
     """Nonzero at each cell that is floor."""
     letters: tuple[str, ...]
-    flips: tuple[str, ...]
-    """Each token's two actions, in letter order."""
+    flips: tuple[tuple[str, int, int], ...]
+    """Each of the room's flips in order: its action, its token's index and its step."""
     start: Cells
     goal: Cells
 
@@ -45,8 +45,12 @@ def floor_of(grid: Sequence[str]) -> bytes:
 
 
 @cache  # So rooms with the same tokens share one tuple.
-def _flips_of(letters: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(f"{letter} {axis}" for letter in letters for axis in "hv")
+def _flips_of(letters: tuple[str, ...]) -> tuple[tuple[str, int, int], ...]:
+    return tuple(
+        (f"{letter} {axis}", index, step)
+        for index, letter in enumerate(letters)
+        for axis, step in (("h", ACROSS), ("v", DOWN))
+    )
 
 
 def build_room(level: GapFlipLevel) -> Room:

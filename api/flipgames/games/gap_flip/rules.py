@@ -6,7 +6,7 @@ from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.games.gap_flip.actions import FINISH, FLIPS, NEXT_ROOM, UNDO, Flip
 from flipgames.games.gap_flip.models import Status
-from flipgames.games.gap_flip.room import ACROSS, DOWN, Cells, Room
+from flipgames.games.gap_flip.room import Cells, Room
 
 # Flips stop only when both are reached. The first keeps every save small enough to load; the
 # second keeps a long run from making its later rooms unplayable.
@@ -61,19 +61,23 @@ def _open_room(pack: Pack[Room], history: History, level: int) -> Run:
     return Run(pack, history, level, pack.levels[level - 1].start)
 
 
-def landing(floor: bytes, cells: Cells, cell: int, step: int) -> int:
-    """Where the token on `cell` lands. With equal gaps, that is `cell` itself."""
+Corridor = tuple[int, int, int]
+"""The two cells that end a token's corridor, and where a flip in it lands."""
+
+
+def corridor(floor: bytes, cells: Cells, cell: int, step: int) -> Corridor:
+    """That of the token on `cell`. With equal gaps, it lands on `cell` itself."""
     before, after = cell - step, cell + step
     while floor[before] and before not in cells:
         before -= step
     while floor[after] and after not in cells:
         after += step
-    return before + after - cell
+    return before, after, before + after - cell
 
 
 def flipped(floor: bytes, cells: Cells, index: int, step: int) -> Cells:
     moved = list(cells)
-    moved[index] = landing(floor, cells, cells[index], step)
+    moved[index] = corridor(floor, cells, cells[index], step)[2]
     return tuple(moved)
 
 
@@ -87,21 +91,18 @@ def exit_action(run: Run) -> str:
     return FINISH if run.level == len(run.pack.levels) else NEXT_ROOM
 
 
-def landings(run: Run) -> list[int]:
-    """Where each of the room's flips would put its token: across and then down, for each."""
-    floor, cells = run.room.floor, run.cells
-    return [landing(floor, cells, cell, step) for cell in cells for step in (ACROSS, DOWN)]
-
-
-def legal_actions(run: Run, landed: list[int] | None = None) -> list[str]:
-    """A caller that already has the `landings` can save working them out again."""
+def legal_actions(run: Run, moving: list[str] | None = None) -> list[str]:
+    """A caller that has already found which flips are `moving` can save doing that again."""
     if run.completed:
         return []
-    room, cells, legal = run.room, run.cells, []
-    if not at_limit(run):
-        for index, cell in enumerate(landed or landings(run)):
-            if cell != cells[index // 2]:
-                legal.append(room.flips[index])
+    room, cells = run.room, run.cells
+    if moving is None:
+        moving = [
+            action
+            for action, index, step in room.flips
+            if corridor(room.floor, cells, cells[index], step)[2] != cells[index]
+        ]
+    legal = [] if at_limit(run) else moving
     if run.moves:
         legal.append(UNDO)
     if cells == room.goal:

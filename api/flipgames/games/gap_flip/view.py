@@ -2,11 +2,11 @@
 
 from flipgames.engine.game import View
 from flipgames.games.gap_flip.actions import FLIPS, NEXT_ROOM, PUBLISHED, UNDO
-from flipgames.games.gap_flip.dicts import CellDict, EffectDict, StateDict, TokenDict
+from flipgames.games.gap_flip.dicts import CellDict, EffectDict, SpanDict, StateDict, TokenDict
 from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE
 from flipgames.games.gap_flip.models import Status
-from flipgames.games.gap_flip.room import DOWN, x_and_y
-from flipgames.games.gap_flip.rules import Outcome, Run, landings, legal_actions
+from flipgames.games.gap_flip.room import ACROSS, DOWN, x_and_y
+from flipgames.games.gap_flip.rules import Outcome, Run, corridor, legal_actions
 
 # Masataka Okabe and Kei Ito's palette, which most colour-blind people can tell apart, with grey
 # for its black.
@@ -16,6 +16,11 @@ COLORS = dict(zip(LETTERS, _PALETTE, strict=True))
 # All answers share these dicts, which is safe because answers are only ever serialized.
 _POINTS = [CellDict(x=x, y=y) for x, y in map(x_and_y, range(DOWN * (MAX_SIDE + 1)))]
 
+_SPANS = [
+    [SpanDict(first=first, last=last) for last in range(MAX_SIDE)] for first in range(MAX_SIDE)
+]
+_HORIZONTAL = {letter: f"{letter} h" for letter in LETTERS}
+_VERTICAL = {letter: f"{letter} v" for letter in LETTERS}
 
 _MESSAGES: dict[Outcome, str] = {
     "next_room": "The next room is open.",
@@ -36,10 +41,14 @@ _MESSAGES: dict[Outcome, str] = {
 def describe(run: Run) -> View:
     room, cells, status = run.room, run.cells, run.status
     tokens: list[TokenDict] = []
-    landed, matched = landings(run), 0
-    for index, letter in enumerate(room.letters):
-        cell, goal = cells[index], room.goal[index]
-        across, down = landed[2 * index], landed[2 * index + 1]
+    moving, matched = [], 0
+    for letter, cell, goal in zip(room.letters, cells, room.goal, strict=True):
+        left, right, across = corridor(room.floor, cells, cell, ACROSS)
+        above, below, down = corridor(room.floor, cells, cell, DOWN)
+        if across != cell:
+            moving.append(_HORIZONTAL[letter])
+        if down != cell:
+            moving.append(_VERTICAL[letter])
         matched += cell == goal
         tokens.append(
             {
@@ -52,10 +61,14 @@ def describe(run: Run) -> View:
                     "horizontal": _POINTS[across] if across != cell else None,
                     "vertical": _POINTS[down] if down != cell else None,
                 },
+                "corridors": {
+                    "horizontal": _SPANS[(left + 1) % DOWN][(right - 1) % DOWN],
+                    "vertical": _SPANS[above // DOWN][below // DOWN - 2],
+                },
             }
         )
 
-    legal = legal_actions(run, landed)
+    legal = legal_actions(run, moving)
     state: StateDict = {
         "status": status,
         "level": run.level,

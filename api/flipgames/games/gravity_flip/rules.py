@@ -80,8 +80,8 @@ def side_entered(run: Run, action: str) -> Side:
     return OPPOSITE[run.side] if action == FLIP_ADVANCE else run.side
 
 
-def legal_actions(run: Run) -> tuple[str, ...]:
-    return ACTIONS if run.status == "playing" else ()
+def legal_actions(run: Run) -> list[str]:
+    return [*ACTIONS] if run.status == "playing" else []
 
 
 def arrangement(run: Run) -> tuple[int, int, tuple[Failure, ...]]:
