@@ -17,7 +17,12 @@ from flipgames.server.openapi.operations import describe
 from flipgames.server.routing.route import OperationRoute
 
 _DESCRIPTION = """\
-Two deterministic puzzle games over JSON. Start a session, then post actions to it.
+Two deterministic puzzle games over JSON.
+
+1. Open **Start a session** under either game, and press *Try it out* and *Execute*.
+2. Copy the answer's `id` into **Play an action**, and send one of its `legal_actions`.
+
+What holds everywhere:
 
 * What the rules decide, such as a collision, is a 200 with an `outcome`.
 * Every error is an RFC 9457 problem document with a stable `code`.
@@ -26,6 +31,7 @@ Two deterministic puzzle games over JSON. Start a session, then post actions to 
 * Each session and link also has a WebSocket at `/ws` under its path. Its frames are the schemas
   whose names end in `ClientFrame` and `ServerFrame`.
 """
+_READ_FIRST = ("/sessions", f"{SESSION}/actions", SESSION, f"{SESSION}/board")
 _API_KEY = {
     "type": "http",
     "scheme": "bearer",
@@ -43,6 +49,7 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
         servers=[{"url": "/"}],
         separate_input_output_schemas=False,
     )
+    document["paths"] = dict(sorted(document["paths"].items(), key=_place_for_a_newcomer))
     document["components"]["securitySchemes"] = {"apiKey": _API_KEY}
     document["security"] = []  # An operation needs no key unless it says so.
     problems = examples["problems"] | examples["conflicts"]
@@ -65,6 +72,13 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
     document["components"]["schemas"] = dict(sorted(schemas.items()))
     drop_field_titles(schemas)
     return document
+
+
+def _place_for_a_newcomer(path_and_operations: tuple[str, Json]) -> int:
+    """Routes are declared with the busiest first, but are best read in the order of their use."""
+    path = path_and_operations[0]
+    first = (place for place, end in enumerate(_READ_FIRST) if path.endswith(end))
+    return next(first, len(_READ_FIRST) + (SESSION not in path) + (SHARED in path))
 
 
 def _links_to(paths: Json, start: str, field: str) -> Json:

@@ -47,7 +47,7 @@ def add_pages(app: FastAPI, play: bool) -> None:
             swagger_js_url=f"{up}docs/assets/swagger-ui-bundle.js",
             swagger_css_url=f"{up}docs/assets/swagger-ui.css",
             swagger_favicon_url=f"{up}docs/assets/favicon-32x32.png",
-            swagger_ui_parameters={"validatorUrl": None},
+            swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
         )
 
     @app.get("/", include_in_schema=False)

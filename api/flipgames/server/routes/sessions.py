@@ -26,6 +26,7 @@ def add_session_routes(routes: GameRoutes) -> None:
     @routes.create(
         "/sessions",
         models.create_request,
+        example={"generate": {"seed": 42, "difficulty": "easy"}},
         own_problems=("invalid_level", "invalid_save", "unsupported_save_version"),
         needs_api_key=True,
         is_costly=True,
@@ -33,7 +34,8 @@ def add_session_routes(routes: GameRoutes) -> None:
     async def create_session(call: Call[CreateRequest[Level, Save[Level]]]) -> Record:
         """Start a session.
 
-        It plays the campaign, or your own `levels`, or levels that you `generate`, or a `save`.
+        It plays the campaign if the body is `{}`, or else levels that you `generate` from a seed,
+        or your own `levels`, or a `save`.
         """
         if save := call.input.save:
             return Record(await call.unless_abandoned(backend.replays.restore(game, save)))
