@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
@@ -148,7 +149,10 @@ def test_the_same_play_scores_the_same_on_a_scorecard(evaluate, tmp_path, api):
 def test_a_run_that_is_stopped_goes_on_where_it_was(evaluate, tmp_path, how):
     flags = ("bots:stalling", "--seeds", "0-3", *EASY, "--move-timeout", "600", "--out", "run")
     command = [sys.executable, "-m", "flipgames", "eval", "gravity-flip", *flags]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores Ctrl+C, and its children would too.
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "text": True, "preexec_fn": listening}
+    with subprocess.Popen(command, **options) as process:
         eventually(
             lambda: (tmp_path / "asked").exists() and "easy-2" in (tmp_path / "asked").read_text()
         )
