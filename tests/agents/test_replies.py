@@ -25,6 +25,7 @@ GAP = {
         "Don't flip B vertically; I'll flip A horizontally instead.",
         "A h is the best move.",
         FLIP,
+        f"Here{FLIP}",
         f"```json\n{FLIP}\n```",
         f"B v and C h both look slow.\n```json\n{FLIP}\n```",
         f'{{"reasoning": "Action: B v fails", "action": {FLIP}}}',

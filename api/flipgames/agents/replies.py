@@ -103,7 +103,10 @@ def _last_line(game: AnyGame, text: str) -> str | None:
 def _only_json(game: AnyGame, text: str, actions: list[str | None]) -> str | None:
     if len(set(actions)) > 1 or (action := actions[0]) is None:
         return None
-    last = [one for one in mentions_in(game, text) if one.action == action][-1]
+    mentions = [one for one in mentions_in(game, text) if one.action == action]
+    if not mentions:
+        return None  # It ran together with the words around it, and became another move.
+    last = mentions[-1]
     is_taken_back = RETRACTION.search(text, last.end) or is_ruled_out(text, last)
     return None if is_taken_back or _is_introduced_as_bad(game, text[: last.end]) else action
 
@@ -113,7 +116,7 @@ def _is_introduced_as_bad(game: AnyGame, text: str) -> bool:
     above, _, last = text.rpartition("\n")
     heading = re.split(r"[.!?](?: |$)|\n", above)[-1].rstrip(":")
     joined = f"{heading} {last}"
-    return is_ruled_out(joined, mentions_in(game, joined)[-1])
+    return all(is_ruled_out(joined, one) for one in mentions_in(game, joined)[-1:])
 
 
 def _without_json(game: AnyGame, text: str) -> tuple[str, list[str | None]]:
@@ -123,7 +126,7 @@ def _without_json(game: AnyGame, text: str) -> tuple[str, list[str | None]]:
         fields = {name.lower(): field for name, field in value.items()}
         if fields.keys() & {"type", "token", *_ACTION_FIELDS}:
             actions.append(_json_action(game, fields))
-            parts += [text[done:start], actions[-1] or ""]
+            parts += [text[done:start], f" {actions[-1] or ''} "]
             done = end
     return "".join([*parts, text[done:]]), actions
 
