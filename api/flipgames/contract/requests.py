@@ -10,9 +10,9 @@ from flipgames.engine.fields import (
     AS_JSON_INTEGER,
     MAX_LEVELS,
     Count,
+    ExactName,
     Input,
     Json,
-    Name,
     has_values,
     invalid,
     pattern_in_any_case,
@@ -134,7 +134,7 @@ class ScorecardRequest(_TakesLevelFile, Generic[LevelT]):
     suite: ScorecardSuite | None = None
     levels: Levels[LevelT] | None = None
     generate: Generate | None = None
-    name: Name | None = None
+    name: ExactName | None = None
     max_actions: _MaxActions | None = None
     """For each session; 500 if left out."""
 

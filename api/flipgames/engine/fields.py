@@ -15,9 +15,8 @@ Json = dict[str, Any]
 
 # A name that one server accepts must load on every other, so this does not use str.isprintable,
 # whose answer depends on Python's version.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
-)
+_CONTROLS = r"\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff"
+_UNPRINTABLE = re.compile(rf"[{_CONTROLS}\ud800-\udfff]")
 
 
 def invalid(detail: str, *path: str | int) -> PydanticCustomError:
@@ -99,11 +98,20 @@ def pattern_in_any_case(words: Iterable[str]) -> str:
     return f"^{space}({'|'.join(spelt)}){space}$"
 
 
-def _tidy_name(name: str) -> str:
-    name = name.strip()
+def _check_printable(name: str) -> str:
     if found := _UNPRINTABLE.search(name):
         raise invalid(f"A name must be printable, and U+{ord(found[0]):04X} is not")
     return name
 
 
-Name = Annotated[str, Field(max_length=80), AfterValidator(_tidy_name)]
+Name = Annotated[
+    str, Field(max_length=80), AfterValidator(str.strip), AfterValidator(_check_printable)
+]
+"""As a level file has it, where a line end may have crept in around it."""
+ExactName = Annotated[
+    str,
+    Field(max_length=80, json_schema_extra={"pattern": f"^[^{_CONTROLS}]*$"}),
+    AfterValidator(_check_printable),
+    AfterValidator(str.strip),
+]
+"""Its schema says all that is refused."""
