@@ -1,17 +1,40 @@
+import re
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from flipgames.testing import live_server
+from tests.support.api import Api
 from tests.support.processes import need
 
 expect.set_options(timeout=30_000)
 
 
 # Not for the whole session: Playwright's event loop would be in the way of async tests.
-@pytest.fixture(scope="module")
-def browser():
-    chromium = need("chromium", "chromium-browser", "google-chrome")
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        if request.param == "chromium":
+            path = need("chromium", "chromium-browser", "google-chrome")
+            yield playwright.chromium.launch(executable_path=path)
+        else:
+            # This channel drives an ordinary Firefox, through WebDriver BiDi.
+            path = need("firefox-esr", "firefox")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def _test_mode_url():
+    with live_server("--test-mode") as url:
+        yield url
+
+
+@pytest.fixture
+def api(_test_mode_url):
+    """A server in test mode, with no faults waiting."""
+    with Api(_test_mode_url) as client:
+        yield client
+        client.delete("/test/faults")
 
 
 @pytest.fixture
@@ -31,4 +54,7 @@ def page(browser):
     )
     yield context.new_page()
     context.close()
-    assert troubles == []
+    # Firefox reports a failed connection as an error of the page, though no script failed.
+    assert [
+        one for one in troubles if not re.search("establish a conn|was interrupted", str(one))
+    ] == []

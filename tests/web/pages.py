@@ -1,6 +1,10 @@
 """Using the front end as a person would: by roles, names and keys."""
 
+import pytest
 from playwright.sync_api import expect
+
+only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+"""For a test that needs what Playwright cannot do in an ordinary Firefox, such as a download."""
 
 
 def visit(page, api, session):
@@ -24,6 +28,25 @@ def says(page, text):
 
 def warns(page, text):
     expect(page.get_by_role("alert")).to_contain_text(text)
+
+
+def fault(api, name, operation, **fields):
+    api.post(
+        "/test/faults", json={"fault": name, "operation": operation, **fields}
+    ).raise_for_status()
+
+
+def actions_in(api, session):
+    return api.get(f"{session}/save").json()["actions"]
+
+
+def kept(page, name):
+    return page.evaluate("name => JSON.parse(localStorage.getItem(`flipgames.${name}`))", name)
+
+
+def go_home(page):
+    page.get_by_role("link", name="flipgames").click()
+    expect(button(page, "Open a save file")).to_be_visible()
 
 
 def press(page, keys):

@@ -1,11 +1,12 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.processes import free_port
 from tests.support.samples import ENDLESS, P, campaign, save_of
-from tests.web.pages import button, open_file, press, says, session_of, visit, warns
+from tests.web.pages import button, only_chromium, open_file, press, says, session_of, visit, warns
 
 GHOST = re.compile("^Flip . to")
 
@@ -51,6 +52,7 @@ def test_the_campaign_typed_without_waiting(page, api):
 
 def test_a_flip_by_tab_and_enter_and_equal_gaps_disable_one(page, api):
     visit(page, api, api.new(P))
+    says(page, "The horizontal flip swaps gaps of 1 and 5. No vertical flip: those gaps are equal.")
     press(page, "Tab Enter")
     expect(button(page, "Vertical Flip")).to_be_disabled()
     press(page, "Tab Enter")
@@ -70,8 +72,8 @@ def test_every_other_key(page, api):
     visit(page, api, session)
     for keys, said in [
         ("l", "no save yet"),
-        ("h", "Choose a token first"),
         ("8", "no token 8"),
+        ("h", "Choose a token first"),
         ("1 h Enter", "A moved to column 4, row 1."),
         ("k", "Saved in this browser"),
         ("r", "after 0 flips"),
@@ -100,9 +102,31 @@ def test_every_other_key(page, api):
     says(page, "Saved")
     assert api.get(session).json()["version"] == version
 
+
+def test_the_pause_dialog_stays_on_top_in_full_screen(page, api):
+    visit(page, api, api.new(P))
+    press(page, "Escape")
     for count in 1, 0:
         press(page, "f")
-        expect(page.locator(".game:fullscreen")).to_have_count(count)
+        expect(page.locator(":fullscreen")).to_have_count(count)
+        button(page, "Resume").click(trial=True)
+
+
+def test_the_corridor_and_its_gaps_are_drawn_before_and_after_the_flip(page, api):
+    room = {
+        "start": ["#.B..", "..A..", ".....", "....."],
+        "goal": ["#.B..", ".....", ".....", "..A.."],
+    }
+    visit(page, api, api.new(P, levels=[room]))
+    says(page, "Get each token onto its own square")
+    press(page, "1")
+    expect(page.locator(".ruler.equal.horizontal")).to_have_text(["2", "2"])
+    press(page, "v")
+    expect(page.locator(".ruler")).to_have_text(["2", "2"])
+    cell = page.locator(".cell").nth(7).bounding_box()
+    for part, first, length in (".band", 0, 3), (".ruler.now", 1, 2), (".ruler.after", 0, 2):
+        box = {**cell, "y": cell["y"] + first * cell["height"], "height": length * cell["height"]}
+        assert page.locator(part).bounding_box() == pytest.approx(box, abs=1)
 
 
 def test_a_save_outlives_the_servers_memory(page, serve):
@@ -123,23 +147,39 @@ def test_a_save_outlives_the_servers_memory(page, serve):
     says(page, "after 0 flips")
 
 
-def test_saves_as_files(page, api, tmp_path):
-    session, path = api.new(P), tmp_path / "save.json"
+@only_chromium
+def test_a_save_is_downloaded(page, api):
+    session = api.new(P)
     visit(page, api, session)
     press(page, "1 h Enter")
     with page.expect_download() as download:
         button(page, "Download").click()
-    text = download.value.path().read_text()
-    assert json.loads(text) == api.get(f"{session}/save").json()
+    assert json.loads(download.value.path().read_text()) == api.get(f"{session}/save").json()
+
+
+def test_saves_as_files(page, api, tmp_path):
+    path, text = (
+        tmp_path / "save.json",
+        json.dumps(save_of("gap-flip", campaign("gap-flip"), ["A h"])),
+    )
+    visit(page, api, api.new(P))
+    other = {**json.loads(text), "format_version": 9}
     for content, said in [
-        (b"{", "save.json cannot be read as JSON"),
-        (b"[]", "save.json is not a flipgames save"),
-        (json.dumps(save_of("gap-flip", [ENDLESS], ["B h"])).encode(), "Action 1 of the save"),
-        (text.upper().encode("utf-16"), "The save is loaded"),
+        (b"", "save.json is empty. Choose a save"),
+        (b"{", "save.json is not JSON"),
+        (b"[]", "save.json is JSON, but not a save"),
+        (json.dumps({"levels": [ENDLESS]}).encode(), "is a level file"),
+        (json.dumps(other).encode(), "is a save from a newer flipgames"),
+        (json.dumps({**other, "game": "gravity-flip"}).encode(), "is a save of Gravity Flip"),
+        (json.dumps(save_of("gap-flip", [ENDLESS], ["B h"])).encode(), "its action 1 cannot"),
     ]:
         path.write_bytes(content)
         open_file(page, "Open file", path)
-        says(page, said)
+        warns(page, said)
+        expect(page.get_by_role("alert").locator("p")).to_have_css("color", "rgb(179, 38, 30)")
+    path.write_bytes(text.upper().encode("utf-16"))
+    open_file(page, "Open file", path)
+    says(page, "The save is loaded")
     page.get_by_role("link", name="flipgames").click()
     open_file(page, "Open a save file", path)
     says(page, "Room 1 of 10 solved in 1 flip.")

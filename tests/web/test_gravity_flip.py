@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from flipgames.conformance.authoring.gravity_oracle import GravityOracle
 from tests.support.samples import G, campaign
-from tests.web.pages import button, press, says, visit
+from tests.web.pages import button, only_chromium, press, says, visit
 
 WAY = [action for level in campaign("gravity-flip") for action in GravityOracle([level]).solution()]
 
@@ -13,13 +13,16 @@ def test_the_campaign_by_buttons_leaves_the_path_and_a_best_score(page, api):
     for action in WAY:
         button(page, "Advance" if action == "advance" else "Flip + Advance").click()
     says(page, "Completed on level 5 of 5, column 7 of 7, on the floor, gravity down, score 1000.")
+    button(page, "Close").click()
     expect(page.get_by_text("passed on the")).to_have_count(6)
+    expect(page.locator(".best")).to_have_text("1000")
     button(page, "Restart").click()
     says(page, "score 0.")
     page.reload()
     expect(page.locator(".best")).to_have_text("1000")
 
 
+@only_chromium
 def test_keys_typed_faster_than_a_bad_network_are_neither_dropped_nor_doubled(page, api):
     session, attempts = api.new(G), []
 
@@ -41,12 +44,15 @@ def test_keys_typed_faster_than_a_bad_network_are_neither_dropped_nor_doubled(pa
 def test_a_collision_shows_and_a_deadlock_disables_both_controls_until_restart(page, api):
     visit(page, api, api.new(G))
     press(page, "f")
-    says(page, "The ceiling of column 2 is blocked")
+    says(page, "try the other move. A second mistake in this level ends the run.")
+    press(page, "f")
+    says(page, "No harm done. That side is blocked, so try the other move. A second mistake")
     expect(page.get_by_text("Column 2: obstacle on the ceiling; collision here.")).to_be_attached()
     expect(page.locator(".hit")).to_be_visible()
     button(page, "Advance").click()
     button(page, "Advance").click()
-    says(page, "Deadlocked")
+    press(page, "a f")
+    says(page, "Deadlocked: that was a second mistake in one level. Press Restart")
     for name in "Advance", "Flip + Advance":
         expect(button(page, name)).to_be_disabled()
     expect(page.get_by_role("region", name="game area")).to_be_focused()
@@ -60,7 +66,9 @@ def test_keys_work_only_in_the_game_area_and_not_as_shortcuts(page, api):
     visit(page, api, session)
     expect(page.get_by_role("region", name="game area")).to_be_focused()
     press(page, "Alt+a Control+a")
-    page.get_by_role("link", name="API docs").focus()
+    expect(page.get_by_text("The keys are off")).to_be_hidden()
+    page.mouse.click(2, 300)
+    expect(page.get_by_text("The keys are off")).to_be_visible()
     press(page, "a f")
     button(page, "Restart").click()
     says(page, "Restarted")
@@ -92,7 +100,7 @@ def test_a_long_corridor_keeps_the_runner_and_the_controls_in_view(page, api):
     says(page, "column 35 of 49")
     for part in (
         page.locator(".runner"),
-        page.get_by_role("listitem").nth(35),
+        page.locator(".corridor li").nth(35),
         button(page, "Advance"),
     ):
         expect(part).to_be_in_viewport(ratio=0.9)

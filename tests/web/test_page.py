@@ -1,5 +1,6 @@
 """What holds for the whole front end."""
 
+import json
 import re
 
 import pytest
@@ -8,9 +9,12 @@ from playwright.sync_api import expect
 from tests.support.processes import node_modules
 from tests.support.samples import MIRROR, ROOT, WORST, G, P, campaign
 from tests.support.streams import events
-from tests.web.pages import button, press, says, session_of, visit, warns
+from tests.web.pages import button, only_chromium, press, says, session_of, visit, warns
 
 NAME = '<img src=x onerror="throw 1">' + "W" * 51
+
+
+COMPLETED = json.loads((ROOT / "schemas" / "saves" / "gap-flip" / "completed.json").read_text())
 
 
 def screens(page, api):
@@ -31,6 +35,19 @@ def screens(page, api):
         press(page, "4 h")
         expect(button(page, re.compile("^Flip D to"))).to_be_attached()
         yield
+    button(page, "Share").click()
+    link = page.get_by_label("Watch-only link").input_value()
+    yield
+    page.goto(link)
+    says(page, "You are watching")
+    yield
+    visit(page, api, api.new(P, save=COMPLETED))
+    expect(page.get_by_role("dialog")).to_contain_text("Completed!")
+    yield
+    button(page, "Replay").click()
+    says(page, "The start")
+    yield
+    visit(page, api, session)
     api.delete(session)
     warns(page, "no longer on the server")
     yield
@@ -47,6 +64,40 @@ def test_at_390_px_nothing_overflows_and_every_button_is_44_px_high(page, api):
         assert page.locator("main img").count() == 0
 
 
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320), (844, 390), (1280, 720)])
+def test_the_board_and_its_controls_are_in_view_together_and_never_move(page, api, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    rooms = [MIRROR, {**campaign("gap-flip")[6], "name": NAME}, campaign("gap-flip")[9]]
+    for session, board, keys in [
+        (api.new(P, levels=rooms), ".room", ["1 h", "Enter", "n", "i", "k", "Enter r", "8"]),
+        (api.new(G), ".corridor", ["f", "f", "a", "a", "r"]),
+    ]:
+        visit(page, api, session)
+        controls = page.locator(".controls button, .tools button")
+        places = [one.bounding_box() for one in controls.all()]
+        for some in keys:
+            said = page.get_by_role("status").text_content()
+            press(page, some)
+            expect(page.get_by_role("status")).not_to_have_text(said)
+            assert [one.bounding_box() for one in controls.all()] == places
+        for part in page.locator(f"{board}, .message, .controls button").all():
+            expect(part).to_be_in_viewport(ratio=0.99)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_on_a_phone_notices_are_in_view_and_a_new_screen_starts_at_its_top(page, serve):
+    page.set_viewport_size({"width": 320, "height": 568})
+    page.goto(f"{serve('--api-key', 'key').url}/play/")
+    button(page, "Generate").last.click()
+    assert page.evaluate("scrollY") > 300
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    page.get_by_label("API key").fill("key")
+    press(page, "Enter")
+    says(page, "Room 1 of 1")
+    assert page.evaluate("scrollY") == 0
+
+
+@only_chromium
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing(page, api, scheme):
     axe = node_modules(ROOT / "tests" / "web") / "axe-core" / "axe.min.js"
@@ -59,6 +110,7 @@ def test_axe_finds_nothing(page, api, scheme):
     assert is_dark == (scheme == "dark")
 
 
+@only_chromium
 @pytest.mark.parametrize(("motion", "moving"), [("no-preference", True), ("reduce", False)])
 def test_a_flip_is_animated_unless_motion_is_reduced(page, api, motion, moving):
     page.emulate_media(reduced_motion=motion)
@@ -83,7 +135,7 @@ def test_a_generated_puzzle_resumes_on_reload_and_a_second_tab_follows(page, api
     page.get_by_label("Seed").last.fill("0")
     page.get_by_label("Difficulty").last.select_option("easy")
     button(page, "Generate").last.click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Easy 0.1")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Easy puzzle no. 0")
     other = page.context.new_page()
     visit(other, api, session_of(page))
     press(page, "i Enter")
@@ -106,15 +158,17 @@ def test_a_server_with_a_key_and_no_hints(page, serve):
         page.get_by_label("API key").fill(key)
         press(page, "Enter")
     says(page, "Room 1 of 10")
-    expect(button(page, "Hint")).to_be_hidden()
+    expect(button(page, "Hint")).to_be_disabled()
 
 
-def test_the_api_docs_work_without_the_internet(page, api):
+def test_the_api_docs_lead_a_newcomer_without_the_internet(page, api):
     page.goto(f"{api.base_url}/docs")
-    page.get_by_text("Start a session", exact=True).first.click()
+    operations = page.locator(".opblock-summary-description")
+    expect(operations.nth(1)).to_have_text("Play an action")
+    operations.first.click()
     button(page, "Try it out").click()
     button(page, "Execute").click()
-    expect(page.locator(".live-responses-table")).to_contain_text("Level 1 of 5")
+    expect(page.locator(".live-responses-table")).to_contain_text("Easy 42.1")
 
 
 def test_a_page_from_another_site_cannot_make_sessions(browser, serve, tmp_path):

@@ -17,15 +17,6 @@ export function setVariables(node, variables) {
   for (const [name, value] of Object.entries(variables)) node.style.setProperty(`--${name}`, value);
 }
 
-/** Show a message with a button for each way on, or clear it. */
-export function notify(notice, text = "", ways = {}) {
-  if (notice.firstChild?.textContent === text) return;
-  const buttons = Object.entries(ways).map(([label, onclick]) =>
-    element("button", { type: "button", onclick }, label),
-  );
-  notice.replaceChildren(...(text ? [element("p", {}, text), ...buttons] : []));
-}
-
 export function animate(node, keyframes, duration) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   node.animate(keyframes, { duration, easing: "ease-out" });

@@ -1,18 +1,33 @@
 // Drawing a Gap Flip room.
 
-import { element, setVariables } from "./dom.js";
+import { element, setText, setVariables } from "./dom.js";
 
 export const placeOf = ({ x, y }) => `column ${x + 1}, row ${y + 1}`;
 
+const ALONG = { horizontal: "x", vertical: "y" };
+export const AXES = Object.keys(ALONG);
+
+export function gapsOf({ corridors, position }, axis) {
+  const at = position[ALONG[axis]];
+  return [at - corridors[axis].first, corridors[axis].last - at];
+}
+
+const LARGE = 9;
+
 export class Room {
+  #root;
   #node;
   #layout;
 
-  constructor(node) {
-    this.#node = node;
+  constructor(root) {
+    this.#root = root;
+    this.#node = root.querySelector(".room");
+    this.#node.hidden = true;
   }
 
-  draw(state, chosen, axis) {
+  draw(state, { chosen, axis } = {}) {
+    setText(this.#root.querySelector(".moves"), state.moves);
+    setText(this.#root.querySelector(".par"), state.par ?? "–");
     // Tokens stay the same elements while the room does, so that they glide and keep the focus.
     const layout = JSON.stringify([state.grid, state.tokens.map(({ id, goal }) => [id, goal])]);
     if (layout !== this.#layout) this.#build(state);
@@ -22,6 +37,7 @@ export class Room {
       const button = this.#node.querySelector(".tokens").children[index];
       const goal = token.matched ? "on its goal" : `goal at ${placeOf(token.goal)}`;
       setVariables(button, token.position);
+      button.disabled = this.#root.dataset.mode !== "play";
       button.classList.toggle("matched", token.matched);
       button.ariaPressed = String(token === chosen);
       button.ariaLabel = `Token ${token.id} at ${placeOf(token.position)}; ${goal}`;
@@ -35,16 +51,62 @@ export class Room {
       ghost.replaceChildren(element("span", {}, chosen.id));
       ghost.ariaLabel = `Flip ${chosen.id} to ${placeOf(landing)}`;
     }
+
+    const axes = chosen ? AXES.filter((one) => one === (axis ?? one)) : [];
+    const corridors = axes.flatMap((one) => drawCorridor(chosen, one, landing));
+    this.#node.querySelector(".corridors").replaceChildren(...corridors);
+    if (chosen) this.#scrollTo(landing ?? chosen.position, state);
+  }
+
+  #scrollTo({ x, y }, { width }) {
+    const stage = this.#node.parentNode;
+    const cell = this.#node.offsetWidth / width;
+    stage.scrollTo(
+      (x + 0.5) * cell - stage.clientWidth / 2,
+      (y + 0.5) * cell - stage.clientHeight / 2,
+    );
   }
 
   #build(state) {
-    setVariables(this.#node, { width: state.width, height: state.height });
+    const { width, height } = state;
+    setVariables(this.#node, {
+      width,
+      height,
+      least: Math.max(width, height) > LARGE ? "44px" : "20px",
+    });
+    this.#node.hidden = false;
     const rows = state.grid.map((row, y) =>
       element("div", { role: "row" }, ...Array.from(row, (_, x) => drawCell(state, x, y))),
     );
     this.#node.querySelector(".cells").replaceChildren(...rows);
     this.#node.querySelector(".tokens").replaceChildren(...state.tokens.map(drawToken));
   }
+}
+
+/** The corridor and its two gaps; and if the token is to land somewhere, the gaps from there. */
+function drawCorridor(token, axis, landing) {
+  const along = ALONG[axis];
+  const size = along === "x" ? "across" : "down";
+  const { first, last } = token.corridors[axis];
+
+  function stretch(className, from, to, ...children) {
+    const node = element("div", { className: `${className} ${axis}` }, ...children);
+    const extent = { across: 1, down: 1, [along]: from, [size]: to - from + 1 };
+    setVariables(node, { ...token.position, color: token.color, ...extent });
+    return node;
+  }
+  const ruler = (kind, from, to) =>
+    from <= to && stretch(`ruler ${kind}`, from, to, element("b", {}, to - from + 1));
+  const rulers = (kind, cell) => [
+    ruler(kind, first, cell[along] - 1),
+    ruler(kind, cell[along] + 1, last),
+  ];
+
+  if (!token.flips[axis]) return rulers("equal", token.position).filter(Boolean);
+  const fromLanding = landing ? rulers("after", landing) : [];
+  return [stretch("band", first, last), ...rulers("now", token.position), ...fromLanding].filter(
+    Boolean,
+  );
 }
 
 function drawCell(state, x, y) {
@@ -62,7 +124,7 @@ function drawCell(state, x, y) {
 
 function drawToken({ id, color, position }, index) {
   const button = element("button", { type: "button", className: "token" }, element("span", {}, id));
-  Object.assign(button.dataset, { do: "choose", value: index + 1 });
+  Object.assign(button.dataset, { do: "choose", value: index + 1, repeats: "" });
   setVariables(button, { ...position, color, "on-color": isDark(color) ? "#fff" : "#000" });
   return button;
 }

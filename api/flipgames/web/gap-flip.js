@@ -1,33 +1,22 @@
-// Gap Flip: it draws the state and posts what is chosen. Landings and legality come from the server.
+// Gap Flip's controls. They post what is chosen; corridors, landings and legality come from the server.
 
-import { request } from "./api.js";
+import { describe, request } from "./api.js";
+import { comforts } from "./comforts.js";
 import { setText } from "./dom.js";
-import { placeOf, Room } from "./gap-flip-room.js";
-import { sound, soundIsOn, toggleSound } from "./sound.js";
-import { start } from "./start.js";
-import { download, keep, pickFile, readSave, recall } from "./storage.js";
+import { AXES, gapsOf, placeOf, Room } from "./gap-flip-room.js";
+import { sound } from "./sound.js";
 
-const SAVE = "gap-flip.save";
-const AXES = ["horizontal", "vertical"];
 const KEYS = {
   ...Object.fromEntries([..."12345678"].map((digit) => [digit, "choose"])),
   h: "horizontal",
   v: "vertical",
   enter: "commit",
   u: "undo",
-  r: "restart",
   n: "leave",
   i: "hint",
-  k: "save",
-  l: "load",
   m: "sound",
   f: "fullScreen",
   escape: "pause",
-};
-const PROMPTS = {
-  playing: "Choose a token, then a flip, then its outline.",
-  solved: "Every token is on its goal.",
-  completed: "That was the last room. Well played!",
 };
 const NO_HINT = {
   found: "This room is already solved.",
@@ -35,143 +24,131 @@ const NO_HINT = {
   unknown: "This room is too large for a hint.",
 };
 
-export function playGapFlip(area) {
-  const room = new Room(area.find(".room"));
-  const paused = area.find(".paused");
-  let choice = {};
-  let drawn;
+export const gapFlip = {
+  id: "gap-flip",
+  title: "Gap Flip",
+  noun: "Room",
+  Board: Room,
+  canLoseByRestart: ({ moves }) => moves > 0,
+  controls,
+};
 
-  const tokens = () => area.session.state.tokens;
-  const chosen = () => tokens().find(({ id }) => id === choice.token);
+const isLastRoom = (state) => state.level === state.level_count;
+
+function aboutFlip(token, axis) {
+  if (!token.flips[axis]) return `No ${axis} flip: those gaps are equal.`;
+  return `The ${axis} flip swaps gaps of ${gapsOf(token, axis).join(" and ")}.`;
+}
+const aboutFlips = (token) => AXES.map((axis) => aboutFlip(token, axis)).join(" ");
+
+function promptFor(state, chosen) {
+  if (state.status === "completed") return "That was the last room. Well played!";
+  if (state.status === "solved") {
+    return `Every token is on its goal. Press ${isLastRoom(state) ? "Finish" : "Next room"}.`;
+  }
+  if (chosen) return `Get ${chosen.id} onto its square. ${aboutFlips(chosen)}`;
+  return "Get each token onto its own square. Choose one: a flip swaps the gaps on its two sides.";
+}
+
+function controls({ screen, connection, queue, inTurn }) {
+  let choice = {};
+  let level;
+  let hasJustLeft = false;
+
+  const state = () => connection.session.state;
+  const chosen = () => state().tokens.find(({ id }) => id === choice.token);
   const isLegal = (wanted) =>
-    area.session.legal_actions.some((action) =>
+    connection.session.legal_actions.some((action) =>
       Object.entries(wanted).every(([field, value]) => action[field] === value),
     );
   const canFlip = (axis) => isLegal({ type: "flip", token: choice.token, axis });
-  const wayOut = ({ level, level_count }) => (level === level_count ? "finish" : "next-room");
+  const wayOut = () => ({ type: isLastRoom(state()) ? "finish" : "next-room" });
 
-  function draw(session) {
-    const { state } = session;
-    if (session !== drawn) {
-      // An outline is for one position only, and a chosen token for one room.
-      const stays = state.level === drawn?.state.level && state.status === "playing";
-      choice = stays ? { token: choice.token } : {};
-      area.say(PROMPTS[state.status]);
-      drawn = session;
-    }
-    area.heading(
-      `Gap Flip · Room ${state.level} of ${state.level_count}`,
-      state.name || `Room ${state.level}`,
-    );
-    setText(area.find(".moves"), state.moves);
-    setText(area.find(".par"), state.par ?? "–");
-    room.draw(state, chosen(), choice.axis);
+  function draw() {
+    // An outline is for one position only, and a chosen token for one room.
+    const { tokens, status } = state();
+    const kept = state().level === level ? choice.token : undefined;
+    choice = status === "playing" ? { token: tokens.length === 1 ? tokens[0].id : kept } : {};
+    level = state().level;
+    redraw();
+    screen.prompt(promptFor(state(), chosen()));
+  }
+
+  function redraw() {
+    screen.show(state(), connection.session.status_text, { chosen: chosen(), axis: choice.axis });
     for (const axis of AXES) {
-      area.button(axis).disabled = !canFlip(axis);
-      area.button(axis).ariaPressed = String(choice.axis === axis);
+      screen.enable(axis, canFlip(axis));
+      screen.button(axis).ariaPressed = String(choice.axis === axis);
     }
-    area.button("undo").disabled = !isLegal({ type: "undo" });
-    area.button("leave").disabled = !isLegal({ type: wayOut(state) });
-    setText(area.button("leave"), wayOut(state) === "finish" ? "Finish" : "Next room");
+    screen.enable("undo", isLegal({ type: "undo" }));
+    screen.enable("leave", isLegal(wayOut()));
+    setText(screen.button("leave"), isLastRoom(state()) ? "Finish" : "Next room");
   }
 
-  async function post(route, body) {
-    const { outcome, message, effect, session } = await area.connection.change(route, body);
+  async function act(action) {
+    const { outcome, message, effect } = await queue.change("/actions", { action });
     sound(outcome);
+    hasJustLeft = outcome === "next_room" || outcome === "completed";
+    if (!effect) return screen.say(message);
+    if (!effect.token || state().status !== "playing") return;
     // The server's messages count cells from 0, and this page counts from 1.
-    const moved = effect?.token && `${effect.token} moved to ${placeOf(effect.to)}.`;
-    const isWon = effect && session.state.status !== "playing";
-    area.say(isWon ? PROMPTS[session.state.status] : moved || message);
+    const next = chosen()?.id === effect.token ? aboutFlips(chosen()) : "";
+    screen.say(`${effect.token} moved to ${placeOf(effect.to)}. ${next}`);
   }
-  const act = (action) => post("/actions", { action });
 
   function choose(number) {
-    const token = tokens()[number - 1];
+    const token = state().tokens[number - 1];
     choice = { token: token?.id };
-    area.redraw();
-    if (!token) return area.say(`This room has no token ${number}.`);
-    area.say(
-      `${token.id} is chosen. ${AXES.some(canFlip) ? "Pick a flip." : "It cannot flip now."}`,
+    redraw();
+    screen.say(
+      token ? `${token.id} is chosen. ${aboutFlips(token)}` : `This room has no token ${number}.`,
     );
   }
 
   function aim(axis) {
-    if (!chosen()) return area.say("Choose a token first.");
-    const fromButton = document.activeElement === area.button(axis);
+    if (!chosen()) return screen.say("Choose a token first.");
+    const fromButton = document.activeElement === screen.button(axis);
     choice.axis = canFlip(axis) ? axis : undefined;
-    area.redraw();
-    if (!choice.axis) return area.say(`${choice.token} has no ${axis} flip now.`);
-    area.say(`Select the outline to land ${choice.token} on ${placeOf(chosen().flips[axis])}.`);
-    if (fromButton) area.button("commit").focus({ preventScroll: true });
+    redraw();
+    screen.say(
+      `${aboutFlip(chosen(), axis)} ${choice.axis ? "Select the outline to land there." : ""}`,
+    );
+    if (fromButton && choice.axis) screen.button("commit").focus({ preventScroll: true });
   }
 
   async function hint() {
-    const asked = area.session;
-    const { status, distance, actions } = await area.connection.get("/hint");
-    if (asked !== area.session) return; // Another tab has moved since.
-    if (!actions.length) return area.say(NO_HINT[status]);
+    const asked = connection.session;
+    // It is not tried again, so that a busy solver holds up no move.
+    const { status, distance, actions } = await request(`${connection.path}/hint`);
+    if (asked !== connection.session) return; // Another tab has moved since.
+    if (!actions.length) return screen.say(NO_HINT[status]);
     choice = { token: actions[0].token, axis: actions[0].axis };
-    area.redraw();
-    area.say(`Hint: the ${choice.axis} flip of ${choice.token}; ${distance} to go.`);
+    redraw();
+    screen.say(
+      `Hint: the ${choice.axis} flip of ${choice.token}; ${distance} to go. Select the outline.`,
+    );
   }
 
-  async function save() {
-    const kept = keep(SAVE, await area.connection.get("/save"));
-    area.say(kept ? "Saved in this browser." : "This browser cannot keep it. Use Download.");
-  }
-
-  async function load(saved) {
-    if (!saved) return area.say("This browser has no save yet.");
-    try {
-      await post("/load", { save: saved });
-    } catch (problem) {
-      if (problem.code !== "session_not_found") throw problem;
-      await start(area.game, { save: saved }, area.notice);
-    }
-  }
-
-  function pause() {
-    if (!paused.open) return paused.showModal();
-    paused.close();
-    area.root.focus({ preventScroll: true });
-  }
-
-  function fullScreen() {
-    if (document.fullscreenElement) document.exitFullscreen();
-    else area.root.requestFullscreen?.().catch(() => area.say("Full screen is not available."));
-  }
-
-  const showSound = () => setText(area.button("sound"), soundIsOn() ? "Sound on" : "Sound off");
-  const move = (command) => (value) => paused.open || area.inTurn(command)(value);
-
-  showSound();
-  area.button("fullScreen").hidden = !document.fullscreenEnabled;
-  request(area.game).then(
-    ({ hints }) => Object.assign(area.button("hint"), { hidden: !hints }),
+  describe(gapFlip).then(
+    ({ hints }) => screen.enable("hint", hints),
     () => {}, // The button stays, and a hint that is refused says why.
   );
-  area.open({
+  return {
     draw,
     keys: KEYS,
     commands: {
-      choose: move(choose),
-      horizontal: move(() => aim("horizontal")),
-      vertical: move(() => aim("vertical")),
-      commit: move(() => choice.axis && act({ type: "flip", ...choice })),
-      undo: move(() => act({ type: "undo" })),
-      leave: move(() => act({ type: wayOut(area.session.state) })),
-      restart: move(() => post("/restart")),
-      hint: move(hint),
-      save: move(save),
-      load: move(() => load(recall(SAVE))),
-      download: move(async () => download(await area.connection.get("/save"))),
-      open: () => pickFile(move(async (file) => load(await readSave(file)))),
-      sound() {
-        toggleSound();
-        showSound();
+      choose: inTurn(choose),
+      horizontal: inTurn(() => aim("horizontal")),
+      vertical: inTurn(() => aim("vertical")),
+      commit: inTurn(() => choice.axis && act({ type: "flip", ...choice })),
+      undo: inTurn(() => act({ type: "undo" })),
+      // A second tap, which a phone may not report as a double one, is no wish to skip a room.
+      leave: inTurn(() => (hasJustLeft && !isLegal(wayOut())) || act(wayOut())),
+      hint() {
+        screen.focus(); // The next Enter is meant for the outline.
+        inTurn(hint)();
       },
-      pause,
-      fullScreen,
+      ...comforts(screen),
     },
-  });
+  };
 }

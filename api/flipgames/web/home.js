@@ -1,43 +1,53 @@
 // The start page.
 
-import { fromTemplate, notify } from "./dom.js";
-import { start } from "./start.js";
-import { pickFile, readSave, recall } from "./storage.js";
+import { element, fromTemplate } from "./dom.js";
+import { explainingSave, pickSave } from "./files.js";
+import { GAMES } from "./games.js";
+import { listen } from "./input.js";
+import { go, start, startReplay } from "./start.js";
+import { currentName, KINDS, recall, saveName, sortSaves } from "./storage.js";
+import { DAILY_DIFFICULTY, dailySeed } from "./titles.js";
 
-export function showHome(main) {
+export function showHome() {
+  const home = fromTemplate("home").firstElementChild;
+  for (const card of home.querySelectorAll(".card")) fillCard(card, GAMES.get(card.dataset.game));
+  listen(home, {
+    open: () => pickSave((game, save, name) => start(game, { save }, explainingSave(name))),
+    replay: () => pickSave(startReplay),
+  });
   document.title = "flipgames";
-  main.replaceChildren(fromTemplate("home"));
-  const notice = main.querySelector(".notice");
-  const cards = [...main.querySelectorAll(".card")];
-  for (const card of cards) addStarters(card, card.dataset.game, notice);
-
-  main.querySelector("[data-do=open]").onclick = () =>
-    pickFile(async (file) => {
-      try {
-        const save = await readSave(file);
-        if (!cards.some((card) => card.dataset.game === save.game)) {
-          throw new Error(`${file.name} is a save of another game.`);
-        }
-        await start(save.game, { save }, notice);
-      } catch (error) {
-        notify(notice, error.message);
-      }
-    });
+  document.querySelector("main").replaceChildren(home);
 }
 
-function addStarters(card, game, notice) {
+function fillCard(card, game) {
+  const generate = (seed, difficulty) => start(game, { generate: { seed, difficulty } });
   card.append(fromTemplate("starters"));
-  card.querySelector("[data-do=campaign]").onclick = () => start(game, {}, notice);
-
-  const save = recall(`${game}.save`);
-  const resume = card.querySelector("[data-do=resume]");
-  resume.hidden = !save;
-  resume.onclick = () => start(game, { save }, notice);
+  listen(card, {
+    campaign: () => start(game, {}),
+    today: () => generate(dailySeed(new Date()), DAILY_DIFFICULTY),
+  });
 
   const form = card.querySelector("form");
   form.onsubmit = (event) => {
     event.preventDefault();
-    const { seed, difficulty } = form.elements;
-    start(game, { generate: { seed: seed.valueAsNumber, difficulty: difficulty.value } }, notice);
+    generate(form.elements.seed.valueAsNumber, form.elements.difficulty.value);
   };
+
+  const showKept = () => card.querySelector(".kept").replaceChildren(...keptButtons(game));
+  showKept();
+  sortSaves(game).then(showKept, () => {});
+}
+
+function* keptButtons(game) {
+  const button = (label, detail, onclick) =>
+    element("button", { type: "button", onclick }, `${label} `, element("span", {}, detail));
+  for (const kind of KINDS) {
+    const current = recall(currentName(game, kind));
+    if (current) yield button("Continue", current.title, () => go(`${game.id}/${current.id}`));
+  }
+  for (const kind of KINDS) {
+    const save = recall(saveName(game, kind));
+    if (save)
+      yield button("Load your save", kind, () => start(game, { save }, explainingSave("That")));
+  }
 }

@@ -1,25 +1,36 @@
-// The address says what to show: #GAME/SESSION_ID, or else the start page.
+// The address says what to show: #GAME/SESSION_ID, #GAME/watch/SHARE_ID, #GAME/replay, or else the
+// start page.
 
-import { Area } from "./area.js";
-import { playGapFlip } from "./gap-flip.js";
-import { playGravityFlip } from "./gravity-flip.js";
+import { GAMES } from "./games.js";
 import { showHome } from "./home.js";
+import { clearNotice } from "./notice.js";
+import { play } from "./play.js";
+import { replay } from "./replay.js";
+import { watch } from "./watch.js";
 
-const GAMES = new Map([
-  ["gravity-flip", playGravityFlip],
-  ["gap-flip", playGapFlip],
-]);
-
-let area;
-
-function show() {
-  area?.connection.close();
-  const main = document.querySelector("main");
-  const [game, id] = location.hash.slice(1).split("/");
-  area = GAMES.has(game) && id ? new Area(main, game, id) : null;
-  if (area) GAMES.get(game)(area);
-  else showHome(main);
+/** Each screen may give back a function that is called when it is left. */
+function open() {
+  const [gameId, id, shareId] = location.hash.slice(1).split("/");
+  const game = GAMES.get(gameId);
+  if (!game || !id) return showHome();
+  if (id === "watch") return watch(game, shareId);
+  if (id === "replay") return history.state?.save ? replay(game, history.state.save) : showHome();
+  return play(game, id);
 }
 
-addEventListener("hashchange", show);
+let leave;
+
+function show() {
+  leave?.();
+  clearNotice();
+  leave = open();
+  scrollTo(0, 0);
+}
+
+// A key that is held would otherwise press a button again and again, even on the next screen.
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});
+history.scrollRestoration = "manual";
+addEventListener("popstate", show);
 show();

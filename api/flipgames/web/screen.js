@@ -1,0 +1,90 @@
+// What playing, watching and replaying share: a heading, a board and a status.
+
+import { describe } from "./api.js";
+import { element, fromTemplate, setText } from "./dom.js";
+import { titleOf } from "./titles.js";
+
+const TONES = { solved: "good", completed: "good", deadlocked: "bad" };
+const MODES = { watch: "Live", replay: "Replay" };
+
+export class Screen {
+  #game;
+  #mode;
+  #status;
+
+  /** `mode` is `play`, `watch` or `replay`. */
+  constructor(game, mode) {
+    this.#game = game;
+    this.#mode = mode;
+    this.root = fromTemplate("screen").firstElementChild;
+    this.root.classList.add(game.id);
+    this.root.dataset.mode = mode;
+    this.root.ariaLabel = `${game.title} game area`;
+    const templates = [`${game.id}-board`, ...(mode === "play" ? [`${game.id}-play`] : []), mode];
+    for (const part of templates.flatMap((id) => [...fromTemplate(id).children])) {
+      const place = this.find(part.dataset.into);
+      if ("first" in part.dataset) place.prepend(...part.children);
+      else place.append(...part.children);
+    }
+    this.board = new game.Board(this.root);
+    setText(this.find("h1"), game.title);
+    this.find(".rules").ontoggle = () => this.#showRules();
+    document.querySelector("main").replaceChildren(this.root);
+    this.focus();
+  }
+
+  find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  button(name) {
+    return this.find(`[data-do=${name}]`);
+  }
+
+  focus() {
+    this.root.focus({ preventScroll: true });
+  }
+
+  /** A button that is disabled under the focus would take the keys with it. */
+  enable(name, isEnabled) {
+    if (!isEnabled && document.activeElement === this.button(name)) this.focus();
+    this.button(name).disabled = !isEnabled;
+  }
+
+  /** `choice` is whatever the game's board takes beside the state. */
+  show(state, where, choice) {
+    const { title, noun } = this.#game;
+    const place = state.level_count > 1 && `${noun} ${state.level} of ${state.level_count}`;
+    const eyebrow = [MODES[this.#mode], place, title].filter(Boolean).join(" · ");
+    const heading = titleOf(this.#game, state.name, state.level);
+    setText(this.find(".eyebrow"), eyebrow);
+    setText(this.find("h1"), heading);
+    this.find("h1").title = heading;
+    if (this.root.isConnected) document.title = `${heading} · ${eyebrow}`;
+    setText(this.find(".where"), where);
+    this.#status = this.root.dataset.status = state.status;
+
+    const hadFocus = this.root.contains(document.activeElement);
+    this.board.draw(state, choice);
+    const focused = document.activeElement;
+    if (hadFocus && (!this.root.contains(focused) || focused.hidden)) this.focus();
+    // A board that scrolls must be in reach of the keyboard.
+    const stage = this.find(".stage");
+    stage.tabIndex = stage.scrollHeight > stage.clientHeight ? 0 : -1;
+  }
+
+  say(message, tone = "") {
+    setText(this.find(".message"), message);
+    this.find(".message").dataset.tone = tone;
+  }
+
+  /** Say how things stand, in the colour of the run's status. */
+  prompt(message) {
+    this.say(message, TONES[this.#status]);
+  }
+
+  async #showRules() {
+    const { rules } = await describe(this.#game).catch(({ message }) => ({ rules: [message] }));
+    this.find(".rules ul").replaceChildren(...rules.map((rule) => element("li", {}, rule)));
+  }
+}

@@ -1,0 +1,169 @@
+"""What a player has done is hard to lose, and can be shown to others."""
+
+import json
+import re
+from datetime import date
+
+from playwright.sync_api import expect
+
+from tests.support.api import eventually
+from tests.support.samples import ENDLESS, FIXTURES, MIRROR, G, P, campaign, save_of
+from tests.web.pages import (
+    actions_in,
+    button,
+    go_home,
+    kept,
+    only_chromium,
+    open_file,
+    press,
+    says,
+    session_of,
+    visit,
+    warns,
+)
+
+
+def heading(page):
+    return page.get_by_role("heading", level=1)
+
+
+def test_a_restart_and_a_load_can_be_taken_back_even_when_pressed_twice(page, api):
+    session = api.new(G)
+    visit(page, api, session)
+    expect(button(page, "Take back")).to_be_disabled()
+    press(page, "k a f r r")
+    says(page, "Restarted.")
+    button(page, "Take back").click()
+    says(page, "column 3")
+    press(page, "a l l b")
+    says(page, "Taken back")
+    says(page, "column 4")
+    assert actions_in(api, session) == ["advance", "flip-advance", "advance"]
+
+
+def test_the_campaign_and_a_puzzle_each_have_a_save_and_a_continue(page, api):
+    story, puzzle = api.new(P), api.new(P, levels=[{**ENDLESS, "name": "Loop"}])
+    for session, keys in (story, "h Enter n k"), (puzzle, "h Enter k"):
+        visit(page, api, session)
+        press(page, keys)
+        says(page, "Saved")
+    for label, said in [
+        ("Load your save campaign", "Room 2 of 10"),
+        ("Load your save puzzle", "after 1 flip"),
+    ]:
+        go_home(page)
+        button(page, label).click()
+        says(page, said)
+    last = session_of(page)
+    eventually(lambda: kept(page, "gap-flip.current.puzzle")["id"] in last)
+    go_home(page)
+    expect(button(page, "Continue Two Axes, 2 of 10")).to_be_visible()
+    api.delete(last)
+    button(page, "Continue Loop").click()
+    warns(page, "no longer on the server")
+    go_home(page)
+    expect(button(page, re.compile("^Continue"))).to_have_count(1)
+
+
+def test_what_the_first_release_kept_in_the_browser_is_still_there(page, api):
+    stored = json.loads((FIXTURES / "browser-v1.json").read_text())
+    page.goto(f"{api.base_url}/play/icon.svg")
+    page.evaluate("stored => Object.assign(localStorage, stored) && 0", stored)
+    visit(page, api, api.new(P))
+    expect(button(page, "Sound off")).to_be_visible()
+    press(page, "k")
+    says(page, "Saved")
+    go_home(page)
+    button(page, "Load your save puzzle").click()
+    says(page, "solved in 1 flip")
+    visit(page, api, api.new(G))
+    expect(page.locator(".best")).to_have_text("600")
+
+
+def test_only_the_campaign_counts_for_the_best_score(page, api):
+    visit(page, api, api.new(G, levels=[{"obstacles": ["ceiling"]}] * 4))
+    press(page, "a a a k")
+    says(page, "Saved")
+    visit(page, api, api.new(G))
+    press(page, "a f a f")
+    expect(page.locator(".best")).to_have_text("200")
+
+
+def test_the_end_has_a_summary_and_ways_to_play_again_and_to_practise(page, api):
+    rooms = campaign("gap-flip")[:2]
+    save = save_of("gap-flip", rooms, ["A h"] * 3 + ["next-room", "A h", "A v"])
+    session = api.new(P, save=save)
+    visit(page, api, session)
+    press(page, "n")
+    summary = page.get_by_role("dialog", name="Completed!")
+    expect(summary).to_contain_text("2 of 2 cleared in 5 moves, against a par of 3.")
+    expect(summary.locator("tbody td")).to_have_text(["3", "1", "Practise", "2", "2", "Practise"])
+    button(page, "Practise Two Axes").click()
+    says(page, "Room 1 of 1: 0 of 1")
+    expect(heading(page)).to_have_text("Two Axes")
+    visit(page, api, session)
+    button(page, "Play again").click()
+    says(page, "Room 1 of 2: 0 of 1")
+    press(page, "h Enter n")
+    button(page, "Levels").click()
+    expect(button(page, re.compile("^Practise"))).to_have_count(1)
+
+
+def test_a_friend_watches_live_until_the_link_is_ended(page, api):
+    session = api.new(P, levels=[ENDLESS])
+    visit(page, api, session)
+    button(page, "Share").click()
+    link = page.get_by_label("Watch-only link").input_value()
+    assert session.rpartition("/")[2] not in link
+    friend = page.context.new_page()
+    friend.goto(link)
+    says(friend, "You are watching")
+    press(friend, "1 h Enter")
+    api.act(session, "A v")
+    says(friend, "solved in 1 flip")
+    page.bring_to_front()
+    button(page, "Stop sharing").click()
+    warns(friend, "This link has ended")
+    assert actions_in(api, session) == ["A v"]
+
+
+@only_chromium
+def test_share_copies_the_link(page, api):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visit(page, api, api.new(G))
+    button(page, "Share").click()
+    warns(page, "is copied")
+    assert (
+        page.evaluate("navigator.clipboard.readText()")
+        == page.get_by_label("Watch-only link").input_value()
+    )
+
+
+def test_a_save_is_replayed_by_steps_by_itself_and_across_pages(page, api, tmp_path):
+    path = tmp_path / "long.json"
+    path.write_text(json.dumps(save_of("gap-flip", [MIRROR], ["A h"] * 1501 + ["finish"])))
+    page.goto(f"{api.base_url}/play/")
+    open_file(page, "Replay a save file", path)
+    button(page, "Step").click()
+    says(page, "Step 1 of 1502: A horizontal.")
+    expect(button(page, "Token A at column 6, row 1; on its goal")).to_be_visible()
+    press(page, "ArrowLeft")
+    expect(button(page, "Back")).to_be_disabled()
+    page.get_by_role("slider").fill("1499")
+    expect(page.locator(".moves")).to_have_text("1499")
+    button(page, "Play").click()
+    says(page, "Step 1502 of 1502: finish.")
+    expect(button(page, "Play")).to_be_visible()
+    page.reload()
+    says(page, "The start")
+
+
+def test_todays_puzzle_is_the_dates_seed(page, api):
+    days = {date.today()}
+    page.goto(f"{api.base_url}/play/")
+    button(page, "Today's puzzle").last.click()
+    expect(heading(page)).to_have_text(re.compile(r"^Puzzle of \d\d? \w+ 20\d\d$"))
+    days.add(date.today())
+    assert api.get(session_of(page)).json()["state"]["name"] in {
+        f"Medium {day:%Y%m%d}.1" for day in days
+    }
