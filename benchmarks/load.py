@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
+from uuid import uuid4
 
 from benchmarks.servers import HERE, Server
 
@@ -35,12 +36,14 @@ def wrk(
     moves_each: int = 1,
     connections: int = CONNECTIONS,
     pause_ms: int = 0,
+    keyed: bool = False,
 ) -> Round:
     with NamedTemporaryFile("w") as file:
         file.writelines(f"{path} {json.dumps(body)}\n" for path, body in requests)
         file.flush()
         options = ["-t1", f"-c{connections}", f"-d{seconds}", "--timeout", "30"]
         script = ["-s", str(HERE / "requests.lua"), server.url, "--", file.name, str(pause_ms)]
+        script += [str(uuid4())[:-8]] if keyed else []
         before = server.cpu_seconds()
         printed = subprocess.check_output(["wrk", *options, *script], text=True)
         cpu = server.cpu_seconds() - before

@@ -1,13 +1,14 @@
 -- For wrk: post the lines of a file ("PATH BODY") in turn, with a pause in ms if one is given.
+-- With a third argument, each request has an Idempotency-Key that starts with it.
 
-local prepared, index, pause = {}, 0, 0
+local prepared, index, pause, keys, sent = {}, 0, 0, nil, 0
 
 function init(args)
   for line in io.lines(args[1]) do
     local path, body = line:match("(%S+) (.*)")
     table.insert(prepared, wrk.format("POST", path, { ["Content-Type"] = "application/json" }, body))
   end
-  pause = tonumber(args[2])
+  pause, keys = tonumber(args[2]), args[3]
   if pause > 0 then
     delay = function() return pause end
   end
@@ -15,7 +16,9 @@ end
 
 function request()
   index = index % #prepared + 1
-  return prepared[index]
+  if not keys then return prepared[index] end
+  sent = sent + 1
+  return (prepared[index]:gsub("\r\n", string.format("\r\nIdempotency-Key: %s%08d\r\n", keys, sent), 1))
 end
 
 function done(summary, latency)

@@ -33,8 +33,8 @@ def peers() -> list[list[str]]:
         memory, sqlite, redis = (stack.enter_context(flipgames(store)) for store in STORES)
         bare, boardgame, openenv = map(stack.enter_context, map(peer, PEERS))
 
-        def http(server: Server) -> Round:
-            return wrk(server, moves(new_sessions(server, 256)), SECONDS)
+        def http(server: Server, keyed: bool = False) -> Round:
+            return wrk(server, moves(new_sessions(server, 256)), SECONDS, keyed=keyed)
 
         def batch(actions: Sequence[object]) -> Round:
             return wrk(memory, batches(new_sessions(memory, 256), actions), SECONDS, 1000, 4)
@@ -47,6 +47,7 @@ def peers() -> list[list[str]]:
             {
                 "Bare FastAPI, HTTP": lambda: wrk(bare, bare_move, SECONDS),
                 "flipgames, HTTP": lambda: http(memory),
+                "flipgames, HTTP, keyed": lambda: http(memory, keyed=True),
                 "flipgames, HTTP, SQLite": lambda: http(sqlite),
                 "flipgames, HTTP, Redis": lambda: http(redis),
                 "Bare FastAPI, WebSocket": lambda: live(bare, sockets.counter_players),
@@ -66,22 +67,19 @@ def peers() -> list[list[str]]:
     typical = {name: middle(measured) for name, measured in rounds.items()}
     report.rounds_table("Side by side", typical)
     CHART.write_text(report.chart({name: one for name, one in typical.items() if "`" not in name}))
-    floor, ours, sqlite_, redis_, _, socket, node, env, many, text, objects = rounds
+    floor, ours, keyed, sqlite_, redis_, _, socket, node, env, many, text, objects = rounds
 
-    def rate(one: str, other: str) -> float:
-        return _ratio(rounds, "rate", one, other)
-
+    rate, cpu = (partial(_ratio, rounds, field) for field in ("rate", "cpu"))
     return [
-        report.at_most(
-            "CPU a move over HTTP, to the bare route", _ratio(rounds, "cpu", ours, floor), 0.9
-        ),
-        report.at_least("WebSocket rate, to boardgame.io", rate(socket, node), 2),
+        report.at_most("CPU a move over HTTP, to the bare route", cpu(ours, floor), 0.8),
+        report.at_most("The same with an Idempotency-Key", cpu(keyed, floor), 0.95),
+        report.at_least("WebSocket rate, to boardgame.io", rate(socket, node), 2.7),
         report.at_least("WebSocket rate, to OpenEnv", rate(socket, env), 1.2),
-        report.at_least("`batch` of text, to the bare route", rate(text, floor), 30),
-        report.at_least("`batch` of objects, to the bare route", rate(objects, floor), 30),
-        report.at_least("`steps`, to the bare route", rate(many, floor), 5),
-        report.at_least("SQLite rate, to memory", rate(sqlite_, ours), 0.6),
-        report.at_least("Redis rate, to memory", rate(redis_, ours), 0.45),
+        report.at_least("`batch` of text, to the bare route", rate(text, floor), 45),
+        report.at_least("`batch` of objects, to the bare route", rate(objects, floor), 45),
+        report.at_least("`steps`, to the bare route", rate(many, floor), 7),
+        report.at_least("SQLite rate, to the bare route", rate(sqlite_, floor), 0.8),
+        report.at_least("Redis rate, to the bare route", rate(redis_, floor), 0.6),
     ]
 
 
