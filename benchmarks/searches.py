@@ -49,7 +49,7 @@ def searches() -> list[list[str]]:
             f"Slowest hint of {len(campaign):,} campaign positions", max(campaign), 100, " ms"
         ),
         report.at_most(f"Slowest hint of {_SEEDS} expert rooms", max(expert), 500, " ms"),
-        report.at_most("Generating an expert room, median", median(generated), 1000, " ms"),
+        report.at_most("Generating an expert room, median", median(generated), 116, " ms"),
     ]
 
 

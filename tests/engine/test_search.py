@@ -24,8 +24,8 @@ def test_unsolvable_is_proved_from_the_smaller_end():
 
 
 def test_layers_are_by_distance():
-    assert list(layers(7, line))[:4] == [{7}, {6, 8}, {5, 9}, {4}]
-    assert len(list(layers(7, line))) == 8
+    found = list(layers(7, lambda layer: {to for place in layer for _, to in line(place)}))
+    assert (found[:4], len(found)) == ([{7}, {6, 8}, {5, 9}, {4}], 8)
 
 
 def test_the_solver_agrees_with_plain_breadth_first_search():

@@ -59,10 +59,12 @@ def _way_back(routes: _Routes[PositionT], position: PositionT) -> tuple[str, ...
     return tuple(actions)
 
 
-def layers(start: PositionT, moves: Moves[PositionT]) -> Iterator[set[PositionT]]:
-    """The positions at distance 0, 1, 2 and so on from `start`."""
+def layers(
+    start: PositionT, neighbours: Callable[[set[PositionT]], set[PositionT]]
+) -> Iterator[set[PositionT]]:
+    """The positions at distance 0, 1, 2 and so on from `start`. `neighbours` takes a layer."""
     seen, layer = {start}, {start}
     while layer:
         yield layer
-        layer = {reached for position in layer for _, reached in moves(position)} - seen
+        layer = neighbours(layer) - seen
         seen |= layer

@@ -3,16 +3,14 @@
 Seeds are a promise: any change to the random draws or the recipes needs a new generator version.
 """
 
-from itertools import islice
 from operator import ne
 from typing import NamedTuple
 
 from flipgames.engine.game import Difficulty
-from flipgames.engine.search import layers
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.gap_flip.level import LETTERS, GapFlipLevel
+from flipgames.games.gap_flip.reach import positions_at
 from flipgames.games.gap_flip.room import draw, floor_of
-from flipgames.games.gap_flip.solver import moves_in
 
 
 class _Recipe(NamedTuple):
@@ -50,7 +48,7 @@ def _attempt(rng: SeededRandom, recipe: _Recipe, par: int) -> GapFlipLevel | Non
     floor = floor_of(grid)
     letters = LETTERS[: recipe.tokens]
     start = tuple(rng.sample([cell for cell, free in enumerate(floor) if free], recipe.tokens))
-    farthest = next(islice(layers(start, moves_in(floor, letters)), par, None), set())
+    farthest = positions_at(floor, start, par)
     goals = sorted(goal for goal in farthest if all(map(ne, start, goal)))
     if not goals:
         return None
