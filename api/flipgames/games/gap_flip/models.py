@@ -1,8 +1,8 @@
 """Gap Flip's states and actions as clients see them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from flipgames.contract.answers import Session
 from flipgames.engine.fields import Input, Output, Variant
@@ -38,7 +38,24 @@ def _kind(value: object) -> str | None:
     return "command" if kind in ("undo", "next-room", "finish") else None
 
 
+_PLAIN_FLIPS = {
+    (token, axis): f"{token} {axis[0]}" for token in "ABCDEFGH" for axis in get_args(Axis)
+}
+
+
+def _shorten(value: object) -> object:
+    """A flip that is written as the server lists it becomes its text, which needs no model."""
+    if type(value) is dict and len(value) == 3 and value.get("type") == "flip":
+        try:
+            return _PLAIN_FLIPS[value["token"], value["axis"]]
+        except (KeyError, TypeError):
+            pass
+    return value
+
+
 LegalAction = GapFlipFlip | GapFlipCommand
+# Pydantic would otherwise try every listed flip as a command too, which doubles a client's work.
+_ListedAction = Annotated[LegalAction, Field(union_mode="left_to_right")]
 Action = Annotated[
     Annotated[GapFlipFlip, Tag("flip")]
     | Annotated[GapFlipCommand, Tag("command")]
@@ -49,6 +66,7 @@ Action = Annotated[
         custom_error_message='An action is text such as "A horizontal", or an object whose type '
         "is flip, undo, next-room or finish",
     ),
+    BeforeValidator(_shorten),
     Field(
         description="An object, or text in any letter case: `A horizontal`, `a v`, `undo`, "
         "`next room`, `finish`. Unknown text is a no-op."
@@ -120,7 +138,7 @@ class GapFlipState(Output):
     can_undo: bool
 
 
-class GapFlipSession(Session[GapFlipState, LegalAction]):
+class GapFlipSession(Session[GapFlipState, _ListedAction]):
     """One player's run."""
 
     game: Literal["gap-flip"]
@@ -129,7 +147,7 @@ class GapFlipSession(Session[GapFlipState, LegalAction]):
 class GapFlipEffect(Output):
     """What moved. The token and its cells are null when a room is left."""
 
-    action: LegalAction
+    action: _ListedAction
     token: str | None
     from_: GapFlipCell | None = Field(alias="from")
     to: GapFlipCell | None

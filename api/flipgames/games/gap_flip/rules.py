@@ -127,15 +127,16 @@ def reduce(run: Run, action: str | None) -> tuple[Run, Outcome]:
 
 
 def _flip(run: Run, action: str, flip: Flip) -> tuple[Run, Outcome]:
-    room = run.room
+    pack, history, level, before, moves, _ = run
+    room = pack.levels[level - 1]
     if flip.token not in room.letters:
         return run, "unknown_token"
-    cells = flipped(room.floor, run.cells, room.letters.index(flip.token), flip.step)
-    if cells == run.cells:
+    cells = flipped(room.floor, before, room.letters.index(flip.token), flip.step)
+    if cells == before:
         return run, "equal_gaps"
     if at_limit(run):
         return run, "limit_reached"
-    after = Run(run.pack, run.history.push(action), run.level, cells, run.moves + 1)
+    after = Run(pack, history.push(action), level, cells, moves + 1, False)
     return after, "solved" if cells == room.goal else "flipped"
 
 
