@@ -1,3 +1,4 @@
+import asyncio
 import json
 from contextlib import AsyncExitStack
 from functools import partial
@@ -41,6 +42,7 @@ class Player:
         made = await self.sessions.change(
             session_id, play, version, key and Key.of(key, b"the same")
         )
+        await asyncio.sleep(0)  # A server's loop turns between requests.
         return json.loads(made.answer)
 
     async def act(self, session_id, action, **guards):

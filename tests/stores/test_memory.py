@@ -1,5 +1,6 @@
 """The budget is an upper bound on real memory, whatever fills it."""
 
+import asyncio
 import gc
 import json
 import math
@@ -181,6 +182,7 @@ async def test_a_session_takes_under_5_kb_after_16_keyed_moves(backend, level):
             for number in range(16):
                 token = kept.room.letters[number % len(kept.room.letters)]
                 await player.act(session, f"{token} {'hvv'[number % 3]}", key=str(uuid4()))
+        await asyncio.sleep(0.05)  # Receipts are packed a moment after their answers.
         used = traced() - before
     finally:
         tracemalloc.stop()

@@ -21,6 +21,7 @@ REMEMBERED_KEYS = 256
 _CHAIN = 4
 MAX_RECEIPTS = REMEMBERED_KEYS + _CHAIN - 1
 """The oldest key that is remembered may need the rest of its chain."""
+_MAX_UNPACKED = 16
 KEY_BYTES = 8
 FINGERPRINT_BYTES = 8
 
@@ -86,6 +87,8 @@ class Receipts(NamedTuple):
     """It is deflated itself, and never changes once it is set."""
     entries: bytes = b""
     contents: bytes = b""
+    unpacked: tuple[tuple[Key, bytes], ...] = ()
+    """The newest keys and answers, oldest first, until the store finds time to pack them."""
 
     @property
     def dictionary(self) -> bytes:
@@ -100,24 +103,37 @@ class Receipts(NamedTuple):
 
     def find(self, key: Key) -> tuple[Receipt, bytes] | None:
         """The key's receipt, and the dictionary for its answer."""
-        remembered = self.entries[-REMEMBERED_KEYS * _ENTRY.size :]
+        for newer, _ in self.unpacked:
+            if newer.digest == key.digest:
+                return self.packed().find(key)
+        count = REMEMBERED_KEYS - len(self.unpacked)
+        remembered = self.entries[-count * _ENTRY.size :]
         if key.digest in remembered:  # It is nearly always absent, and this is quick to say so.
-            for age, receipt in enumerate(islice(self._newest_first(), REMEMBERED_KEYS)):
+            for age, receipt in enumerate(islice(self._newest_first(), count)):
                 if receipt.key == key.digest:
                     earlier = self._chain(skip=age)[1:]
-                    return receipt, self._dictionary_after(earlier)
+                    return receipt, _dictionary_after(self.dictionary, earlier)
         return None
 
     def remember(self, key: Key, answer: bytes) -> "Receipts":
-        if not self.packed_dictionary:
-            return self._with_dictionary(answer).remember(key, answer)
-        chain = self._chain()
-        chain = chain if len(chain) < _CHAIN else []
-        content = key.fingerprint + _deflate(answer, self._dictionary_after(chain))
-        return self.add(Receipt(key.digest, content, is_chained=bool(chain)))
+        receipts = self if len(self.unpacked) < _MAX_UNPACKED else self.packed()
+        return Receipts(*receipts[:-1], (*receipts.unpacked, (key, answer)))
+
+    def packed(self) -> "Receipts":
+        if not self.unpacked:
+            return self
+        receipts = self if self.packed_dictionary else self._with_dictionary(self.unpacked[0][1])
+        first, chain = receipts.dictionary, self._chain()
+        length = len(chain) % _CHAIN
+        before = _dictionary_after(first, chain) if length else first
+        for key, answer in self.unpacked:
+            content = key.fingerprint + _deflate(answer, before if length else first)
+            receipts = receipts.add(Receipt(key.digest, content, is_chained=length > 0))
+            before, length = answer[-_DICTIONARY_BYTES:], (length + 1) % _CHAIN
+        return receipts
 
     def add(self, receipt: Receipt) -> "Receipts":
-        creation, dictionary, entries, contents = self
+        creation, dictionary, entries, contents, _ = self
         if len(entries) == MAX_RECEIPTS * _ENTRY.size:
             entries, contents = entries[_ENTRY.size :], contents[_ENTRY.unpack_from(entries)[1] :]
         entries += _ENTRY.pack(receipt.key, len(receipt.content), receipt.is_chained)
@@ -139,18 +155,19 @@ class Receipts(NamedTuple):
                 break
         return chain
 
-    def _dictionary_after(self, chain: list[Receipt]) -> bytes:
-        dictionary = self.dictionary
-        for receipt in reversed(chain):
-            dictionary = receipt.answer(dictionary)[-_DICTIONARY_BYTES:]
-        return dictionary
-
     def _with_dictionary(self, answer: bytes) -> "Receipts":
         dictionary, creation = answer[-_DICTIONARY_BYTES:], self.creation
         if creation:
             smaller = _deflate(creation.answer(b""), dictionary)
             creation = Receipt(creation.key, creation.content[:FINGERPRINT_BYTES] + smaller)
         return self._replace(creation=creation, packed_dictionary=_deflate(dictionary))
+
+
+def _dictionary_after(first: bytes, chain: list[Receipt]) -> bytes:
+    dictionary = first
+    for receipt in reversed(chain):
+        dictionary = receipt.answer(dictionary)[-_DICTIONARY_BYTES:]
+    return dictionary
 
 
 def _deflate(data: bytes, dictionary: bytes = b"") -> bytes:

@@ -45,14 +45,12 @@ class MemoryUsage:
 
     def replace(self, old: Record, new: Record) -> None:
         before, after = old.run.history, new.run.history
-        if (
-            after.older is before.older
-            and new.run.pack is old.run.pack
-            and new.receipts is old.receipts
-            and new.extras is old.extras
-        ):
+        if after.older is before.older and new.run.pack is old.run.pack:
             # This is an ordinary move, which is common enough to be worth a short cut.
-            self.total += _NEWEST_ACTION * (len(after.newest) - len(before.newest))
+            if new.receipts is old.receipts and new.extras is old.extras:
+                self.total += _NEWEST_ACTION * (len(after.newest) - len(before.newest))
+            else:
+                self.total += _size_of(new) - _size_of(old)
         else:
             self.add(new)
             self.remove(old)
@@ -81,7 +79,9 @@ def size_of_scorecard(scorecard: Scorecard) -> int:
 
 def _size_of(record: Record) -> int:
     size = _RECORD + _NEWEST_ACTION * len(record.run.history.newest)
-    creation, dictionary, entries, contents = record.receipts
+    creation, dictionary, entries, contents, unpacked = record.receipts
+    for key, answer in unpacked:
+        size += 2 * _RECEIPTS + len(key.text) + len(answer)
     if creation:
         size += _RECEIPTS + len(creation.content)
     if entries:

@@ -170,6 +170,8 @@ class JournaledStore(Store):
 
     async def _write(self, session_id: str, cached: Cached, change: Change) -> bool:
         record, run = change.record, change.record.run
+        if record.receipts.unpacked:
+            record = record._replace(receipts=record.receipts.packed())
         allowance = _JOURNAL_BYTES + _JOURNAL_BYTES_PER_ACTION * len(run.history)
         journal: Append | Rewrite
         if isinstance(change.edit, Appended) and cached.end.size <= allowance:

@@ -1,5 +1,6 @@
 """The memory store. No method awaits, so each is atomic."""
 
+import asyncio
 import secrets
 import time
 from collections import OrderedDict
@@ -47,6 +48,7 @@ class MemoryStore(Store):
         self._entries: OrderedDict[str, _Entry] = OrderedDict()  # The next to expire comes first.
         self._usage = MemoryUsage()
         self._scorecards = Scorecards(scorecard_ttl, self._usage, clock)
+        self._unpacked: set[str] = set()
         self._secret = secrets.token_bytes(32)
 
     async def open(self) -> None:
@@ -92,6 +94,12 @@ class MemoryStore(Store):
         if scorecard_id := scorecard_to_update(entry.record, change.record):
             self._scorecards.update(scorecard_id, session_id, change.record)
         entry.record = change.record
+        if change.record.receipts.unpacked:
+            if not self._unpacked:
+                # A stream sends its answer on the loop's next turn, so this waits for two.
+                loop = asyncio.get_running_loop()
+                loop.call_soon(loop.call_soon, self._pack_receipts)
+            self._unpacked.add(session_id)
         return change
 
     async def delete(self, session_id: str) -> bool:
@@ -116,6 +124,15 @@ class MemoryStore(Store):
         while self._usage.total > self._budget - _ROOM_FOR_A_MOVE:
             if not self._drop_expired():
                 raise full()
+
+    def _pack_receipts(self) -> None:
+        """No client waits for this, and many in a row cost far less than each by itself."""
+        session_ids, self._unpacked = self._unpacked, set()
+        for entry in filter(None, map(self._entries.get, session_ids)):
+            run, version, receipts, extras = entry.record
+            packed = Record(run, version, receipts.packed(), extras)
+            self._usage.replace(entry.record, packed)
+            entry.record = packed
 
     def _add(self, records: Mapping[str, Record], spare_bytes: int = 0) -> None:
         """Add all of these sessions, or none."""
