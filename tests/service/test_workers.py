@@ -1,3 +1,4 @@
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -132,3 +133,27 @@ def test_no_process_outlives_a_server_that_is_killed(serve, tmp_path):
     assert len(children) >= 3
     api.process.kill()
     eventually(lambda: not any(map(is_running, children)))
+
+
+def test_a_large_body_is_read_in_a_worker_as_a_small_one_is_on_the_loop(serve):
+    api, flips = serve(), [{"type": "flip", "token": "a", "axis": "horizontal"}] * 1001
+    session = api.new(P, levels=[ENDLESS])
+
+    def post(path, body, padding, key="key"):
+        headers = {"Content-Type": "application/json", "Idempotency-Key": key}
+        return api.post(path, content=json.dumps(body) + " " * padding, headers=headers)
+
+    first = post(f"{session}/actions", {"action": "A h"}, 0)
+    assert not workers_of(api.process)
+    assert post(f"{session}/actions", {"action": "A h"}, 300_000).content == first.content
+    assert workers_of(api.process)
+    for path, body in [
+        (
+            f"{P}/replay",
+            {"levels": [ENDLESS], "actions": flips, "frames": True, "first_frame": 999},
+        ),
+        (f"{P}/replay", {"save": save_of("gap-flip", [ENDLESS], ["A h"] * 1001)}),
+        (f"{P}/replay", {"actions": [*flips, 5]}),
+        (f"{session}/load", {"save": save_of("gap-flip", [ENDLESS], ["A h"] * 1001 + ["B h"])}),
+    ]:
+        assert post(path, body, 300_000, "other").content == post(path, body, 0, "other").content

@@ -43,11 +43,11 @@ class Backend:
         self.campaigns = {game.id: make_pack(game, levels[game.id]) for game in games}
         self.metrics = metrics = Metrics()
         # Each kind of work has a pool of its own, so that none waits behind another.
-        self._pools = self.searchers, replayers, rebuilders, self._painters = [
+        self._pools = self.searchers, self.replayers, rebuilders, self._painters = [
             WorkerPool(settings.search_workers, settings.search_queue, gauge)
             for gauge in (metrics.searches, metrics.replays, metrics.rebuilds, metrics.pictures)
         ]
-        self.replays = Replays(replayers)
+        self.replays = Replays(self.replayers)
         self.store = _store(settings, Rebuilds(games, rebuilders))
         self.watchers = Watchers(
             self.store,

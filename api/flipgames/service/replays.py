@@ -48,9 +48,7 @@ class Replays:
         save = request.save
         levels = save.levels if save else request.levels
         pack = make_pack(game, levels) if levels else campaign
-        values = save.actions if save else request.actions or []
-        # Text is far cheaper to send to a worker than models are.
-        actions = [value if type(value) is str else game.read_action(value) for value in values]
+        actions = save.actions if save else request.actions or []
         page = _page(len(actions), request.first_frame or 0) if request.frames else None
         cost = len(actions) + _ACTIONS_PER_FRAME * len(page or ())
         return await _run(self._pool, cost, _replay, game, pack, actions, save is not None, page)

@@ -1,5 +1,6 @@
 """Routes that play."""
 
+import asyncio
 from functools import partial
 
 from flipgames.contract.dicts import StepsResultDict
@@ -20,6 +21,8 @@ from flipgames.server.routing.operation import Call
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
 from flipgames.service.turns import Play
+
+_STEPS_IN_A_SLICE = 64
 
 
 def add_play_routes(routes: GameRoutes) -> None:
@@ -70,6 +73,10 @@ def add_play_routes(routes: GameRoutes) -> None:
         """
         results: list[bytes] = []
         for step in call.input.steps:
+            if len(results) % _STEPS_IN_A_SLICE == _STEPS_IN_A_SLICE - 1:
+                await asyncio.sleep(
+                    0
+                )  # The memory store never waits, so others get their turn here.
             play = partial(turns.act, step.action)
             try:
                 change = await sessions.change(step.session_id, play, step.expected_version)

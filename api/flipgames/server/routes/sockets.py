@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
@@ -15,9 +15,9 @@ from flipgames.contract.paths import SESSION, SHARED
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
-from flipgames.server.routing.keys import key_for
 from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
+from flipgames.service.bodies import fingerprint_of
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher
 from flipgames.stores.base import Record
@@ -133,7 +133,17 @@ def _key_of(text: str, frame: object) -> Key:
     """A frame is the same request as the POST with its fields, so either can retry the other."""
     assert isinstance(frame, dict)
     body = {name: frame[name] for name in ("action", "expected_version") if name in frame}
-    return key_for(unquote_key(text), "actions" if frame["type"] == "action" else "restart", body)
+    route = "actions" if frame["type"] == "action" else "restart"
+    is_plain = (
+        body.keys() == {"action"} and type(body["action"]) is str and len(body["action"]) < 32
+    )
+    fingerprint = _fingerprint_of_move(body["action"]) if is_plain else fingerprint_of(route, body)
+    return Key.of(unquote_key(text), fingerprint)
+
+
+@lru_cache(256)
+def _fingerprint_of_move(action: str) -> bytes:
+    return fingerprint_of("actions", {"action": action})
 
 
 def request_id_of(document: object) -> str | int | None:

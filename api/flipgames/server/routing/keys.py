@@ -1,14 +1,12 @@
 """The two keys that a request may carry: the server's API key, and an idempotency key."""
 
-import json
 import re
-from hashlib import sha256
 from secrets import compare_digest
 from typing import NamedTuple
 
 from flipgames.contract.frames import KEY_PATTERN
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.receipts import FINGERPRINT_BYTES, Key, unquote_key
+from flipgames.stores.receipts import unquote_key
 
 
 def check_api_key(authorization: bytes, api_key: str) -> None:
@@ -31,19 +29,10 @@ UUID_KEY = KeyRule(
     re.compile("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"), "a random UUID"
 )
 
-_canonical_json = json.JSONEncoder(sort_keys=True).encode
 
-
-def read_key(header: bytes, rule: KeyRule, path: str, document: object) -> Key:
+def read_key(header: bytes, rule: KeyRule) -> str:
     text = unquote_key(header.decode("latin-1").strip(" \t"))
     if not rule.pattern.fullmatch(text):
         detail = f"The Idempotency-Key header must be {rule.description}."
         raise Refusal.without_field("invalid_request", detail)
-    return key_for(text.lower() if rule is UUID_KEY else text, path.rpartition("/")[2], document)
-
-
-def key_for(text: str, route: str, document: object) -> Key:
-    # Spacing and the order of fields do not make another request. Receipts store this digest, so
-    # how it is made is part of the stored format.
-    request = _canonical_json([route, document])
-    return Key.of(text, sha256(request.encode()).digest()[:FINGERPRINT_BYTES])
+    return text.lower() if rule is UUID_KEY else text

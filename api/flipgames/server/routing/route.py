@@ -9,13 +9,15 @@ from fastapi.routing import APIRoute
 from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 
-from flipgames.contract.reading import parse, refusal_of
 from flipgames.engine.fields import Input
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.bodies import BodyReader
 from flipgames.server.routing.keys import check_api_key, read_key
 from flipgames.server.routing.operation import Call, Operation
 from flipgames.server.routing.rate_limit import RateLimit
+from flipgames.service.bodies import MAX_INLINE_BYTES, read_body, read_large_body
+from flipgames.service.workers.pool import WorkerPool
+from flipgames.stores.receipts import Key
 
 
 class Guards(NamedTuple):
@@ -24,6 +26,8 @@ class Guards(NamedTuple):
     api_key: str | None
     rate_limit: RateLimit | None
     bodies: BodyReader
+    readers: WorkerPool
+    """For large bodies."""
 
 
 class OperationRoute(APIRoute):
@@ -33,7 +37,8 @@ class OperationRoute(APIRoute):
         self.operation = operation
         self._api_key = guards.api_key if operation.needs_api_key else None
         self._rate_limit = guards.rate_limit if operation.is_costly else None
-        self._bodies = guards.bodies
+        self._bodies, self._readers = guards.bodies, guards.readers
+        self._name = operation.path.rpartition("/")[2]
         self._needs_body = operation.needs_body
         summary, _, description = operation.docstring.partition("\n\n")
         model = operation.answer if isinstance(operation.answer, type) else None
@@ -77,27 +82,25 @@ class OperationRoute(APIRoute):
             return await operation.endpoint(Call(request, query, None))
         body = await self._bodies.read(headers, request.receive)
         try:
-            document = parse(body) if body else self._missing_body()
-            validated, key = _validate_body(operation.body, document), None
-            if operation.key_rule and b"idempotency-key" in headers:
-                header = headers[b"idempotency-key"]
-                key = read_key(header, operation.key_rule, operation.path, document)
+            header = headers.get(b"idempotency-key") if operation.key_rule else None
+            data, route = body or self._missing_body(), None if header is None else self._name
+            if len(data) <= MAX_INLINE_BYTES:
+                validated, fingerprint = read_body(operation.body, data, route)
+            else:
+                reading = read_large_body(self._readers, operation.body, data, route)
+                validated, fingerprint = await Call(request, None, None).unless_abandoned(reading)
+            key = None
+            if operation.key_rule and header is not None:
+                key = Key.of(read_key(header, operation.key_rule), fingerprint)
             return await operation.endpoint(Call(request, validated, key))
         finally:
             self._bodies.release(len(body))
 
-    def _missing_body(self) -> object:
+    def _missing_body(self) -> bytes:
         if self._needs_body:
             detail = "This request needs a JSON object as its body."
             raise Refusal.without_field("invalid_request", detail)
-        return {}
-
-
-def _validate_body(model: type[Input], document: object) -> Input:
-    try:
-        return model.model_validate(document)
-    except ValidationError as failure:
-        raise refusal_of(document, failure.errors(), model.model_fields) from None
+        return b"{}"
 
 
 def _validate_query(model: type[Input], query: Mapping[str, str]) -> Input:
