@@ -11,6 +11,7 @@ from flipgames.games import GAMES
 from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
 from flipgames.server.middleware.root_path import RootPath
+from flipgames.server.middleware.shortcut import Shortcut
 from flipgames.server.routes.documents import add_documents
 from flipgames.server.routes.events import add_events_route
 from flipgames.server.routes.pages import add_pages
@@ -74,12 +75,11 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
 def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> None:
     settings = backend.settings
     limit = RateLimit(settings.rate_limit, settings.trusted_proxy) if settings.rate_limit else None
-    guards = Guards(settings.api_key, limit, BodyReader())
+    guards = Guards(settings.api_key, limit, BodyReader(), backend.replayers)
     for add_routes in _GAME_ROUTES:
         for game in games:
             add_routes(GameRoutes(app, backend, guards, game))
-    # Routes are tried in order, so the busiest go first.
-    app.router.routes.sort(key=lambda route: not getattr(route, "path", "").endswith("/actions"))
+
     add_status_routes(Routes(app, backend, guards, "Server"), games)
     if settings.test_mode:
         add_test_mode(Routes(app, backend, guards, "Test mode"))
@@ -97,6 +97,7 @@ def _add_mcp(app: FastAPI, settings: Settings) -> Callable[[], AbstractAsyncCont
 def _add_middleware(app: FastAPI, backend: Backend) -> None:
     """Each one wraps those before it. CORS is outermost, so that it covers every error."""
     settings = backend.settings
+    app.add_middleware(Shortcut, app.routes)
     app.add_middleware(RequestMonitor, backend)
     app.add_middleware(RootPath, settings.root_path)
     if settings.allowed_host:

@@ -133,6 +133,9 @@ class Sessions:
         return dumps(turn.answer(views.session(self.game, session_id, turn.run, version)))
 
     def _count(self, outcomes: Sequence[Outcome]) -> None:
+        if len(outcomes) == 1:
+            self._metrics.outcomes(self.game.id, outcomes[0]).inc()
+            return
         for outcome in set(outcomes):
             self._metrics.outcomes(self.game.id, outcome).inc(outcomes.count(outcome))
 

@@ -70,3 +70,10 @@ def test_a_mounted_application_knows_its_prefix():
     site.mount("/games", games)
     with in_process(site) as transport, Api("http://test", transport=transport) as api:
         check_links_start_with(api, "/games", via="/games")
+
+
+@pytest.mark.parametrize(
+    "tail", ["sessions//restart", "sessions/a/b/restart", "shared/x/restart", "steps/x/y"]
+)
+def test_a_post_to_a_path_that_only_resembles_a_route_finds_nothing(api, tail):
+    refused(api.post(f"/v1/games/gap-flip/{tail}"), "not_found")

@@ -75,7 +75,7 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
 
 
 def _place_for_a_newcomer(path_and_operations: tuple[str, Json]) -> int:
-    """Routes are declared with the busiest first, but are best read in the order of their use."""
+    """Routes are declared by subject, but are best read in the order of their use."""
     path = path_and_operations[0]
     first = (place for place, end in enumerate(_READ_FIRST) if path.endswith(end))
     return next(first, len(_READ_FIRST) + (SESSION not in path) + (SHARED in path))
