@@ -44,7 +44,7 @@ soak: .venv-test/installed
 # The peers get the same web stack as flipgames, so that only their own code differs.
 $(PEERS)/installed: constraints.txt
 	$(PYTHON) -m venv $(PEERS)/venv
-	$(PEERS)/venv/bin/python -m pip install --quiet openenv==0.10.0 \
+	$(PEERS)/venv/bin/python -m pip install --quiet openenv==0.10.0 minigrid==3.3.0 \
 		$$(grep -E '^(fastapi|httptools|uvicorn|uvloop)==' constraints.txt)
 	$(NPM) --prefix $(PEERS) boardgame.io@0.50.2
 	touch $@

@@ -3,10 +3,11 @@
 import platform
 import sys
 
-from benchmarks import limits, memory, report, searches, throughput
+from benchmarks import bots, limits, memory, report, searches, throughput
 
 PARTS = {
     "peers": throughput.peers,
+    "bots": bots.bots,
     "long-runs": throughput.long_runs,
     "searches": searches.searches,
     "heavy-work": searches.heavy_work,

@@ -48,7 +48,7 @@ def million() -> list[list[str]]:
         "An idle session", ["", "Bytes"], [[name, f"{n:,.0f}"] for name, n in sizes.items()]
     )
     return [
-        report.at_most("An idle campaign session", each, 1000, " bytes"),
+        report.at_most("An idle campaign session", each, 400, " bytes"),
         report.at_most("p99 with a million, to empty", full.p99 / rounds["Empty"].p99, 3),
         report.at_most("p99 while they expire, to empty", sweeping.p99 / rounds["Empty"].p99, 3),
     ]

@@ -24,7 +24,7 @@ def at_most(what: str, value: float, target: float, unit: str = "x") -> list[str
 
 
 def at_least(what: str, value: float, target: float, unit: str = "x") -> list[str]:
-    return _row(what, value, f"at least {target:g}", unit, value >= target)
+    return _row(what, value, f"at least {target:,.10g}", unit, value >= target)
 
 
 def _row(what: str, value: float, target: str, unit: str, met: bool) -> list[str]:
