@@ -1,13 +1,16 @@
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
 import pytest
 from redis.crc import key_slot
 
+from flipgames.stores.redis.database import RedisDatabase
 from tests.support.api import eventually, refused
 from tests.support.processes import RedisServer, flipgames
 from tests.support.proxy import switch
 from tests.support.samples import ENDLESS, P, campaign
+from tests.support.streams import events, news
 
 
 @pytest.fixture
@@ -120,3 +123,31 @@ def test_after_a_failover_the_server_finds_the_new_primary(serve, redis_server, 
             ]
     finally:
         new.kill()
+
+
+@pytest.mark.anyio
+async def test_news_is_pushed_for_followed_sessions_even_after_a_restart(redis_server):
+    ours, theirs = (RedisDatabase(redis_server.url, 60, 60) for _ in range(2))
+    async with asyncio.timeout(30):
+        ours.follow("a")
+        assert await ours.wait_for_news() == {"a"}
+        await asyncio.to_thread(lambda: (redis_server.kill(), redis_server.start()))
+        assert await ours.wait_for_news() == {"a"}
+        ours.follow("b")
+        assert await ours.wait_for_news() == {"b"}
+        for database, session_id in (ours, "a"), (theirs, "c"), (theirs, "b"):
+            await database.delete(session_id)
+        assert await ours.wait_for_news() == {"b"}
+        ours.unfollow("a")
+        ours.unfollow("b")
+        await asyncio.to_thread(eventually, lambda: not redis_server.client.pubsub_channels())
+    await asyncio.gather(ours.close(), theirs.close())
+
+
+def test_a_stream_hears_of_a_change_even_where_channels_are_forbidden(serve, redis_server):
+    redis_server.client.execute_command("ACL", "SETUSER", "default", "resetchannels")
+    api, other = (serve("--store", redis_server.url) for _ in range(2))
+    session = api.new(P, levels=[ENDLESS])
+    with events(api, session) as frames:
+        next(frames)
+        assert other.act(session, "A h").json()["session"] == news(frames)["session"]

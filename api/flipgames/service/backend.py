@@ -30,7 +30,7 @@ from flipgames.stores.sqlite.database import SqliteDatabase
 log = logging.getLogger("flipgames")
 
 _MIB = 1024 * 1024
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 3.0
 _SWEEP_SECONDS = 1.0
 _BETWEEN_SWEEPS_SECONDS = 0.001
 
@@ -65,8 +65,11 @@ class Backend:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         await self.store.open()
+        # The poll also renews watched sessions, so it must come often within a session's life.
+        poll_seconds = min(_POLL_SECONDS, self.settings.session_ttl / 8)
         tasks = [
-            asyncio.create_task(_repeat(self.watchers.poll, _POLL_SECONDS)),
+            asyncio.create_task(_repeat(self.watchers.pass_on_news, 0)),
+            asyncio.create_task(_repeat(self.watchers.poll, poll_seconds)),
             asyncio.create_task(_repeat(self._sweep, _SWEEP_SECONDS)),
         ]
         try:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -92,8 +92,8 @@ class Watcher:
 class Watchers:
     """All of one process's streams.
 
-    This process's changes are announced at once. Other processes' are polled for, in one query for
-    all streams: unlike a subscription, a poll loses nothing when a connection drops.
+    This process's changes are announced at once, and the store brings news of other processes'. A
+    slow poll, in one query for all streams, repairs any news that was lost.
     """
 
     def __init__(
@@ -114,6 +114,8 @@ class Watchers:
         if self._closing or self.count >= self._max_streams:
             raise Refusal("server_busy", "No more streams can be opened now. Try again shortly.")
         session_id, watcher = viewer.session_id, Watcher(self._heartbeat, viewer.link_number)
+        if session_id not in self._by_session:
+            self._store.follow(session_id)
         group = self._by_session.setdefault(session_id, set())
         group.add(watcher)
         self._renewed[session_id] = time.monotonic()
@@ -126,6 +128,7 @@ class Watchers:
             group.remove(watcher)
             if not group:
                 del self._by_session[session_id], self._renewed[session_id]
+                self._store.unfollow(session_id)
 
     def announce(self, session_id: str, record: Record) -> None:
         for watcher in self._by_session.get(session_id, ()):
@@ -140,19 +143,31 @@ class Watchers:
         for session_id in self._by_session:
             self.end(session_id, "shutting_down")
 
+    async def pass_on_news(self) -> None:
+        """Wait for news from the store, and look at what it names."""
+        session_ids = await self._store.wait_for_news()
+        if session_ids is None:
+            await self.poll()
+        else:
+            await self._refresh_all(session_ids)
+
     async def poll(self) -> None:
         """Pass on what other processes did, and renew the sessions that are being watched."""
-        marks = {}
+        marks, due, stale = {}, set(), time.monotonic() - self._ttl / 4
         for session_id, group in self._by_session.items():
+            live = [one.latest for one in group if not one.ending]
             # The lowest mark counts, because a new stream may be ahead of the others.
-            if known := [one.latest.mark for one in group if one.latest and not one.ending]:
+            if known := [record.mark for record in live if record]:
                 marks[session_id] = min(known)
-        if not marks:
-            return
-        stale = time.monotonic() - self._ttl / 4
-        due = {session_id for session_id in marks if self._renewed[session_id] < stale}
-        changed = await self._store.changed_elsewhere(marks)
-        await asyncio.gather(*map(self._refresh, due.union(changed)))
+            # A stream that is still opening may have read the session just before a change.
+            if live and (not known or self._renewed[session_id] < stale):
+                due.add(session_id)
+        await self._refresh_all(
+            due.union(await self._store.changed_elsewhere(marks) if marks else ())
+        )
+
+    async def _refresh_all(self, session_ids: Iterable[str]) -> None:
+        await asyncio.gather(*map(self._refresh, session_ids))
 
     async def _refresh(self, session_id: str) -> None:
         with suppress(Refusal):  # The next poll tries again.

@@ -1,6 +1,6 @@
 """What every store offers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from flipgames.engine.game import Outcome, Run
@@ -111,6 +111,17 @@ class Store(Protocol):
 
     async def read_scorecard(self, scorecard_id: str) -> Results | None:
         """This does not renew it."""
+
+    def follow(self, session_id: str) -> None:
+        """Ask for news of what other processes do to this session."""
+
+    def unfollow(self, session_id: str) -> None: ...
+
+    async def wait_for_news(self) -> Collection[str] | None:
+        """Followed sessions that may have changed, or None if any of them may have.
+
+        News can be lost, so it is only a reason to look sooner.
+        """
 
     async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
         """Those sessions that another process has moved from these marks, or removed."""

@@ -1,6 +1,6 @@
 """The part of a journaled store that differs between SQLite and Redis."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from flipgames.stores.journal.format import Entry, JournalEnd
@@ -112,6 +112,12 @@ class Database(Protocol):
         """False if the card's id is taken."""
 
     async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None: ...
+
+    def follow(self, session_id: str) -> None: ...
+
+    def unfollow(self, session_id: str) -> None: ...
+
+    async def wait_for_news(self) -> Collection[str] | None: ...
 
     async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
         """Of those sessions that exist. This renews none of them."""

@@ -1,7 +1,7 @@
 """A store that many processes share. This package's docstring says how it works."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from functools import partial, reduce
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
@@ -148,6 +148,15 @@ class JournaledStore(Store):
         scorecard = read_scorecard(stored.description)
         episodes = [read_extras(stored.episodes[session_id]) for session_id in scorecard.sessions]
         return Results(scorecard, [extras.tally for extras in episodes if extras.tally])
+
+    def follow(self, session_id: str) -> None:
+        self._database.follow(session_id)
+
+    def unfollow(self, session_id: str) -> None:
+        self._database.unfollow(session_id)
+
+    async def wait_for_news(self) -> Collection[str] | None:
+        return await self._database.wait_for_news()
 
     async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
         stored = {

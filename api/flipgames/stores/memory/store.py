@@ -1,4 +1,4 @@
-"""The memory store. No method awaits, so each is atomic."""
+"""The memory store. No method that reads or writes awaits, so each is atomic."""
 
 import asyncio
 import secrets
@@ -107,6 +107,15 @@ class MemoryStore(Store):
             return False
         self._drop(session_id)
         return True
+
+    def follow(self, session_id: str) -> None:
+        pass
+
+    def unfollow(self, session_id: str) -> None:
+        pass
+
+    async def wait_for_news(self) -> None:
+        await asyncio.Future()  # No other process can change anything here.
 
     async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
         return []

@@ -1,6 +1,5 @@
 """Journals in Redis or Valkey, shared by any number of servers."""
 
-import asyncio
 import logging
 import re
 import secrets
@@ -31,11 +30,12 @@ from flipgames.stores.journal.database import (
 )
 from flipgames.stores.journal.format import FORMAT_VERSION, JournalEnd
 from flipgames.stores.redis import scripts
+from flipgames.stores.redis.news import News
+from flipgames.stores.redis.pipeline import Pipeline
 from flipgames.stores.redis.url import connection_pool
 
 log = logging.getLogger("flipgames")
 
-_TIMEOUT_SECONDS = 2.0
 _COUNT_KEPT_SECONDS = 15.0
 _SECRET = "flipgames:secret"
 _HEAD = re.compile(rb"(\d+) (\d+) .*\n(.*)")
@@ -46,7 +46,8 @@ def key(id: str, part: str) -> str:
 
 
 def _keys_of(session_id: str) -> list[str]:
-    return [key(session_id, part) for part in scripts.PARTS]
+    start = key(session_id, "")
+    return [start + part for part in scripts.PARTS]
 
 
 @cache
@@ -67,11 +68,15 @@ class RedisDatabase(Database):
         self._count_is_good_until = 0.0
         self._failing = False
         self._redis = Redis.from_pool(connection_pool(url))
+        self._pipeline = Pipeline(self._redis.connection_pool)
+        self._news = News(self._redis)
 
     async def open(self) -> None:
         """Connections are made as they are needed, so a server can start before Redis does."""
 
     async def close(self) -> None:
+        await self._news.close()
+        await self._pipeline.close()
         await self._redis.aclose()
 
     async def insert(self, session: NewSession) -> bool:
@@ -112,14 +117,23 @@ class RedisDatabase(Database):
         levels = journal.levels if isinstance(journal, Rewrite) else b""
         keys = _keys_of(session_id)
         values = [expected.stamp, text, end.stamp, version, extras]
-        values += [receipt or b"", dictionary or b"", levels]
+        values += [receipt or b"", dictionary or b"", levels, self._news.sender]
         if scorecard:
             keys.append(key(scorecard, "scorecard"))
             values += [self._scorecard_ttl, session_id]
         return bool(await self._script(scripts.WRITE, keys, *values))
 
     async def delete(self, session_id: str) -> bool:
-        return bool(await self._script(scripts.DELETE, _keys_of(session_id)))
+        return bool(await self._script(scripts.DELETE, _keys_of(session_id), self._news.sender))
+
+    def follow(self, session_id: str) -> None:
+        self._news.follow(key(session_id, "head"), session_id)
+
+    def unfollow(self, session_id: str) -> None:
+        self._news.unfollow(key(session_id, "head"))
+
+    async def wait_for_news(self) -> set[str]:
+        return await self._news.wait()
 
     async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
         heads = await self._call("MGET", *(key(session_id, "head") for session_id in session_ids))
@@ -138,8 +152,8 @@ class RedisDatabase(Database):
             cursor, count = None, 0
             while cursor != 0:
                 scan = ("SCAN", cursor or 0, "MATCH", key("*", "head"), "COUNT", 1000)
-                cursor, heads = await self._call(*scan)
-                count += len(heads)
+                next_cursor, heads = await self._call(*scan)
+                cursor, count = int(next_cursor), count + len(heads)
             self._count = count
             self._count_is_good_until = time.monotonic() + _COUNT_KEPT_SECONDS
         return self._count
@@ -162,8 +176,7 @@ class RedisDatabase(Database):
 
     async def _call(self, *command: object) -> Any:
         try:
-            async with asyncio.timeout(_TIMEOUT_SECONDS):
-                reply = await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+            reply = await self._pipeline.send(command)
         except NoScriptError:
             raise
         except OutOfMemoryError:

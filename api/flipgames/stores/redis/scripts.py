@@ -7,6 +7,8 @@ A session's script gets its four keys, and its time to live in milliseconds as A
     journal   a string that only grows, until it is written afresh
     receipts  a list of the most recent ones
 
+Each write is announced on a channel that has the head's name.
+
 A scorecard is one hash. It has its description under "card", and under the id of each of its
 sessions that session's extras.
 
@@ -30,6 +32,10 @@ local function renew()
 end
 local function set_head(version, stamp, extras)
     redis.call('SET', head, '{FORMAT_VERSION} ' .. version .. ' ' .. stamp .. extras)
+end
+-- An access list may forbid channels. Streams then go by their slow poll.
+local function announce(sender)
+    redis.pcall('PUBLISH', head, sender)
 end
 local function insert(game, levels, origin, entry, stamp, extras)
     redis.call('SET', journal, entry)
@@ -75,7 +81,7 @@ return 1
 
 # For a session on a scorecard, that is a fifth key, and two more values follow.
 WRITE = f"""{_COMMON}
-local expected, entry, new_stamp, new_version, new_extras, receipt, dictionary, levels =
+local expected, entry, new_stamp, new_version, new_extras, receipt, dictionary, levels, sender =
     unpack(ARGV, 2)
 if not exists or stamp ~= expected then return 0 end
 if levels == '' then
@@ -89,12 +95,13 @@ if receipt ~= '' then
     redis.call('LTRIM', receipts, -{MAX_RECEIPTS}, -1)
 end
 if dictionary ~= '' then redis.call('HSET', opening, 'dictionary', dictionary) end
-local card, card_ttl, session_id = KEYS[5], ARGV[10], ARGV[11]
+local card, card_ttl, session_id = KEYS[5], ARGV[11], ARGV[12]
 if card and redis.call('HEXISTS', card, session_id) == 1 then
     redis.call('HSET', card, session_id, new_extras)
     redis.call('PEXPIRE', card, card_ttl)
 end
 set_head(new_version, new_stamp, new_extras)
+announce(sender)
 renew()
 return 1
 """
@@ -129,5 +136,6 @@ FETCH_SCORECARD = "return redis.call('HGETALL', KEYS[1])"
 
 DELETE = f"""{_COMMON}
 redis.call('DEL', unpack(KEYS))
+announce(ARGV[2])
 return exists and 1 or 0
 """

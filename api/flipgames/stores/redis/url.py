@@ -10,7 +10,6 @@ from redis.exceptions import RedisError
 
 from flipgames.errors.fatal import StoreError
 
-_CONNECTIONS = 64
 # redis-py passes on any option that it has no parser for as text, which suits only these.
 _TEXT_OPTIONS = {
     *("host", "port", "username", "password", "client_name", "lib_name", "lib_version"),
@@ -26,7 +25,6 @@ def connection_pool(url: str) -> BlockingConnectionPool:
         # client's idempotency key can settle that.
         pool = BlockingConnectionPool.from_url(
             url,
-            max_connections=_CONNECTIONS,
             timeout=None,
             socket_timeout=None,
             retry=Retry(NoBackoff(), 0),

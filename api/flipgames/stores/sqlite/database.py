@@ -30,6 +30,7 @@ from flipgames.stores.sqlite.thread import ConnectionThread
 
 # A scorecard goes with up to a hundred episodes.
 _MAX_SWEPT_AT_ONCE: dict[Table, int] = {"sessions": 50, "scorecards": 2}
+_NEWS_SECONDS = 0.05
 # A nearly full disk may take a small write and refuse a move, which changes several pages.
 _PROBE_BYTES = 48 * 1024
 
@@ -51,6 +52,8 @@ class SqliteDatabase(Database):
         self._scorecard_ttl = scorecard_ttl
         self._max_sessions = max_sessions
         self._sync = sync
+        self._followed = 0
+        self._data_version = 0
 
     async def open(self) -> None:
         await asyncio.to_thread(prepare, self._path)
@@ -154,6 +157,20 @@ class SqliteDatabase(Database):
         return await self._writer.run(
             lambda db: db.execute(query, (session_id, self._expiry.cutoff())).rowcount > 0
         )
+
+    def follow(self, session_id: str) -> None:
+        self._followed += 1
+
+    def unfollow(self, session_id: str) -> None:
+        self._followed -= 1
+
+    async def wait_for_news(self) -> None:
+        """SQLite sends no news, but one number says whether anything at all has been committed."""
+        seen = self._data_version
+        while self._data_version == seen:
+            await asyncio.sleep(_NEWS_SECONDS)
+            if self._followed:
+                self._data_version = await self._reader.run(queries.data_version)
 
     async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
         return await self._reader.run(

@@ -29,6 +29,10 @@ def count(db: Connection, table: Table) -> int:
     return int(db.execute(f"SELECT {table} FROM store").fetchone()[0])
 
 
+def data_version(db: Connection) -> int:
+    return int(db.execute("PRAGMA data_version").fetchone()[0])
+
+
 def is_taken(db: Connection, table: Table, id: str, cutoff: float) -> bool:
     db.execute(f"DELETE FROM {table} WHERE id = ? AND expires <= ?", (id, cutoff))
     return bool(db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (id,)).fetchall())

@@ -1,0 +1,70 @@
+"""Sending commands to Redis in batches."""
+
+import asyncio
+from typing import Any
+
+from hiredis import pack_command
+from redis.asyncio import ConnectionPool
+from redis.exceptions import ResponseError
+
+_TIMEOUT_SECONDS = 2.0
+
+_Batch = list[tuple[bytes, asyncio.Future[Any]]]
+
+
+class Pipeline:
+    """Commands that arrive while a batch is out share the next one.
+
+    Taking a connection, writing and waking up for a reply cost several times what a move does, and
+    a batch pays for them once.
+    """
+
+    def __init__(self, pool: ConnectionPool) -> None:
+        self._pool = pool
+        self._waiting: _Batch = []
+        self._running: asyncio.Task[None] | None = None
+
+    def send(self, command: tuple[Any, ...]) -> asyncio.Future[Any]:
+        reply = asyncio.get_running_loop().create_future()
+        self._waiting.append((pack_command(command), reply))
+        if self._running is None:
+            self._running = asyncio.create_task(self._drain())
+        return reply
+
+    async def close(self) -> None:
+        if self._running:
+            self._running.cancel()
+            await asyncio.wait([self._running])
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            try:
+                async with asyncio.timeout(_TIMEOUT_SECONDS):
+                    await self._exchange(batch)
+            except Exception as error:
+                # Those that came meanwhile fail too, or each batch would wait for its own timeout.
+                failed, self._waiting = batch + self._waiting, []
+                for _, reply in failed:
+                    if not reply.done():
+                        reply.set_exception(error)
+        self._running = None
+
+    async def _exchange(self, batch: _Batch) -> None:
+        connection = await self._pool.get_connection()  # type: ignore[no-untyped-call]
+        try:
+            await connection.send_packed_command(b"".join([packed for packed, _ in batch]))
+            for _, reply in batch:
+                try:
+                    value = await connection.read_response()
+                except ResponseError as error:
+                    if not reply.done():
+                        reply.set_exception(error)
+                else:
+                    if not reply.done():
+                        reply.set_result(value)
+        except BaseException:
+            await connection.disconnect(nowait=True)  # Replies may still be on their way.
+            raise
+        finally:
+            await self._pool.release(connection)
