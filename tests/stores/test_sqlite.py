@@ -176,3 +176,20 @@ def test_workers_are_warned_of_an_sqlite_with_the_wal_reset_bug(serve, path):
     assert serve("--store", f"sqlite:///{path}").log.read_text() == ""
     log = serve("--store", f"sqlite:///{path}", "--workers", 2).log.read_text()
     assert log.count("WAL-reset") == has_wal_reset_bug(sqlite3.sqlite_version_info)
+
+
+@pytest.mark.anyio
+async def test_a_long_journal_is_swept_in_pieces_and_is_gone_from_the_first(backend, path):
+    player = await backend(f"sqlite:///{path}")
+    session = await player.new()
+    for _ in range(30):
+        await player.batch(session, ["A h"] * 1000)
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("UPDATE sessions SET expires = 1")
+        rows = []
+        while await player.store.sweep():
+            # This is a renewal that another process still owed.
+            db.execute("UPDATE sessions SET expires = 1e12 WHERE id = ?", [session])
+            assert await player.store.read(session) is None
+            rows.append(db.execute("SELECT count(*) FROM journal").fetchone()[0])
+    assert (rows[0] > 0, await player.store.count()) == (True, 0)

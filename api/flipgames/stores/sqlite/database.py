@@ -28,8 +28,6 @@ from flipgames.stores.sqlite.file import connect, prepare
 from flipgames.stores.sqlite.queries import Table
 from flipgames.stores.sqlite.thread import ConnectionThread
 
-# A scorecard goes with up to a hundred episodes.
-_MAX_SWEPT_AT_ONCE: dict[Table, int] = {"sessions": 50, "scorecards": 2}
 _NEWS_SECONDS = 0.05
 # A nearly full disk may take a small write and refuse a move, which changes several pages.
 _PROBE_BYTES = 48 * 1024
@@ -200,15 +198,11 @@ class SqliteDatabase(Database):
         cutoff = self._expiry.cutoff
         if not await self._reader.run(lambda db: queries.has_expired(db, table, cutoff())):
             return False
-        dropped = await self._writer.run(lambda db: self._drop_expired(db, table))
-        return dropped == _MAX_SWEPT_AT_ONCE[table]
-
-    def _drop_expired(self, db: Connection, table: Table) -> int:
-        return queries.drop_expired(db, table, self._expiry.cutoff(), _MAX_SWEPT_AT_ONCE[table])
+        return await self._writer.run(lambda db: queries.drop_expired(db, table, cutoff()))
 
     def _make_room(self, db: Connection, table: Table, needed: int) -> bool:
         while queries.count(db, table) + needed > self._max_sessions:
-            if not self._drop_expired(db, table):
+            if not queries.drop_expired(db, table, self._expiry.cutoff()):
                 return False
         return True
 

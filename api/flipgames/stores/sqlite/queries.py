@@ -22,6 +22,9 @@ from flipgames.stores.receipts import MAX_RECEIPTS
 Table = Literal["sessions", "scorecards"]
 """Those whose rows have an id and expire."""
 
+# This much of a journal is at most about a thousand rows, and as many receipts.
+_SWEPT_BYTES = 24 * 1024
+
 _APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
 
 
@@ -44,9 +47,32 @@ def has_expired(db: Connection, table: Table, cutoff: float) -> bool:
     )
 
 
-def drop_expired(db: Connection, table: Table, cutoff: float, limit: int) -> int:
-    expired = f"SELECT rowid FROM {table} WHERE expires <= ? LIMIT ?"
-    return db.execute(f"DELETE FROM {table} WHERE rowid IN ({expired})", (cutoff, limit)).rowcount
+def drop_expired(db: Connection, table: Table, cutoff: float) -> bool:
+    """Do a few milliseconds' worth, since moves wait behind it. False if nothing had expired."""
+    if table == "sessions":
+        return _drop_expired_sessions(db, cutoff)
+    expired = "SELECT rowid FROM scorecards WHERE expires <= ? LIMIT 2"
+    return db.execute(f"DELETE FROM scorecards WHERE rowid IN ({expired})", [cutoff]).rowcount > 0
+
+
+def _drop_expired_sessions(db: Connection, cutoff: float) -> bool:
+    query = "SELECT session, size FROM sessions WHERE expires <= ? ORDER BY expires LIMIT 50"
+    expired, left = db.execute(query, [cutoff]).fetchall(), _SWEPT_BYTES
+    for session, size in expired:
+        if size > _SWEPT_BYTES:
+            _shorten(db, session, size - _SWEPT_BYTES)
+        else:
+            db.execute("DELETE FROM sessions WHERE session = ?", [session])
+        if (left := left - size) <= 0:
+            break
+    return bool(expired)
+
+
+def _shorten(db: Connection, session: int, size: int) -> None:
+    """What is left is no journal, so the row first loses its id, and nothing can renew it."""
+    query = "UPDATE sessions SET id = randomblob(16), expires = 0, size = ? WHERE session = ?"
+    db.execute(query, (size, session))
+    db.execute("DELETE FROM journal WHERE session = ? AND size > ?", (session, size))
 
 
 def insert_session(db: Connection, session: NewSession, deadline: float) -> None:
