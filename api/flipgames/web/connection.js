@@ -89,7 +89,7 @@ export class Connection {
 
   // An answer and the socket race each other, and the version says which is newer.
   #acceptIfNewer(session) {
-    if (session.version > this.session.version) this.#accept(session);
+    if (!this.session || session.version > this.session.version) this.#accept(session);
   }
 
   #accept(session) {
