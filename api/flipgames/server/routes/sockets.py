@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
@@ -116,9 +116,8 @@ class _Connection:
             session_id, version = self.viewer.session_id, frame.expected_version
             made = await self.sessions.change(session_id, play, version, key)
             # A retry's answer is an old one, so it does not show the record as it is now.
-            return frames.result(
-                made.answer, frame.request_id
-            ), made.record if made.outcomes else None
+            shown = made.record if made.outcomes else None
+            return frames.result(made.answer, frame.request_id), shown
         except ValidationError as error:
             refusal = refusal_of(document, error.errors())
         except Refusal as refused:
@@ -134,16 +133,7 @@ def _key_of(text: str, frame: object) -> Key:
     assert isinstance(frame, dict)
     body = {name: frame[name] for name in ("action", "expected_version") if name in frame}
     route = "actions" if frame["type"] == "action" else "restart"
-    is_plain = (
-        body.keys() == {"action"} and type(body["action"]) is str and len(body["action"]) < 32
-    )
-    fingerprint = _fingerprint_of_move(body["action"]) if is_plain else fingerprint_of(route, body)
-    return Key.of(unquote_key(text), fingerprint)
-
-
-@lru_cache(256)
-def _fingerprint_of_move(action: str) -> bytes:
-    return fingerprint_of("actions", {"action": action})
+    return Key.of(unquote_key(text), fingerprint_of(route, body))
 
 
 def request_id_of(document: object) -> str | int | None:
