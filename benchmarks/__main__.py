@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import bots, limits, memory, report, searches, throughput
+from benchmarks import bots, limits, memory, pauses, report, searches, sharing, throughput
 
 PARTS = {
     "peers": throughput.peers,
@@ -11,6 +11,8 @@ PARTS = {
     "long-runs": throughput.long_runs,
     "searches": searches.searches,
     "heavy-work": searches.heavy_work,
+    "pauses": pauses.pauses,
+    "sharing": sharing.sharing,
     "million": memory.million,
     "limits": limits.limits,
     "soak": memory.soak,

@@ -1,6 +1,5 @@
 """What a session costs in memory, a million at once, and a soak."""
 
-import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,16 +9,12 @@ from websockets.sync.client import connect
 from benchmarks import report, sockets
 from benchmarks.load import Round, wrk
 from benchmarks.servers import Server, flipgames, peer
-from benchmarks.workloads import GAME, ROOM, TEXT_FLIPS, metrics, moves, new_sessions
+from benchmarks.workloads import GAME, ROOM, TEXT_FLIPS, gauge, moves, new_sessions
 from flipgames.client import Client
 
 _MILLION = 1_000_000
 _TTL = 400
 _SOAK_MINUTES = 5
-
-
-def _gauge(server: Server, name: str) -> int:
-    return int(float(re.findall(rf"^{name} (\S+)", metrics(server), re.MULTILINE)[0]))
 
 
 def million() -> list[list[str]]:
@@ -31,7 +26,7 @@ def million() -> list[list[str]]:
 
         rounds = {"Empty": play()}
         began, before, filling = time.monotonic(), server.memory(), []
-        while (held := _gauge(server, "flipgames_sessions")) < _MILLION:
+        while (held := gauge(server, "flipgames_sessions")) < _MILLION:
             if time.monotonic() > began + _TTL - 30:
                 raise RuntimeError("This machine cannot make a million sessions before they expire")
             filling.append(wrk(server, [(f"{GAME}/sessions", {})], 5))
@@ -40,7 +35,7 @@ def million() -> list[list[str]]:
         rounds[f"Holding {held:,}"] = full = play()
         time.sleep(began + _TTL + 1 - time.monotonic())
         sweeping = play()
-        rounds[f"While {held - _gauge(server, 'flipgames_sessions'):,} expire"] = sweeping
+        rounds[f"While {held - gauge(server, 'flipgames_sessions'):,} expire"] = sweeping
     rows = [[name, f"{one.p99:.2f}", f"{one.worst:.0f}"] for name, one in rounds.items()]
     report.table("A million sessions", ["", "p99, ms", "Worst, ms"], rows)
     sizes = {"flipgames": each, "boardgame.io": _boardgame_session(), "OpenEnv": _openenv_session()}
@@ -80,7 +75,7 @@ def soak() -> list[list[str]]:
             sizes.append(server.memory() / 2**20)
         lives = sum(client.result() for client in clients)  # Any error ends the benchmark here.
         time.sleep(1)
-        left = _gauge(server, "flipgames_sessions") + _gauge(server, "flipgames_streams")
+        left = gauge(server, "flipgames_sessions") + gauge(server, "flipgames_streams")
     row = [f"{lives:,}", ", ".join(f"{size:.1f}" for size in sizes), str(left)]
     report.table("Soak", ["Sessions", "MiB after each minute", "Sessions and streams left"], [row])
     return [

@@ -96,13 +96,25 @@ def peer(name: str) -> Iterator[Server]:
 
 
 @contextmanager
+def store_url(store: str, folder: str) -> Iterator[str]:
+    if store == "Redis":
+        os.sched_setaffinity(0, {LOAD_CORE})
+        with redis(folder, free_port()) as started:
+            yield f"redis://127.0.0.1:{started.port}"
+    else:
+        yield f"sqlite:///{folder}/games.db" if store == "SQLite" else "memory"
+
+
+@contextmanager
+def serving(url: str, *flags: str) -> Iterator[Server]:
+    with launch("--store", url, *flags) as started:
+        yield Server(int(started.url.rpartition(":")[2]), psutil.Process(started.process.pid))
+
+
+@contextmanager
 def flipgames(store: str, *flags: str) -> Iterator[Server]:
     with ExitStack() as stack:
-        folder = stack.enter_context(TemporaryDirectory())
-        url = f"sqlite:///{folder}/games.db" if store == "SQLite" else "memory"
-        if store == "Redis":
-            os.sched_setaffinity(0, {LOAD_CORE})
-            url = f"redis://127.0.0.1:{stack.enter_context(redis(folder, free_port())).port}"
+        url = stack.enter_context(store_url(store, stack.enter_context(TemporaryDirectory())))
         with _on_server_core():
-            started = stack.enter_context(launch("--store", url, *flags))
-        yield Server(int(started.url.rpartition(":")[2]), psutil.Process(started.process.pid))
+            server = stack.enter_context(serving(url, *flags))
+        yield server

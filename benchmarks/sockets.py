@@ -136,3 +136,16 @@ def memory_while_connected(server: Server, players: Sequence[Player]) -> int:
             return server.memory()
 
     return uvloop.run(run())
+
+
+def share_of_a_core(server: Server, players: Sequence[Player], seconds: int) -> float:
+    """What the server uses while these players are connected and do nothing."""
+
+    async def run() -> float:
+        async with _connected(server, players, []):
+            await asyncio.sleep(1)
+            before = server.cpu_seconds()
+            await asyncio.sleep(seconds)
+            return (server.cpu_seconds() - before) / seconds
+
+    return uvloop.run(run())

@@ -65,6 +65,10 @@ def metrics(server: Server) -> str:
     return httpx.get(f"{server.url}/metrics", timeout=60).text
 
 
+def gauge(server: Server, name: str) -> int:
+    return int(float(re.findall(rf"^{name} (\S+)", metrics(server), re.MULTILINE)[0]))
+
+
 def check_all_were_moves(server: Server) -> None:
     """A no-op is cheaper than a move, so one would flatter the figures."""
     outcomes = set(re.findall(r'outcome="(\w+)"', metrics(server)))
