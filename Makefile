@@ -3,7 +3,7 @@ TOOLS := .venv-test/bin
 PEERS := benchmarks/.peers
 NPM := npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 
-.PHONY: run test lint schemas node-tools bench soak
+.PHONY: run test quick lint schemas node-tools bench soak
 
 # Flags go in ARGS: make run ARGS="--port 9000"
 run: .venv-run/installed
@@ -11,6 +11,15 @@ run: .venv-run/installed
 
 test: .venv-test/installed
 	$(TOOLS)/pytest --numprocesses 2 $(ARGS)
+
+# The rules, the routes on one shared server, and the parts that need no server.
+QUICK := $(addprefix tests/,engine errors files games/test_boards.py games/test_every_game.py \
+	games/test_gap_flip.py games/test_gravity_flip.py agents/test_prompts.py agents/test_replies.py \
+	contract/test_dicts.py server/routes/test_playing.py server/routes/test_progress.py \
+	server/routes/test_replays.py server/routes/test_retries.py test_public_surface.py test_sim.py)
+
+quick: .venv-test/installed
+	$(TOOLS)/pytest --numprocesses 2 $(QUICK) $(ARGS)
 
 lint: .venv-test/installed tests/web/node_modules
 	$(TOOLS)/ruff check
