@@ -6,14 +6,21 @@ import json
 import math
 import tracemalloc
 from contextlib import suppress
+from functools import partial
 from uuid import uuid4
 
 import pytest
 
 from flipgames.errors.refusal import Refusal
+from flipgames.games import GAMES
+from flipgames.service import turns
+from flipgames.service.backend import Backend
 from flipgames.service.scorecards import ScorecardPlan
+from flipgames.service.sessions import ranked
+from flipgames.service.settings import Settings
 from flipgames.stores.base import Record
 from flipgames.stores.memory.store import MemoryStore
+from flipgames.stores.receipts import Key
 from tests.support.samples import ENDLESS, GAP, GRAVITY, MIRROR, WORST, campaign, open_run
 
 pytestmark = pytest.mark.anyio
@@ -108,9 +115,9 @@ async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fil
             for number in range(10_000):
                 await fill(player, number)
         used = traced() - before
-        for session in list(player.store._entries):
+        for session in [one for shard in player.store._records._shards for one in shard]:
             assert await player.store.delete(session)
-        player.store._scorecards._clock = lambda: math.inf
+        player.store._cards._clock = lambda: math.inf
         while await player.store.sweep():
             pass
         left = traced() - before
@@ -119,6 +126,27 @@ async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fil
     assert BUDGET / 10 < used <= BUDGET
     assert player.store._usage.total == 0
     assert left < BUDGET / 8  # A dict keeps its table after its items have gone.
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
+async def test_played_sessions_give_the_garbage_collector_nothing_to_look_at(game):
+    backend = Backend(Settings(), [game])
+    sessions, start = backend.sessions[game.id], game.start(backend.campaigns[game.id])
+
+    async def objects_after(count):
+        for number in range(count):
+            session = uuid4().hex
+            await backend.store.create(
+                session, ranked(game, start, 500) if number % 2 else Record(start)
+            )
+            play = partial(turns.batch, game.actions * 2)
+            await sessions.change(session, play, key=Key.of(session, bytes(8)))
+        await asyncio.sleep(0.01)
+        gc.collect()
+        return len(gc.get_objects())
+
+    few = await objects_after(10)
+    assert await objects_after(1000) - few < 100
 
 
 async def test_when_it_is_full_a_refused_move_changes_nothing_and_undo_still_works(backend):

@@ -10,6 +10,7 @@ from flipgames.engine.pictures import Picture
 from flipgames.engine.prompts import Wording
 from flipgames.engine.search import Solution
 from flipgames.engine.seeded_random import SeededRandom
+from flipgames.engine.value import Value
 
 Difficulty = Literal["easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
@@ -60,7 +61,7 @@ class GameModels(NamedTuple):
     """The annotation of the canonical form, in which the server lists actions."""
 
 
-class View(NamedTuple):
+class View(Value):
     """What a session shows of its run, as JSON values."""
 
     state: Mapping[str, object]

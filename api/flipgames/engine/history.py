@@ -3,24 +3,21 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from flipgames.engine.value import Value
+
 _CHUNK = 64
 
 
-class History:
+class History(Value, eq=False):
     """An immutable stack whose push and pop cost the same at any length.
 
     It is a chain of short tuples: histories share all but their newest one, and an action takes
     little more room than a pointer.
     """
 
-    __slots__ = ("_length", "newest", "older")
-
-    def __init__(
-        self, older: "History | None" = None, newest: tuple[str, ...] = (), length: int = 0
-    ) -> None:
-        self.older = older
-        self.newest = newest
-        self._length = length
+    older: "History | None" = None
+    newest: tuple[str, ...] = ()
+    length: int = 0
 
     @staticmethod
     def of(actions: Sequence[str]) -> "History":
@@ -36,8 +33,8 @@ class History:
 
     def push(self, action: str) -> "History":
         if len(self.newest) == _CHUNK:
-            return History(self, (action,), self._length + 1)
-        return History(self.older, self.newest + (action,), self._length + 1)  # noqa: RUF005 - faster
+            return History(self, (action,), self.length + 1)
+        return History(self.older, self.newest + (action,), self.length + 1)  # noqa: RUF005 - faster
 
     def drop(self, count: int) -> "History":
         """The history without its last `count` actions."""
@@ -49,7 +46,7 @@ class History:
         return History(history.older, history.newest[:kept], len(history) - count)
 
     def __len__(self) -> int:
-        return self._length
+        return self.length
 
     def __iter__(self) -> Iterator[str]:
         chunks = []

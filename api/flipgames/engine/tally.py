@@ -5,11 +5,13 @@ from hashlib import sha256
 from statistics import fmean
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from orjson import OPT_SORT_KEYS, dumps, loads
 
 from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.pack import Pack
 from flipgames.engine.runs import levels_cleared
+from flipgames.engine.value import Value
 
 
 class LevelTally(NamedTuple):
@@ -24,16 +26,16 @@ class LevelTally(NamedTuple):
         return min(1.0, self.par / self.actions) if self.cleared else 0.0
 
 
-class Tally(NamedTuple):
+class Tally(Value):
     """All that was played, including what undo and restart took back. Its fields are stored."""
 
     max_actions: int
-    pars: Sequence[int | None]
+    pars: tuple[int | None, ...]
     levels_digest: str
     started_at: float
     last_action_at: float | None = None
     actions: int = 0
-    cleared: Sequence[int] = ()
+    cleared: tuple[int, ...] = ()
     """The actions that each level took to clear for the first time. Levels clear in order."""
     uncleared: int = 0
     """The actions spent so far on the level after those."""
@@ -62,7 +64,8 @@ class Tally(NamedTuple):
                 cleared, uncleared = (*cleared, uncleared), 0
             completed = completed or after.status == "completed"
             run = after
-        return self._replace(
+        return replace(
+            self,
             # Another server's clock may have been ahead of this one's.
             last_action_at=max(now, self.last_action_at or self.started_at),
             actions=self.actions + len(trail),

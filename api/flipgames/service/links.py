@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from secrets import compare_digest
 
+from msgspec.structs import replace
+
 from flipgames.engine.game import AnyGame
 from flipgames.errors.refusal import Refusal
 from flipgames.service.ids import new_share_id, session_behind
@@ -25,7 +27,7 @@ class Links:
         def shared(extras: Extras) -> Extras:
             if extras.share_id:
                 return extras
-            return extras._replace(share_id=new_share_id(secret, session_id))
+            return replace(extras, share_id=new_share_id(secret, session_id))
 
         share_id = (await self._change(session_id, shared)).extras.share_id
         assert share_id is not None
@@ -35,7 +37,7 @@ class Links:
         def revoked(extras: Extras) -> Extras:
             if not extras.share_id:
                 return extras
-            return extras._replace(share_id=None, revocations=extras.revocations + 1)
+            return replace(extras, share_id=None, revocations=extras.revocations + 1)
 
         self._watchers.announce(session_id, await self._change(session_id, revoked))
 
@@ -57,7 +59,7 @@ class Links:
             if record.run.pack.game != self._game.id:
                 raise session_not_found()
             if (extras := edit(record.extras)) is not record.extras:
-                record = record._replace(extras=extras)
+                record = replace(record, extras=extras)
             return Change(record, Appended(()), b"")
 
         change = await self._store.update(session_id, decide)

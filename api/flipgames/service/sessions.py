@@ -3,6 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable, Sequence
 
+from msgspec.structs import replace
 from orjson import dumps
 
 from flipgames.contract.dicts import SessionDict
@@ -39,7 +40,7 @@ class Sessions:
             record = await open_record()
             answer = dumps(self.show(session_id, record))
             if key:
-                record = record._replace(receipts=Receipts(Receipt.of(key, answer)))
+                record = replace(record, receipts=Receipts(Receipt.of(key, answer)))
             if await self._store.create(session_id, record):
                 return session_id, answer
 
@@ -90,12 +91,15 @@ class Sessions:
                 return Change(record, Appended(()), _first_answer(key, *found))
             self._check_version(session_id, record, expected_version)
             turn = play(self.game, record.run)
-            run, version, receipts, extras = record
-            version += turn.changed
+            version, receipts, extras = (
+                record.version + turn.changed,
+                record.receipts,
+                record.extras,
+            )
             if extras.tally:
-                trail = turn.trail(self.game, run)
+                trail = turn.trail(self.game, record.run)
                 self._check_limit(session_id, record, extras.tally, len(trail))
-                extras = extras._replace(tally=extras.tally.after(run, trail, time.time()))
+                extras = replace(extras, tally=extras.tally.after(record.run, trail, time.time()))
             answer = self._answer(session_id, turn, version)
             if key:
                 receipts = receipts.remember(key, answer)

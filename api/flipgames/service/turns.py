@@ -1,16 +1,16 @@
 """What each kind of request does to a run. All of it is pure."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from flipgames.contract.dicts import BatchResultDict, OutcomeDict, ResultDict, SessionDict
 from flipgames.engine.game import AnyGame, Outcome, Run
 from flipgames.engine.runs import RESTART, play
+from flipgames.engine.value import Value
 from flipgames.service import views
 from flipgames.stores.base import Appended, Edit, Replaced
 
 
-class SingleTurn(NamedTuple):
+class SingleTurn(Value):
     """An action, a restart or a load."""
 
     run: Run
@@ -37,7 +37,7 @@ class SingleTurn(NamedTuple):
         }
 
 
-class BatchTurn(NamedTuple):
+class BatchTurn(Value):
     run: Run
     edit: Edit
     changed: bool

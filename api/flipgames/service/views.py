@@ -29,14 +29,14 @@ def summary(game: AnyGame, root: str) -> GameSummaryDict:
 
 
 def session(game: AnyGame, session_id: str, run: Run, version: int) -> SessionDict:
-    state, legal_actions, status_text = game.describe(run)
+    view = game.describe(run)
     return {
         "id": session_id,
         "game": game.id,
         "version": version,
-        "state": state,
-        "legal_actions": legal_actions,
-        "status_text": status_text,
+        "state": view.state,
+        "legal_actions": view.legal_actions,
+        "status_text": view.status_text,
     }
 
 

@@ -1,15 +1,16 @@
 """What every store offers."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Protocol
 
 from flipgames.engine.game import Outcome, Run
 from flipgames.engine.tally import Tally
+from flipgames.engine.value import Value
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.receipts import Receipts
 
 
-class Extras(NamedTuple):
+class Extras(Value):
     """What only some sessions have. It can change while the version does not."""
 
     tally: Tally | None = None
@@ -24,14 +25,14 @@ class Extras(NamedTuple):
 NO_EXTRAS = Extras()
 
 
-class Mark(NamedTuple):
+class Mark(Value, order=True):
     """All that a stream must know to tell whether it has missed something. Both parts only rise."""
 
     version: int
     revocations: int
 
 
-class Record(NamedTuple):
+class Record(Value):
     run: Run
     version: int = 0
     receipts: Receipts = Receipts()
@@ -42,7 +43,7 @@ class Record(NamedTuple):
         return Mark(self.version, self.extras.revocations)
 
 
-class Scorecard(NamedTuple):
+class Scorecard(Value):
     """A card without its results. It never changes, and its fields are stored."""
 
     game: str
@@ -53,13 +54,17 @@ class Scorecard(NamedTuple):
     """In hex, that of the request that made the card, if it had a key."""
 
 
-class Results(NamedTuple):
+class Results(Value):
     scorecard: Scorecard
     tallies: Sequence[Tally]
     """The latest of each of the card's sessions, even if that session is gone."""
 
+    @staticmethod
+    def of(scorecard: Scorecard, episodes: Iterable[Extras]) -> "Results":
+        return Results(scorecard, [extras.tally for extras in episodes if extras.tally])
 
-class Appended(NamedTuple):
+
+class Appended(Value):
     """These changes, one line each, lead from the old run to the new."""
 
     lines: Sequence[str]
@@ -72,7 +77,7 @@ class Replaced:
 Edit = Appended | Replaced
 
 
-class Change(NamedTuple):
+class Change(Value):
     record: Record
     """The record to store. If it is the one that was read, nothing is written."""
     edit: Edit

@@ -14,7 +14,10 @@ import zlib
 from collections.abc import Iterator
 from hashlib import sha256
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from flipgames.engine.value import Value
 
 REMEMBERED_KEYS = 256
 # A longer chain would be smaller, but all of it must be inflated to add to it.
@@ -44,7 +47,7 @@ def unquote_key(text: str) -> str:
     return inner if text == f'"{inner}"' and inner and inner == inner.strip(' "') else text
 
 
-class Key(NamedTuple):
+class Key(Value):
     """An idempotency key, and the request that it came with."""
 
     text: str
@@ -57,7 +60,7 @@ class Key(NamedTuple):
         return Key(text, sha256(text.encode()).digest()[:KEY_BYTES], fingerprint)
 
 
-class Receipt(NamedTuple):
+class Receipt(Value):
     key: bytes
     """The key's digest."""
     content: bytes
@@ -78,7 +81,7 @@ class Receipt(NamedTuple):
         return _inflate(self.content[FINGERPRINT_BYTES:], dictionary)
 
 
-class Receipts(NamedTuple):
+class Receipts(Value):
     """A session's receipts. The most recent lie end to end, oldest first, to save memory."""
 
     creation: Receipt | None = None
@@ -117,7 +120,7 @@ class Receipts(NamedTuple):
 
     def remember(self, key: Key, answer: bytes) -> "Receipts":
         receipts = self if len(self.unpacked) < _MAX_UNPACKED else self.packed()
-        return Receipts(*receipts[:-1], (*receipts.unpacked, (key, answer)))
+        return replace(receipts, unpacked=(*receipts.unpacked, (key, answer)))
 
     def packed(self) -> "Receipts":
         if not self.unpacked:
@@ -133,11 +136,11 @@ class Receipts(NamedTuple):
         return receipts
 
     def add(self, receipt: Receipt) -> "Receipts":
-        creation, dictionary, entries, contents, _ = self
+        entries, contents = self.entries, self.contents
         if len(entries) == MAX_RECEIPTS * _ENTRY.size:
             entries, contents = entries[_ENTRY.size :], contents[_ENTRY.unpack_from(entries)[1] :]
         entries += _ENTRY.pack(receipt.key, len(receipt.content), receipt.is_chained)
-        return Receipts(creation, dictionary, entries, contents + receipt.content)
+        return Receipts(self.creation, self.packed_dictionary, entries, contents + receipt.content)
 
     def _newest_first(self) -> Iterator[Receipt]:
         end = len(self.contents)
@@ -160,7 +163,7 @@ class Receipts(NamedTuple):
         if creation:
             smaller = _deflate(creation.answer(b""), dictionary)
             creation = Receipt(creation.key, creation.content[:FINGERPRINT_BYTES] + smaller)
-        return self._replace(creation=creation, packed_dictionary=_deflate(dictionary))
+        return replace(self, creation=creation, packed_dictionary=_deflate(dictionary))
 
 
 def _dictionary_after(first: bytes, chain: list[Receipt]) -> bytes:

@@ -55,6 +55,12 @@ class MemoryUsage:
             self.add(new)
             self.remove(old)
 
+    def add_scorecard(self, scorecard: Scorecard) -> None:
+        self.total += size_of_scorecard(scorecard)
+
+    def remove_scorecard(self, scorecard: Scorecard) -> None:
+        self.total -= size_of_scorecard(scorecard)
+
     def _add_user(self, chunk: History | None) -> None:
         while chunk is not None:
             self._chunk_users[id(chunk)] += 1
@@ -79,13 +85,14 @@ def size_of_scorecard(scorecard: Scorecard) -> int:
 
 def _size_of(record: Record) -> int:
     size = _RECORD + _NEWEST_ACTION * len(record.run.history.newest)
-    creation, dictionary, entries, contents, unpacked = record.receipts
-    for key, answer in unpacked:
+    receipts = record.receipts
+    for key, answer in receipts.unpacked:
         size += 2 * _RECEIPTS + len(key.text) + len(answer)
-    if creation:
-        size += _RECEIPTS + len(creation.content)
-    if entries:
-        size += _RECEIPTS + len(dictionary) + len(entries) + len(contents)
+    if receipts.creation:
+        size += _RECEIPTS + len(receipts.creation.content)
+    if receipts.entries:
+        size += _RECEIPTS + len(receipts.packed_dictionary)
+        size += len(receipts.entries) + len(receipts.contents)
     if record.extras is not NO_EXTRAS:
         size += _EXTRAS
     if tally := record.extras.tally:

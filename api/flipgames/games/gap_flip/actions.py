@@ -1,8 +1,8 @@
 """Gap Flip's actions, and the ways to spell them."""
 
 from string import ascii_uppercase
-from typing import NamedTuple
 
+from flipgames.engine.value import Value
 from flipgames.games.gap_flip.dicts import CommandDict, FlipDict
 from flipgames.games.gap_flip.models import Axis, CommandType, GapFlipCommand, GapFlipFlip
 from flipgames.games.gap_flip.room import ACROSS, DOWN
@@ -16,7 +16,7 @@ _STEPS: dict[Axis, int] = {"horizontal": ACROSS, "vertical": DOWN}
 _NOT_A_LETTER = "?"
 
 
-class Flip(NamedTuple):
+class Flip(Value):
     token: str
     axis: Axis
     step: int

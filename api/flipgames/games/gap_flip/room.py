@@ -6,8 +6,8 @@ room, so an edge ends a corridor as any other wall does.
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
+from flipgames.engine.value import Value
 from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE, GapFlipLevel, without_tokens
 
 ACROSS = 1
@@ -19,7 +19,7 @@ Cells = tuple[int, ...]
 _IS_FLOOR = bytes(code == ord(".") for code in range(256))
 
 
-class Room(NamedTuple):
+class Room(Value):
     name: str | None
     par: int | None
     grid: tuple[str, ...]

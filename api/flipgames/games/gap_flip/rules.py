@@ -1,9 +1,12 @@
 """The rules of Gap Flip. No other module decides anything about play."""
 
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
+
+from msgspec.structs import replace
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
+from flipgames.engine.value import Value
 from flipgames.games.gap_flip.actions import FINISH, FLIPS, NEXT_ROOM, UNDO, Flip
 from flipgames.games.gap_flip.models import Status
 from flipgames.games.gap_flip.room import Cells, Room
@@ -29,7 +32,7 @@ Outcome = Literal[_Change, _NoOp]
 OUTCOMES: dict[Outcome, bool] = {name: name in get_args(_Change) for name in get_args(Outcome)}
 
 
-class Run(NamedTuple):
+class Run(Value):
     pack: Pack[Room]
     history: History
     level: int
@@ -127,8 +130,7 @@ def reduce(run: Run, action: str | None) -> tuple[Run, Outcome]:
 
 
 def _flip(run: Run, action: str, flip: Flip) -> tuple[Run, Outcome]:
-    pack, history, level, before, moves, _ = run
-    room = pack.levels[level - 1]
+    room, before = run.room, run.cells
     if flip.token not in room.letters:
         return run, "unknown_token"
     cells = flipped(room.floor, before, room.letters.index(flip.token), flip.step)
@@ -136,7 +138,7 @@ def _flip(run: Run, action: str, flip: Flip) -> tuple[Run, Outcome]:
         return run, "equal_gaps"
     if at_limit(run):
         return run, "limit_reached"
-    after = Run(pack, history.push(action), level, cells, moves + 1, False)
+    after = Run(run.pack, run.history.push(action), run.level, cells, run.moves + 1)
     return after, "solved" if cells == room.goal else "flipped"
 
 
@@ -156,5 +158,5 @@ def _leave(run: Run, action: str) -> tuple[Run, Outcome]:
         return run, "last_room" if action == NEXT_ROOM else "not_last_room"
     history = run.history.push(action)
     if action == FINISH:
-        return run._replace(history=history, completed=True), "completed"
+        return replace(run, history=history, completed=True), "completed"
     return _open_room(run.pack, history, run.level + 1), "next_room"

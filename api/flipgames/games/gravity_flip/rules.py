@@ -1,9 +1,12 @@
 """The rules of Gravity Flip. No other module decides anything about play."""
 
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
+
+from msgspec.structs import replace
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
+from flipgames.engine.value import Value
 from flipgames.games.gravity_flip.models import GravityFlipLevel, LegalAction, Side, Status
 
 ADVANCE: LegalAction = "advance"
@@ -18,7 +21,7 @@ Outcome = Literal[_Change, _NoOp]
 OUTCOMES: dict[Outcome, bool] = {name: name in get_args(_Change) for name in get_args(Outcome)}
 
 
-class Corridor(NamedTuple):
+class Corridor(Value):
     name: str | None
     obstacles: tuple[Side, ...]
     """From column 2 on."""
@@ -28,13 +31,13 @@ class Corridor(NamedTuple):
         return ["floor", *(OPPOSITE[side] for side in self.obstacles[: column - 1])]
 
 
-class Failure(NamedTuple):
+class Failure(Value):
     level: int
     column: int
     action: LegalAction
 
 
-class Run(NamedTuple):
+class Run(Value):
     pack: Pack[Corridor]
     history: History
     status: Status = "playing"
@@ -104,7 +107,7 @@ def reduce(run: Run, action: str | None) -> tuple[Run, Outcome]:
         return run, "advanced"
     score = run.score + LEVEL_SCORE
     if run.level == len(run.pack.levels):
-        return run._replace(status="completed", score=score), "completed"
+        return replace(run, status="completed", score=score), "completed"
     return Run(run.pack, run.history, level=run.level + 1, score=score), "level_cleared"
 
 
@@ -112,7 +115,7 @@ def _collide(run: Run, action: LegalAction) -> tuple[Run, Outcome]:
     failure = Failure(run.level, run.column, action)
     if failure in run.failures:
         return run, "collided_again"
-    after = run._replace(history=run.history.push(action), failures=(*run.failures, failure))
+    after = replace(run, history=run.history.push(action), failures=(*run.failures, failure))
     if run.failures:
-        return after._replace(status="deadlocked"), "deadlocked"
+        return replace(after, status="deadlocked"), "deadlocked"
     return after, "collided"

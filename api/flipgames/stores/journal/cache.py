@@ -1,14 +1,14 @@
 """The sessions that one process has seen lately, within a memory budget."""
 
 from collections import OrderedDict
-from typing import NamedTuple
 
+from flipgames.engine.value import Value
 from flipgames.stores.base import Record
 from flipgames.stores.journal.format import JournalEnd
 from flipgames.stores.usage import MemoryUsage
 
 
-class Cached(NamedTuple):
+class Cached(Value):
     """A record, and where its journal ended when the record was true."""
 
     record: Record

@@ -1,12 +1,13 @@
 """The part of a journaled store that differs between SQLite and Redis."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from flipgames.engine.value import Value
 from flipgames.stores.journal.format import Entry, JournalEnd
 
 
-class Header(NamedTuple):
+class Header(Value):
     """What a journal starts from."""
 
     game: str
@@ -15,20 +16,20 @@ class Header(NamedTuple):
     """The receipt of the request that made the session, if that had a key."""
 
 
-class NewSession(NamedTuple):
+class NewSession(Value):
     id: str
     header: Header
     first: Entry
     extras: bytes
 
 
-class StoredScorecard(NamedTuple):
+class StoredScorecard(Value):
     description: bytes
     episodes: Mapping[str, bytes]
     """The extras of each of its sessions, as they were after that session's last action."""
 
 
-class Head(NamedTuple):
+class Head(Value):
     """The part of a session that is cheap to poll."""
 
     version: int
@@ -43,7 +44,7 @@ class Unchanged:
     """The journal still ends where the reader thought."""
 
 
-class Tail(NamedTuple):
+class Tail(Value):
     """The session now, with the part of its journal that the reader has not seen."""
 
     end: JournalEnd
@@ -56,7 +57,7 @@ class Tail(NamedTuple):
     extras: bytes
 
 
-class Whole(NamedTuple):
+class Whole(Value):
     """All of a session, for a reader who has none of its journal."""
 
     header: Header
@@ -66,18 +67,18 @@ class Whole(NamedTuple):
 Fetched = Missing | Unchanged | Tail | Whole
 
 
-class Append(NamedTuple):
+class Append(Value):
     entry: Entry
 
 
-class Rewrite(NamedTuple):
+class Rewrite(Value):
     """Replace the levels, and start the journal again with this entry."""
 
     entry: Entry
     levels: bytes
 
 
-class Write(NamedTuple):
+class Write(Value):
     expected: JournalEnd
     journal: Append | Rewrite
     version: int

@@ -2,11 +2,10 @@
 
 import secrets
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from orjson import dumps, loads
+from msgspec import json
 
-from flipgames.engine.tally import Tally
+from flipgames.engine.value import Value
 from flipgames.stores.base import NO_EXTRAS, Extras, Scorecard
 from flipgames.stores.receipts import FINGERPRINT_BYTES, KEY_BYTES, Key, Receipt, unquote_key
 
@@ -17,14 +16,14 @@ FORMAT_VERSION = 3
 _PACKED, _CHAINED = b"\0", b"\1"
 
 
-class JournalEnd(NamedTuple):
+class JournalEnd(Value):
     """The last stamp of a journal, and its length in bytes."""
 
     stamp: bytes
     size: int
 
 
-class Entry(NamedTuple):
+class Entry(Value):
     text: bytes
     end: JournalEnd
     """The journal's end once this is on it."""
@@ -61,24 +60,16 @@ def read_receipt(data: bytes) -> Receipt:
 
 
 def write_extras(extras: Extras) -> bytes:
-    return b"" if extras is NO_EXTRAS else _as_json(extras)
+    return b"" if extras is NO_EXTRAS else json.encode(extras)
 
 
 def read_extras(data: bytes) -> Extras:
-    if not data:
-        return NO_EXTRAS
-    fields = loads(data)
-    return Extras(**fields | {"tally": fields["tally"] and Tally(**fields["tally"])})
+    return json.decode(data, type=Extras) if data else NO_EXTRAS
 
 
 def write_scorecard(scorecard: Scorecard) -> bytes:
-    return _as_json(scorecard)
+    return json.encode(scorecard)
 
 
 def read_scorecard(data: bytes) -> Scorecard:
-    return Scorecard(**loads(data))
-
-
-def _as_json(value: object) -> bytes:
-    """A named tuple becomes an object, so a later format can add fields that have defaults."""
-    return dumps(value, default=lambda named_tuple: named_tuple._asdict())
+    return json.decode(data, type=Scorecard)

@@ -6,6 +6,8 @@ from functools import partial, reduce
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace
+
 from flipgames.engine.game import Run
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import (
@@ -147,7 +149,7 @@ class JournaledStore(Store):
             return None
         scorecard = read_scorecard(stored.description)
         episodes = [read_extras(stored.episodes[session_id]) for session_id in scorecard.sessions]
-        return Results(scorecard, [extras.tally for extras in episodes if extras.tally])
+        return Results.of(scorecard, episodes)
 
     def follow(self, session_id: str) -> None:
         self._database.follow(session_id)
@@ -180,7 +182,7 @@ class JournaledStore(Store):
     async def _write(self, session_id: str, cached: Cached, change: Change) -> bool:
         record, run = change.record, change.record.run
         if record.receipts.unpacked:
-            record = record._replace(receipts=record.receipts.packed())
+            record = replace(record, receipts=record.receipts.packed())
         allowance = _JOURNAL_BYTES + _JOURNAL_BYTES_PER_ACTION * len(run.history)
         journal: Append | Rewrite
         if isinstance(change.edit, Appended) and cached.end.size <= allowance:
@@ -241,7 +243,7 @@ def _merge_receipts(known: Receipts, tail: Tail) -> Receipts:
         known = Receipts(known.creation)  # These are all that the session has.
     elif known.last in fetched:
         fetched = fetched[fetched.index(known.last) + 1 :]
-    return reduce(Receipts.add, fetched, known._replace(packed_dictionary=tail.dictionary))
+    return reduce(Receipts.add, fetched, replace(known, packed_dictionary=tail.dictionary))
 
 
 def _change_to_try(decide: Decide, cached: Record) -> Change | None:

@@ -3,13 +3,15 @@
 import asyncio
 import secrets
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
+from msgspec.structs import replace
+
+from flipgames.engine.value import Value
 from flipgames.stores.base import (
     Change,
     Decide,
+    Extras,
     Mark,
     Record,
     Results,
@@ -18,7 +20,7 @@ from flipgames.stores.base import (
     full,
     scorecard_to_update,
 )
-from flipgames.stores.memory.scorecards import Scorecards
+from flipgames.stores.memory.expiring import Expiring
 from flipgames.stores.usage import MemoryUsage, size_of_scorecard
 
 # A sweep takes only a few sessions at a time, so that it holds up no request for long.
@@ -26,10 +28,10 @@ _MAX_SWEPT_AT_ONCE = 50
 _ROOM_FOR_A_MOVE = 2048
 
 
-@dataclass(slots=True)
-class _Entry:
-    record: Record
-    expires: float
+class _Card(Value):
+    scorecard: Scorecard
+    extras: dict[str, Extras]
+    """The latest of each of its sessions, which it outlives."""
 
 
 class MemoryStore(Store):
@@ -41,13 +43,13 @@ class MemoryStore(Store):
         budget: int,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._ttl = ttl
         self._max_sessions = max_sessions
         self._budget = budget
-        self._clock = clock
-        self._entries: OrderedDict[str, _Entry] = OrderedDict()  # The next to expire comes first.
-        self._usage = MemoryUsage()
-        self._scorecards = Scorecards(scorecard_ttl, self._usage, clock)
+        self._usage = usage = MemoryUsage()
+        self._records = Expiring(ttl, clock, usage.remove)
+        self._cards = Expiring[_Card](
+            scorecard_ttl, clock, lambda card: usage.remove_scorecard(card.scorecard)
+        )
         self._unpacked: set[str] = set()
         self._secret = secrets.token_bytes(32)
 
@@ -58,7 +60,7 @@ class MemoryStore(Store):
         pass
 
     async def create(self, session_id: str, record: Record) -> bool:
-        if self._renew(session_id):
+        if self._records.find(session_id, renew=True):
             return False
         self._add({session_id: record})
         return True
@@ -66,34 +68,38 @@ class MemoryStore(Store):
     async def create_scorecard(
         self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
     ) -> bool:
-        if self._scorecards.read(scorecard_id):
+        if self._cards.find(scorecard_id):
             return False
-        if len(self._scorecards) >= self._max_sessions and not self._scorecards.drop_expired():
+        if len(self._cards) >= self._max_sessions and not self._cards.drop_expired():
             raise full()
-        self._add(dict(zip(scorecard.sessions, records, strict=True)), size_of_scorecard(scorecard))
-        self._scorecards.add(scorecard_id, scorecard, records)
+        by_id = dict(zip(scorecard.sessions, records, strict=True))
+        self._add(by_id, size_of_scorecard(scorecard))
+        self._usage.add_scorecard(scorecard)
+        extras = {session_id: record.extras for session_id, record in by_id.items()}
+        self._cards.add(scorecard_id, _Card(scorecard, extras))
         return True
 
     async def read_scorecard(self, scorecard_id: str) -> Results | None:
-        return self._scorecards.read(scorecard_id)
+        entry = self._cards.find(scorecard_id)
+        return Results.of(entry.value.scorecard, entry.value.extras.values()) if entry else None
 
     async def read(self, session_id: str) -> Record | None:
-        entry = self._renew(session_id)
-        return entry.record if entry else None
+        entry = self._records.find(session_id, renew=True)
+        return entry.value if entry else None
 
     async def update(self, session_id: str, decide: Decide) -> Change | None:
-        entry = self._renew(session_id)
+        entry = self._records.find(session_id, renew=True)
         if entry is None:
             return None
-        change = decide(entry.record)
-        self._usage.replace(entry.record, change.record)
+        change = decide(entry.value)
+        self._usage.replace(entry.value, change.record)
         while self._usage.total > self._budget:
             if not self._drop_expired():
-                self._usage.replace(change.record, entry.record)
+                self._usage.replace(change.record, entry.value)
                 raise full()
-        if scorecard_id := scorecard_to_update(entry.record, change.record):
-            self._scorecards.update(scorecard_id, session_id, change.record)
-        entry.record = change.record
+        if scorecard_id := scorecard_to_update(entry.value, change.record):
+            self._update_card(scorecard_id, session_id, change.record.extras)
+        entry.value = change.record
         if change.record.receipts.unpacked:
             if not self._unpacked:
                 # A stream sends its answer on the loop's next turn, so this waits for two.
@@ -103,9 +109,9 @@ class MemoryStore(Store):
         return change
 
     async def delete(self, session_id: str) -> bool:
-        if self._renew(session_id) is None:
+        if self._records.find(session_id) is None:
             return False
-        self._drop(session_id)
+        self._records.drop(session_id)
         return True
 
     def follow(self, session_id: str) -> None:
@@ -124,7 +130,7 @@ class MemoryStore(Store):
         return all(self._drop_expired() for _ in range(_MAX_SWEPT_AT_ONCE))
 
     async def count(self) -> int:
-        return len(self._entries)
+        return len(self._records)
 
     async def secret(self) -> bytes:
         return self._secret
@@ -134,21 +140,26 @@ class MemoryStore(Store):
             if not self._drop_expired():
                 raise full()
 
+    def _update_card(self, scorecard_id: str, session_id: str, extras: Extras) -> None:
+        entry = self._cards.find(scorecard_id)
+        if entry and session_id in entry.value.extras:
+            entry.value.extras[session_id] = extras
+            self._cards.find(scorecard_id, renew=True)
+
     def _pack_receipts(self) -> None:
         """No client waits for this, and many in a row cost far less than each by itself."""
         session_ids, self._unpacked = self._unpacked, set()
-        for entry in filter(None, map(self._entries.get, session_ids)):
-            run, version, receipts, extras = entry.record
-            packed = Record(run, version, receipts.packed(), extras)
-            self._usage.replace(entry.record, packed)
-            entry.record = packed
+        for entry in filter(None, map(self._records.find, session_ids)):
+            packed = replace(entry.value, receipts=entry.value.receipts.packed())
+            self._usage.replace(entry.value, packed)
+            entry.value = packed
 
     def _add(self, records: Mapping[str, Record], spare_bytes: int = 0) -> None:
         """Add all of these sessions, or none."""
         for record in records.values():
             self._usage.add(record)
         while (
-            len(self._entries) + len(records) > self._max_sessions
+            len(self._records) + len(records) > self._max_sessions
             or self._usage.total + spare_bytes > self._budget
         ):
             if not self._drop_expired():
@@ -156,26 +167,7 @@ class MemoryStore(Store):
                     self._usage.remove(record)
                 raise full()
         for session_id, record in records.items():
-            self._entries[session_id] = _Entry(record, self._clock() + self._ttl)
-
-    def _renew(self, session_id: str) -> _Entry | None:
-        entry = self._entries.get(session_id)
-        if entry is None:
-            return None
-        now = self._clock()
-        if entry.expires <= now:
-            self._drop(session_id)
-            return None
-        entry.expires = now + self._ttl
-        self._entries.move_to_end(session_id)
-        return entry
+            self._records.add(session_id, record)
 
     def _drop_expired(self) -> bool:
-        oldest = next(iter(self._entries), None)
-        if oldest is None or self._entries[oldest].expires > self._clock():
-            return self._scorecards.drop_expired()
-        self._drop(oldest)
-        return True
-
-    def _drop(self, session_id: str) -> None:
-        self._usage.remove(self._entries.pop(session_id).record)
+        return self._records.drop_expired() or self._cards.drop_expired()

@@ -56,8 +56,9 @@ def _digest_of(script: str) -> str:
 
 
 def _values_of(session: NewSession) -> tuple[object, ...]:
-    _, (game, levels, creation), (text, end), extras = session
-    return game, levels, creation or b"", text, end.stamp, extras
+    header, first = session.header, session.first
+    creation = header.creation or b""
+    return header.game, header.levels, creation, first.text, first.end.stamp, session.extras
 
 
 class RedisDatabase(Database):
@@ -97,7 +98,8 @@ class RedisDatabase(Database):
         return StoredScorecard(fields.pop("card"), fields) if fields else None
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
-        match await self._script(scripts.FETCH, _keys_of(session_id), *(known or (b"", 0))):
+        known = known or JournalEnd(b"", 0)
+        match await self._script(scripts.FETCH, _keys_of(session_id), known.stamp, known.size):
             case 0:
                 return Missing()
             case 1:
@@ -111,15 +113,14 @@ class RedisDatabase(Database):
         return Whole(Header(game.decode(), levels, creation or None), tail)
 
     async def write(self, session_id: str, write: Write) -> bool:
-        expected, journal, version, receipt, dictionary, extras, scorecard = write
-        text, end = journal.entry
+        entry = write.journal.entry
         # A script's arguments are all strings, so an empty one stands for none.
-        levels = journal.levels if isinstance(journal, Rewrite) else b""
+        levels = write.journal.levels if isinstance(write.journal, Rewrite) else b""
         keys = _keys_of(session_id)
-        values = [expected.stamp, text, end.stamp, version, extras]
-        values += [receipt or b"", dictionary or b"", levels, self._news.sender]
-        if scorecard:
-            keys.append(key(scorecard, "scorecard"))
+        values = [write.expected.stamp, entry.text, entry.end.stamp, write.version, write.extras]
+        values += [write.new_receipt or b"", write.new_dictionary or b"", levels, self._news.sender]
+        if write.scorecard:
+            keys.append(key(write.scorecard, "scorecard"))
             values += [self._scorecard_ttl, session_id]
         return bool(await self._script(scripts.WRITE, keys, *values))
 

@@ -76,19 +76,20 @@ def _shorten(db: Connection, session: int, size: int) -> None:
 
 
 def insert_session(db: Connection, session: NewSession, deadline: float) -> None:
-    session_id, (game, levels, creation), (text, end), extras = session
+    header, end = session.header, session.first.end
+    values = [session.id, header.game, _pack(db, header.levels), end.stamp, end.size, deadline]
     number = db.execute(
         "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, x'', ?)",
-        (session_id, game, _pack(db, levels), *end, deadline, creation or b"", extras),
+        (*values, header.creation or b"", session.extras),
     ).lastrowid
-    db.execute(_APPEND, (number, end.size, text))
+    db.execute(_APPEND, (number, end.size, session.first.text))
 
 
 def write_session(db: Connection, session: int, write: Write) -> None:
-    text, end = write.journal.entry
+    text, end = write.journal.entry.text, write.journal.entry.end
     db.execute(
         "UPDATE sessions SET version = ?, stamp = ?, size = ?, extras = ? WHERE session = ?",
-        (write.version, *end, write.extras, session),
+        (write.version, end.stamp, end.size, write.extras, session),
     )
     if isinstance(write.journal, Rewrite):
         pack = _pack(db, write.journal.levels)
