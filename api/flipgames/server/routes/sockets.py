@@ -5,61 +5,81 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
-from fastapi import WebSocket, WebSocketDisconnect
-from pydantic import TypeAdapter, ValidationError
+from starlette.routing import WebSocketRoute
+from starlette.types import Message, Receive, Scope, Send
 
-from flipgames.contract.frames import MAX_FRAME_BYTES, ActionFrame, RequestId, RestartFrame
 from flipgames.contract.paths import SESSION, SHARED
-from flipgames.contract.reading import parse, refusal_of
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
 from flipgames.server.routing.routes import GameRoutes
-from flipgames.service import frames, turns
-from flipgames.service.bodies import fingerprint_of
+from flipgames.service import frames
+from flipgames.service.commands import Command, command_reader, parse_frame, request_id_of
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher
 from flipgames.stores.base import Record
-from flipgames.stores.receipts import Key, unquote_key
 
 log = logging.getLogger("flipgames")
 
-_REQUEST_ID: TypeAdapter[str | int | None] = TypeAdapter(RequestId)
-
 
 def add_socket_route(routes: GameRoutes) -> None:
-    sessions, backend = routes.sessions, routes.backend
-    read_frame = TypeAdapter(routes.models.client_frame).validator.validate_python
+    endpoint = _Endpoint(routes)
+    for path, name in (SESSION, "play_live"), (SHARED, "watch_live"):
+        routes.app.router.routes.append(
+            WebSocketRoute(f"{routes.path_prefix}{path}/ws", endpoint, name=routes.id_prefix + name)
+        )
 
-    @routes.app.websocket(f"{routes.path_prefix}{SHARED}/ws", f"{routes.id_prefix}watch_live")
-    @routes.app.websocket(f"{routes.path_prefix}{SESSION}/ws", f"{routes.id_prefix}play_live")
-    async def serve_socket(socket: WebSocket) -> None:
-        # Even a refusal is sent as a frame, because a browser cannot read why a handshake failed.
-        await socket.accept()
-        with suppress(WebSocketDisconnect):
+
+class _Endpoint:
+    """It speaks ASGI itself, because each layer between it and the host costs every frame."""
+
+    def __init__(self, routes: GameRoutes) -> None:
+        self._routes = routes
+        self._read = command_reader(routes.game)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        routes = self._routes
+        with suppress(OSError):  # That is how a host says that the client has gone.
+            await accept(receive, send)
             try:
-                viewer, _ = await routes.look_up(socket.path_params)
+                viewer, _ = await routes.look_up(scope["path_params"])
                 # Read again once it is watched, so that no change falls between the two.
-                with backend.watchers.watch(viewer) as watcher:
-                    watcher.offer(await sessions.read(viewer.session_id))
-                    await _Connection(socket, sessions, viewer, watcher, read_frame).run()
+                with routes.backend.watchers.watch(viewer) as watcher:
+                    watcher.offer(await routes.sessions.read(viewer.session_id))
+                    read = self._read if viewer.link_number is None else _refuse_to_play
+                    await _Connection(receive, send, routes.sessions, viewer, watcher, read).run()
             except Refusal as refusal:
-                await refuse_socket(socket, refusal)
+                await refuse_socket(send, refusal)
 
 
-async def refuse_socket(socket: WebSocket, refusal: Refusal) -> None:
-    await socket.send_text(frames.problem(refusal).decode())
-    await socket.close(4000 + STATUSES[refusal.code])
+async def accept(receive: Receive, send: Send) -> None:
+    """Even a refusal is sent as a frame, because a browser cannot read why a handshake failed."""
+    await receive()
+    await send({"type": "websocket.accept"})
+
+
+async def refuse_socket(send: Send, refusal: Refusal) -> None:
+    await send(as_message(frames.problem(refusal)))
+    await send({"type": "websocket.close", "code": 4000 + STATUSES[refusal.code]})
+
+
+def as_message(frame: bytes) -> Message:
+    return {"type": "websocket.send", "text": frame.decode()}
+
+
+def _refuse_to_play(data: str | bytes) -> Command:
+    parse_frame(data)
+    raise Refusal("read_only", "This link only watches. Play with the session's id.")
 
 
 @dataclass
 class _Connection:
-    socket: WebSocket
+    receive: Receive
+    send: Send
     sessions: Sessions
     viewer: Viewer
     watcher: Watcher
-    read_frame: Callable[[object], ActionFrame[object] | RestartFrame]
+    read: Callable[[str | bytes], Command]
 
     async def run(self) -> None:
         # Pushing starts first, so that the first session goes out before any reply.
@@ -78,18 +98,16 @@ class _Connection:
             match update:
                 case Record():
                     session = self.sessions.show(self.viewer.shown_id, update)
-                    await self._send(frames.session(session))
+                    await self.send(as_message(frames.session(session)))
                 case Heartbeat():
-                    await self._send(frames.HEARTBEAT)
+                    await self.send(as_message(frames.HEARTBEAT))
                 case Ended(reason):
-                    await self._send(frames.end(reason))
-                    await self.socket.close(1001 if reason == "shutting_down" else 1000)
-
-    async def _send(self, frame: bytes) -> None:
-        await self.socket.send_text(frame.decode())
+                    await self.send(as_message(frames.end(reason)))
+                    code = 1001 if reason == "shutting_down" else 1000
+                    await self.send({"type": "websocket.close", "code": code})
 
     async def _reply(self) -> None:
-        while (message := await self.socket.receive())["type"] == "websocket.receive":
+        while (message := await self.receive())["type"] == "websocket.receive":
             if self.watcher.ending:
                 continue  # The end frame is on its way, and nothing follows it.
             self.watcher.hold()
@@ -97,48 +115,21 @@ class _Connection:
             # Let other sockets' moves run before any is sent: a send between two moves leaves the
             # processor's caches cold. It also keeps one eager client from holding the loop.
             await asyncio.sleep(0)
-            await self.socket.send_text(reply.decode())
+            await self.send(as_message(reply))
             self.watcher.release(shown)
 
     async def _answer(self, data: str | bytes) -> tuple[bytes, Record | None]:
         """The reply to a frame, and the record that it shows, if it shows the current one."""
-        document = None
         try:
-            if len(data.encode() if isinstance(data, str) else data) > MAX_FRAME_BYTES:
-                detail = f"A frame may have at most {MAX_FRAME_BYTES:,} bytes. Send less."
-                raise Refusal("body_too_large", detail)
-            document = parse(data)
-            if self.viewer.link_number is not None:
-                raise Refusal("read_only", "This link only watches. Play with the session's id.")
-            frame = self.read_frame(document)
-            play = partial(turns.act, frame.action) if frame.type == "action" else turns.restart
-            key = _key_of(frame.idempotency_key, document) if frame.idempotency_key else None
-            session_id, version = self.viewer.session_id, frame.expected_version
-            made = await self.sessions.change(session_id, play, version, key)
+            command = self.read(data)
+            made = await self.sessions.change(
+                self.viewer.session_id, command.play, command.expected_version, command.key
+            )
             # A retry's answer is an old one, so it does not show the record as it is now.
             shown = made.record if made.outcomes else None
-            return frames.result(made.answer, frame.request_id), shown
-        except ValidationError as error:
-            refusal = refusal_of(document, error.errors())
-        except Refusal as refused:
-            refusal = refused
+            return frames.result(made.answer, command.request_id), shown
+        except Refusal as refusal:
+            return frames.problem(refusal, request_id_of(data)), None
         except Exception as error:
             log.exception("A frame failed")
-            refusal = refusal_for_crash(error)
-        return frames.problem(refusal, request_id_of(document)), None
-
-
-def _key_of(text: str, frame: object) -> Key:
-    """A frame is the same request as the POST with its fields, so either can retry the other."""
-    assert isinstance(frame, dict)
-    body = {name: frame[name] for name in ("action", "expected_version") if name in frame}
-    route = "actions" if frame["type"] == "action" else "restart"
-    return Key.of(unquote_key(text), fingerprint_of(route, body))
-
-
-def request_id_of(document: object) -> str | int | None:
-    """A refused frame's id, if that much of it is sound."""
-    with suppress(ValidationError):
-        if isinstance(document, dict):
-            return _REQUEST_ID.validate_python(document.get("request_id"))
-    return None
+            return frames.problem(refusal_for_crash(error), request_id_of(data)), None

@@ -4,14 +4,13 @@ import asyncio
 from contextlib import nullcontext, suppress
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocket
 
-from flipgames.contract.reading import parse
 from flipgames.errors.refusal import Refusal
-from flipgames.server.routes.sockets import refuse_socket, request_id_of
+from flipgames.server.routes.sockets import accept, as_message, refuse_socket
 from flipgames.server.routing.connection import connection_cutter
 from flipgames.server.test_mode.faults import Faults, Target, delay_of, refusal_of
 from flipgames.service import frames
+from flipgames.service.commands import parse_frame, request_id_of
 
 
 def with_faults(app: ASGIApp, faults: Faults, route: Target) -> ASGIApp:
@@ -40,9 +39,8 @@ class _Exchange:
         if refusal := await self._meet_fault(self._target):
             if self._scope["type"] == "http":
                 raise refusal
-            socket = WebSocket(self._scope, self._receive, self._send)
-            await socket.accept()
-            await refuse_socket(socket, refusal)
+            await accept(self._receive, self._send)
+            await refuse_socket(self._send, refusal)
         elif self._fault == "drop_request":
             await self._hang_up()
         else:
@@ -61,16 +59,10 @@ class _Exchange:
     async def _receive_with_faults(self) -> Message:
         """A frame is a request too, to the operation that does the same over HTTP."""
         while (message := await self._receive())["type"] == "websocket.receive":
-            frame: object = None
-            with suppress(Refusal):
-                frame = parse(message.get("text") or message.get("bytes") or "")
-            is_restart = isinstance(frame, dict) and frame.get("type") == "restart"
-            operation = self._target.operation.replace(
-                "play_live", "restart" if is_restart else "act"
-            )
-            if refusal := await self._meet_fault(Target(operation, self._target.session_id)):
-                problem = frames.problem(refusal, request_id_of(frame))
-                await self._send({"type": "websocket.send", "text": problem.decode()})
+            data = message.get("text") or message.get("bytes") or ""
+            target = Target(_operation_of(data, self._target.operation), self._target.session_id)
+            if refusal := await self._meet_fault(target):
+                await self._send(as_message(frames.problem(refusal, request_id_of(data))))
             elif self._fault == "drop_request":
                 return await self._hang_up()
             else:
@@ -90,3 +82,15 @@ class _Exchange:
         self._cut()
         await asyncio.sleep(0.01)  # The host notices meanwhile, and then expects no answer.
         return {"type": "websocket.disconnect", "code": 1006}
+
+
+def _operation_of(data: str | bytes, socket: str) -> str:
+    """The operation that does over HTTP what this frame does. On a link, none does."""
+    game, is_playing, _ = socket.partition("play_live")
+    if not is_playing:
+        return socket
+    with suppress(Refusal):
+        match parse_frame(data):
+            case {"type": "restart"}:
+                return f"{game}restart"
+    return f"{game}act"
