@@ -5,8 +5,8 @@ from hashlib import sha256
 from statistics import fmean
 from typing import NamedTuple
 
+from msgspec.json import decode, encode
 from msgspec.structs import replace
-from orjson import OPT_SORT_KEYS, dumps, loads
 
 from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.pack import Pack
@@ -86,5 +86,5 @@ def mean_score(scores: Sequence[float | None]) -> float | None:
 
 def levels_digest(pack: Pack[object]) -> str:
     """Users compare digests across servers and releases, so this recipe must never change."""
-    levels = [{k: v for k, v in level.items() if k != "name"} for level in loads(pack.source)]
-    return sha256(dumps({"game": pack.game, "levels": levels}, option=OPT_SORT_KEYS)).hexdigest()
+    levels = [{k: v for k, v in level.items() if k != "name"} for level in decode(pack.source)]
+    return sha256(encode({"game": pack.game, "levels": levels}, order="sorted")).hexdigest()

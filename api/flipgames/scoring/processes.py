@@ -14,7 +14,7 @@ from asyncio.subprocess import PIPE, Process
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from orjson import dumps
+from msgspec.json import encode
 
 from flipgames.errors.fatal import BotError
 
@@ -56,7 +56,7 @@ class BotProcess:
 
     async def ask(self, question: Mapping[str, object]) -> str:
         assert self._process and self._process.stdin
-        self._process.stdin.write(dumps(question) + b"\n")
+        self._process.stdin.write(encode(question) + b"\n")
         # JSON can spell half of a surrogate pair, which could then not be stored.
         return self._reply_in(await self._read_line()).encode(errors="replace").decode()
 

@@ -6,7 +6,8 @@ here, and parsing it again to add a field would cost more than the move did.
 
 from collections.abc import Iterable
 
-from orjson import Fragment, dumps
+from msgspec import Raw
+from msgspec.json import encode
 
 from flipgames.contract.dicts import (
     EndFrameDict,
@@ -19,13 +20,13 @@ from flipgames.contract.dicts import (
 from flipgames.contract.problems import problem_of
 from flipgames.errors.refusal import Refusal
 
-HEARTBEAT = dumps(HeartbeatFrameDict(type="heartbeat"))
+HEARTBEAT = encode(HeartbeatFrameDict(type="heartbeat"))
 
 
 def result(answer: bytes, request_id: str | int | None = None) -> bytes:
     if request_id is None:
         return b'{"type":"result",' + answer[1:]
-    return b'{"type":"result","request_id":%b,%b' % (dumps(request_id), answer[1:])
+    return b'{"type":"result","request_id":%b,%b' % (encode(request_id), answer[1:])
 
 
 def problem(refusal: Refusal, request_id: str | int | None = None) -> bytes:
@@ -33,16 +34,16 @@ def problem(refusal: Refusal, request_id: str | int | None = None) -> bytes:
     frame["type"] = "problem"
     if request_id is not None:
         frame["request_id"] = request_id
-    return dumps(frame)
+    return encode(frame)
 
 
 def session(shown: SessionDict) -> bytes:
-    return dumps(SessionFrameDict(type="session", session=shown))
+    return encode(SessionFrameDict(type="session", session=shown))
 
 
 def end(reason: EndReason) -> bytes:
-    return dumps(EndFrameDict(type="end", reason=reason))
+    return encode(EndFrameDict(type="end", reason=reason))
 
 
 def steps_result(results: Iterable[bytes]) -> StepsResultDict:
-    return {"results": list(map(Fragment, results))}
+    return {"results": list(map(Raw, results))}

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar, TypeVarTuple
 
-from orjson import dumps
+from msgspec.json import encode
 
 from flipgames.contract.dicts import ReplayFrameDict, ReplayResultDict
 from flipgames.contract.requests import MAX_FRAMES, ReplayRequest
@@ -107,7 +107,7 @@ def _replay(
         answer["start"] = game.describe(run).state
         answer["frames"] = list(_frames(game, run, actions[page.start : page.stop]))
         answer["next_frame"] = page.stop if page.stop < len(actions) else None
-    return dumps(answer)
+    return encode(answer)
 
 
 def _frames(game: AnyGame, run: Run, actions: Sequence[object]) -> Iterator[ReplayFrameDict]:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from orjson import dumps
+from msgspec.json import encode
 
 from flipgames.contract.dicts import NewScorecardDict, ScorecardDict
 from flipgames.engine.game import AnyGame, Level
@@ -45,7 +45,7 @@ class Scorecards:
                 scorecard = await self._insert(scorecard_id, await make_plan(), fingerprint)
             if scorecard:
                 answer = NewScorecardDict(id=scorecard_id, sessions=scorecard.sessions)
-                return scorecard_id, dumps(answer)
+                return scorecard_id, encode(answer)
 
     async def _new_id(self, key: Key | None) -> str:
         if key is None:

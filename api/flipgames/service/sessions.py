@@ -3,8 +3,8 @@
 import time
 from collections.abc import Awaitable, Callable, Sequence
 
+from msgspec.json import encode
 from msgspec.structs import replace
-from orjson import dumps
 
 from flipgames.contract.dicts import SessionDict
 from flipgames.engine.game import AnyGame, Outcome, Run
@@ -38,7 +38,7 @@ class Sessions:
             if key and first and (receipt := first.receipts.creation):
                 return session_id, _first_answer(key, receipt, first.receipts.dictionary)
             record = await open_record()
-            answer = dumps(self.show(session_id, record))
+            answer = encode(self.show(session_id, record))
             if key:
                 record = replace(record, receipts=Receipts(Receipt.of(key, answer)))
             if await self._store.create(session_id, record):
@@ -134,7 +134,7 @@ class Sessions:
             )
 
     def _answer(self, session_id: str, turn: Turn, version: int) -> bytes:
-        return dumps(turn.answer(views.session(self.game, session_id, turn.run, version)))
+        return encode(turn.answer(views.session(self.game, session_id, turn.run, version)))
 
     def _count(self, outcomes: Sequence[Outcome]) -> None:
         if len(outcomes) == 1:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from orjson import loads
+from msgspec.json import decode
 
 from flipgames.contract.answers import LevelStatus
 from flipgames.contract.dicts import (
@@ -54,7 +54,7 @@ def outcomes(game: AnyGame, names: Sequence[GameOutcome]) -> list[OutcomeDict]:
 def progress(game: AnyGame, run: Run) -> ProgressDict:
     moves, cleared = game.moves_by_level(run), levels_cleared(run)
     levels: list[LevelProgressDict] = []
-    for index, level in enumerate(loads(run.pack.source)):
+    for index, level in enumerate(decode(run.pack.source)):
         is_reached = index < run.level
         status: LevelStatus = "cleared" if index < cleared else "playing" if is_reached else "ahead"
         levels.append(

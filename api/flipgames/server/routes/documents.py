@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from fastapi import FastAPI, Request, Response
-from orjson import dumps
+from msgspec.json import encode
 
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
@@ -31,7 +31,7 @@ def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
 
     def served(document: Json, request: Request) -> Response:
         root = public_path(request.scope, "") or "/"
-        return JsonResponse(dumps({**document, "servers": [{"url": root}]}))
+        return JsonResponse(encode({**document, "servers": [{"url": root}]}))
 
     app.openapi = openapi  # type: ignore[method-assign]  # This is FastAPI's way to replace it.
 
@@ -51,4 +51,4 @@ def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
             name: {**server, **here, "protocol": server["protocol"] + secure}
             for name, server in asyncapi()["servers"].items()
         }
-        return JsonResponse(dumps({**asyncapi(), "servers": servers}))
+        return JsonResponse(encode({**asyncapi(), "servers": servers}))

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
-from orjson import dumps
+from msgspec.json import encode
 from starlette.types import Receive, Scope, Send
 
 from flipgames.contract.frames import EndFrame, HeartbeatFrame
@@ -42,7 +42,7 @@ class _EventStream(Response):
         async for update in watcher.updates():
             match update:
                 case Record():
-                    session = dumps(self._sessions.show(self._viewer.shown_id, update)).decode()
+                    session = encode(self._sessions.show(self._viewer.shown_id, update)).decode()
                     yield format_sse_event(
                         event="session", id=str(update.version), data_str=session
                     )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from orjson import loads
+from msgspec.json import decode
 
 from flipgames.contract.answers import CheckResult
 from flipgames.contract.dicts import CheckResultDict, GameDescriptionDict, HintDict
@@ -41,7 +41,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
             "actions": list(map(game.publish_action, game.actions)),
             "hints": not settings.no_hints,
             "suites": suites,
-            "levels": loads(campaign.source),
+            "levels": decode(campaign.source),
         }
 
     @routes.get(

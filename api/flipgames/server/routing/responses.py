@@ -1,7 +1,7 @@
 """Answers and problems as HTTP responses."""
 
 from fastapi import Response
-from orjson import dumps
+from msgspec.json import encode
 
 from flipgames.contract.problems import MEDIA_TYPE, problem_of
 from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES
@@ -32,4 +32,4 @@ def problem_response(refusal: Refusal) -> Response:
         headers["WWW-Authenticate"] = "Bearer"
     if status in TEMPORARY_STATUSES:
         headers["Retry-After"] = str(refusal.retry_after)
-    return Response(dumps(problem_of(refusal)), status, headers, MEDIA_TYPE)
+    return Response(encode(problem_of(refusal)), status, headers, MEDIA_TYPE)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Literal, TypeVar, Unpack
 
 from fastapi import FastAPI, Response
-from orjson import dumps
+from msgspec.json import encode
 from pydantic import BaseModel
 from typing_extensions import TypedDict
 
@@ -260,6 +260,6 @@ def _responding(endpoint: Endpoint[InputT, Answer]) -> Endpoint[InputT, Response
         answer = await endpoint(call)
         if isinstance(answer, Response):
             return answer
-        return JsonResponse(answer if isinstance(answer, bytes) else dumps(answer))
+        return JsonResponse(answer if isinstance(answer, bytes) else encode(answer))
 
     return respond
