@@ -63,7 +63,9 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_code_and_outcome_is_in_the_manual():
-    manual = (ROOT / "docs" / "api.md").read_text() + (ROOT / "docs" / "rules.md").read_text()
+    manual = "".join(
+        (ROOT / "docs" / f"{page}.md").read_text() for page in ("api", "errors", "rules")
+    )
     words = [*STATUSES, *(outcome for game in GAMES for outcome in game.outcomes)]
     assert [word for word in words if f"`{word}`" not in manual] == []
 
