@@ -23,11 +23,12 @@ from flipgames.server.routes.sockets import add_socket_route
 from flipgames.server.routes.status import add_status_routes
 from flipgames.server.routes.views import add_view_routes
 from flipgames.server.routing.bodies import BodyReader
+from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.handlers import add_error_handlers
 from flipgames.server.routing.paths import forgive_paths
 from flipgames.server.routing.rate_limit import RateLimit
 from flipgames.server.routing.route import Guards
-from flipgames.server.routing.routes import GameRoutes, Routes
+from flipgames.server.routing.routes import Routes
 from flipgames.server.shutdown import shutting_down_on_signal
 from flipgames.server.test_mode.routes import add_test_mode
 from flipgames.service.backend import Backend

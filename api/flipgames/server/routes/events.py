@@ -11,9 +11,9 @@ from starlette.types import Receive, Scope, Send
 from flipgames.contract.frames import EndFrame, HeartbeatFrame
 from flipgames.engine.fields import Input, Json, Output
 from flipgames.server.openapi.components import schema_ref
+from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import EVENT_STREAM, Call
 from flipgames.server.routing.responses import NO_STORE
-from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher, Watchers

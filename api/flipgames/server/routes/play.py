@@ -17,8 +17,8 @@ from flipgames.engine.game import Level
 from flipgames.engine.saves import Save
 from flipgames.errors.refusal import Refusal
 from flipgames.server.openapi.examples import SESSION_ID, example_save
+from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
-from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import frames, turns
 from flipgames.service.turns import Play
 

@@ -15,9 +15,9 @@ from flipgames.engine.saves import Save
 from flipgames.errors.refusal import Refusal
 from flipgames.files.suites import suites_of
 from flipgames.server.openapi.examples import example_levels
+from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
-from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import views
 
 

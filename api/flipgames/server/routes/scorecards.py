@@ -10,8 +10,8 @@ from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.files.suites import read_suite, suites_of
+from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
-from flipgames.server.routing.routes import GameRoutes
 from flipgames.service.scorecards import ScorecardPlan
 
 

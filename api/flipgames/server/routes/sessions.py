@@ -12,9 +12,9 @@ from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
 from flipgames.engine.levels import make_pack
 from flipgames.engine.saves import Save
+from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
-from flipgames.server.routing.routes import GameRoutes
 from flipgames.service.sessions import ranked
 from flipgames.stores.base import Record
 

@@ -12,7 +12,7 @@ from starlette.types import Message, Receive, Scope, Send
 from flipgames.contract.paths import SESSION, SHARED
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
-from flipgames.server.routing.routes import GameRoutes
+from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.service import frames
 from flipgames.service.commands import Command, command_reader, parse_frame, request_id_of
 from flipgames.service.sessions import Sessions

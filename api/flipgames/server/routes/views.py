@@ -9,9 +9,9 @@ from flipgames.drawing.svg import draw_svg
 from flipgames.engine.fields import Input
 from flipgames.engine.saves import SaveDict, write_save
 from flipgames.errors.refusal import Refusal
+from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.responses import NO_STORE
-from flipgames.server.routing.routes import GameRoutes
 from flipgames.service import views
 from flipgames.service.watchers import Viewer
 from flipgames.stores.base import Record

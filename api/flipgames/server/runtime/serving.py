@@ -22,7 +22,9 @@ from flipgames.games import GAMES
 from flipgames.server.app import create_app
 from flipgames.server.runtime.descriptors import raise_limit
 from flipgames.server.runtime.logs import log_config
-from flipgames.server.runtime.uvicorn_internals import HttpProtocol, Supervisor, WebSocketProtocol
+from flipgames.server.runtime.uvicorn_internals.http import HttpProtocol
+from flipgames.server.runtime.uvicorn_internals.supervisor import Supervisor
+from flipgames.server.runtime.uvicorn_internals.websocket import WebSocketProtocol
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import SHARED_FOLDER
 from flipgames.service.settings import SQLITE, Settings

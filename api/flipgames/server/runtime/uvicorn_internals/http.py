@@ -1,33 +1,21 @@
-"""All that reaches into uvicorn, for what uvicorn has no setting or hook.
-
-The classes here extend classes that uvicorn does not document, so pyproject.toml holds it below
-its next minor version. `tests/server/runtime` tests each behaviour, and shows whether that bound
-can be raised.
-"""
+"""HTTP connections."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from typing import Any
 
 import httptools
-from prometheus_client.multiprocess import mark_process_dead
-from uvicorn.config import STARTUP_FAILURE
 from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import (
     STATUS_LINE,
     HttpToolsProtocol,
     RequestResponseCycle,
 )
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from uvicorn.supervisors import Multiprocess
 
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.connection import CUT_CONNECTION
 from flipgames.server.routing.responses import problem_response
 from flipgames.server.runtime.descriptors import max_connections
-
-log = logging.getLogger("flipgames")
 
 _MAX_HEAD_BYTES = 64 * 1024
 # Input is parsed a slice at a time, so that a limit or a pause takes effect within one slice.
@@ -293,45 +281,3 @@ class _FlowControl(FlowControl):
     def resume_reading(self) -> None:
         if self.read_paused and self._may_read():
             super().resume_reading()
-
-
-class WebSocketProtocol(WebSocketsSansIOProtocol):
-    """Stops reading while the client does not read, since uvicorn answers every ping at once."""
-
-    def send_receive_event_to_app(self) -> None:
-        """uvicorn stops reading after every message, which is needless if nothing is waiting."""
-        is_first = self.queue.empty() and not self.read_paused
-        self.read_paused |= is_first  # So it takes reading for stopped already.
-        super().send_receive_event_to_app()
-        self.read_paused &= not is_first
-
-    def data_received(self, data: bytes) -> None:
-        super().data_received(data)
-        if not self.writable.is_set() and not self.transport.is_closing():
-            self.transport.pause_reading()
-
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        if not self.read_paused and not self.transport.is_closing():
-            self.transport.resume_reading()
-
-
-class Supervisor(Multiprocess):
-    """Reports a worker's death, and takes its streams and searches out of the metrics."""
-
-    failed = False
-    """Whether a worker could not start, which stops the whole server."""
-
-    def keep_subprocess_alive(self) -> None:
-        before = list(self.processes)
-        super().keep_subprocess_alive()
-        for process in before:
-            if process.exitcode == STARTUP_FAILURE:
-                self.failed = True
-            elif process not in self.processes:
-                log.warning(
-                    "Worker %s died with status %s, and was replaced.",
-                    process.pid,
-                    process.exitcode,
-                )
-                mark_process_dead(process.pid)  # type: ignore[no-untyped-call]

@@ -1,0 +1,155 @@
+"""Decorators that declare one game's operations.
+
+Only `change` and the two that create take an idempotency key. Their endpoints say what to play and
+never write, so an operation cannot publish a key or a version check that it does not honour.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from typing import Any, TypeVar, Unpack
+
+from fastapi import FastAPI, Response
+from pydantic import BaseModel
+
+from flipgames.contract.answers import NewScorecard
+from flipgames.contract.api_models import api_models
+from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path, with_id
+from flipgames.contract.requests import ChangeRequest
+from flipgames.engine.game import AnyGame
+from flipgames.server.routing.keys import ANY_KEY, UUID_KEY
+from flipgames.server.routing.operation import Call, Content
+from flipgames.server.routing.paths import public_path
+from flipgames.server.routing.responses import JsonResponse
+from flipgames.server.routing.route import Guards
+from flipgames.server.routing.routes import (
+    Answer,
+    Declare,
+    Endpoint,
+    InputT,
+    Options,
+    Routes,
+    responding,
+)
+from flipgames.service.backend import Backend
+from flipgames.service.scorecards import ScorecardPlan
+from flipgames.service.turns import Play
+from flipgames.service.watchers import Viewer
+from flipgames.stores.base import Record
+
+ChangeT = TypeVar("ChangeT", bound=ChangeRequest)
+ViewEndpoint = Callable[[Call[InputT], Viewer, Record], Awaitable[Answer]]
+
+
+class GameRoutes(Routes):
+    """Adds one game's operations, under its path."""
+
+    def __init__(self, app: FastAPI, backend: Backend, guards: Guards, game: AnyGame) -> None:
+        super().__init__(app, backend, guards, game.title)
+        self.path_prefix = game_path(game)
+        self.id_prefix = game.id.replace("-", "_") + "_"
+        self.game = game
+        self.models = api_models(game)
+        self.sessions = backend.sessions[game.id]
+        self.scorecards = backend.scorecards[game.id]
+        self.links = backend.links[game.id]
+
+    async def look_up(self, parameters: Mapping[str, str]) -> tuple[Viewer, Record]:
+        """The session that a path names, by its own id or by a link."""
+        if "share_id" in parameters:
+            return await self.links.follow(parameters["share_id"])
+        session_id = parameters["session_id"]
+        return Viewer(session_id, session_id), await self.sessions.read(session_id)
+
+    def view(
+        self,
+        path: str,
+        answer: type[BaseModel] | Content,
+        query: type[InputT] | None = None,
+        **options: Unpack[Options],
+    ) -> Callable[[ViewEndpoint[InputT]], None]:
+        """A GET under a session, and the same under its watch-only link."""
+
+        def declare(endpoint: ViewEndpoint[InputT]) -> None:
+            async def show(call: Call[InputT]) -> Answer:
+                return await endpoint(call, *await self.look_up(call.request.path_params))
+
+            add = partial(self._add, "GET", answer=answer, query=query, **options)
+            add(SESSION + path, endpoint, responding(show))
+            shared_name = endpoint.__name__.replace("_", "_shared_", 1)
+            add(SHARED + path, endpoint, responding(show), shared_name)
+
+        return declare
+
+    def change(
+        self, path: str, body: type[ChangeT], answer: type[BaseModel], **options: Unpack[Options]
+    ) -> Declare[ChangeT, Play]:
+        """A POST that changes a session, by the play that its endpoint gives."""
+
+        def declare(endpoint: Endpoint[ChangeT, Play]) -> None:
+            async def respond(call: Call[ChangeT]) -> Response:
+                play, version = await endpoint(call), call.input.expected_version
+                change = await self.sessions.change(call.session_id, play, version, call.key)
+                return JsonResponse(change.answer)
+
+            self._add(
+                "POST",
+                path,
+                endpoint,
+                respond,
+                body=body,
+                answer=answer,
+                conflict=self.models.conflict,
+                key_rule=ANY_KEY,
+                **options,
+            )
+
+        return declare
+
+    def create(
+        self, path: str, body: type[InputT], **options: Unpack[Options]
+    ) -> Declare[InputT, Record]:
+        """A POST that makes a session of the record that its endpoint gives. A retry skips that."""
+
+        def declare(endpoint: Endpoint[InputT, Record]) -> None:
+            async def make(call: Call[InputT]) -> tuple[str, bytes]:
+                parent = call.request.path_params.get("session_id", "")
+                return await self.sessions.create(partial(endpoint, call), call.key, parent)
+
+            answer = self.models.session
+            self._add_creation(path, endpoint, make, SESSION, body=body, answer=answer, **options)
+
+        return declare
+
+    def create_scorecard(
+        self, path: str, body: type[InputT], **options: Unpack[Options]
+    ) -> Declare[InputT, ScorecardPlan]:
+        """A POST that makes a scorecard to the plan that its endpoint gives. A retry skips that."""
+
+        def declare(endpoint: Endpoint[InputT, ScorecardPlan]) -> None:
+            async def make(call: Call[InputT]) -> tuple[str, bytes]:
+                return await self.scorecards.create(partial(endpoint, call), call.key)
+
+            self._add_creation(
+                path, endpoint, make, SCORECARD, body=body, answer=NewScorecard, **options
+            )
+
+        return declare
+
+    def _add_creation(
+        self,
+        path: str,
+        declared: Callable[..., object],
+        make: Endpoint[InputT, tuple[str, bytes]],
+        place: str,
+        **fields: Any,
+    ) -> None:
+        location = self.path_prefix + place
+
+        async def respond(call: Call[InputT]) -> Response:
+            made, answer = await make(call)
+            response = JsonResponse(answer, 201)
+            response.headers["Location"] = public_path(call.request.scope, with_id(location, made))
+            return response
+
+        fields |= {"status": 201, "location": location, "key_rule": UUID_KEY}
+        self._add("POST", path, declared, respond, **fields)
