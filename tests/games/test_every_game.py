@@ -35,7 +35,7 @@ def wander(game, seed, choices):
     wire, values = TypeAdapter(game.models.action), []
     for choice in choices:
         good = game.solve(run, 10_000).actions[:1]
-        options = [*good * 8, *game.describe(run)[1], *game.actions, "nonsense"]
+        options = [*good * 8, *game.describe(run).legal_actions, *game.actions, "nonsense"]
         values.append(wire.validate_python(options[choice % len(options)]))
         run, _ = game.reduce(run, game.read_action(values[-1]))
     return start, values
@@ -159,4 +159,6 @@ def test_a_generated_levels_par_is_the_length_of_its_shortest_solution(game):
 @given(SEEDS, CHOICES)
 def test_its_legal_actions_as_text_are_those_that_it_lists(game, seed, choices):
     run = play(game, *wander(game, seed, choices))[0]
-    assert [*map(game.publish_action, game.legal_actions(run))] == [*game.describe(run)[1]]
+    assert [*map(game.publish_action, game.legal_actions(run))] == [
+        *game.describe(run).legal_actions
+    ]

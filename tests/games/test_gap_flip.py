@@ -151,7 +151,7 @@ def test_flips_stop_at_the_limit_but_no_room_becomes_a_dead_end():
     first = restore(GAP, start.pack, ["A h"] * 99_999)
     full = after(GAP, first, "A h")
     assert step(GAP, full, "A h") == (full, "limit_reached")
-    assert GAP.describe(full)[1] == [{"type": "undo"}]
+    assert GAP.describe(full).legal_actions == [{"type": "undo"}]
     assert after(GAP, full, "undo") == first
     assert GAP.restart(full) == start
     second = after(GAP, first, "next-room", *["A h"] * 1001)
@@ -190,7 +190,10 @@ def test_the_oracle_agrees_on_random_play():
             before, (run, outcome) = run, GAP.reduce(run, action)
             assert outcome == oracle.play(value)
             assert GAP.narrate(before, action, run, outcome)[1] == oracle.effect
-            assert (state_of(GAP, run), GAP.describe(run)[1]) == (oracle.state(), oracle.legal())
+            assert (state_of(GAP, run), GAP.describe(run).legal_actions) == (
+                oracle.state(),
+                oracle.legal(),
+            )
             assert list(run.history) == oracle.standing
             outcomes.add(outcome)
     assert outcomes == set(GAP.outcomes) - {"limit_reached"}
@@ -202,7 +205,7 @@ def test_a_flip_twice_is_the_identity():
         run = open_run(
             GAP, random_room(rng, rng.randint(3, 16), rng.randint(3, 16), rng.randint(1, 8))
         )
-        for flip in map(WIRE.validate_python, GAP.describe(run)[1]):
+        for flip in map(WIRE.validate_python, GAP.describe(run).legal_actions):
             assert after(GAP, run, flip).cells != run.cells == after(GAP, run, flip, flip).cells
 
 
@@ -228,7 +231,7 @@ def test_steps_are_told_in_words(actions, message, status_text):
     before = after(GAP, LAST, *actions[:-1])
     run, outcome = GAP.reduce(before, actions[-1])
     assert GAP.narrate(before, actions[-1], run, outcome)[0] == message
-    assert GAP.describe(run)[2] == status_text
+    assert GAP.describe(run).status_text == status_text
 
 
 @pytest.mark.parametrize("value", [None, 5, ["undo"], {}, {"type": "jump"}, {"type": ["flip"]}])
@@ -238,7 +241,7 @@ def test_what_is_no_kind_of_action_is_told_the_kinds(value):
 
 
 def test_a_bot_may_hand_back_a_legal_action_as_it_got_it():
-    for published in GAP.describe(after(GAP, START, "A h"))[1]:
+    for published in GAP.describe(after(GAP, START, "A h")).legal_actions:
         action = WIRE.validate_python(published)
         assert WIRE.validate_python(action) == action
 

@@ -118,8 +118,16 @@ def test_rule_10_restart_gives_the_opening_and_a_save_keeps_collisions():
 
 
 def test_rule_11_both_actions_are_legal_even_after_one_has_collided():
-    assert GRAVITY.describe(START)[1] == GRAVITY.describe(after(GRAVITY, START, F))[1] == [A, F]
-    assert GRAVITY.describe(DEADLOCKED)[1] == GRAVITY.describe(COMPLETED)[1] == []
+    assert (
+        GRAVITY.describe(START).legal_actions
+        == GRAVITY.describe(after(GRAVITY, START, F)).legal_actions
+        == [A, F]
+    )
+    assert (
+        GRAVITY.describe(DEADLOCKED).legal_actions
+        == GRAVITY.describe(COMPLETED).legal_actions
+        == []
+    )
 
 
 def test_the_oracle_agrees_on_every_reachable_state():
@@ -127,7 +135,7 @@ def test_the_oracle_agrees_on_every_reachable_state():
     waiting, seen = [(open_run(GRAVITY, *levels), GravityOracle(levels))], set()
     while waiting:
         run, oracle = waiting.pop()
-        assert (state_of(GRAVITY, run), GRAVITY.describe(run)[1]) == (
+        assert (state_of(GRAVITY, run), GRAVITY.describe(run).legal_actions) == (
             oracle.state(),
             oracle.legal(),
         )
@@ -175,7 +183,7 @@ def test_steps_are_told_in_words(actions, message, status_text):
     before = after(GRAVITY, START, *actions[:-1])
     run, outcome = GRAVITY.reduce(before, actions[-1])
     assert message in GRAVITY.narrate(before, actions[-1], run, outcome)[0]
-    assert status_text in GRAVITY.describe(run)[2]
+    assert status_text in GRAVITY.describe(run).status_text
 
 
 def test_an_obstacle_is_read_exactly_when_its_published_pattern_fits():

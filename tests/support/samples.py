@@ -43,7 +43,7 @@ def after(game, run, *values):
 
 
 def state_of(game, run):
-    return to_jsonable_python(game.describe(run)[0])
+    return to_jsonable_python(game.describe(run).state)
 
 
 def random_room(rng, width, height, tokens):

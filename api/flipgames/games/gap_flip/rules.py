@@ -1,5 +1,6 @@
 """The rules of Gap Flip. No other module decides anything about play."""
 
+from collections.abc import Container
 from typing import Literal, get_args
 
 from msgspec.structs import replace
@@ -68,7 +69,7 @@ Corridor = tuple[int, int, int]
 """The two cells that end a token's corridor, and where a flip in it lands."""
 
 
-def corridor(floor: bytes, cells: Cells, cell: int, step: int) -> Corridor:
+def corridor(floor: bytes, cells: Container[int], cell: int, step: int) -> Corridor:
     """That of the token on `cell`. With equal gaps, it lands on `cell` itself."""
     before, after = cell - step, cell + step
     while floor[before] and before not in cells:

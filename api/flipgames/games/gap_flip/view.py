@@ -1,5 +1,7 @@
 """A run and its steps in JSON and in words."""
 
+from functools import lru_cache
+
 from flipgames.engine.game import View
 from flipgames.games.gap_flip.actions import FLIPS, NEXT_ROOM, PUBLISHED, UNDO
 from flipgames.games.gap_flip.dicts import CellDict, EffectDict, SpanDict, StateDict, TokenDict
@@ -14,13 +16,16 @@ _PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 COLORS = dict(zip(LETTERS, _PALETTE, strict=True))
 
 # All answers share these dicts, which is safe because answers are only ever serialized.
-_POINTS = [CellDict(x=x, y=y) for x, y in map(x_and_y, range(DOWN * (MAX_SIDE + 1)))]
-
+_CELLS = range(DOWN * (MAX_SIDE + 1))
+_POINTS = [CellDict(x=x, y=y) for x, y in map(x_and_y, _CELLS)]
 _SPANS = [
     [SpanDict(first=first, last=last) for last in range(MAX_SIDE)] for first in range(MAX_SIDE)
 ]
-_HORIZONTAL = {letter: f"{letter} h" for letter in LETTERS}
-_VERTICAL = {letter: f"{letter} v" for letter in LETTERS}
+# For each cell, those in its row and its column.
+_LINES = [
+    frozenset([*_CELLS[cell - cell % DOWN :][:DOWN], *_CELLS[cell % DOWN :: DOWN]])
+    for cell in _CELLS
+]
 
 _MESSAGES: dict[Outcome, str] = {
     "next_room": "The next room is open.",
@@ -41,32 +46,14 @@ _MESSAGES: dict[Outcome, str] = {
 def describe(run: Run) -> View:
     room, cells, status = run.room, run.cells, run.status
     tokens: list[TokenDict] = []
-    moving, matched = [], 0
-    for letter, cell, goal in zip(room.letters, cells, room.goal, strict=True):
-        left, right, across = corridor(room.floor, cells, cell, ACROSS)
-        above, below, down = corridor(room.floor, cells, cell, DOWN)
-        if across != cell:
-            moving.append(_HORIZONTAL[letter])
-        if down != cell:
-            moving.append(_VERTICAL[letter])
-        matched += cell == goal
-        tokens.append(
-            {
-                "id": letter,
-                "color": COLORS[letter],
-                "position": _POINTS[cell],
-                "goal": _POINTS[goal],
-                "matched": cell == goal,
-                "flips": {
-                    "horizontal": _POINTS[across] if across != cell else None,
-                    "vertical": _POINTS[down] if down != cell else None,
-                },
-                "corridors": {
-                    "horizontal": _SPANS[(left + 1) % DOWN][(right - 1) % DOWN],
-                    "vertical": _SPANS[above // DOWN][below // DOWN - 2],
-                },
-            }
-        )
+    moving: list[str] = []
+    matched = 0
+    for index, cell in enumerate(cells):
+        in_line = _LINES[cell].intersection(cells)
+        token, flips = _token(room.floor, room.letters[index], cell, room.goal[index], in_line)
+        tokens.append(token)
+        moving += flips
+        matched += token["matched"]
 
     legal = legal_actions(run, moving)
     state: StateDict = {
@@ -83,6 +70,34 @@ def describe(run: Run) -> View:
         "can_undo": UNDO in legal,
     }
     return View(state, [PUBLISHED[action] for action in legal], _status_text(run, status, matched))
+
+
+@lru_cache(4096)
+def _token(
+    floor: bytes, letter: str, cell: int, goal: int, in_line: frozenset[int]
+) -> tuple[TokenDict, list[str]]:
+    """A token, and those of its flips that move it.
+
+    Only the tokens in its row and column matter, so a flip leaves most others as they were.
+    """
+    left, right, across = corridor(floor, in_line, cell, ACROSS)
+    above, below, down = corridor(floor, in_line, cell, DOWN)
+    token: TokenDict = {
+        "id": letter,
+        "color": COLORS[letter],
+        "position": _POINTS[cell],
+        "goal": _POINTS[goal],
+        "matched": cell == goal,
+        "flips": {
+            "horizontal": _POINTS[across] if across != cell else None,
+            "vertical": _POINTS[down] if down != cell else None,
+        },
+        "corridors": {
+            "horizontal": _SPANS[(left + 1) % DOWN][(right - 1) % DOWN],
+            "vertical": _SPANS[above // DOWN][below // DOWN - 2],
+        },
+    }
+    return token, [f"{letter} {axis}" for axis, to in (("h", across), ("v", down)) if to != cell]
 
 
 def _status_text(run: Run, status: Status, matched: int) -> str:
