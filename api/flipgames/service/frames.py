@@ -25,7 +25,7 @@ HEARTBEAT = encode(HeartbeatFrameDict(type="heartbeat"))
 
 def result(answer: bytes, request_id: str | int | None = None) -> bytes:
     if request_id is None:
-        return b'{"type":"result",' + answer[1:]
+        return answer.replace(b"{", b'{"type":"result",', 1)
     return b'{"type":"result","request_id":%b,%b' % (encode(request_id), answer[1:])
 
 

@@ -1,7 +1,8 @@
 """Prometheus metrics. Every label comes from a short fixed list, so none can hold an id."""
 
+import asyncio
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
@@ -33,12 +34,25 @@ class Metrics:
         )
         # Looking up labels costs more than counting does.
         self.latency = cache(latency.labels)
-        self.outcomes = cache(outcomes.labels)
+        self._outcomes = cache(outcomes.labels)
+        self._uncounted: dict[str, list[str]] = {}
         self.streams = self._gauge("flipgames_streams", "Open streams.")
         self.searches = self._gauge("flipgames_search_queue", "Searches running or waiting.")
         self.replays = self._gauge("flipgames_replay_queue", "Long replays running or waiting.")
         self.pictures = self._gauge("flipgames_picture_queue", "PNGs being drawn or waiting.")
         self.rebuilds = self._gauge("flipgames_rebuild_queue", "Long rebuilds running or waiting.")
+
+    def count_outcomes(self, game: str, outcomes: Sequence[str]) -> None:
+        """All from one turn of the loop are added together, since each addition takes a lock."""
+        if game not in self._uncounted:
+            self._uncounted[game] = []
+            asyncio.get_running_loop().call_soon(self._add_outcomes, game)
+        self._uncounted[game] += outcomes
+
+    def _add_outcomes(self, game: str) -> None:
+        outcomes = self._uncounted.pop(game)
+        for outcome in set(outcomes):
+            self._outcomes(game, outcome).inc(outcomes.count(outcome))
 
     def _gauge(self, name: str, meaning: str) -> Gauge:
         return Gauge(name, meaning, registry=self._registry, multiprocess_mode="livesum")

@@ -1,13 +1,13 @@
 """The only writer of runs: read, reduce, write if nobody came first, then announce."""
 
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 
 from msgspec.json import encode
 from msgspec.structs import replace
 
 from flipgames.contract.dicts import SessionDict
-from flipgames.engine.game import AnyGame, Outcome, Run
+from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.tally import Tally, start_tally
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
@@ -74,7 +74,8 @@ class Sessions:
 
     async def preview(self, session_id: str, play: Play, expected_version: int | None) -> bytes:
         record = await self.read_unranked(session_id)
-        self._check_version(session_id, record, expected_version)
+        if expected_version is not None:
+            self._check_version(session_id, record, expected_version)
         return self._answer(session_id, play(self.game, record.run), record.version)
 
     async def change(
@@ -89,7 +90,8 @@ class Sessions:
                 raise session_not_found()
             if key and (found := record.receipts.find(key)):
                 return Change(record, Appended(()), _first_answer(key, *found))
-            self._check_version(session_id, record, expected_version)
+            if expected_version is not None:
+                self._check_version(session_id, record, expected_version)
             turn = play(self.game, record.run)
             version, receipts, extras = (
                 record.version + turn.changed,
@@ -111,11 +113,11 @@ class Sessions:
         if change is None:
             raise session_not_found()
         self._watchers.announce(session_id, change.record)
-        self._count(change.outcomes)
+        self._metrics.count_outcomes(self.game.id, change.outcomes)
         return change
 
-    def _check_version(self, session_id: str, record: Record, expected: int | None) -> None:
-        if expected is not None and expected != record.version:
+    def _check_version(self, session_id: str, record: Record, expected: int) -> None:
+        if expected != record.version:
             raise Refusal(
                 "version_conflict",
                 f"The session is at version {record.version}, not {expected}. "
@@ -135,13 +137,6 @@ class Sessions:
 
     def _answer(self, session_id: str, turn: Turn, version: int) -> bytes:
         return encode(turn.answer(views.session(self.game, session_id, turn.run, version)))
-
-    def _count(self, outcomes: Sequence[Outcome]) -> None:
-        if len(outcomes) == 1:
-            self._metrics.outcomes(self.game.id, outcomes[0]).inc()
-            return
-        for outcome in set(outcomes):
-            self._metrics.outcomes(self.game.id, outcome).inc(outcomes.count(outcome))
 
 
 def ranked(game: AnyGame, start: Run, max_actions: int, scorecard: str | None = None) -> Record:

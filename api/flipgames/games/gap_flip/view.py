@@ -18,6 +18,7 @@ COLORS = dict(zip(LETTERS, _PALETTE, strict=True))
 # All answers share these dicts, which is safe because answers are only ever serialized.
 _CELLS = range(DOWN * (MAX_SIDE + 1))
 _POINTS = [CellDict(x=x, y=y) for x, y in map(x_and_y, _CELLS)]
+_IN_WORDS = [f"({x}, {y})" for x, y in map(x_and_y, _CELLS)]
 _SPANS = [
     [SpanDict(first=first, last=last) for last in range(MAX_SIDE)] for first in range(MAX_SIDE)
 ]
@@ -69,7 +70,7 @@ def describe(run: Run) -> View:
         "par": room.par,
         "can_undo": UNDO in legal,
     }
-    return View(state, [PUBLISHED[action] for action in legal], _status_text(run, status, matched))
+    return View(state, [*map(PUBLISHED.get, legal)], _status_text(run, status, matched))
 
 
 @lru_cache(4096)
@@ -132,10 +133,15 @@ def narrate(
             "to": None,
         }
     index = before.room.letters.index(flip.token)
-    left, landed = _POINTS[before.cells[index]], _POINTS[after.cells[index]]
+    left, landed = before.cells[index], after.cells[index]
     verb = "went back" if action == UNDO else "flipped"
     ending = ", and the room is solved." if outcome == "solved" else "."
     return (
-        f"{flip.token} {verb} to ({landed['x']}, {landed['y']}){ending}",
-        {"action": PUBLISHED[action], "token": flip.token, "from": left, "to": landed},
+        f"{flip.token} {verb} to {_IN_WORDS[landed]}{ending}",
+        {
+            "action": PUBLISHED[action],
+            "token": flip.token,
+            "from": _POINTS[left],
+            "to": _POINTS[landed],
+        },
     )

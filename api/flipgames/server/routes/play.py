@@ -74,9 +74,8 @@ def add_play_routes(routes: GameRoutes) -> None:
         results: list[bytes] = []
         for step in call.input.steps:
             if len(results) % _STEPS_IN_A_SLICE == _STEPS_IN_A_SLICE - 1:
-                await asyncio.sleep(
-                    0
-                )  # The memory store never waits, so others get their turn here.
+                # The memory store never waits, so others get their turn here.
+                await asyncio.sleep(0)
             play = partial(turns.act, step.action)
             try:
                 change = await sessions.change(step.session_id, play, step.expected_version)

@@ -263,7 +263,7 @@ class _OneWriteTransport:
 
     def write(self, data: bytes) -> None:
         if self._head:
-            self._transport.write(self._head + data)
+            self._transport.writelines((self._head, data))
             self._head = b""
         elif data.startswith(STATUS_LINE[200]):
             self._head = data
