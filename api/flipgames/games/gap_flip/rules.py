@@ -87,7 +87,9 @@ def flipped(floor: bytes, cells: Cells, index: int, step: int) -> Cells:
 
 def at_limit(run: Run) -> bool:
     # Each room left behind put one action on the history that is not a flip.
-    return run.moves >= MAX_FLIPS_IN_ROOM and len(run.history) - (run.level - 1) >= MAX_FLIPS_IN_RUN
+    return (
+        run.moves >= MAX_FLIPS_IN_ROOM and run.history.length - (run.level - 1) >= MAX_FLIPS_IN_RUN
+    )
 
 
 def exit_action(run: Run) -> str:
