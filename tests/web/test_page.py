@@ -132,7 +132,8 @@ def test_a_name_stays_text(page, api):
 
 def test_a_generated_puzzle_resumes_on_reload_and_a_second_tab_follows(page, api):
     page.goto(f"{api.base_url}/play/")
-    page.get_by_label("Seed").last.fill("0")
+    for key in "ControlOrMeta+a", "0":  # In Firefox, `fill` may leave a number's old digits.
+        page.get_by_label("Seed").last.press(key)
     page.get_by_label("Difficulty").last.select_option("easy")
     button(page, "Generate").last.click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Easy puzzle no. 0")
