@@ -1,6 +1,7 @@
 """The longest that a player waits while the server does something large for someone else."""
 
 import json
+import os
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,7 @@ def _repeating(server: Server, path: str, bodies: Sequence[object]) -> Iterator[
     stop = threading.Event()
 
     def repeat(content: str) -> None:
+        os.nice(19)  # This thread shares wrk's core, and wrk would count waiting for it.
         with httpx.Client(headers={"Content-Type": "application/json"}, timeout=300) as http:
             while not stop.is_set():
                 http.post(server.url + path, content=content).raise_for_status()

@@ -12,6 +12,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -22,6 +23,7 @@ from types import FrameType
 from typing import NamedTuple
 
 _CHECK_SECONDS = 0.02
+_TURN_SECONDS = 0.001
 
 
 class Order(NamedTuple):
@@ -48,8 +50,7 @@ Reply = Returned | Raised | Stopped
 
 def serve(orders: Connection, stops: Connection) -> None:
     """Answer each order. `stops` brings the numbers of those that are no longer wanted."""
-    if hasattr(os, "nice"):
-        os.nice(10)  # The server's own process, which plays the moves, gets the processor first.
+
     gc.set_threshold(1_000_000)  # A search makes a great many tuples, and no cycles.
     end_with_parent()
     runner = _Runner(stops)
@@ -78,6 +79,7 @@ class _Runner:
             job = pickle.loads(order.job)
             self._number, self._deadline = order.number, time.process_time() + order.cpu_seconds
             self._busy.set()
+            self._give_way_soon()
             return Returned(_call(job))
         except _Interrupt:
             return Stopped()
@@ -86,6 +88,21 @@ class _Runner:
             return Raised(error)
         finally:
             self._busy.clear()
+
+    def _give_way_soon(self) -> None:
+        """However low its priority, a process keeps a core until the system's next tick.
+
+        Moves on the same core would wait those milliseconds, so a job offers the core by itself.
+        """
+
+        def give_way(number: int, frame: FrameType | None) -> None:
+            os.sched_yield()
+            if self._busy.is_set():
+                signal.setitimer(signal.ITIMER_REAL, _TURN_SECONDS)
+
+        if sys.platform == "linux":
+            signal.signal(signal.SIGALRM, give_way)
+            signal.setitimer(signal.ITIMER_REAL, _TURN_SECONDS)
 
     def _prompt_checks(self) -> None:
         while self._busy.wait():

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import multiprocessing
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
@@ -93,4 +95,7 @@ def _start_child() -> _Child:
         theirs.enter_context(their_stops)
         process = context.Process(target=serve, args=[their_orders, their_stops], daemon=True)
         process.start()
+    if sys.platform != "win32" and process.pid:
+        # The server's own process, which plays the moves, gets the processor first.
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + 10)
     return _Child(process, orders, stops)
