@@ -1,5 +1,6 @@
 """Reading a request's body."""
 
+import asyncio
 import re
 from collections.abc import Mapping
 
@@ -7,12 +8,14 @@ from starlette.types import Receive
 
 from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.errors.refusal import Refusal
+from flipgames.service.bodies import MAX_INLINE_BYTES
 
 _JSON_TYPE = re.compile(rb"application/([^;\s]+\+)?json\s*(;.*)?", re.IGNORECASE)
 # This holds 32 of the largest bodies, which is also as many as the replay queue takes.
 _MAX_BYTES_IN_FLIGHT = 32 * MAX_BODY_BYTES
 # Every move is smaller than this, so moves go on even when large bodies have taken all the room.
 _UNCOUNTED_BYTES = 64 * 1024
+_BETWEEN_LARGE_BODIES_SECONDS = 0.005
 
 
 class BodyReader:
@@ -20,6 +23,7 @@ class BodyReader:
 
     def __init__(self) -> None:
         self._in_flight = 0
+        self._large_bodies = asyncio.Lock()
 
     async def read(self, headers: Mapping[bytes, bytes], receive: Receive) -> bytes:
         """A body that claims to be JSON, or an empty one. `release` it once it is answered."""
@@ -39,6 +43,10 @@ class BodyReader:
                 chunks.append(chunk)
                 size += len(chunk)
             _check_headers(headers, size)
+            if size > MAX_INLINE_BYTES:
+                # Handing one to a worker takes a few milliseconds, so moves go between any two.
+                async with self._large_bodies:
+                    await asyncio.sleep(_BETWEEN_LARGE_BODIES_SECONDS)
         except BaseException:
             self.release(size)
             raise
