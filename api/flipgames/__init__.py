@@ -5,4 +5,4 @@ each of them only the names in `__all__`.
 """
 
 __all__ = ["__version__"]
-__version__ = "1.0.0"
+__version__ = "1.1.0"

@@ -14,7 +14,7 @@ __all__ = ["Position", "start"]
 
 
 class Position:
-    """One moment of a run. `start` gives the first, and `step` the others."""
+    """One moment of a run. `start` gives the first and `step` the others; nothing else may."""
 
     __slots__ = ("_game", "_run")
 

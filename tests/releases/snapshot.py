@@ -48,7 +48,8 @@ def _stub(name, value):
     }
     names = _public(name for name in own if inspect.isfunction(getattr(value, name, None)))
     fields = [f"{field}: object" for field in getattr(value, "model_fields", ())]
-    return _class(name, [_function("__init__", value), *fields, *_methods(value, names)])
+    constructor = [] if name == "Position" else [_function("__init__", value)]  # `start` makes it.
+    return _class(name, [*constructor, *fields, *_methods(value, names)])
 
 
 def _methods(owner, names):
