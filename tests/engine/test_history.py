@@ -68,3 +68,9 @@ def test_a_long_history_takes_little_more_than_a_pointer_an_action():
     size = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert size < 12 * len(history)
+
+
+def test_long_histories_compare_by_their_actions_and_can_be_shown():
+    one, same, other = (History.of(["A h"] * 199_999 + [last]) for last in ("A h", "A h", "A v"))
+    assert (one == same, one != same, one == other, one != other) == (True, False, False, True)
+    assert repr(one) == "<History of 200000 actions>"

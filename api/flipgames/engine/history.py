@@ -59,6 +59,12 @@ class History(Value, eq=False):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, History) and tuple(self) == tuple(other)
 
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        return f"<History of {self.length} actions>"
+
     def __hash__(self) -> int:
         return hash(tuple(self))
 

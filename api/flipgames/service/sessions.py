@@ -93,11 +93,8 @@ class Sessions:
             if expected_version is not None:
                 self._check_version(session_id, record, expected_version)
             turn = play(self.game, record.run)
-            version, receipts, extras = (
-                record.version + turn.changed,
-                record.receipts,
-                record.extras,
-            )
+            version = record.version + turn.changed
+            receipts, extras = record.receipts, record.extras
             if extras.tally:
                 trail = turn.trail(self.game, record.run)
                 self._check_limit(session_id, record, extras.tally, len(trail))
