@@ -44,6 +44,9 @@ def million() -> list[list[str]]:
     )
     return [
         report.at_most("An idle campaign session", each, 400, " bytes"),
+        report.at_most(
+            "Worst wait while they are created", max(r.worst for r in filling), 50, " ms"
+        ),
         report.at_most("p99 with a million, to empty", full.p99 / rounds["Empty"].p99, 3),
         report.at_most("p99 while they expire, to empty", sweeping.p99 / rounds["Empty"].p99, 3),
     ]

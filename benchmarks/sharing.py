@@ -3,37 +3,37 @@
 import json
 import os
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from redis import Redis
 from websockets.sync.client import connect
 
 from benchmarks import report, servers, sockets
-from benchmarks.load import wrk
+from benchmarks.load import Requests, Round, wrk
 from benchmarks.servers import Server
-from benchmarks.workloads import moves, new_sessions
+from benchmarks.workloads import GAME, moves, new_sessions
 
 _CHANGES = 200
 _STREAMS = 1000
 _IDLE_SECONDS = 10
 _ROUNDS = 7
+_DELAY = "A change reaches a stream on another server, ms"
 
 
 def sharing() -> list[list[str]]:
     figures = {store: _measure(store) for store in ("SQLite", "Redis")}
-    rows = [[store, *(f"{value:.2f}" for value in row)] for store, row in figures.items()]
-    header = [
-        "",
-        "A change's delay, ms",
-        f"{_STREAMS:,} idle streams, % of a core",
-        "Two workers, to one",
+    rows = [[name, *(f"{of[name]:.2f}" for of in figures.values())] for name in figures["Redis"]]
+    report.table("Sharing a store", ["", *figures], rows)
+    report.table("Redis itself", ["CPU a move, µs", "Bytes a campaign session"], [_redis_itself()])
+    return [
+        report.at_most("A change reaches another Redis server", figures["Redis"][_DELAY], 10, " ms")
     ]
-    report.table("Sharing a store", header, rows)
-    return [report.at_most("A change reaches another Redis server", figures["Redis"][0], 10, " ms")]
 
 
-def _measure(store: str) -> tuple[float, float, float]:
+def _measure(store: str) -> dict[str, float]:
     with ExitStack() as stack:
         url = stack.enter_context(
             servers.store_url(store, stack.enter_context(TemporaryDirectory()))
@@ -42,10 +42,39 @@ def _measure(store: str) -> tuple[float, float, float]:
         os.sched_setaffinity(0, {servers.SERVER_CORE, servers.LOAD_CORE})
         one, two = (stack.enter_context(servers.serving(url, "--workers", n)) for n in "12")
         requests = moves(new_sessions(two, 256))
-        delay = _delay(two, one)
         idle = sockets.share_of_a_core(one, sockets.flipgames_players(one, _STREAMS), _IDLE_SECONDS)
-        ratios = [wrk(two, requests, 2).rate / wrk(one, requests, 2).rate for _ in range(_ROUNDS)]
-    return delay, 100 * idle, median(ratios)
+
+        def scattered(server: Server) -> Round:
+            return wrk(server, requests, 2)
+
+        def gain(play: Callable[[Server], Round]) -> float:
+            return median(play(two).rate / play(one).rate for _ in range(_ROUNDS))
+
+        def live(server: Server) -> Round:
+            return sockets.play(server, sockets.flipgames_players(server, 64), 2)
+
+        return {
+            _DELAY: _delay(two, one),
+            f"{_STREAMS:,} idle streams, % of a core": 100 * idle,
+            "Two workers' rate to one's, sessions moving between them": gain(scattered),
+            "The same, each session on one socket": gain(live),
+        }
+
+
+def _redis_itself() -> list[str]:
+    with ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory())
+        url = stack.enter_context(servers.store_url("Redis", folder))
+        server, redis = stack.enter_context(servers.serving(url)), Redis.from_url(url)
+
+        def growth(requests: Requests, *figures: str) -> float:
+            before, made = redis.info(), wrk(server, requests, 5, keyed=True).rate * 5
+            after = redis.info()
+            return float(sum(after[name] - before[name] for name in figures)) / made
+
+        size = growth([(f"{GAME}/sessions", {})], "used_memory")
+        seconds = growth(moves(new_sessions(server, 256)), "used_cpu_user", "used_cpu_sys")
+    return [f"{seconds * 1e6:.0f}", f"{size:,.0f}"]
 
 
 def _delay(played: Server, watched: Server) -> float:
