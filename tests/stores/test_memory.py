@@ -202,14 +202,19 @@ async def test_forks_are_charged_for_their_shared_history_once(backend):
 )
 async def test_a_session_takes_under_5_kb_after_16_keyed_moves(backend, level):
     player, kept = await backend("memory"), open_run(GAP, level)
+
+    async def play():
+        session = await player.new(level, key=str(uuid4()))
+        for number in range(16):
+            token = kept.room.letters[number % len(kept.room.letters)]
+            await player.act(session, f"{token} {'hvv'[number % 3]}", key=str(uuid4()))
+
+    await play()  # This fills the bounded cache of tokens, which is the process's and no session's.
     tracemalloc.start()
     try:
         before = traced()
         for _ in range(50):
-            session = await player.new(level, key=str(uuid4()))
-            for number in range(16):
-                token = kept.room.letters[number % len(kept.room.letters)]
-                await player.act(session, f"{token} {'hvv'[number % 3]}", key=str(uuid4()))
+            await play()
         await asyncio.sleep(0.05)  # Receipts are packed a moment after their answers.
         used = traced() - before
     finally:
