@@ -82,3 +82,10 @@ def test_it_imports_no_web_framework():
     program = "import sys, flipgames.sim; flipgames.sim.start('gap-flip'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"fastapi", "starlette", "uvicorn", "httpx", "websockets"} & {*modules}
+
+
+def test_a_position_that_outlives_the_package_ends_quietly():
+    kept = "[flipgames.sim.start('gap-flip'), *sys.modules.values()]"
+    program = f"import sys, flipgames.sim; sys.kept = {kept}"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

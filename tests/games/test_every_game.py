@@ -1,7 +1,6 @@
 """What must hold for any game. A new game joins by being in GAMES."""
 
 import pickle
-import weakref
 from typing import get_args
 
 import pytest
@@ -116,20 +115,20 @@ def test_actions_are_lines_that_a_journal_can_hold(game):
         assert action[0] not in "@!"
 
 
-def test_equal_levels_are_one_pack_and_are_freed_with_their_last_run(game):
+def test_equal_levels_are_held_once_and_are_freed_with_their_last_run(game):
     pack = make_pack(game, generate_levels(game, 77, "easy", 2))
-    assert make_pack(game, generate_levels(game, 77, "easy", 2)) is pack
-    assert pickle.loads(pickle.dumps(pack)) is read_pack(game, pack.source) is pack
-    source, levels, gone = pack.source, pack.levels, weakref.ref(pack)
+    source, levels = pack.source, pack.levels
+    assert make_pack(game, generate_levels(game, 77, "easy", 2)).levels is levels
+    assert pickle.loads(pickle.dumps(pack)).levels is read_pack(game, source).levels is levels
     del pack
-    assert gone() is None
+    assert pack_in_use(game.id, source) is None
     assert read_pack(game, source).levels == levels
 
 
 def test_a_pack_knows_its_game_and_its_source_has_no_nulls(game):
     pack = make_pack(game, [game.example_level.model_copy(update={"name": None})])
     assert (pack.game, b"null" in pack.source) == (game.id, False)
-    assert pack_in_use(game.id, pack.source) is pack
+    assert pack_in_use(game.id, pack.source) == pack
 
 
 @given(SEEDS, CHOICES)

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 import pytest
 
+from flipgames.engine.levels import make_pack
 from flipgames.errors.refusal import Refusal
 from flipgames.games import GAMES
 from flipgames.service import turns
@@ -131,11 +132,13 @@ async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fil
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
 async def test_played_sessions_give_the_garbage_collector_nothing_to_look_at(game):
     backend = Backend(Settings(), [game])
-    sessions, start = backend.sessions[game.id], game.start(backend.campaigns[game.id])
+    sessions = backend.sessions[game.id]
 
     async def objects_after(count):
         for number in range(count):
             session = uuid4().hex
+            level = game.example_level.model_copy(update={"name": session})
+            start = game.start(make_pack(game, [level]))
             await backend.store.create(
                 session, ranked(game, start, 500) if number % 2 else Record(start)
             )
