@@ -191,3 +191,23 @@ def test_with_no_descriptor_left_a_request_gets_a_503_and_the_server_recovers(se
     assert api.act(session, "A v").is_success
     server.rlimit(psutil.RLIMIT_NOFILE, limits)
     assert all(api.get(path).is_success for path in paths)
+
+
+@linux_only
+def test_a_crowd_that_connects_at_once_does_not_queue_behind_a_busy_player(serve):
+    api = serve()
+    session, server = api.new(P, levels=[ENDLESS]), psutil.Process(api.process.pid)
+    with ExitStack() as stack:
+        player = stack.enter_context(wire(api))
+        player.send(head("GET", session))
+        player.answer()
+        server.suspend()
+        try:
+            # Pipelined moves are played one after another, so the version counts the loop's turns.
+            player.send(post(f"{session}/actions", {"action": "A h"}) * 200)
+            crowd = [stack.enter_context(wire(api)) for _ in range(100)]
+            for line in crowd:
+                line.send(head("GET", session))
+        finally:
+            server.resume()
+        assert max(line.answer().json()["version"] for line in crowd) < 25

@@ -8,7 +8,7 @@ import socket
 import sqlite3
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from tempfile import TemporaryDirectory
 
@@ -38,6 +38,10 @@ _SHUTDOWN_SECONDS = 3
 # One batch makes more objects than Python's default of 700, so at that setting the garbage
 # collector would examine each request in flight many times.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
+# In each turn of its loop, uvloop accepts only one connection from a listener. A busy server's
+# turns are long, so it listens on several copies of its socket. Each copy costs a few microseconds
+# for each new connection, and Windows, which does not use uvloop, needs none.
+_LISTENERS = 1 if sys.platform == "win32" else 8
 
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
@@ -59,18 +63,20 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
         log_config=log_config(settings.log_format),
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
-    with _listen(settings.host, settings.port, config.backlog) as listener:
+    with ExitStack() as stack:
+        first = stack.enter_context(_listen(settings.host, settings.port, config.backlog))
+        listeners = [first, *(stack.enter_context(first.dup()) for _ in range(_LISTENERS - 1))]
         _warn_of_old_sqlite(settings)
-        announce(_url(listener))
+        announce(_url(first))
         if settings.workers > 1:
             with TemporaryDirectory(prefix="flipgames-metrics-") as folder:
                 os.environ[SHARED_FOLDER] = folder
-                supervisor = Supervisor(config, sockets=[listener])
+                supervisor = Supervisor(config, sockets=listeners)
                 supervisor.run()
             return not supervisor.failed
         server = Server(config)
         with suppress(KeyboardInterrupt):
-            server.run([listener])
+            server.run(listeners)
         return server.started
 
 
