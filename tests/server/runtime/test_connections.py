@@ -1,6 +1,8 @@
 """What one careless connection can hold, and for how long."""
 
+import re
 import select
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -211,3 +213,44 @@ def test_a_crowd_that_connects_at_once_does_not_queue_behind_a_busy_player(serve
         finally:
             server.resume()
         assert max(line.answer().json()["version"] for line in crowd) < 25
+
+
+# Python runs this at start-up. On a signal, it logs the classes of what only the collector frees.
+REPORT_CYCLES = """
+import gc, signal, sys
+
+def report(*_):
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    gc.collect()
+    print(*{type(one).__name__ for one in gc.garbage}, "END", file=sys.stderr, flush=True)
+
+gc.disable()
+signal.signal(signal.SIGUSR1, report)
+"""
+
+
+@linux_only
+def test_a_closed_connection_is_freed_without_the_garbage_collector(serve, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(REPORT_CYCLES)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    api = serve()
+    session = api.new(P)
+    for request in (
+        post(f"{session}/actions", {"action": "A h"}),
+        head("GET", session) * 3,
+        head("GET", session, connection="Upgrade", upgrade="h2c"),
+        head("GET", f"{session}/ws", **WEBSOCKET),
+        head("GET", session) + post(f"{session}/actions", {"action": "A h"})[:-1],
+        head_of(70_000),
+    ):
+        with wire(api) as line:
+            line.send(request)
+            line.answer()
+    # The server ends this stream. Where a client does, Starlette leaves a cycle of its own.
+    with api.stream("GET", f"{session}/events") as events:
+        api.delete(session)
+        events.read()
+    eventually(lambda: "flipgames_streams 0" in api.get("/metrics").text)
+    api.process.send_signal(signal.SIGUSR1)
+    eventually(lambda: "END" in api.log.read_text())
+    assert not re.findall(r"\w*(?:Protocol|Transport)\b", api.log.read_text())

@@ -1,7 +1,7 @@
 """HTTP connections."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Sized
 from typing import Any
 
 import httptools
@@ -48,7 +48,7 @@ class HttpProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.flow = _FlowControl(transport, may_read=lambda: not self.pipeline)
+        self.flow = _FlowControl(transport, waiting=self.pipeline)
         if len(self.connections) <= max_connections():
             self._set_timer()
         else:
@@ -59,8 +59,14 @@ class HttpProtocol(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._cancel_timer()
         self._abandon(self._answering)  # uvicorn tells only the last of pipelined requests.
-        self.app_state = {}  # It refers to this object, which can now be freed at once.
         super().connection_lost(exc)
+        self._break_cycles()
+
+    def _break_cycles(self) -> None:
+        """These refer to this object, which would otherwise wait for a rare full collection."""
+        self.pipeline.clear()
+        self.app_state, self._answering = {}, None
+        self.parser = self.cycle = self.scope = None  # type: ignore[assignment]
 
     def data_received(self, data: bytes) -> None:
         if not self._refusal:
@@ -167,6 +173,7 @@ class HttpProtocol(HttpToolsProtocol):
         self._cancel_timer()
         self.scope["method"] = "GET"
         self.handle_websocket_upgrade()
+        self._break_cycles()
 
     def _start_again_without_upgrade(self) -> bytes:
         """Take a new parser, and give back the request's head as if it had offered nothing."""
@@ -274,10 +281,10 @@ class _OneWriteTransport:
 class _FlowControl(FlowControl):
     """uvicorn would read again after each answer, however many requests are still waiting."""
 
-    def __init__(self, transport: asyncio.Transport, may_read: Callable[[], bool]) -> None:
+    def __init__(self, transport: asyncio.Transport, waiting: Sized) -> None:
         super().__init__(transport)
-        self._may_read = may_read
+        self._waiting = waiting
 
     def resume_reading(self) -> None:
-        if self.read_paused and self._may_read():
+        if self.read_paused and not self._waiting:
             super().resume_reading()
