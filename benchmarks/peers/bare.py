@@ -28,7 +28,7 @@ async def move(body: Move) -> Answer:
 
 @app.websocket("/ws")
 async def answer_frames(socket: WebSocket) -> None:
-    """The floor for a WebSocket: read nothing, and answer as many bytes as a real move has."""
+    """The floor for a WebSocket: read nothing, and answer nearly as many bytes as a move does."""
     await socket.accept()
     while (await socket.receive())["type"] == "websocket.receive":
         await socket.send_text(_FRAME)
