@@ -50,7 +50,6 @@ Reply = Returned | Raised | Stopped
 
 def serve(orders: Connection, stops: Connection) -> None:
     """Answer each order. `stops` brings the numbers of those that are no longer wanted."""
-
     gc.set_threshold(1_000_000)  # A search makes a great many tuples, and no cycles.
     end_with_parent()
     runner = _Runner(stops)
@@ -71,6 +70,8 @@ class _Runner:
         self._busy = threading.Event()
         # Ctrl+C comes here too and does nothing, since the server ends its workers itself.
         signal.signal(signal.SIGINT, self._check)
+        if sys.platform == "linux":
+            signal.signal(signal.SIGALRM, self._give_way)
         threading.Thread(target=self._prompt_checks, daemon=True).start()
 
     def run(self, order: Order) -> Reply:
@@ -94,15 +95,13 @@ class _Runner:
 
         Moves on the same core would wait those milliseconds, so a job offers the core by itself.
         """
-
-        def give_way(number: int, frame: FrameType | None) -> None:
-            os.sched_yield()
-            if self._busy.is_set():
-                signal.setitimer(signal.ITIMER_REAL, _TURN_SECONDS)
-
         if sys.platform == "linux":
-            signal.signal(signal.SIGALRM, give_way)
             signal.setitimer(signal.ITIMER_REAL, _TURN_SECONDS)
+
+    def _give_way(self, number: int, frame: FrameType | None) -> None:
+        os.sched_yield()
+        if self._busy.is_set():
+            self._give_way_soon()
 
     def _prompt_checks(self) -> None:
         while self._busy.wait():
