@@ -31,7 +31,8 @@ def million() -> list[list[str]]:
                 raise RuntimeError("This machine cannot make a million sessions before they expire")
             filling.append(wrk(server, [(f"{GAME}/sessions", {})], 5))
         each = (server.memory() - before) / held
-        rounds["Creating the million, worst round"] = Round(*map(max, zip(*filling, strict=True)))
+        creating = Round(*map(max, zip(*filling, strict=True)))
+        rounds["Creating the million, worst round"] = creating
         rounds[f"Holding {held:,}"] = full = play()
         time.sleep(began + _TTL + 1 - time.monotonic())
         sweeping = play()
@@ -44,9 +45,7 @@ def million() -> list[list[str]]:
     )
     return [
         report.at_most("An idle campaign session", each, 400, " bytes"),
-        report.at_most(
-            "Worst wait while they are created", max(r.worst for r in filling), 50, " ms"
-        ),
+        report.at_most("Worst wait while they are created", creating.worst, 50, " ms"),
         report.at_most("p99 with a million, to empty", full.p99 / rounds["Empty"].p99, 3),
         report.at_most("p99 while they expire, to empty", sweeping.p99 / rounds["Empty"].p99, 3),
     ]
