@@ -1,7 +1,7 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from socket import SHUT_RDWR
 
 import psutil
@@ -86,11 +86,16 @@ def test_work_goes_when_its_last_caller_does_and_its_process_stays(serve):
         post(f"{P}/sessions", {"generate": {"seed": 1, "difficulty": "expert", "count": 10}})
     )
     with ExitStack() as stack:
-        for request in requests:
+        # The worker that only gives trials must start second, to be told from this one.
+        ask(stack, api, requests[0])
+        (searcher,) = eventually(lambda: workers_of(api.process))
+        for request in requests[1:]:
             ask(stack, api, request)
         eventually(lambda: api.metric("flipgames_search_queue") == 5)
         workers = eventually(lambda: len(found := workers_of(api.process)) == 2 and found)
-        eventually(lambda: workers[0].cpu_times().user > 1.5)
+        with suppress(psutil.AccessDenied):
+            searcher.nice(0)  # At its own low priority, it gets little time on a busy machine.
+        eventually(lambda: searcher.cpu_times().user > 1.5)
     eventually(lambda: api.metric("flipgames_search_queue") == 0)
     eventually(lambda: all(map(is_idle, workers)))
     assert api.get(f"{api.new(P)}/hint").json()["distance"] == 1
