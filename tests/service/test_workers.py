@@ -1,4 +1,7 @@
+import asyncio
 import json
+import math
+import pickle
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -6,6 +9,7 @@ from socket import SHUT_RDWR
 
 import psutil
 
+from flipgames.service.workers.worker import Worker
 from tests.support.api import eventually, refused
 from tests.support.processes import is_running, workers_of
 from tests.support.samples import ENDLESS, WORST, P, save_of
@@ -162,3 +166,20 @@ def test_a_large_body_is_read_in_a_worker_as_a_small_one_is_on_the_loop(serve):
         (f"{session}/load", {"save": save_of("gap-flip", [ENDLESS], ["A h"] * 1001 + ["B h"])}),
     ]:
         assert post(path, body, 300_000, "other").content == post(path, body, 0, "other").content
+
+
+def test_stopping_jobs_that_have_already_ended_never_blocks():
+    worker = Worker()
+
+    async def stop_again_and_again():
+        for _ in range(2):
+            assert (await worker.run(pickle.dumps(int), math.inf)).value == 0
+            for _ in range(100_000):
+                worker.stop()
+        await worker.close()
+
+    with ThreadPoolExecutor() as pool:
+        try:
+            pool.submit(asyncio.run, stop_again_and_again()).result(60)
+        finally:
+            worker.kill()

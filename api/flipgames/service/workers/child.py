@@ -18,6 +18,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from ctypes import c_longlong
 from multiprocessing.connection import Connection
 from types import FrameType
 from typing import NamedTuple
@@ -48,11 +49,11 @@ class Stopped:
 Reply = Returned | Raised | Stopped
 
 
-def serve(orders: Connection, stops: Connection) -> None:
-    """Answer each order. `stops` brings the numbers of those that are no longer wanted."""
+def serve(orders: Connection, stopped: c_longlong) -> None:
+    """Answer each order. The server sets `stopped` to the number of one that it no longer wants."""
     gc.set_threshold(1_000_000)  # A search makes a great many tuples, and no cycles.
     end_with_parent()
-    runner = _Runner(stops)
+    runner = _Runner(stopped)
     with suppress(EOFError, ConnectionError):
         while True:
             orders.send(runner.run(orders.recv()))
@@ -63,8 +64,8 @@ class _Interrupt(BaseException):
 
 
 class _Runner:
-    def __init__(self, stops: Connection) -> None:
-        self._stops = stops
+    def __init__(self, stopped: c_longlong) -> None:
+        self._stopped = stopped
         self._number = 0
         self._deadline = 0.0
         self._busy = threading.Event()
@@ -111,10 +112,7 @@ class _Runner:
     def _check(self, number: int, frame: FrameType | None) -> None:
         if not any(outer.f_code is _call.__code__ for outer, _ in traceback.walk_stack(frame)):
             return  # Only a job may be interrupted, never the sending of its reply.
-        while self._stops.poll():
-            if self._stops.recv() == self._number:
-                self._deadline = 0.0
-        if time.process_time() > self._deadline:
+        if self._stopped.value == self._number or time.process_time() > self._deadline:
             raise _Interrupt
 
 

@@ -6,7 +6,7 @@ import multiprocessing
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from ctypes import c_longlong
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
@@ -23,7 +23,9 @@ class Died:
 class _Child(NamedTuple):
     process: BaseProcess
     orders: Connection
-    stops: Connection
+    stopped: c_longlong
+    """The number of the last order that was stopped. It is shared memory, because the event loop
+    sets it, and a write to a pipe could block."""
 
 
 class Worker:
@@ -46,8 +48,7 @@ class Worker:
         """Interrupt the job that is running. Its future then gives `Stopped`."""
         self._stopped_number = self._number
         if child := self._child:
-            with suppress(OSError):
-                child.stops.send(self._number)
+            child.stopped.value = self._number
 
     def kill(self) -> None:
         self._killed = True
@@ -83,19 +84,16 @@ class Worker:
             child.process.kill()
             child.process.join()
             child.orders.close()
-            child.stops.close()
 
 
 def _start_child() -> _Child:
     context = multiprocessing.get_context("spawn")
-    with ExitStack() as theirs:
-        orders, their_orders = context.Pipe()
-        theirs.enter_context(their_orders)
-        their_stops, stops = context.Pipe(duplex=False)
-        theirs.enter_context(their_stops)
-        process = context.Process(target=serve, args=[their_orders, their_stops], daemon=True)
+    stopped = context.RawValue(c_longlong)
+    orders, their_orders = context.Pipe()
+    with their_orders:
+        process = context.Process(target=serve, args=[their_orders, stopped], daemon=True)
         process.start()
     if sys.platform != "win32" and process.pid:
         # The server's own process, which plays the moves, gets the processor first.
         os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + 10)
-    return _Child(process, orders, stops)
+    return _Child(process, orders, stopped)
