@@ -28,20 +28,44 @@ def anyio_backend():
     return "asyncio"
 
 
+def check_log(log, start=0):
+    if "Traceback" in (text := log.read_text()[start:]):
+        pytest.fail(f"The server logged a traceback:\n{text}")
+
+
 @pytest.fixture(scope="session")
-def api(flipgames_url):
+def api(tmp_path_factory):
     """A real server with default settings."""
-    with Api(flipgames_url) as client:
+    log = tmp_path_factory.mktemp("shared") / "server.log"
+    with log.open("a") as file, launch(log=file) as server, Api(server.url) as client:
+        client.url, client.log = server.url, log
         yield client
 
 
+@pytest.fixture(scope="session")
+def flipgames_url(api):
+    return api.url
+
+
+@pytest.fixture(autouse=True)
+def _check_shared_log(request):
+    if "api" not in request.fixturenames:
+        yield
+        return
+    log = request.getfixturevalue("api").log
+    start = len(log.read_text())
+    yield
+    check_log(log, start)
+
+
 @pytest.fixture
-def serve(tmp_path):
+def serve(request, tmp_path):
     """Start a real server with these flags. Its client also has its `process` and `log`."""
+    log = tmp_path / "server.log"
+    log.touch()
     with ExitStack() as stack:
 
         def start(*flags):
-            log = tmp_path / "server.log"
             server = stack.enter_context(
                 launch(*map(str, flags), log=stack.enter_context(log.open("a")))
             )
@@ -50,6 +74,8 @@ def serve(tmp_path):
             return client
 
         yield start
+    if not request.node.get_closest_marker("logs_a_traceback"):
+        check_log(log)
 
 
 @pytest.fixture
