@@ -7,6 +7,13 @@ from http.client import parse_headers
 
 import httpx
 
+WEBSOCKET = {
+    "connection": "Upgrade",
+    "upgrade": "websocket",
+    "sec_websocket_version": 13,
+    "sec_websocket_key": "A" * 22 + "==",
+}
+
 
 def head(method, path, **headers):
     lines = [f"{method} {path} HTTP/1.1", "Host: 127.0.0.1"]
@@ -18,6 +25,11 @@ def post(path, document, **headers):
     body = json.dumps(document).encode()
     start = head("POST", path, content_type="application/json", content_length=len(body), **headers)
     return start + body
+
+
+def frame_start(size, first_byte=0x81):
+    """The head of a WebSocket frame, by default a whole text, whose mask changes nothing."""
+    return bytes([first_byte, 0xFF]) + size.to_bytes(8) + bytes(4)
 
 
 class Wire:

@@ -25,6 +25,7 @@ from flipgames.server.routes.views import add_view_routes
 from flipgames.server.routing.bodies import BodyReader
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.handlers import add_error_handlers
+from flipgames.server.routing.held_bytes import HeldBytes
 from flipgames.server.routing.paths import forgive_paths
 from flipgames.server.routing.rate_limit import RateLimit
 from flipgames.server.routing.route import Guards
@@ -66,17 +67,21 @@ def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
         # Traces would carry session ids, which are credentials.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    _add_routes(app, backend, games)
-    running_mcp = _add_mcp(app, settings) if settings.mcp else nullcontext
+    app.state.held_bytes = HeldBytes()  # Under `flipgames serve`, the connections share it.
+    bodies = BodyReader(app.state.held_bytes)
+    _add_routes(app, backend, games, bodies)
+    running_mcp = _add_mcp(app, settings, bodies) if settings.mcp else nullcontext
     _add_middleware(app, backend)
     add_error_handlers(app)
     return app
 
 
-def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> None:
+def _add_routes(
+    app: FastAPI, backend: Backend, games: Sequence[AnyGame], bodies: BodyReader
+) -> None:
     settings = backend.settings
     limit = RateLimit(settings.rate_limit, settings.trusted_proxy) if settings.rate_limit else None
-    guards = Guards(settings.api_key, limit, BodyReader(), backend.replayers)
+    guards = Guards(settings.api_key, limit, bodies, backend.replayers)
     for add_routes in _GAME_ROUTES:
         for game in games:
             add_routes(GameRoutes(app, backend, guards, game))
@@ -89,10 +94,12 @@ def _add_routes(app: FastAPI, backend: Backend, games: Sequence[AnyGame]) -> Non
     forgive_paths(app.router)
 
 
-def _add_mcp(app: FastAPI, settings: Settings) -> Callable[[], AbstractAsyncContextManager[None]]:
+def _add_mcp(
+    app: FastAPI, settings: Settings, bodies: BodyReader
+) -> Callable[[], AbstractAsyncContextManager[None]]:
     with needing_extra("mcp", "--mcp"):
         from flipgames.server.mcp import add_mcp
-    return add_mcp(app, settings)
+    return add_mcp(app, settings, bodies)
 
 
 def _add_middleware(app: FastAPI, backend: Backend) -> None:

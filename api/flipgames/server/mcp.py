@@ -9,17 +9,22 @@ from fastapi import FastAPI
 from mcp.server.mcpserver import Context
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from flipgames.client import AsyncClient
 from flipgames.mcp.tools import make_server
 from flipgames.server.middleware.access import AdmittedOrigins
+from flipgames.server.routing.bodies import BodyReader
 from flipgames.service.settings import Settings
 
 _CALLERS_HEADERS = (b"authorization", b"x-forwarded-for")
+# The library parses a call on the event loop, and slowly, so a large one would hold up all moves.
+_MAX_CALL_BYTES = 16 * 1024
 
 
-def add_mcp(app: FastAPI, settings: Settings) -> Callable[[], AbstractAsyncContextManager[None]]:
+def add_mcp(
+    app: FastAPI, settings: Settings, bodies: BodyReader
+) -> Callable[[], AbstractAsyncContextManager[None]]:
     """Add /mcp. The application's lifespan must enter what this gives."""
 
     def connect(context: Context[Any, Any]) -> AsyncClient:
@@ -40,6 +45,19 @@ def add_mcp(app: FastAPI, settings: Settings) -> Callable[[], AbstractAsyncConte
     server.streamable_http_app(
         json_response=True, stateless_http=True, transport_security=unchecked
     )
-    endpoint = AdmittedOrigins(server.session_manager.handle_request, settings.cors_origin)
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        body = await bodies.read(dict(scope["headers"]), receive, _MAX_CALL_BYTES)
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        try:
+            await server.session_manager.handle_request(scope, receive_again, send)
+        finally:
+            bodies.release(body)
+
+    endpoint = AdmittedOrigins(answer, settings.cors_origin)
     app.router.routes.append(Route("/mcp", endpoint, methods=["POST"]))
     return server.session_manager.run

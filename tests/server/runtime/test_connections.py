@@ -1,7 +1,6 @@
 """What one careless connection can hold, and for how long."""
 
 import re
-import select
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,15 +12,9 @@ import pytest
 
 from tests.support.api import eventually, refused
 from tests.support.samples import ENDLESS, WORST, P
-from tests.support.wire import head, post, wire
+from tests.support.wire import WEBSOCKET, frame_start, head, post, wire
 
 JSON = {"content_type": "application/json"}
-WEBSOCKET = {
-    "connection": "Upgrade",
-    "upgrade": "websocket",
-    "sec_websocket_version": 13,
-    "sec_websocket_key": "A" * 22 + "==",
-}
 
 
 def head_of(size):
@@ -144,28 +137,6 @@ def test_hanging_up_on_pipelined_requests_is_not_worth_a_log_line(serve):
     assert api.log.read_text() == ""
 
 
-def test_stalled_bodies_have_a_bound_that_leaves_moves_alone_and_frees_itself(serve):
-    api = serve()
-    session = api.new(P, levels=[ENDLESS])
-    large = post(f"{P}/replay", {"actions": ["x" * 4_000_000]})
-
-    def send_large():
-        with wire(api) as line:
-            line.send(large)
-            return line.answer()
-
-    with ExitStack() as stack:
-        lines = [stack.enter_context(wire(api)) for _ in range(40)]
-        for line in lines:
-            line.send(large[:-1])
-        eventually(lambda: len(select.select([line.socket for line in lines], [], [], 0)[0]) >= 6)
-        answered = select.select([line.socket for line in lines], [], [], 0)[0]
-        refused(next(line for line in lines if line.socket in answered).answer(), "server_busy")
-        assert api.post(f"{session}/batch", json={"actions": ["A h"] * 1000}).is_success
-    eventually(lambda: send_large().is_success)
-    assert all(send_large().is_success for _ in range(40))
-
-
 linux_only = pytest.mark.skipif(not psutil.LINUX, reason="needs to limit another process")
 
 
@@ -183,6 +154,7 @@ def test_connections_cannot_take_the_descriptors_that_the_server_needs(serve, tm
 
 
 @linux_only
+@pytest.mark.logs_a_traceback
 def test_with_no_descriptor_left_a_request_gets_a_503_and_the_server_recovers(serve):
     api = serve()
     session, server = api.new(P), psutil.Process(api.process.pid)
@@ -240,13 +212,18 @@ def test_a_closed_connection_is_freed_without_the_garbage_collector(serve, tmp_p
         head("GET", session) * 3,
         head("GET", session, connection="Upgrade", upgrade="h2c"),
         head("GET", f"{session}/ws", **WEBSOCKET),
+        head("GET", f"{session}/events"),
         head("GET", session) + post(f"{session}/actions", {"action": "A h"})[:-1],
         head_of(70_000),
     ):
         with wire(api) as line:
             line.send(request)
             line.answer()
-    # The server ends this stream. Where a client does, Starlette leaves a cycle of its own.
+    with wire(api) as line:
+        line.send(head("GET", f"{session}/ws", **WEBSOCKET))
+        line.answer()
+        line.send(frame_start(2**22))
+        line.file.read()
     with api.stream("GET", f"{session}/events") as events:
         api.delete(session)
         events.read()

@@ -1,9 +1,6 @@
 """A session as server-sent events."""
 
-from collections.abc import AsyncIterator
-
 from fastapi import Response
-from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
 from msgspec.json import encode
 from starlette.types import Receive, Scope, Send
@@ -13,20 +10,25 @@ from flipgames.engine.fields import Input, Json, Output
 from flipgames.server.openapi.components import schema_ref
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import EVENT_STREAM, Call
+from flipgames.server.routing.races import first_to_end, hang_up
 from flipgames.server.routing.responses import NO_STORE
 from flipgames.service import frames
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher, Watchers
 from flipgames.stores.base import Record
 
-_HEADERS = NO_STORE | {"X-Accel-Buffering": "no"}
+_HEADERS = NO_STORE | {"X-Accel-Buffering": "no", "Content-Type": f"{EVENT_STREAM}; charset=utf-8"}
 
 
 class _EventStream(Response):
-    """It counts as an open stream only while it is being sent, so no failure can leak a slot."""
+    """It counts as an open stream only while it is being sent, so no failure can leak a slot.
+
+    Starlette's `StreamingResponse` would leave a dropped stream to the garbage collector.
+    """
 
     def __init__(self, sessions: Sessions, watchers: Watchers, viewer: Viewer) -> None:
-        super().__init__()
+        self.background = None
+        self.init_headers(_HEADERS)
         self._sessions = sessions
         self._watchers = watchers
         self._viewer = viewer
@@ -35,21 +37,26 @@ class _EventStream(Response):
         # Watch first and read second, so that no change falls between the two.
         with self._watchers.watch(self._viewer) as watcher:
             watcher.offer(await self._sessions.read(self._viewer.session_id))
-            events = () if scope.get("headers_only") else self._events(watcher)
-            await StreamingResponse(events, 200, _HEADERS, EVENT_STREAM)(scope, receive, send)
+            await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+            if not scope.get("headers_only"):
+                await first_to_end(self._send_events(watcher, send), hang_up(receive))
+            await send({"type": "http.response.body"})
 
-    async def _events(self, watcher: Watcher) -> AsyncIterator[bytes]:
+    async def _send_events(self, watcher: Watcher, send: Send) -> None:
         async for update in watcher.updates():
-            match update:
-                case Record():
-                    session = encode(self._sessions.show(self._viewer.shown_id, update)).decode()
-                    yield format_sse_event(
-                        event="session", id=str(update.version), data_str=session
-                    )
-                case Heartbeat():
-                    yield format_sse_event(event="heartbeat", data_str=frames.HEARTBEAT.decode())
-                case Ended(reason):
-                    yield format_sse_event(event="end", data_str=frames.end(reason).decode())
+            await send(
+                {"type": "http.response.body", "body": self._event(update), "more_body": True}
+            )
+
+    def _event(self, update: Record | Heartbeat | Ended) -> bytes:
+        match update:
+            case Record():
+                session = encode(self._sessions.show(self._viewer.shown_id, update)).decode()
+                return format_sse_event(event="session", id=str(update.version), data_str=session)
+            case Heartbeat():
+                return format_sse_event(event="heartbeat", data_str=frames.HEARTBEAT.decode())
+            case Ended(reason):
+                return format_sse_event(event="end", data_str=frames.end(reason).decode())
 
 
 def add_events_route(routes: GameRoutes) -> None:

@@ -13,6 +13,7 @@ from flipgames.contract.paths import SESSION, SHARED
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
 from flipgames.server.routing.game_routes import GameRoutes
+from flipgames.server.routing.races import first_to_end
 from flipgames.service import frames
 from flipgames.service.commands import Command, command_reader, parse_frame, request_id_of
 from flipgames.service.sessions import Sessions
@@ -83,15 +84,7 @@ class _Connection:
 
     async def run(self) -> None:
         # Pushing starts first, so that the first session goes out before any reply.
-        tasks = [asyncio.create_task(self._push()), asyncio.create_task(self._reply())]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-        for task in done:
-            task.result()
+        await first_to_end(self._push(), self._reply())
 
     async def _push(self) -> None:
         async for update in self.watcher.updates():
@@ -112,6 +105,7 @@ class _Connection:
                 continue  # The end frame is on its way, and nothing follows it.
             self.watcher.hold()
             reply, shown = await self._answer(message.get("text") or message.get("bytes") or "")
+            del message  # Nothing counts it now, and the next one may be long in coming.
             # Let other sockets' moves run before any is sent: a send between two moves leaves the
             # processor's caches cold. It also keeps one eager client from holding the loop.
             await asyncio.sleep(0)

@@ -4,68 +4,80 @@ import asyncio
 import re
 from collections.abc import Mapping
 
-from starlette.types import Receive
+from starlette.types import Message, Receive
 
 from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.errors.refusal import Refusal
+from flipgames.server.routing.held_bytes import HeldBytes, too_many_bodies
 from flipgames.service.bodies import MAX_INLINE_BYTES
 
 _JSON_TYPE = re.compile(rb"application/([^;\s]+\+)?json\s*(;.*)?", re.IGNORECASE)
-# This holds 32 of the largest bodies, which is also as many as the replay queue takes.
-_MAX_BYTES_IN_FLIGHT = 32 * MAX_BODY_BYTES
-# Every move is smaller than this, so moves go on even when large bodies have taken all the room.
-_UNCOUNTED_BYTES = 64 * 1024
 _BETWEEN_LARGE_BODIES_SECONDS = 0.005
 
 
 class BodyReader:
-    """Reads the bodies of all of a process's requests, within a bound on their total size."""
+    """Reads the bodies of all of a process's requests, within its bound on held bytes."""
 
-    def __init__(self) -> None:
-        self._in_flight = 0
+    def __init__(self, held: HeldBytes) -> None:
+        self._held = held
         self._large_bodies = asyncio.Lock()
 
-    async def read(self, headers: Mapping[bytes, bytes], receive: Receive) -> bytes:
+    async def read(
+        self, headers: Mapping[bytes, bytes], receive: Receive, limit: int = MAX_BODY_BYTES
+    ) -> bytes:
         """A body that claims to be JSON, or an empty one. `release` it once it is answered."""
         length = headers.get(b"content-length", b"")
-        if length.isdigit() and int(length) > MAX_BODY_BYTES:
-            raise _too_large()
-        chunks: list[bytes] = []
-        size, more = 0, True
+        if length.isdigit() and int(length) > limit:
+            raise _too_large(limit)
+        body = await self._receive(receive, limit)
+        _check_headers(headers, len(body))
+        self._held.pin(len(body))
         try:
-            while more:
-                message = await receive()
-                if message["type"] == "http.disconnect":
-                    raise Refusal("malformed_request", "The body was cut short. Send it again.")
-                chunk, more = message.get("body", b""), message.get("more_body", False)
-                if size + len(chunk) > _UNCOUNTED_BYTES:
-                    self._reserve(size, size + len(chunk))
-                chunks.append(chunk)
-                size += len(chunk)
-            _check_headers(headers, size)
-            if size > MAX_INLINE_BYTES:
+            if len(body) > MAX_INLINE_BYTES:
                 # Handing one to a worker takes a few milliseconds, so moves go between any two.
                 async with self._large_bodies:
                     await asyncio.sleep(_BETWEEN_LARGE_BODIES_SECONDS)
         except BaseException:
-            self.release(size)
+            self.release(body)
             raise
-        return b"".join(chunks)
+        return body
 
-    def release(self, size: int) -> None:
-        self._in_flight -= _counted(size)
+    def release(self, body: bytes) -> None:
+        self._held.unpin(len(body))
 
-    def _reserve(self, old_size: int, new_size: int) -> None:
-        if new_size > MAX_BODY_BYTES:
-            raise _too_large()
-        more = _counted(new_size) - _counted(old_size)
-        if self._in_flight + more > _MAX_BYTES_IN_FLIGHT:
-            raise Refusal("server_busy", "Too many large bodies are in flight. Try again shortly.")
-        self._in_flight += more
+    async def _receive(self, receive: Receive, limit: int) -> bytes:
+        upload = _Upload(limit)
+        try:
+            while upload.add(await receive()):
+                self._held.hold(upload, len(upload.data))
+            return bytes(upload.data)
+        finally:
+            self._held.hold(upload, 0)
+            upload.evict()  # A refusal's traceback could keep it alive.
 
 
-def _counted(size: int) -> int:
-    return size - _UNCOUNTED_BYTES if size > _UNCOUNTED_BYTES else 0
+class _Upload:
+    """A body that has not all arrived."""
+
+    def __init__(self, limit: int) -> None:
+        self.data = bytearray()
+        self._limit = limit
+        self._is_evicted = False
+
+    def add(self, message: Message) -> bool:
+        """Take the next part, and say whether more will follow."""
+        if message["type"] == "http.disconnect":
+            raise Refusal("malformed_request", "The body was cut short. Send it again.")
+        if self._is_evicted:
+            raise too_many_bodies()
+        self.data += message.get("body", b"")
+        if len(self.data) > self._limit:
+            raise _too_large(self._limit)
+        return bool(message.get("more_body"))
+
+    def evict(self) -> None:
+        self.data.clear()
+        self._is_evicted = True
 
 
 def _check_headers(headers: Mapping[bytes, bytes], size: int) -> None:
@@ -90,7 +102,5 @@ def _check_that_no_body_was_sent(headers: Mapping[bytes, bytes]) -> None:
         raise Refusal("malformed_request", detail)
 
 
-def _too_large() -> Refusal:
-    return Refusal(
-        "body_too_large", f"A body may have at most {MAX_BODY_BYTES:,} bytes. Send less."
-    )
+def _too_large(limit: int) -> Refusal:
+    return Refusal("body_too_large", f"A body may have at most {limit:,} bytes. Send less.")

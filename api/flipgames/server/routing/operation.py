@@ -1,9 +1,8 @@
 """An operation, declared once. Its route and its part of the contract are both made from this."""
 
-from asyncio import FIRST_COMPLETED, ensure_future, wait
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, NoReturn, TypeVar
 
 from fastapi import Request, Response
 from pydantic import BaseModel, ValidationError
@@ -13,6 +12,7 @@ from flipgames.engine.fields import Input, Json
 from flipgames.errors.codes import ProblemCode
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.keys import KeyRule
+from flipgames.server.routing.races import first_to_end, hang_up
 from flipgames.stores.receipts import Key
 
 T = TypeVar("T")
@@ -49,19 +49,11 @@ class Call(Generic[InputT]):
 
     async def unless_abandoned(self, work: Awaitable[T]) -> T:
         """Await `work`, but cancel it if the client hangs up. It must not write to the store."""
-        working, hanging_up = ensure_future(work), ensure_future(self._wait_for_hang_up())
-        try:
-            done, _ = await wait([working, hanging_up], return_when=FIRST_COMPLETED)
-        finally:
-            working.cancel()
-            hanging_up.cancel()
-        if working not in done:
-            raise Refusal("server_busy", "The connection closed, so the work was dropped.")
-        return working.result()
+        return await first_to_end(work, self._refuse_on_hang_up())
 
-    async def _wait_for_hang_up(self) -> None:
-        while (await self.request.receive())["type"] != "http.disconnect":
-            pass
+    async def _refuse_on_hang_up(self) -> NoReturn:
+        await hang_up(self.request.receive)
+        raise Refusal("server_busy", "The connection closed, so the work was dropped.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -94,7 +94,7 @@ class OperationRoute(APIRoute):
                 key = Key.of(read_key(header, operation.key_rule), fingerprint)
             return await operation.endpoint(Call(request, validated, key))
         finally:
-            self._bodies.release(len(body))
+            self._bodies.release(body)
 
     def _missing_body(self) -> bytes:
         if self._needs_body:

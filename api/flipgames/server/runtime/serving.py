@@ -16,7 +16,7 @@ from fastapi import FastAPI
 from uvicorn import Config, Server
 from uvicorn.config import STARTUP_FAILURE
 
-from flipgames.contract.reading import MAX_BODY_BYTES
+from flipgames.contract.frames import MAX_FRAME_BYTES
 from flipgames.errors.fatal import FatalError
 from flipgames.games import GAMES
 from flipgames.server.app import create_app
@@ -53,8 +53,8 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
         factory=True,
         workers=settings.workers,
         http=partial(HttpProtocol, read_timeout=settings.read_timeout),  # type: ignore[arg-type]
-        ws=WebSocketProtocol,
-        ws_max_size=MAX_BODY_BYTES,
+        ws=partial(WebSocketProtocol, read_timeout=settings.read_timeout),  # type: ignore[arg-type]
+        ws_max_size=2 * MAX_FRAME_BYTES,  # A frame that is a little too large gets a problem.
         ws_per_message_deflate=False,  # Deflating a frame costs more than playing it.
         lifespan="on",
         proxy_headers=False,

@@ -1,7 +1,8 @@
 """HTTP connections."""
 
 import asyncio
-from collections.abc import Sized
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import httptools
@@ -16,16 +17,19 @@ from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.connection import CUT_CONNECTION
 from flipgames.server.routing.responses import problem_response
 from flipgames.server.runtime.descriptors import max_connections
+from flipgames.server.runtime.uvicorn_internals.bounds import (
+    LINGER_SECONDS,
+    OBJECT_BYTES,
+    BoundedConnection,
+)
 
 _MAX_HEAD_BYTES = 64 * 1024
-# Input is parsed a slice at a time, so that a limit or a pause takes effect within one slice.
-_SLICE_BYTES = 4096
+_WAITING_REQUEST_BYTES = 4096  # About what the objects for one pipelined request take.
 # However steadily a body trickles in, it gets this many read timeouts in all.
 _MAX_BODY_TIMEOUTS = 10
-_LINGER_SECONDS = 2
 
 
-class HttpProtocol(HttpToolsProtocol):
+class HttpProtocol(BoundedConnection, HttpToolsProtocol):
     """HTTP that bounds what one connection can hold, and refuses with problem documents.
 
     It also ignores an upgrade that the server does not take. httptools stops at the end of the
@@ -33,12 +37,13 @@ class HttpProtocol(HttpToolsProtocol):
     HttpClient and `curl --http2` offer h2c with every request.
     """
 
-    def __init__(self, *args: Any, read_timeout: float, **kwargs: Any) -> None:
+    slice_bytes = 4096
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.app_state = {**self.app_state, CUT_CONNECTION: self._cut}
-        self._read_timeout = read_timeout
-        self._unparsed = bytearray()
         self._head_bytes = 0  # Those parsed since the last whole head or piece of a body.
+        self._largest_head = 0  # Of the requests that are still kept.
         self._is_in_head = False
         self._is_in_body = False
         self._body_deadline = 0.0
@@ -46,9 +51,9 @@ class HttpProtocol(HttpToolsProtocol):
         self._answering: RequestResponseCycle | None = None
         self._refusal: Refusal | None = None
 
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+    def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        self.flow = _FlowControl(transport, waiting=self.pipeline)
+        self.flow = _FlowControl(transport, on_resume=self.parse_soon)
         if len(self.connections) <= max_connections():
             self._set_timer()
         else:
@@ -56,22 +61,13 @@ class HttpProtocol(HttpToolsProtocol):
                 Refusal("server_busy", "Too many connections are open. Try again shortly.")
             )
 
-    def connection_lost(self, exc: Exception | None) -> None:
+    def let_go(self) -> None:
+        super().let_go()
         self._cancel_timer()
         self._abandon(self._answering)  # uvicorn tells only the last of pipelined requests.
-        super().connection_lost(exc)
-        self._break_cycles()
-
-    def _break_cycles(self) -> None:
-        """These refer to this object, which would otherwise wait for a rare full collection."""
         self.pipeline.clear()
         self.app_state, self._answering = {}, None
-        self.parser = self.cycle = self.scope = None  # type: ignore[assignment]
-
-    def data_received(self, data: bytes) -> None:
-        if not self._refusal:
-            self._unparsed += data
-            self._parse()
+        self.parser = self.cycle = self.scope = self.flow = None  # type: ignore[assignment]
 
     def on_response_complete(self) -> None:
         self._answering = None
@@ -80,38 +76,52 @@ class HttpProtocol(HttpToolsProtocol):
             return
         if self._refusal and not self._answering:
             self._send_refusal(self._refusal)
-        elif self._unparsed or self._is_in_head or self._is_in_body:
-            self._parse()
-        self.flow.resume_reading()
+        elif self.unparsed or self._is_in_head or self._is_in_body:
+            self._unset_keepalive_if_required()
+            self.parse()
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._answering = cycle
-        if cycle.scope["method"] == "POST":
-            cycle.transport = _OneWriteTransport(self.transport)  # type: ignore[assignment]
+        if self.flow.write_paused:
+            app = partial(_once_drained, cycle, app)
         super()._start_asgi_task(cycle, app)
+
+    def parsed_bytes(self) -> int:
+        # The last request is kept until the next one comes, and its path in several forms.
+        size = self._head_bytes + OBJECT_BYTES * len(self.headers or ()) + 3 * self._largest_head
+        size += _WAITING_REQUEST_BYTES * len(self.pipeline)
+        if self.cycle:
+            size += len(self.cycle.body)
+        if self._answering:  # If its head could not be sent, its body is waiting.
+            size += self._answering.expected_content_length
+        return size
 
     # Parsing
 
-    def _parse(self) -> None:
-        """Parse until a request has to wait for an earlier one's answer."""
+    def wants_input(self) -> bool:
+        """Not while a request waits for an earlier one's answer, or for its body to be taken."""
+        return not self.pipeline and not self.flow.read_paused
+
+    def parse(self) -> None:
+        super().parse()
+        if not self.is_done_reading:
+            self._set_timer()
+
+    def feed(self, data: bytearray) -> None:
         self._unset_keepalive_if_required()
-        while self._unparsed and not self.pipeline and not self._refusal:
-            data = self._unparsed[:_SLICE_BYTES]
-            del self._unparsed[:_SLICE_BYTES]
-            self._head_bytes += len(data)
-            try:
-                self.parser.feed_data(data)
-            except httptools.HttpParserUpgrade as upgrade:
-                if self._opens_websocket():
-                    self._hand_over_websocket()
-                    return
-                self._unparsed[:0] = self._start_again_without_upgrade() + data[upgrade.args[0] :]
-            except httptools.HttpParserError as error:
-                self._refuse(self._refusal_of(error))
+        self._head_bytes += len(data)
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserUpgrade as upgrade:
+            if self._opens_websocket():
+                self._hand_over_websocket()
+            else:
+                self.unparsed[:0] = self._start_again_without_upgrade() + data[upgrade.args[0] :]
+        except httptools.HttpParserError as error:
+            self._refuse(self._refusal_of(error))
+        else:
             if self._head_bytes > _MAX_HEAD_BYTES:
                 self._refuse(_headers_too_large())
-        if not self._refusal:
-            self._set_timer()
 
     def _refusal_of(self, error: httptools.HttpParserError) -> Refusal:
         if isinstance(error.__context__, Refusal):  # A callback below raised it.
@@ -126,7 +136,7 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         if (
-            self._head_bytes > _MAX_HEAD_BYTES - _SLICE_BYTES
+            self._head_bytes > _MAX_HEAD_BYTES - self.slice_bytes
             and len(self._head()) > _MAX_HEAD_BYTES
         ):
             raise _headers_too_large()
@@ -134,12 +144,14 @@ class HttpProtocol(HttpToolsProtocol):
             raise Refusal(
                 "malformed_request", "This server is not a proxy, so it takes no CONNECT."
             )
+        size = len(self.url) + sum(len(name) + len(value) for name, value in self.headers)
+        self._largest_head = max(size, self._largest_head if self._answering else 0)
         self._head_bytes = 0
         # A request that offers an upgrade is either parsed again or handed over, so it waits.
         if not self.parser.should_upgrade():
             super().on_headers_complete()
             self._is_in_head, self._is_in_body = False, True
-            self._body_deadline = self.loop.time() + _MAX_BODY_TIMEOUTS * self._read_timeout
+            self._body_deadline = self.loop.time() + _MAX_BODY_TIMEOUTS * self.read_timeout
             self._cancel_timer()
 
     def on_body(self, body: bytes) -> None:
@@ -167,13 +179,14 @@ class HttpProtocol(HttpToolsProtocol):
             and self.url.partition(b"?")[0].rstrip(b"/").endswith(b"/ws")
             and dict(self.headers).get(b"upgrade", b"").lower() == b"websocket"
             and not self._answering
+            and not self.flow.write_paused
         )
 
     def _hand_over_websocket(self) -> None:
-        self._cancel_timer()
         self.scope["method"] = "GET"
+        self.transport.resume_reading()
         self.handle_websocket_upgrade()
-        self._break_cycles()
+        self.let_go()
 
     def _start_again_without_upgrade(self) -> bytes:
         """Take a new parser, and give back the request's head as if it had offered nothing."""
@@ -189,7 +202,7 @@ class HttpProtocol(HttpToolsProtocol):
         if self.pipeline or (self._answering and not self._is_in_body):
             self._cancel_timer()
         elif not self._timer:
-            self._timer = self.loop.call_later(self._read_timeout, self._time_out)
+            self._timer = self.loop.call_later(self.read_timeout, self._time_out)
 
     def _cancel_timer(self) -> None:
         if self._timer:
@@ -199,7 +212,7 @@ class HttpProtocol(HttpToolsProtocol):
     def _time_out(self) -> None:
         if self._is_in_head or self._is_in_body:
             detail = (
-                f"The request did not arrive within {self._read_timeout:g} seconds. Send it again."
+                f"The request did not arrive within {self.read_timeout:g} seconds. Send it again."
             )
             self._refuse(Refusal("request_timeout", detail))
         else:
@@ -210,7 +223,7 @@ class HttpProtocol(HttpToolsProtocol):
     def _refuse(self, refusal: Refusal) -> None:
         """Stop parsing. The problem goes out after the answers to earlier requests."""
         self._refusal = refusal
-        self._unparsed.clear()
+        self.drop_further_input()
         self._cancel_timer()
         if self._is_in_body and self.cycle.response_started:
             self.transport.close()  # This request already has its answer.
@@ -245,11 +258,8 @@ class HttpProtocol(HttpToolsProtocol):
         start = STATUS_LINE[problem.status_code] + b"connection: close\r\n"
         self.transport.write(b"%b%b\r\n%b" % (start, headers, bytes(problem.body)))
         self.connections.discard(self)  # It no longer counts, and a shutdown does not wait for it.
-        # Closing with input unread would reset the connection, and the client could lose the
-        # problem. So what it still sends is read and dropped for a while.
         self.transport.write_eof()
-        self.flow.resume_reading()
-        self._timer = self.loop.call_later(_LINGER_SECONDS, self.transport.abort)
+        self._timer = self.loop.call_later(LINGER_SECONDS, self.transport.abort)
 
 
 def _headers_too_large() -> Refusal:
@@ -257,34 +267,24 @@ def _headers_too_large() -> Refusal:
     return Refusal("headers_too_large", detail)
 
 
-class _OneWriteTransport:
-    """Sends the head and the body of a POST's answer together, which saves a system call.
-
-    That is safe because such an answer is never a stream, so its body follows at once.
-    """
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport = transport
-        self._head = b""
-        self.close, self.is_closing = transport.close, transport.is_closing
-
-    def write(self, data: bytes) -> None:
-        if self._head:
-            self._transport.writelines((self._head, data))
-            self._head = b""
-        elif data.startswith(STATUS_LINE[200]):
-            self._head = data
-        else:
-            self._transport.write(data)
-
-
 class _FlowControl(FlowControl):
-    """uvicorn would read again after each answer, however many requests are still waiting."""
+    """A request pauses the parser and not the transport, which `BoundedConnection` looks after."""
 
-    def __init__(self, transport: asyncio.Transport, waiting: Sized) -> None:
+    def __init__(self, transport: asyncio.Transport, on_resume: Callable[[], None]) -> None:
         super().__init__(transport)
-        self._waiting = waiting
+        self._on_resume = on_resume
+
+    def pause_reading(self) -> None:
+        self.read_paused = True
 
     def resume_reading(self) -> None:
-        if self.read_paused and not self._waiting:
-            super().resume_reading()
+        if self.read_paused:
+            self.read_paused = False
+            self._on_resume()
+
+
+async def _once_drained(cycle: RequestResponseCycle, app: Any, *asgi_arguments: Any) -> None:
+    """An answer that was made before the last one had been read would be held uncounted."""
+    await cycle.flow.drain()
+    if not cycle.disconnected:
+        await app(*asgi_arguments)

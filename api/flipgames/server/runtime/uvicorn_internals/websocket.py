@@ -1,66 +1,85 @@
 """WebSocket connections."""
 
-import asyncio
-from collections import deque
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
-from websockets.protocol import OPEN
+from websockets.frames import CloseCode
+from websockets.http11 import Request
 
-_TEXT = Opcode.TEXT
-
-
-class _Inbox(deque[Any]):
-    """As much of `asyncio.Queue` as one reader needs. The rest would cost every frame."""
-
-    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
-        self._loop = loop
-        self._arrival = loop.create_future()
-
-    def empty(self) -> bool:
-        return not self
-
-    def put_nowait(self, message: Any) -> None:
-        self.append(message)
-        if not self._arrival.done():
-            self._arrival.set_result(None)
-
-    async def get(self) -> Any:
-        if not self:
-            self._arrival = self._loop.create_future()
-            await self._arrival
-        return self.popleft()
+from flipgames.server.runtime.uvicorn_internals.bounds import (
+    LINGER_SECONDS,
+    OBJECT_BYTES,
+    BoundedConnection,
+)
 
 
-class WebSocketProtocol(WebSocketsSansIOProtocol):
-    """Stops reading while the client does not read, since uvicorn answers every ping at once."""
+class WebSocketProtocol(BoundedConnection, WebSocketsSansIOProtocol):
+    """Reads on only when the application has taken each message, and the client each answer."""
+
+    slice_bytes = 1024  # This many bytes can be 170 frames.
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.queue = _Inbox(self.loop)  # type: ignore[assignment]
+        self._handshake_bytes = 0
+        self._queued_bytes = 0
 
-    async def send(self, message: Any) -> None:
-        """Text on an open socket is nearly all that is sent, so it skips the general way."""
-        text = message.get("text")
-        if text and self.conn.state is OPEN and self.writable.is_set() and not self.disconnected:
-            self.transport.write(Frame(_TEXT, text.encode()).serialize(mask=False))
-        else:
-            await super().send(message)
+    def wants_input(self) -> bool:
+        # uvicorn answers every ping at once, however much is unsent.
+        return self.writable.is_set() and (self.queue.empty() or self.close_sent)
+
+    def feed(self, data: bytearray) -> None:
+        WebSocketsSansIOProtocol.data_received(self, bytes(data))
+
+    def parsed_bytes(self) -> int:
+        fragments = (self.conn.current_size or 0) + OBJECT_BYTES * len(self.frames)
+        return self._handshake_bytes + len(self.conn.reader.buffer) + fragments + self._queued_bytes
+
+    def let_go(self) -> None:
+        super().let_go()
+        self.conn.parser.close()
+        self.conn.parser_exc = self.conn.handshake_exc = None
+
+    def handle_connect(self, event: Request) -> None:
+        # The request is kept in two forms for as long as the socket is open.
+        lines = [event.path, *(name + value for name, value in event.headers.raw_items())]
+        self._handshake_bytes = 2 * sum(len(line) + OBJECT_BYTES for line in lines)
+        super().handle_connect(event)
 
     def send_receive_event_to_app(self) -> None:
-        """uvicorn stops reading after every message, which is needless if nothing is waiting."""
-        is_first = self.queue.empty() and not self.read_paused
-        self.read_paused |= is_first  # So it takes reading for stopped already.
-        super().send_receive_event_to_app()
-        self.read_paused &= not is_first
+        """uvicorn would pause the transport here, and log a traceback for a client's bad text."""
+        data, self.frames = b"".join(self.frames), []
+        if self.close_sent:
+            return
+        try:
+            content = data.decode() if self.curr_msg_data_type == "text" else data
+        except UnicodeDecodeError:
+            self.conn.fail(CloseCode.INVALID_DATA, "A text frame must be UTF-8.")
+            self.handle_parser_exception()
+            return
+        message: Any = {"type": "websocket.receive", self.curr_msg_data_type: content}
+        self.queue.put_nowait(message)
+        self._queued_bytes += content.__sizeof__() + 2 * OBJECT_BYTES
 
-    def data_received(self, data: bytes) -> None:
-        super().data_received(data)
-        if not self.writable.is_set() and not self.transport.is_closing():
-            self.transport.pause_reading()
+    async def receive(self) -> Any:
+        message = await self.queue.get()
+        if self.queue.empty():
+            self._queued_bytes = 0
+            self.parse()
+        return message
 
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        if not self.read_paused and not self.transport.is_closing():
-            self.transport.resume_reading()
+    async def send(self, message: Any) -> None:
+        await super().send(message)
+        if self.close_sent:
+            self.parse_soon()  # The client's own close frame may be behind unread messages.
+
+    def handle_parser_exception(self) -> None:
+        """Send the close frame, with its reason. uvicorn would then close with input unread."""
+        self.queue.put_nowait({"type": "websocket.disconnect", "code": CloseCode.PROTOCOL_ERROR})
+        self.close_sent = self.disconnected = True
+        self.stop_keepalive()
+        self.drop_further_input()
+        self.transport.write(b"".join(self.conn.data_to_send()))
+        self.transport.write_eof()
+        if self.close_timer:
+            self.close_timer.cancel()
+        self.close_timer = self.loop.call_later(LINGER_SECONDS, self.transport.abort)
