@@ -12,9 +12,11 @@ COPY --from=build /opt/flipgames /opt/flipgames
 RUN useradd --uid 10001 flipgames && install --directory --owner flipgames /data
 USER 10001
 WORKDIR /data
-ENV PATH=/opt/flipgames/bin:$PATH FLIPGAMES_HOST=0.0.0.0 FLIPGAMES_PORT=8000
+ENV PATH=/opt/flipgames/bin:$PATH FLIPGAMES_HOST=0.0.0.0 FLIPGAMES_PORT=8000 \
+    FLIPGAMES_READY_FILE=/dev/shm/flipgames.url
 EXPOSE 8000
+# The ready file holds the address that the server really took, whatever set it.
 HEALTHCHECK --interval=15s --timeout=5s --start-period=10s \
-    CMD ["python", "-c", "import http.client, os; port = os.environ['FLIPGAMES_PORT']; c = http.client.HTTPConnection('127.0.0.1', int(port) if port.isdecimal() else 8000); c.request('GET', '/healthz'); assert c.getresponse().status == 200"]
+    CMD ["python", "-c", "import os, urllib.request as r; url = open(os.environ['FLIPGAMES_READY_FILE']).read().strip(); r.build_opener(r.ProxyHandler({})).open(url + '/healthz')"]
 ENTRYPOINT ["flipgames"]
 CMD ["serve"]

@@ -33,6 +33,7 @@ from flipgames.server.routing.routes import Routes
 from flipgames.server.shutdown import shutting_down_on_signal
 from flipgames.server.test_mode.routes import add_test_mode
 from flipgames.service.backend import Backend
+from flipgames.service.metrics import Metrics
 from flipgames.service.settings import Settings
 
 _GAME_ROUTES = (
@@ -51,8 +52,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     return app_for(GAMES, settings or Settings())
 
 
-def app_for(games: Sequence[AnyGame], settings: Settings) -> FastAPI:
-    backend = Backend(settings, games)
+def app_for(
+    games: Sequence[AnyGame], settings: Settings, metrics: Metrics | None = None
+) -> FastAPI:
+    backend = Backend(settings, games, metrics)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

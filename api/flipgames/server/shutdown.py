@@ -15,7 +15,7 @@ from types import FrameType
 from flipgames.service.backend import Backend
 
 # Windows stops a service with SIGBREAK.
-_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
+STOP_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
 _LAST_MESSAGE_SECONDS = 0.1
 
 
@@ -32,7 +32,7 @@ def shutting_down_on_signal(backend: Backend) -> Iterator[None]:
 
     hosts_handlers: dict[int, Callable[[int, FrameType | None], object]] = {}
     if threading.current_thread() is threading.main_thread():
-        for number in _SIGNALS:
+        for number in STOP_SIGNALS:
             # Only the host's own handler is delayed. Python's default ones have to act at once.
             handler = signal.getsignal(number)
             if callable(handler) and handler is not signal.default_int_handler:

@@ -36,12 +36,14 @@ _BETWEEN_SWEEPS_SECONDS = 0.001
 
 
 class Backend:
-    def __init__(self, settings: Settings, games: Sequence[AnyGame]) -> None:
+    def __init__(
+        self, settings: Settings, games: Sequence[AnyGame], metrics: Metrics | None = None
+    ) -> None:
         self.settings = settings
         self.is_stopping = False
         levels = read_campaigns(games, settings.levels)
         self.campaigns = {game.id: make_pack(game, levels[game.id]) for game in games}
-        self.metrics = metrics = Metrics()
+        self.metrics = metrics = metrics or Metrics()
         # Each kind of work has a pool of its own, so that none waits behind another.
         self._pools = self.searchers, self.replayers, rebuilders, self._painters = [
             WorkerPool(settings.search_workers, settings.search_queue, gauge)

@@ -125,7 +125,7 @@ class Settings(BaseModel):
     cache_budget: PositiveInt = 128
     """MiB for each worker's cache of SQLite or Redis sessions."""
     read_timeout: _Seconds = 30
-    """Seconds that a request's headers may take to arrive, and that its body may pause."""
+    """Seconds that headers may take to arrive, and that a body or an answer may stand still."""
     max_streams: PositiveInt = 1_000
     """The most open streams for each worker."""
     heartbeat: _Seconds = 15
@@ -136,6 +136,8 @@ class Settings(BaseModel):
     """Processes for searches, and as many each for long replays, rebuilds and PNGs."""
     search_queue: PositiveInt = 32
     """The most searches running or waiting, and the most replays of the largest size."""
+    ready_file: Path | None = None
+    """A file to write the server's URL to, once it answers."""
     log_format: Literal["text", "json"] = "text"
     """How log lines are written."""
     access_log: bool = False

@@ -6,10 +6,9 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from prometheus_client import Gauge
-
 from flipgames.contract.dicts import EndReason
 from flipgames.errors.refusal import Refusal
+from flipgames.service.metrics import Gauge
 from flipgames.stores.base import Record, Store
 
 
@@ -121,7 +120,7 @@ class Watchers:
         self._renewed[session_id] = time.monotonic()
         self.count += 1
         try:
-            with self._gauge.track_inprogress():
+            with self._gauge.counting():
                 yield watcher
         finally:
             self.count -= 1

@@ -4,14 +4,10 @@ import os
 import re
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import IO, NamedTuple
 
-import httpx
-
-_START_SECONDS = 60
 _STOP_SECONDS = 15
 
 
@@ -42,10 +38,6 @@ def launch(*flags: str, log: IO[str] | None = None) -> Iterator[Launched]:
 def _wait_for(process: subprocess.Popen[str]) -> str:
     assert process.stdout is not None
     url = re.search(r"http://\S+", process.stdout.readline())
-    deadline = time.monotonic() + _START_SECONDS
-    while url and process.poll() is None and time.monotonic() < deadline:
-        with suppress(httpx.TransportError):
-            httpx.get(f"{url[0]}/healthz", trust_env=False)
-            return url[0]
-        time.sleep(0.05)
-    raise RuntimeError("flipgames did not start; its standard error says why")
+    if not url:
+        raise RuntimeError("flipgames did not start; its standard error says why")
+    return url[0]

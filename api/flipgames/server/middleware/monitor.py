@@ -57,7 +57,7 @@ class RequestMonitor:
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         # The path is never recorded, because it holds the session id, which is a credential.
         operation = getattr(scope.get("route"), "operation_id", None) or "other"
-        self._metrics.latency(operation, status).observe(seconds)
+        self._metrics.count_request(operation, status, seconds)
         if self._access_log:
             fields = {"operation": operation, "status": status, "ms": round(seconds * 1000, 2)}
             log.info("%(operation)s %(status)d %(ms)s ms", fields, extra={"fields": fields})

@@ -1,6 +1,7 @@
 """The contract, as a running server gives it."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from fastapi import FastAPI, Request, Response
@@ -29,6 +30,13 @@ def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
     def asyncapi() -> Json:
         return build_asyncapi(openapi(), games)
 
+    building = asyncio.Lock()
+
+    async def built(document: Callable[[], Json]) -> Json:
+        """The first build takes most of a second, which moves must not wait for."""
+        async with building:
+            return await asyncio.to_thread(document)
+
     def served(document: Json, request: Request) -> Response:
         root = public_path(request.scope, "") or "/"
         return JsonResponse(encode({**document, "servers": [{"url": root}]}))
@@ -37,18 +45,19 @@ def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:
 
     @app.get("/openapi.json", include_in_schema=False)
     async def get_openapi(request: Request) -> Response:
-        return served(openapi(), request)
+        return served(await built(openapi), request)
 
     @app.get("/openapi-sdk.json", include_in_schema=False)
     async def get_sdk_openapi(request: Request) -> Response:
-        return served(sdk_openapi(), request)
+        return served(await built(sdk_openapi), request)
 
     @app.get("/asyncapi.json", include_in_schema=False)
     async def get_asyncapi(request: Request) -> Response:
+        document = await built(asyncapi)
         here = {"host": request.url.netloc, "pathname": public_path(request.scope, "") or "/"}
         secure = "s" if request.url.scheme == "https" else ""
         servers = {
             name: {**server, **here, "protocol": server["protocol"] + secure}
-            for name, server in asyncapi()["servers"].items()
+            for name, server in document["servers"].items()
         }
-        return JsonResponse(encode({**asyncapi(), "servers": servers}))
+        return JsonResponse(encode({**document, "servers": servers}))

@@ -2,12 +2,19 @@
 
 import json
 import logging
+import os
 import re
+import sys
+import threading
+from collections import deque
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
 
 # Our own lines never hold an id, but a library's line or a traceback could.
 _SESSION_ID = re.compile(r"(?:(?<=/sessions/)|(?<=/shared/))[^/\s\"']+|(?<=flipgames:\{)[^}]+")
+
+_MAX_WAITING_LINES = 10_000
+_LAST_LINES_SECONDS = 0.5
 
 
 def _redact(text: str) -> str:
@@ -30,12 +37,56 @@ class JsonFormatter(logging.Formatter):
         return json.dumps(line)
 
 
-def log_config(log_format: str) -> dict[str, Any]:
-    return {
-        "version": 1,
-        "disable_existing_loggers": False,
-        "formatters": {"line": {"()": JsonFormatter if log_format == "json" else TextFormatter}},
-        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-        "root": {"handlers": ["stderr"], "level": "WARNING"},
-        "loggers": {"flipgames": {"level": "INFO"}},
-    }
+class BackgroundHandler(logging.Handler):
+    """Writes to standard error from a thread, and drops lines if too many are waiting.
+
+    Standard error may be a pipe that nobody reads, and any client can cause a log line. A write
+    on the event loop would then stop the whole server. The standard library's `QueueListener`
+    will not do, because it would keep the process from exiting until that write ended.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: deque[str] = deque()
+        self._dropped = 0
+        self._changed = threading.Condition()
+        threading.Thread(target=self._write_lines, daemon=True).start()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with self._changed:
+            if len(self._lines) >= _MAX_WAITING_LINES:
+                self._dropped += 1
+                return
+            if self._dropped:
+                notice = f"{self._dropped} log lines were dropped, because nothing read them."
+                fields = {"msg": notice, "levelname": "WARNING"}
+                self._lines.append(self.format(logging.makeLogRecord(fields)))
+                self._dropped = 0
+            self._lines.append(self.format(record))
+            self._changed.notify_all()
+
+    def flush(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._lines, _LAST_LINES_SECONDS)
+
+    def _write_lines(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._lines)
+                lines = list(self._lines)
+            for line in lines:
+                # Python would wait at exit for the lock of `sys.stderr`, so this goes around it.
+                # Each line is one write, so that the lines of several workers do not mix.
+                with suppress(OSError):
+                    os.write(sys.stderr.fileno(), f"{line}\n".encode(errors="backslashreplace"))
+            with self._changed:
+                for _ in lines:
+                    self._lines.popleft()
+                self._changed.notify_all()
+
+
+def set_up_logging(log_format: str) -> None:
+    handler = BackgroundHandler()
+    handler.setFormatter(JsonFormatter() if log_format == "json" else TextFormatter())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("flipgames").setLevel(logging.INFO)

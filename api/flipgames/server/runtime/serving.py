@@ -1,43 +1,28 @@
 """Running the application under uvicorn, in one process or several."""
 
 import asyncio
-import gc
 import logging
 import os
 import socket
 import sqlite3
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from functools import partial
-from tempfile import TemporaryDirectory
+from contextlib import ExitStack
+from pathlib import Path
 
-from fastapi import FastAPI
-from uvicorn import Config, Server
-from uvicorn.config import STARTUP_FAILURE
-
-from flipgames.contract.frames import MAX_FRAME_BYTES
-from flipgames.errors.fatal import FatalError
 from flipgames.games import GAMES
-from flipgames.server.app import create_app
 from flipgames.server.runtime.descriptors import raise_limit
-from flipgames.server.runtime.logs import log_config
-from flipgames.server.runtime.uvicorn_internals.http import HttpProtocol
-from flipgames.server.runtime.uvicorn_internals.supervisor import Supervisor
-from flipgames.server.runtime.uvicorn_internals.websocket import WebSocketProtocol
+from flipgames.server.runtime.logs import set_up_logging
+from flipgames.server.runtime.supervisor import supervise
+from flipgames.server.runtime.worker import run_worker
 from flipgames.service.backend import Backend
-from flipgames.service.metrics import SHARED_FOLDER
+from flipgames.service.metrics import Metrics
 from flipgames.service.settings import SQLITE, Settings
-from flipgames.service.workers.child import end_with_parent
 from flipgames.stores.sqlite.file import has_wal_reset_bug
 
 log = logging.getLogger("flipgames")
 
-# Requests in flight get this long, which leaves time to close the store and exit within five.
-_SHUTDOWN_SECONDS = 3
-# One batch makes more objects than Python's default of 700, so at that setting the garbage
-# collector would examine each request in flight many times.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
+_BACKLOG = 2048
 # In each turn of its loop, uvloop accepts only one connection from a listener. A busy server's
 # turns are long, so it listens on several copies of its socket. Each copy costs a few microseconds
 # for each new connection, and Windows, which does not use uvloop, needs none.
@@ -45,43 +30,48 @@ _LISTENERS = 1 if sys.platform == "win32" else 8
 
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
-    """Serve until a signal comes, giving `announce` the URL first. False if start-up failed."""
+    """Serve until a signal comes. `announce` gets the URL once all workers answer.
+
+    False if start-up failed.
+    """
     raise_limit()
-    asyncio.run(_check(settings))
-    config = Config(
-        partial(_worker_app, settings),
-        factory=True,
-        workers=settings.workers,
-        http=partial(HttpProtocol, read_timeout=settings.read_timeout),  # type: ignore[arg-type]
-        ws=partial(WebSocketProtocol, read_timeout=settings.read_timeout),  # type: ignore[arg-type]
-        ws_max_size=2 * MAX_FRAME_BYTES,  # A frame that is a little too large gets a problem.
-        ws_per_message_deflate=False,  # Deflating a frame costs more than playing it.
-        lifespan="on",
-        proxy_headers=False,
-        server_header=False,
-        access_log=False,
-        log_config=log_config(settings.log_format),
-        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-    )
+    set_up_logging(settings.log_format)
+    if settings.ready_file:
+        _clear(settings.ready_file)
     with ExitStack() as stack:
-        first = stack.enter_context(_listen(settings.host, settings.port, config.backlog))
+        first = stack.enter_context(_listen(settings.host, settings.port))
         listeners = [first, *(stack.enter_context(first.dup()) for _ in range(_LISTENERS - 1))]
         _warn_of_old_sqlite(settings)
-        announce(_url(first))
+
+        def on_ready() -> None:
+            if settings.ready_file:
+                _write_whole(settings.ready_file, _url(first))
+            announce(_url(first))
+
         if settings.workers > 1:
-            with TemporaryDirectory(prefix="flipgames-metrics-") as folder:
-                os.environ[SHARED_FOLDER] = folder
-                supervisor = Supervisor(config, sockets=listeners)
-                supervisor.run()
-            return not supervisor.failed
-        server = Server(config)
-        with suppress(KeyboardInterrupt):
-            server.run(listeners)
-        return server.started
+            asyncio.run(_check(settings))
+            return supervise(settings, listeners, on_ready)
+        run_worker(settings, listeners, Metrics(), on_ready)
+        return True
+
+
+def _clear(ready_file: Path) -> None:
+    """An old URL must not pass for this server's, and a bad path must fail before it serves."""
+    if ready_file.exists() and not ready_file.is_file():
+        raise OSError(f"{ready_file} is not a plain file. Give another --ready-file.")
+    ready_file.touch()
+    ready_file.unlink()
+
+
+def _write_whole(file: Path, line: str) -> None:
+    """Whoever waits for the file must never see it empty."""
+    draft = file.with_name(f"{file.name}.{os.getpid()}")
+    draft.write_text(f"{line}\n")
+    draft.replace(file)
 
 
 async def _check(settings: Settings) -> None:
-    """Find a bad level file or store before uvicorn starts, so that it is reported in one line."""
+    """Find a bad level file or store before the workers start, so that it is reported once."""
     async with Backend(settings, GAMES).running():
         pass
 
@@ -96,22 +86,10 @@ def _warn_of_old_sqlite(settings: Settings) -> None:
         )
 
 
-def _worker_app(settings: Settings) -> FastAPI:
-    end_with_parent()
-    try:
-        app = create_app(settings)
-    except FatalError as error:
-        log.error("%s", error)
-        sys.exit(STARTUP_FAILURE)  # With any other status, the worker would be restarted for ever.
-    gc.freeze()  # The objects made at start-up are never freed, so collections can skip them.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    return app
-
-
-def _listen(host: str, port: int, backlog: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=backlog)
+        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "Unknown address"
         raise OSError(f"Cannot listen on {host}:{port}: {cause}. Try --host or --port.") from None

@@ -16,9 +16,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
-from prometheus_client import Gauge
-
 from flipgames.errors.refusal import Refusal, server_stopping
+from flipgames.service.metrics import Gauge
 from flipgames.service.workers.child import Raised, Reply, Returned, Stopped
 from flipgames.service.workers.worker import Died, Worker
 
@@ -93,7 +92,7 @@ class WorkerPool:
         result = asyncio.get_running_loop().create_future()
         job = self._jobs[pickled] = _Job(pickled, weight, self._load >= self._capacity, result)
         self._load += weight
-        self._gauge.inc()
+        self._gauge.add(1)
         self._start_jobs()
         return job
 
@@ -147,7 +146,7 @@ class WorkerPool:
     def _remove(self, job: _Job) -> None:
         del self._jobs[job.pickled]
         self._load = self._load - job.weight if self._jobs else 0.0  # No rounding error lasts.
-        self._gauge.dec()
+        self._gauge.add(-1)
 
 
 def _busy() -> Refusal:
