@@ -223,3 +223,35 @@ async def test_a_session_takes_under_5_kb_after_16_keyed_moves(backend, level):
     finally:
         tracemalloc.stop()
     assert used / 50 < 5000
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
+async def test_scorecards_are_charged_within_a_quarter_of_what_they_take(game):
+    backend = Backend(Settings(), [game])
+    levels = [game.example_level.model_copy(update={"name": str(n)}) for n in range(100)]
+
+    async def plan():
+        return ScorecardPlan("standard", levels, 500)
+
+    await backend.scorecards[game.id].create(plan, None)  # Later cards share its levels.
+    tracemalloc.start()
+    try:
+        used, charged = -traced(), -backend.store._usage.total
+        for _ in range(50):
+            await backend.scorecards[game.id].create(plan, None)
+        used, charged = used + traced(), charged + backend.store._usage.total
+    finally:
+        tracemalloc.stop()
+    assert used <= charged <= 1.25 * used
+
+
+async def test_games_in_progress_go_on_after_creation_is_refused(backend):
+    player = await backend("memory", memory_budget=2)
+    sessions = []
+    with pytest.raises(Refusal, match="full"):
+        while True:
+            sessions.append(await player.new())
+    for session in sessions[:20]:
+        for number in range(20):
+            await player.act(session, "A h", key=str(number))
+    await player.store.check_writable()

@@ -9,6 +9,9 @@ from flipgames.engine.value import Value
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.receipts import Receipts
 
+SHARE_FOR_NEW_SESSIONS = 0.9
+"""The rest of a store's memory is kept for the games that are in progress."""
+
 
 class Extras(Value):
     """What only some sessions have. It can change while the version does not."""

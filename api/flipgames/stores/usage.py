@@ -4,18 +4,23 @@ from collections import Counter
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
-from flipgames.stores.base import NO_EXTRAS, Record, Scorecard
+from flipgames.stores.base import NO_EXTRAS, Extras, Record, Scorecard
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
-_RECORD = 1024
+_RECORD = 464
+_PLAYED_RECORD = 560
 _NEWEST_ACTION = 8
 _OLDER_CHUNK = 832
 _RECEIPTS = 320
-_EXTRAS = 320
-_TALLY = 640
-_TALLIED_LEVEL = 80
+_EXTRAS = 64
+_SHARE_LINK = 256
+_TALLY = 336
+_TALLIED_LEVEL = 40
+_PLAYED_TALLY = 320
+_PLAYED_LEVEL = 40
 _SCORECARD = 1536
-_EPISODE = 1024
+_EPISODE = 48
+_SESSION_ID = 96
 _LEVEL = 2048
 _SOURCE_BYTE = 4
 
@@ -47,19 +52,18 @@ class MemoryUsage:
         before, after = old.run.history, new.run.history
         if after.older is before.older and new.run.pack is old.run.pack:
             # This is an ordinary move, which is common enough to be worth a short cut.
-            if new.receipts is old.receipts and new.extras is old.extras:
+            if (
+                new.receipts is old.receipts
+                and new.extras is old.extras
+                and before.newest
+                and after.newest
+            ):
                 self.total += _NEWEST_ACTION * (len(after.newest) - len(before.newest))
             else:
                 self.total += _size_of(new) - _size_of(old)
         else:
             self.add(new)
             self.remove(old)
-
-    def add_scorecard(self, scorecard: Scorecard) -> None:
-        self.total += size_of_scorecard(scorecard)
-
-    def remove_scorecard(self, scorecard: Scorecard) -> None:
-        self.total -= size_of_scorecard(scorecard)
 
     def _add_user(self, chunk: History | None) -> None:
         while chunk is not None:
@@ -83,8 +87,16 @@ def size_of_scorecard(scorecard: Scorecard) -> int:
     return _SCORECARD + _EPISODE * len(scorecard.sessions)
 
 
+def size_left_on_scorecard(record: Record) -> int:
+    """What a card shared with one of its sessions, and keeps when that session has gone."""
+    return _SESSION_ID + _size_of_extras(record.extras)
+
+
 def _size_of(record: Record) -> int:
-    size = _RECORD + _NEWEST_ACTION * len(record.run.history.newest)
+    history = record.run.history
+    size = _RECORD + _NEWEST_ACTION * len(history.newest)
+    if history.newest or history.older:
+        size += _PLAYED_RECORD
     receipts = record.receipts
     for key, answer in receipts.unpacked:
         size += 2 * _RECEIPTS + len(key.text) + len(answer)
@@ -93,10 +105,15 @@ def _size_of(record: Record) -> int:
     if receipts.entries:
         size += _RECEIPTS + len(receipts.packed_dictionary)
         size += len(receipts.entries) + len(receipts.contents)
-    if record.extras is not NO_EXTRAS:
-        size += _EXTRAS
-    if tally := record.extras.tally:
+    return size if record.extras is NO_EXTRAS else size + _size_of_extras(record.extras)
+
+
+def _size_of_extras(extras: Extras) -> int:
+    size = _EXTRAS + (_SHARE_LINK if extras.share_id else 0)
+    if tally := extras.tally:
         size += _TALLY + _TALLIED_LEVEL * len(tally.pars)
+        if tally.actions:
+            size += _PLAYED_TALLY + _PLAYED_LEVEL * len(tally.pars)
     return size
 
 

@@ -7,6 +7,8 @@ from flipgames.stores.base import Record
 from flipgames.stores.journal.format import JournalEnd
 from flipgames.stores.usage import MemoryUsage
 
+_ENTRY_BYTES = 512  # Beside the record, it has the id and the end of the journal.
+
 
 class Cached(Value):
     """A record, and where its journal ended when the record was true."""
@@ -31,8 +33,11 @@ class Cache:
             self._usage.add(cached.record)
         self._entries[session_id] = cached
         # The newest stays even if it alone is too large, or each of its moves would rebuild it.
-        while self._usage.total > self._budget and len(self._entries) > 1:
+        while self._size() > self._budget and len(self._entries) > 1:
             self.drop(next(iter(self._entries)))
+
+    def _size(self) -> int:
+        return self._usage.total + _ENTRY_BYTES * len(self._entries)
 
     def drop(self, session_id: str) -> None:
         if old := self._entries.pop(session_id, None):

@@ -5,10 +5,11 @@ import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from flipgames.engine.value import Value
 from flipgames.stores.base import (
+    SHARE_FOR_NEW_SESSIONS,
     Change,
     Decide,
     Extras,
@@ -21,17 +22,18 @@ from flipgames.stores.base import (
     scorecard_to_update,
 )
 from flipgames.stores.memory.expiring import Expiring
-from flipgames.stores.usage import MemoryUsage, size_of_scorecard
+from flipgames.stores.usage import MemoryUsage, size_left_on_scorecard, size_of_scorecard
 
 # A sweep takes only a few sessions at a time, so that it holds up no request for long.
 _MAX_SWEPT_AT_ONCE = 50
 _ROOM_FOR_A_MOVE = 2048
 
 
-class _Card(Value):
+class _Card(Struct, gc=False):
     scorecard: Scorecard
     extras: dict[str, Extras]
     """The latest of each of its sessions, which it outlives."""
+    size: int
 
 
 class MemoryStore(Store):
@@ -45,11 +47,9 @@ class MemoryStore(Store):
     ) -> None:
         self._max_sessions = max_sessions
         self._budget = budget
-        self._usage = usage = MemoryUsage()
-        self._records = Expiring(ttl, clock, usage.remove)
-        self._cards = Expiring[_Card](
-            scorecard_ttl, clock, lambda card: usage.remove_scorecard(card.scorecard)
-        )
+        self._usage = MemoryUsage()
+        self._records = Expiring(ttl, clock, self._on_session_dropped)
+        self._cards = Expiring(scorecard_ttl, clock, self._on_card_dropped)
         self._unpacked: set[str] = set()
         self._secret = secrets.token_bytes(32)
 
@@ -73,10 +73,11 @@ class MemoryStore(Store):
         if len(self._cards) >= self._max_sessions and not self._cards.drop_expired():
             raise full()
         by_id = dict(zip(scorecard.sessions, records, strict=True))
-        self._add(by_id, size_of_scorecard(scorecard))
-        self._usage.add_scorecard(scorecard)
+        size = size_of_scorecard(scorecard)
+        self._add(by_id, size)
+        self._usage.total += size
         extras = {session_id: record.extras for session_id, record in by_id.items()}
-        self._cards.add(scorecard_id, _Card(scorecard, extras))
+        self._cards.add(scorecard_id, _Card(scorecard, extras, size))
         return True
 
     async def read_scorecard(self, scorecard_id: str) -> Results | None:
@@ -140,6 +141,16 @@ class MemoryStore(Store):
             if not self._drop_expired():
                 raise full()
 
+    def _on_session_dropped(self, record: Record) -> None:
+        self._usage.remove(record)
+        if record.extras.scorecard and (entry := self._cards.find(record.extras.scorecard)):
+            left = size_left_on_scorecard(record)
+            entry.value.size += left
+            self._usage.total += left
+
+    def _on_card_dropped(self, card: _Card) -> None:
+        self._usage.total -= card.size
+
     def _update_card(self, scorecard_id: str, session_id: str, extras: Extras) -> None:
         entry = self._cards.find(scorecard_id)
         if entry and session_id in entry.value.extras:
@@ -160,7 +171,7 @@ class MemoryStore(Store):
             self._usage.add(record)
         while (
             len(self._records) + len(records) > self._max_sessions
-            or self._usage.total + spare_bytes > self._budget
+            or self._usage.total + spare_bytes > self._budget * SHARE_FOR_NEW_SESSIONS
         ):
             if not self._drop_expired():
                 for record in records.values():
