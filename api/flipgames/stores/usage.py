@@ -7,8 +7,8 @@ from flipgames.engine.pack import Pack
 from flipgames.stores.base import NO_EXTRAS, Extras, Record, Scorecard
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
-_RECORD = 464
-_PLAYED_RECORD = 560
+_RECORD = 432
+_PLAYED_RECORD = 592
 _NEWEST_ACTION = 8
 _OLDER_CHUNK = 832
 _RECEIPTS = 320
