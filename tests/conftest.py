@@ -34,7 +34,7 @@ def check_log(log, start=0):
 
 
 @pytest.fixture(scope="session")
-def api(tmp_path_factory):
+def shared_server(tmp_path_factory):
     """A real server with default settings."""
     log = tmp_path_factory.mktemp("shared") / "server.log"
     with log.open("a") as file, launch(log=file) as server, Api(server.url) as client:
@@ -43,16 +43,21 @@ def api(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def flipgames_url(api):
-    return api.url
+def api(shared_server):
+    return shared_server
+
+
+@pytest.fixture(scope="session")
+def flipgames_url(shared_server):
+    return shared_server.url
 
 
 @pytest.fixture(autouse=True)
 def _check_shared_log(request):
-    if "api" not in request.fixturenames:
+    if "shared_server" not in request.fixturenames:
         yield
         return
-    log = request.getfixturevalue("api").log
+    log = request.getfixturevalue("shared_server").log
     start = len(log.read_text())
     yield
     check_log(log, start)
@@ -80,10 +85,8 @@ def serve(request, tmp_path):
 
 @pytest.fixture
 def redis_server(tmp_path):
-    server = RedisServer(tmp_path)
-    server.start()
-    yield server
-    server.kill()
+    with RedisServer(tmp_path) as server:
+        yield server
 
 
 def _store_url(request, tmp_path):

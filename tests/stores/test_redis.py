@@ -150,4 +150,24 @@ def test_a_stream_hears_of_a_change_even_where_channels_are_forbidden(serve, red
     session = api.new(P, levels=[ENDLESS])
     with events(api, session) as frames:
         next(frames)
+        eventually(lambda: "forbids the channels" in api.log.read_text())
+        connections = redis_server.client.info()["total_connections_received"]
         assert other.act(session, "A h").json()["session"] == news(frames)["session"]
+    assert redis_server.client.info()["total_connections_received"] == connections
+
+
+def test_a_stream_does_not_take_the_only_connection(serve, redis_server):
+    api = serve("--store", f"{redis_server.url}?max_connections=1")
+    session = api.new(P, levels=[ENDLESS])
+    with events(api, session) as frames:
+        next(frames)
+        eventually(redis_server.client.pubsub_channels)
+        assert api.act(session, "A h").json()["session"] == news(frames)["session"]
+
+
+def test_games_in_progress_go_on_after_creation_is_refused(api, session, redis_server):
+    used = redis_server.client.info()["used_memory"]
+    redis_server.client.config_set("maxmemory", int(used * 1.08))
+    refused(api.post(f"{P}/sessions"), "server_full")
+    refused(api.post(f"{P}/scorecards", json={"levels": [ENDLESS]}), "server_full")
+    assert api.act(session, "A h", key="another").is_success

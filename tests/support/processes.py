@@ -16,6 +16,8 @@ from redis.retry import Retry
 
 from tests.support.api import Api, eventually
 
+DURABLE = "appendonly yes\nappendfsync always\n"
+
 
 def need(*names):
     """The path of the first of these programs that is installed, or else a skip."""
@@ -36,24 +38,33 @@ def flipgames(*arguments, **options):
 
 
 class RedisServer:
-    def __init__(self, folder):
+    def __init__(self, folder, settings=DURABLE, program=None):
         self.port = free_port()
+        (folder / "redis.conf").write_text(settings)
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.client = redis.Redis("127.0.0.1", self.port, retry=Retry(NoBackoff(), 0))
         self._command = [
-            need("redis-server", "valkey-server"),
+            *(program or need("redis-server", "valkey-server"), folder / "redis.conf"),
             *("--bind", "127.0.0.1", "--port", str(self.port), "--dir", str(folder)),
-            *("--appendonly", "yes", "--appendfsync", "always", "--save", ""),
+            *("--save", ""),
         ]
 
-    def start(self):
-        self.process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL)
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self, *flags):
+        self.process = subprocess.Popen([*self._command, *flags], stdout=subprocess.DEVNULL)
         eventually(self._answers)
 
     def _answers(self):
-        with suppress(redis.ConnectionError):
+        try:
             return self.client.ping()
-        return False
+        except redis.ConnectionError as error:
+            return isinstance(error, redis.AuthenticationError)
 
     def kill(self):
         self.process.kill()

@@ -56,7 +56,7 @@ def lose_every_other():
 
 
 @contextmanager
-def switch(ports):
+def switch(ports, change=bytes):
     """A TCP relay. A connection goes to whichever of `ports` is last when it is made, and stays."""
 
     class Relay(BaseRequestHandler):
@@ -64,7 +64,7 @@ def switch(ports):
             with suppress(OSError), socket.create_connection(("127.0.0.1", ports[-1])) as upstream:
                 other = {self.request: upstream, upstream: self.request}
                 while data := (source := select.select(other, [], [])[0][0]).recv(65536):
-                    other[source].sendall(data)
+                    other[source].sendall(change(data))
 
     with ThreadingTCPServer(("127.0.0.1", 0), Relay) as server:
         server.daemon_threads = True

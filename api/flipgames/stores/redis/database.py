@@ -13,6 +13,7 @@ from typing import Any
 from redis.asyncio import Redis
 from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError, RedisError
 
+from flipgames.errors.fatal import StoreError
 from flipgames.stores.base import full, unavailable
 from flipgames.stores.journal.database import (
     Database,
@@ -32,6 +33,7 @@ from flipgames.stores.journal.format import FORMAT_VERSION, JournalEnd
 from flipgames.stores.redis import scripts
 from flipgames.stores.redis.news import News
 from flipgames.stores.redis.pipeline import Pipeline
+from flipgames.stores.redis.safety import check_server
 from flipgames.stores.redis.url import connection_pool
 
 log = logging.getLogger("flipgames")
@@ -70,10 +72,16 @@ class RedisDatabase(Database):
         self._failing = False
         self._redis = Redis.from_pool(connection_pool(url))
         self._pipeline = Pipeline(self._redis.connection_pool)
-        self._news = News(self._redis)
+        # A subscription holds its connection, so it must not take the one that commands need.
+        self._news = News(Redis.from_pool(connection_pool(url)))
 
     async def open(self) -> None:
         """Connections are made as they are needed, so a server can start before Redis does."""
+        try:
+            await check_server(self._redis)
+        except StoreError:
+            await self.close()
+            raise
 
     async def close(self) -> None:
         await self._news.close()
@@ -180,9 +188,10 @@ class RedisDatabase(Database):
             reply = await self._pipeline.send(command)
         except NoScriptError:
             raise
-        except OutOfMemoryError:
-            raise full() from None
         except (RedisError, OSError) as error:
+            # Before version 7, Redis wraps a script's error in words of its own.
+            if isinstance(error, OutOfMemoryError) or "-OOM " in str(error):
+                raise full() from None
             if not self._failing:  # An outage is logged once, not for each request in it.
                 log.warning("Redis failed: %s", str(error) or "no answer in time")
             self._failing = True

@@ -1,15 +1,19 @@
 """Hearing of other servers' writes through pub/sub, on a channel for each followed session."""
 
 import asyncio
+import logging
 import secrets
 from contextlib import suppress
 
 from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
-from redis.exceptions import RedisError
+from redis.exceptions import NoPermissionError, RedisError
+
+log = logging.getLogger("flipgames")
 
 _QUIET_SECONDS = 15
 _RETRY_SECONDS = 0.5
+_FORBIDDEN_RETRY_SECONDS = 60
 
 
 class News:
@@ -21,6 +25,7 @@ class News:
         self._wanted_changed = asyncio.Event()
         self._heard: set[str] = set()
         self._has_heard = asyncio.Event()
+        self._was_forbidden = False
         self._listening: asyncio.Task[None] | None = None
 
     def follow(self, channel: str, session_id: str) -> None:
@@ -42,6 +47,7 @@ class News:
         if self._listening:
             self._listening.cancel()
             await asyncio.wait([self._listening])
+        await self._redis.aclose()
 
     async def _listen(self) -> None:
         while self._wanted:
@@ -50,9 +56,20 @@ class News:
                     await pubsub.connect()  # type: ignore[no-untyped-call]
                     tasks.create_task(self._keep_subscribed(pubsub))
                     tasks.create_task(self._read(pubsub))
+            except* NoPermissionError:
+                self._say_forbidden()
+                await asyncio.sleep(_FORBIDDEN_RETRY_SECONDS)
             except* (RedisError, OSError):
                 await asyncio.sleep(_RETRY_SECONDS)  # Commands report the outage.
         self._listening = None
+
+    def _say_forbidden(self) -> None:
+        if not self._was_forbidden:
+            self._was_forbidden = True
+            log.warning(
+                "Redis forbids the channels flipgames:*, so streams hear of other servers' moves "
+                "only every few seconds. Add &flipgames:* to the access list."
+            )
 
     async def _keep_subscribed(self, pubsub: PubSub) -> None:
         subscribed: set[bytes] = set()

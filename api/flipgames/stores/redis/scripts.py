@@ -15,6 +15,7 @@ sessions that session's extras.
 A session of an older format is read as it is, and marked with today's when it is next written.
 """
 
+from flipgames.stores.base import SHARE_FOR_NEW_SESSIONS
 from flipgames.stores.journal.format import FORMAT_VERSION
 from flipgames.stores.receipts import MAX_RECEIPTS
 
@@ -57,10 +58,23 @@ end
 local exists = format and redis.call('EXISTS', opening, journal) == 2
 """
 
+# Redis itself refuses only at its limit, which would stop the games in progress too.
+_KEEP_RESERVE = f"""
+local info = redis.pcall('INFO', 'memory')
+if type(info) == 'string' and info:find('maxmemory_policy:noeviction', 1, true) then
+    local function figure(name) return tonumber(info:match('\\n' .. name .. ':(%d+)') or 0) end
+    local used = figure('used_memory') - figure('mem_not_counted_for_evict')
+    if figure('maxmemory') > 0 and used > figure('maxmemory') * {SHARE_FOR_NEW_SESSIONS} then
+        return redis.error_reply('OOM the rest is kept for games in progress')
+    end
+end
+"""
+
 # In a script, Redis checks its memory limit only until the first write. So the first write in
 # each of the next three is one that the limit refuses, and none is refused halfway.
 INSERT = f"""{_COMMON}
 if exists then return 0 end
+{_KEEP_RESERVE}
 insert(unpack(ARGV, 2))
 return 1
 """
@@ -68,7 +82,9 @@ return 1
 # After the card's key and values come four keys for each session, and its id and six values.
 INSERT_SCORECARD = f"""{_FUNCTIONS}
 local card, card_ttl, description = KEYS[1], ARGV[2], ARGV[3]
-if redis.call('HSETNX', card, 'card', description) == 0 then return 0 end
+if redis.call('HEXISTS', card, 'card') == 1 then return 0 end
+{_KEEP_RESERVE}
+redis.call('HSET', card, 'card', description)
 redis.call('PEXPIRE', card, card_ttl)
 for index = 0, (#KEYS - 1) / 4 - 1 do
     local at = 4 + 7 * index
