@@ -1,12 +1,15 @@
+import asyncio
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import psutil
 import pytest
 
-from flipgames.stores.sqlite.file import has_wal_reset_bug, prepare
+from flipgames.stores.sqlite.file import connect, has_wal_reset_bug, prepare, uri_of
+from flipgames.stores.sqlite.thread import ConnectionThread
 from tests.support.api import eventually, refused
 from tests.support.processes import flipgames
 from tests.support.samples import ENDLESS, MIRROR, P, save_of
@@ -193,3 +196,29 @@ async def test_a_long_journal_is_swept_in_pieces_and_is_gone_from_the_first(back
             assert await player.store.read(session) is None
             rows.append(db.execute("SELECT count(*) FROM journal").fetchone()[0])
     assert (rows[0] > 0, await player.store.count()) == (True, 0)
+
+
+@pytest.mark.anyio
+async def test_each_write_waits_its_own_two_seconds_for_a_lock(path):
+    prepare(path)
+    writer = ConnectionThread(connect(path), "BEGIN IMMEDIATE")
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        first = writer.run(id)
+        await asyncio.sleep(0.05)
+        second = writer.run(id)
+        await asyncio.sleep(1.5)
+        third = writer.run(id)
+        await asyncio.wait([first, second])
+    assert first.exception().code == second.exception().code == "store_unavailable"
+    assert await third
+    await writer.close()
+
+
+def test_the_uri_of_a_windows_share_is_one_that_sqlite_takes(tmp_path):
+    assert uri_of(PureWindowsPath(r"C:\my games.db")) == "file:///C:/my%20games.db"
+    # Here the share's host and name are the first two folders of the path.
+    share = PureWindowsPath(f"/{tmp_path}/copy.db")
+    with closing(sqlite3.connect(uri_of(share), uri=True)) as copy:
+        copy.execute("CREATE TABLE made (one)")
+    assert (tmp_path / "copy.db").is_file()

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flipgames.errors.fatal import FileError, StoreError
-from flipgames.stores.sqlite.file import APPLICATION_ID, connect
+from flipgames.stores.sqlite.file import APPLICATION_ID, connect, uri_of
 
 
 def back_up(path: Path, copy: Path) -> None:
@@ -39,4 +39,4 @@ def _vacuum_into(path: Path, copy: Path) -> None:
     with closing(connect(path, "ro")) as reader:
         if reader.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise FileError(path, "This is not a flipgames store.")
-        reader.execute("VACUUM INTO ?", [copy.as_uri()])
+        reader.execute("VACUUM INTO ?", [uri_of(copy)])

@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 import time
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from flipgames.errors.fatal import StoreError
 from flipgames.stores.journal.format import FORMAT_VERSION
@@ -101,9 +101,15 @@ def has_wal_reset_bug(version: tuple[int, int, int]) -> bool:
     return version < (3, 51, 3) if fixed_patch is None else version[2] < fixed_patch
 
 
+def uri_of(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so that of a Windows share has to be part of the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     return sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode={mode}",
+        f"{uri_of(path.absolute())}?mode={mode}",
         uri=True,
         timeout=BUSY_SECONDS,
         isolation_level=None,

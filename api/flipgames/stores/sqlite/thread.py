@@ -6,14 +6,24 @@ import math
 import sqlite3
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from flipgames.stores.base import unavailable
+from flipgames.stores.sqlite.file import BUSY_SECONDS
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], T]
 
 log = logging.getLogger("flipgames")
+
+# SQLite waits this long for a lock. Then those jobs that still have time are tried again.
+_LOCK_TRY_MILLISECONDS = 100
+
+
+class _Waiting(NamedTuple):
+    job: Job[Any]
+    future: asyncio.Future[Any]
+    deadline: float
 
 
 class ConnectionThread:
@@ -21,8 +31,9 @@ class ConnectionThread:
 
     def __init__(self, connection: sqlite3.Connection, begin: str) -> None:
         self._connection = connection
+        connection.execute(f"PRAGMA busy_timeout = {_LOCK_TRY_MILLISECONDS}")
         self._begin = begin
-        self._waiting: list[tuple[Job[Any], asyncio.Future[Any]]] = []
+        self._waiting: list[_Waiting] = []
         self._running: asyncio.Task[None] | None = None
         self._is_failing = False
         self.last_failure = -math.inf
@@ -31,7 +42,7 @@ class ConnectionThread:
     def run(self, job: Job[T]) -> asyncio.Future[T]:
         """The job's result, once it is committed."""
         future = asyncio.get_running_loop().create_future()
-        self._waiting.append((job, future))
+        self._waiting.append(_Waiting(job, future, time.monotonic() + BUSY_SECONDS))
         if self._running is None:
             self._running = asyncio.create_task(self._drain())
         return future
@@ -45,22 +56,32 @@ class ConnectionThread:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             try:
-                results = await asyncio.to_thread(self._transact, [job for job, _ in batch])
+                results = await asyncio.to_thread(self._transact, [one.job for one in batch])
             except Exception as error:
-                if not self._is_failing:  # An outage is logged once, not for each request in it.
-                    log.warning("SQLite failed: %s", error)
-                self._is_failing, self.last_failure = True, time.monotonic()
-                for _, future in batch:
-                    if not future.cancelled():
-                        future.set_exception(unavailable())
+                now = time.monotonic() if _is_lock(error) else math.inf
+                self._waiting[:0] = [one for one in batch if one.deadline > now]
+                if late := [one for one in batch if one.deadline <= now]:
+                    self._fail(late, error)
             else:
                 self._is_failing = False
-                for (_, future), result in zip(batch, results, strict=True):
-                    if not future.cancelled():
-                        future.set_result(result)
+                for one, result in zip(batch, results, strict=True):
+                    if not one.future.cancelled():
+                        one.future.set_result(result)
         self._running = None
+
+    def _fail(self, jobs: list[_Waiting], error: Exception) -> None:
+        if not self._is_failing:  # An outage is logged once, not for each request in it.
+            log.warning("SQLite failed: %s", error)
+        self._is_failing, self.last_failure = True, time.monotonic()
+        for one in jobs:
+            if not one.future.cancelled():
+                one.future.set_exception(unavailable())
 
     def _transact(self, jobs: list[Job[Any]]) -> list[Any]:
         with self._connection as connection:
             connection.execute(self._begin)
             return [job(connection) for job in jobs]
+
+
+def _is_lock(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
