@@ -130,3 +130,17 @@ def test_the_protocols_own_scenarios_for_any_server_pass(serve, tmp_path):
     for scenario in "server-initialize", "ping", "tools-list", "dns-rebinding-protection":
         command = (kit, "server", "--url", f"{api.url}/mcp", "--scenario", scenario)
         assert ", 0 failed" in run(*command, cwd=tmp_path)
+
+
+async def test_an_id_of_any_length_is_a_mistake_that_is_named():
+    async with over_stdio() as client:
+        said = await mistake(client, "look", game="gap-flip", session_id="x" * 100_000)
+    assert "session_id" in said
+    assert "at most 200 characters" in said
+
+
+def test_a_large_call_is_refused_before_it_is_parsed(serve):
+    api, headers = serve("--mcp"), {"Content-Type": "application/json"}
+    for content in b"[" * 20_000, iter([b"[" * 20_000]):
+        problem = refused(api.post("/mcp", content=content, headers=headers), "body_too_large")
+        assert "16,384 bytes" in problem["detail"]

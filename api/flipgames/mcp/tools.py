@@ -23,7 +23,7 @@ Connect = Callable[[Context[Any, Any]], AbstractAsyncContextManager[AsyncClient]
 
 # These are plain text with the choices listed, so that a slip gets our message on how to go on.
 _Game = Annotated[str, Field(json_schema_extra={"enum": [game.id for game in GAMES]})]
-_SessionId = Annotated[str, Field(description="As new_session gave it.")]
+_SessionId = Annotated[str, Field(description="As new_session gave it.", max_length=200)]
 _Action = Annotated[str, Field(description='One of the legal actions, such as "A h" or "advance".')]
 _Seed = Annotated[int | None, Field(description="The same seed always gives the same level.")]
 _Difficulty = Annotated[str | None, Field(description=f"One of {', '.join(DIFFICULTIES)}.")]
