@@ -85,6 +85,10 @@ def test_its_own_refusals_are_problems_that_a_browser_may_read(api, behind):
     behind.process.kill()
     behind.process.wait()
     problem(api.post(create), "store_unavailable")
+    asking = {"Origin": "https://example.com", "Access-Control-Request-Method": "POST"}
+    preflight = api.options(create, headers=asking)
+    assert (preflight.status_code, preflight.headers["access-control-allow-origin"]) == (204, "*")
+    assert "Idempotency-Key" in preflight.headers["access-control-allow-headers"]
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: api.post(create), range(600)))
     problem(
