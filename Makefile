@@ -29,7 +29,7 @@ lint: .venv-test/installed tests/web/node_modules
 	tests/web/node_modules/.bin/biome ci --error-on-warnings
 
 schemas: .venv-test/installed
-	$(TOOLS)/python -m flipgames.publishing schemas
+	$(TOOLS)/python -m tools.schemas schemas
 
 node-tools: tests/web/node_modules tests/contract/node_modules examples/typescript/node_modules
 

@@ -6,9 +6,9 @@ from jsonschema import Draft202012Validator
 
 from flipgames.errors.codes import STATUSES
 from flipgames.games import GAMES
-from flipgames.publishing.files import published_files
 from tests.support.api import OPENAPI
 from tests.support.samples import ROOT
+from tools.files import published_files
 
 SCHEMAS = ROOT / "schemas"
 

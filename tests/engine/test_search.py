@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from flipgames.conformance.authoring import gap_oracle as oracle
 from flipgames.engine.levels import solve_levels
 from flipgames.engine.search import Solution, layers, shortest_path
 from tests.support.samples import GAP, MIRROR, UNSOLVABLE, WORST, after, open_run, random_room
+from tools.transcripts import gap_oracle as oracle
 
 
 def line(position):

@@ -5,7 +5,6 @@ import random
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from flipgames.conformance.authoring.gap_oracle import GapOracle, ways_from
 from flipgames.engine.saves import MAX_ACTIONS, restore
 from tests.support.samples import (
     ENDLESS,
@@ -19,6 +18,7 @@ from tests.support.samples import (
     state_of,
     step,
 )
+from tools.transcripts.gap_oracle import GapOracle, ways_from
 
 PAIR = {"start": ["#.A...B"], "goal": ["#...A.B"]}
 START = open_run(GAP, MIRROR, PAIR)

@@ -5,9 +5,9 @@ import re
 import pytest
 from pydantic import ValidationError
 
-from flipgames.conformance.authoring.gap_oracle import find, letters_in, shortest
 from flipgames.errors.validation import faults_in
 from tests.support.samples import GAP, MIRROR, campaign
+from tools.transcripts.gap_oracle import find, letters_in, shortest
 
 ROOMS = campaign("gap-flip")
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from flipgames.conformance.authoring import gap_oracle as oracle
 from flipgames.engine.levels import generate_levels
 from tests.support.samples import FIXTURES, GAP, GRAVITY, open_run
+from tools.transcripts import gap_oracle as oracle
 
 GOLDEN = json.loads((FIXTURES / "generator-v1.json").read_text())
 

@@ -6,10 +6,10 @@ import re
 import pytest
 from pydantic import ValidationError
 
-from flipgames.conformance.authoring.gravity_oracle import GravityOracle
 from flipgames.engine.saves import restore
 from flipgames.engine.search import Solution
 from tests.support.samples import GRAVITY, after, campaign, open_run, state_of, step
+from tools.transcripts.gravity_oracle import GravityOracle
 
 A, F = "advance", "flip-advance"
 LEVELS = [{"obstacles": ["ceiling", "floor", "floor"]}, {"obstacles": ["floor", "ceiling"]}]

@@ -8,11 +8,11 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from flipgames.conformance.authoring.gap_oracle import GapOracle
 from flipgames.errors.refusal import Refusal
 from flipgames.service import turns
 from flipgames.stores.base import Record
 from tests.support.samples import ENDLESS, GAP, MIRROR, WORST, after, campaign, open_run
+from tools.transcripts.gap_oracle import GapOracle
 
 pytestmark = pytest.mark.anyio
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from flipgames.conformance.authoring.gravity_oracle import GravityOracle
 from tests.support.samples import G, campaign
 from tests.web.pages import button, only_chromium, press, says, visit
+from tools.transcripts.gravity_oracle import GravityOracle
 
 WAY = [action for level in campaign("gravity-flip") for action in GravityOracle([level]).solution()]
 

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from flipgames.conformance.authoring.gravity_oracle import GravityOracle
 from tests.support.api import refused
 from tests.support.samples import (
     ENDLESS,
@@ -17,6 +16,7 @@ from tests.support.samples import (
     largest_save,
     save_of,
 )
+from tools.transcripts.gravity_oracle import GravityOracle
 
 
 def test_gravity_flip_to_1000_points(api):

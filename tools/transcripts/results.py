@@ -3,8 +3,8 @@
 import json
 from hashlib import sha256
 
-from flipgames.conformance.authoring.script import TEXT, Oracle, Script
 from flipgames.engine.fields import Json
+from tools.transcripts.script import TEXT, Oracle, Script
 
 _TIME = {"$matches": r"^\d{4}-\d\d-\d\dT"}
 

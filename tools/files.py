@@ -2,19 +2,19 @@
 
 import json
 
-from flipgames.conformance.authoring.files import transcript_files
 from flipgames.contract.api_models import api_models
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.games import GAMES
-from flipgames.publishing.recording import record_examples
-from flipgames.publishing.saves import named_saves
-from flipgames.publishing.vectors import generator_vectors
 from flipgames.server.app import create_app
 from flipgames.server.openapi.asyncapi import build_asyncapi
 from flipgames.server.openapi.components import standalone_schema
 from flipgames.server.openapi.document import build_openapi
 from flipgames.server.openapi.sdk import build_sdk_openapi
+from tools.recording import record_examples
+from tools.saves import named_saves
+from tools.transcripts.files import transcript_files
+from tools.vectors import generator_vectors
 
 
 def published_files() -> dict[str, str]:

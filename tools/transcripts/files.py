@@ -2,10 +2,10 @@
 
 import json
 
-from flipgames.conformance.authoring import results, routes
-from flipgames.conformance.authoring.rules import gap_rules, gravity_rules
-from flipgames.conformance.authoring.script import GAMES, Script
 from flipgames.engine.fields import Json
+from tools.transcripts import results, routes
+from tools.transcripts.rules import gap_rules, gravity_rules
+from tools.transcripts.script import GAMES, Script
 
 
 def transcript_files() -> dict[str, str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from flipgames.conformance.authoring.gap_oracle import GapOracle
-from flipgames.conformance.authoring.gravity_oracle import GravityOracle
-from flipgames.conformance.authoring.script import CORRIDORS, ROOMS, A, F, Script
 from flipgames.conformance.samples import ENDLESS, UNSOLVABLE, save_of
 from flipgames.engine.fields import Json
+from tools.transcripts.gap_oracle import GapOracle
+from tools.transcripts.gravity_oracle import GravityOracle
+from tools.transcripts.script import CORRIDORS, ROOMS, A, F, Script
 
 
 def gravity_rules() -> Iterator[tuple[str, Script]]:

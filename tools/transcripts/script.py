@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from flipgames.conformance.authoring.gap_oracle import GapOracle
-from flipgames.conformance.authoring.gravity_oracle import GravityOracle
 from flipgames.conformance.samples import MIRROR, save_of
 from flipgames.engine.fields import Json
+from tools.transcripts.gap_oracle import GapOracle
+from tools.transcripts.gravity_oracle import GravityOracle
 
 Oracle = GravityOracle | GapOracle
 

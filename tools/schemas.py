@@ -1,9 +1,9 @@
-"""python -m flipgames.publishing FOLDER"""
+"""python -m tools.schemas FOLDER"""
 
 import sys
 from pathlib import Path
 
-from flipgames.publishing.files import published_files
+from tools.files import published_files
 
 if __name__ == "__main__":
     for name, text in published_files().items():

@@ -1,13 +1,13 @@
 """Transcripts of the routes, which are the same for both games."""
 
-from flipgames.conformance.authoring.gap_oracle import GapOracle
-from flipgames.conformance.authoring.gravity_oracle import GravityOracle
-from flipgames.conformance.authoring.script import GAMES, A, F, Oracle, Script
 from flipgames.conformance.samples import UNSOLVABLE, campaign
 from flipgames.engine.fields import Json
 from flipgames.engine.game import DIFFICULTIES
 from flipgames.engine.levels import generate_levels
 from flipgames.games import GAMES as OFFERED
+from tools.transcripts.gap_oracle import GapOracle
+from tools.transcripts.gravity_oracle import GravityOracle
+from tools.transcripts.script import GAMES, A, F, Oracle, Script
 
 
 def sessions(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:

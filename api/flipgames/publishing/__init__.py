@@ -1,1 +1,0 @@
-"""Writing the files in schemas/. `make schemas` runs this."""

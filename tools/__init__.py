@@ -1,0 +1,1 @@
+"""The programs that write the files in schemas/. They are not part of the installed package."""
