@@ -20,7 +20,8 @@ _FIRST_PAUSE = 0.1
 _MAX_PAUSE = 5.0
 # A program that is told to wait longer than this gets the error, since it would seem to hang.
 _MAX_RETRY_AFTER = 60
-TEMPORARY_STATUSES = (502, 503, 504)
+UNAVAILABLE_STATUSES = (502, 503, 504)
+"""The server, or a proxy in front of it, could not answer. The request may have been applied."""
 
 
 class ApiError(Exception):
@@ -114,7 +115,7 @@ class Attempts(Backoff, Generic[T]):
             wait = response.headers.get("Retry-After", "")
             # A 429 was refused before anything was applied, so any request may be repeated.
             temporary = response.status_code == 429 or (
-                repeatable and response.status_code in TEMPORARY_STATUSES
+                repeatable and response.status_code in UNAVAILABLE_STATUSES
             )
             if not self.allows_retry(temporary, int(wait) if wait.isdecimal() else 0):
                 raise error_in(response) from None

@@ -17,7 +17,7 @@ from websockets.frames import DATA_OPCODES, CloseCode, Frame
 from websockets.protocol import CLIENT, OPEN, Protocol
 
 from flipgames.client.calls import (
-    TEMPORARY_STATUSES,
+    UNAVAILABLE_STATUSES,
     ApiError,
     Backoff,
     error_in,
@@ -64,7 +64,7 @@ class Exchange:
 
     def open(self, answer: httpx.Response) -> Any:
         """The connection under the handshake's answer. Any other answer must have been read."""
-        if answer.status_code in TEMPORARY_STATUSES:
+        if answer.status_code in UNAVAILABLE_STATUSES:
             raise ConnectionError(f"HTTP {answer.status_code}")
         if answer.status_code != 101:
             raise error_in(answer)
@@ -127,7 +127,7 @@ class Exchange:
         if not isinstance(failure, ApiError):
             if not backoff.allows_retry():
                 raise no_answer(self.handshake.url, failure) from failure
-        elif not backoff.allows_retry(_status_of(failure) in (429, *TEMPORARY_STATUSES)):
+        elif not backoff.allows_retry(_status_of(failure) in (429, *UNAVAILABLE_STATUSES)):
             raise failure
         return backoff.pause
 
