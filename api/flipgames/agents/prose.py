@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flipgames.engine.game import AnyGame
 
-# This much of a sentence is read on each side of a move.
+# At most this many characters are read on each side of a move, which bounds the work.
 _CONTEXT = 200
 
 
@@ -34,7 +34,7 @@ _CONDITION = _words(r"\b(if|unless|suppose|either|maybe|perhaps|whether|options?
 _FILLER = r"(?:(?:ok|okay|well|now|then|first|next|here|instead|please|definitely|going to|to) )*"
 _VERB = r"(?:(?:play|choose|pick|select|use|do|make|perform|take|go with|go for|try) )?"
 _ORDER = _words(rf"[-#> ]*{_FILLER}{_VERB}")
-_RESOLVE = _words(
+_INTENT = _words(
     r"(?:\b(?:i|we|you)(?:'ll|'m|'d| will| shall| should| must| am| need to| have to| want to)?"
     rf"|\blet's|\blet me|\b(?:best|safest|optimal)(?: \w+)? is|\bis best) {_FILLER}{_VERB}$"
 )
@@ -87,10 +87,11 @@ def _is_chosen(text: str, mention: Mention) -> bool:
         return not _CLAUSE_BREAK.split(before)[-1].strip() and " but " not in after
     if not _ENDING.match(after) or (re.match(",? which", after) and _HARM.search(after)):
         return False
-    if _RESOLVE.search(before):
+    if _INTENT.search(before):
         return True
     clause = _CLAUSE_BREAK.split(before)[-1]
-    # In "Do not, on any account, advance", only a word such as "so" would end the negation.
+    # A negation reaches past commas, as in "Do not, on any account, advance". Only a joining word,
+    # such as "so" or "but", ends it.
     lead = before[: len(before) - len(clause)]
     return bool(_ORDER.fullmatch(clause)) and (lead[-1:].isalpha() or not _NEGATION.search(lead))
 
@@ -103,20 +104,21 @@ def chosen_in(game: AnyGame, text: str) -> str | None:
     choice = chosen[-1]
     if RETRACTION.search(text, choice.end) or _follows_a_warning(text, choice):
         return None
-    # A resolve settles the moves that were weighed before it. All others must be ruled out.
+    # A firm choice, such as "so I will advance", overrides the moves that were mentioned before
+    # it. Any other move that the reply mentions must be ruled out, or the choice is still open.
     before, after = _sentence_around(text, choice)
-    is_resolved = _RESOLVE.search(before) or _PRAISE.match(after) or re.search(r"\b[Ss]o\b", before)
+    is_firm = _INTENT.search(before) or _PRAISE.match(after) or re.search(r"\b[Ss]o\b", before)
     for other in mentions:
         is_out = is_ruled_out(text, other)
         if other.action == choice.action:
             if is_out and other.start > choice.start:
                 return None
-        elif not is_out and not (is_resolved and other.start < choice.start):
+        elif not is_out and not (is_firm and other.start < choice.start):
             return None
     return choice.action
 
 
 def _follows_a_warning(text: str, mention: Mention) -> bool:
-    """As under the heading "Moves to avoid:"."""
+    """Whether the line above is a negative heading, such as "Moves to avoid:"."""
     lines = text[: mention.start].split("\n")
     return len(lines) > 1 and lines[-2][-1] not in ".!" and bool(_NEGATION.search(lines[-2]))

@@ -1,6 +1,6 @@
 """Finding the action in a model's reply. A wrong guess is worse than none.
 
-The surest sign that the reply has decides it, and later ones are then not tried:
+These signs are looked for in order, from the surest. The first that the reply has decides:
 
 1. a label, as in "Action: B v";
 2. an action as JSON;
@@ -17,7 +17,7 @@ from flipgames.agents.prose import RETRACTION, chosen_in, is_ruled_out, mentions
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import AnyGame
 
-# A reply's choice is at its end, and this bounds the work on one that never stops.
+# Only the end of a very long reply is read, because that is where a model states its choice.
 _MAX_CHARACTERS = 20_000
 
 _THINKING = re.compile(r"<(think|thinking|reasoning)>.*?(</\1>|\Z)|\A.*</think>", re.I | re.S)
@@ -44,7 +44,7 @@ def action_in(game: AnyGame, reply: str) -> str | None:
 
 
 def _plain(text: str) -> str:
-    """Without Markdown, LaTeX, tags or quotation marks."""
+    """The text without its Markdown, LaTeX, tags and quotation marks."""
     text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     text = re.sub("[\u2010-\u2013]", "-", text)
     text = re.sub(rf"\\boxed|<{_NOUN}>", "\nFinal answer: ", text, flags=re.IGNORECASE)
@@ -62,7 +62,8 @@ def _labelled(game: AnyGame, text: str, labels: list[re.Match[str]]) -> str | No
     rest = text[last.start("answer") :]
     if RETRACTION.search(rest) or re.match(r".*\n(or|and|then)\b", rest, re.IGNORECASE):
         return None
-    # Labels or moves one after another are a list, unless the last says that it is final.
+    # Different moves on consecutive lines are a list of options and not a choice, unless the last
+    # one is labelled as final.
     next_line = _bare(game, "".join(rest.splitlines()[1:2]))
     is_in_a_list = next_line not in (None, action) or (
         earlier
@@ -105,7 +106,7 @@ def _only_json(game: AnyGame, text: str, actions: list[str | None]) -> str | Non
         return None
     mentions = [one for one in mentions_in(game, text) if one.action == action]
     if not mentions:
-        return None  # It ran together with the words around it, and became another move.
+        return None  # Read together with the words beside it, the action names another move.
     last = mentions[-1]
     is_taken_back = RETRACTION.search(text, last.end) or is_ruled_out(text, last)
     return None if is_taken_back or _is_introduced_as_bad(game, text[: last.end]) else action

@@ -39,7 +39,7 @@ class Boards(Protocol):
         """Put these boards at the start of the levels that have these first observations."""
 
     def step(self, actions: Numbers) -> Stepped:
-        """A board whose episode is over may end up in any state, until it is loaded again."""
+        """Play one action on each board. A finished board holds nonsense until it is reloaded."""
 
     def action_masks(self) -> Planes: ...
 
@@ -53,7 +53,10 @@ _FLIP_OUTCOMES = np.array(["equal_gaps", "flipped", "solved", "unknown_token"], 
 
 @cache
 def _shifts() -> Numbers:
-    """How far a flip moves a token, by the bits of its line's free cells and its place in that."""
+    """How far a flip moves a token along a row or a column.
+
+    The first index has a bit for each free cell of that line. The second is the token's place.
+    """
     shifts = np.zeros((_LINE + 1, ROOM_SIDE), np.intp)
     for free, place in product(range(_LINE + 1), range(ROOM_SIDE)):
         floor = floor_of(["".join("#."[free >> x & 1] for x in range(ROOM_SIDE))])
@@ -63,7 +66,7 @@ def _shifts() -> Numbers:
 
 
 class Rooms(Boards):
-    """A cell is a number, row by row. A token that a room lacks stands still on cell 0."""
+    """Gap Flip boards. Cells are numbered row by row, and a missing token stays on cell 0."""
 
     def __init__(self, count: int) -> None:
         self.planes = np.zeros((count, *GAP_FLIP.shape), np.int8)
@@ -71,7 +74,8 @@ class Rooms(Boards):
         self._all = np.arange(count)
         self._has_token = np.zeros((count, len(TOKENS)), bool)
         self._cells, self._goals = np.zeros((2, count, len(TOKENS)), np.intp)
-        # A bit for each free cell, row by row and then column by column.
+        # Both have a bit for each free cell. `_rows` orders them by row and `_columns` by column,
+        # so that one shift picks out any line.
         self._rows, self._columns = np.zeros((2, count), np.int64)
         self._moves: Numbers | None = None
 
@@ -126,7 +130,11 @@ _STEP_OUTCOMES = np.array(list(gravity_flip.OUTCOMES), object)
 
 @cache
 def _steps() -> NDArray[Any]:
-    """What an action does, by side, the obstacle ahead, failure, whether it is the last, action."""
+    """What a Gravity Flip action does in each case.
+
+    The indexes are the runner's side, the next obstacle's side, where the runner has collided
+    before, whether that obstacle is the last, and the action.
+    """
     steps = np.zeros((2, 2, 3, 2, 2), _STEP)
     for case in np.ndindex(steps.shape):
         side, obstacle, failure, is_last, action = case

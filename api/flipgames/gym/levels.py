@@ -23,7 +23,7 @@ class Start(NamedTuple):
 
 
 class Levels:
-    """Levels by number: places in a list, or else seeds."""
+    """Levels by number. The number is an index into the user's levels, or else a seed."""
 
     def __init__(
         self, task: Task, difficulty: Difficulty, levels: LevelsOrFile | None, pool: int | None
@@ -40,7 +40,7 @@ class Levels:
         self.is_fixed = levels is not None or pool is not None
         self.count = len(self._own) or operator.index(pool or _SEEDS)
         self.info_keys = ("level",) * self.is_fixed + ("level_seed",) * (levels is None)
-        """Those under which `info` gives an episode's number."""
+        """The keys under which `info` gives the number of an episode's level."""
 
     def start(self, number: int) -> Start:
         if self._own:
@@ -48,7 +48,7 @@ class Levels:
         return (_pooled if self.is_fixed else _generated)(self._game_id, self._difficulty, number)
 
     def asked_for(self, seed: int | None, options: Mapping[str, Any]) -> int | None:
-        """The number that a reset names. None if it is to be drawn at random."""
+        """The number of the level that `reset` asks for, or None for a random one."""
         if unknown := options.keys() - {"level"}:
             raise ValueError(f"Unknown option {unknown.pop()!r}; the only one is 'level'")
         if (level := options.get("level")) is None:

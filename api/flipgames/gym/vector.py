@@ -1,4 +1,4 @@
-"""Many episodes at once in NumPy. Step for step, it is `SyncVectorEnv` over the single one."""
+"""Many episodes at once in NumPy. It gives just what `SyncVectorEnv` would, only faster."""
 
 import operator
 from collections.abc import Sequence
@@ -87,7 +87,7 @@ class _PuzzleVectorEnv(VectorEnv[Planes, Any, Any]):
         self._numbers, self._pars, self._steps = np.zeros((3, num_envs), np.int64)
         self._has_ended, self._has_started = np.zeros((2, num_envs), bool)
         self._runs: dict[int, Run] = {}
-        """Only rendering needs these, and they are slow to keep."""
+        """Each board's run. They are kept only for rendering, since stepping them is slow."""
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None

@@ -10,7 +10,7 @@ from flipgames.engine.fields import Json
 
 
 class _WithoutNullDefaults(GenerateJsonSchema):
-    """TypeScript generators make a field required when its schema has a default."""
+    """Leaves out `default: null`, since TypeScript generators make such a field required."""
 
     def default_schema(self, schema: WithDefaultSchema) -> JsonSchemaValue:
         generated = super().default_schema(schema)
@@ -40,7 +40,7 @@ def add_schema(schemas: Json, name: str, annotation: Any) -> None:
 
 
 def drop_field_titles(schemas: Json) -> None:
-    """They only repeat the fields' names, and generators make needless types of them."""
+    """A field's title only repeats its name, and generators make a needless type of each."""
     for schema in schemas.values():
         for field in schema.get("properties", {}).values():
             field.pop("title", None)

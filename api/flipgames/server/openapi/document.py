@@ -82,7 +82,7 @@ def _place_for_a_newcomer(path_and_operations: tuple[str, Json]) -> int:
 
 
 def _links_to(paths: Json, start: str, field: str) -> Json:
-    """Links to all that is under a path, whose last part is this field of an answer."""
+    """OpenAPI links to each operation under `start`, whose id comes from `field` of an answer."""
     parameters = {start.rpartition("/")[2].strip("{}"): f"$response.body#/{field}"}
     return {
         operation["operationId"]: {
@@ -96,7 +96,7 @@ def _links_to(paths: Json, start: str, field: str) -> Json:
 
 
 def _add_links(paths: Json, game: str) -> None:
-    """Lead from a new thing to all that can be done with it, and from a save to loading it."""
+    """Link each new session, share or scorecard to its operations, and a save to `load`."""
     session = game + SESSION
     for path in (f"{game}/sessions", f"{session}/fork"):
         paths[path]["post"]["responses"]["201"]["links"] = _links_to(paths, session, "id")

@@ -41,7 +41,7 @@ def describe(operation: Operation, generated: Json, examples: RecordedExamples) 
         "parameters": _parameters(operation),
         "requestBody": _request_body(operation),
         "responses": responses,
-        # The empty choice is for servers that have no key.
+        # `{}` allows a request with no key, since a server need not have one.
         "security": [{}, {"apiKey": []}] if operation.needs_api_key else None,
     }
     return generated | {name: part for name, part in parts.items() if part}

@@ -56,14 +56,14 @@ def _refer(schema: Json, name: str) -> None:
 
 
 def _name_the_action(schemas: Json, game: AnyGame) -> None:
-    """One named type takes the place of both what a client may send and what the server lists."""
+    """Use one named schema for an action, both in requests and in `legal_actions`."""
     prefix = api_models(game).prefix
     sent, listed = (
         _without_words(json_schema(one)) for one in (game.models.action, game.models.legal_action)
     )
 
     def replace_sent(schema: Json) -> None:
-        # What is sent may be plain text, which only its place tells from other text.
+        # An action may be a plain string, so only the field's name tells it from other strings.
         for name, field in schema.get("properties", {}).items():
             given = field["anyOf"][0] if name == "actions" and "anyOf" in field else field
             action = given.get("items", given)

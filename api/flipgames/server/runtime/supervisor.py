@@ -30,7 +30,7 @@ log = logging.getLogger("flipgames")
 class _Worker:
     process: BaseProcess
     line: Connection
-    """The worker writes here once it serves, and stops when this end closes, even by a kill."""
+    """The worker reports here once it serves. It stops when this end closes, as a kill does."""
     is_ready: bool = False
 
 
@@ -73,7 +73,7 @@ def supervise(
 
 
 def _hear_from(worker: _Worker) -> bool:
-    """Take a worker's news, and say whether it is alive."""
+    """Read a worker's report that it serves. False if the worker has died instead."""
     with suppress(EOFError, OSError):
         worker.is_ready = worker.line.recv()
         return True

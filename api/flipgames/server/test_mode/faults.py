@@ -14,13 +14,13 @@ _DEFAULT_DELAY_MS = 1000
 
 
 class Target(NamedTuple):
-    """A request, as far as a fault can tell it from others."""
+    """The facts about a request that decide whether a fault applies to it."""
 
     operation: str
     session_id: str | None
     is_stream: bool = False
     only_by_name: bool = False
-    """True for health checks and the like, which would otherwise use up a test's faults."""
+    """Whether a fault must name this operation. A health check must not use up a test's faults."""
 
     def matches(self, fault: FaultRequest) -> bool:
         return (
@@ -50,7 +50,7 @@ class Faults:
             for cut in cuts:
                 del self._streams[cut]
                 asyncio.get_running_loop().call_later(delay_of(fault), cut)
-            times -= bool(cuts)  # All the streams that are open now count as one time.
+            times -= bool(cuts)  # Cutting all the open streams uses up one of the fault's `times`.
         if times:
             self._pending.append(_Pending(fault, times))
 
@@ -58,7 +58,7 @@ class Faults:
         self._pending.clear()
 
     def take(self, target: Target) -> FaultRequest | None:
-        """The oldest fault that matches, which is now used once."""
+        """Find the oldest fault that matches, and use up one of its `times`."""
         for pending in self._pending:
             if target.matches(pending.fault):
                 pending.times -= 1

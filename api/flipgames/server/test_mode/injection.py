@@ -32,7 +32,8 @@ class _Exchange:
         self._scope = scope
         self._receive = receive
         self._send = send
-        self._cut = connection_cutter(scope) or (lambda: None)  # No drop is taken without one.
+        # A host that cannot cut connections refuses the `drop_` faults, so it never calls this.
+        self._cut = connection_cutter(scope) or (lambda: None)
         self._fault: str | None = None
 
     async def run(self, app: ASGIApp) -> None:
@@ -57,7 +58,7 @@ class _Exchange:
         return refusal_of(fault)
 
     async def _receive_with_faults(self) -> Message:
-        """A frame is a request too, to the operation that does the same over HTTP."""
+        """Each frame meets the faults of the HTTP operation that does the same thing."""
         while (message := await self._receive())["type"] == "websocket.receive":
             data = message.get("text") or message.get("bytes") or ""
             target = Target(_operation_of(data, self._target.operation), self._target.session_id)
@@ -80,12 +81,16 @@ class _Exchange:
     async def _hang_up(self) -> Message:
         self._fault = "dropped"
         self._cut()
-        await asyncio.sleep(0.01)  # The host notices meanwhile, and then expects no answer.
+        # uvicorn needs a moment to see the cut. Otherwise it logs that no answer was sent.
+        await asyncio.sleep(0.01)
         return {"type": "websocket.disconnect", "code": 1006}
 
 
 def _operation_of(data: str | bytes, socket: str) -> str:
-    """The operation that does over HTTP what this frame does. On a link, none does."""
+    """The HTTP operation that does what this frame does.
+
+    A watch-only link cannot play, so its frames count as the socket's own operation.
+    """
     game, is_playing, _ = socket.partition("play_live")
     if not is_playing:
         return socket

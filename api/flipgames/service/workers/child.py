@@ -51,7 +51,8 @@ Reply = Returned | Raised | Stopped
 
 def serve(orders: Connection, stopped: c_longlong) -> None:
     """Answer each order. The server sets `stopped` to the number of one that it no longer wants."""
-    gc.set_threshold(1_000_000)  # A search makes a great many tuples, and no cycles.
+    # A search makes a great many tuples and no cycles, so frequent collections only waste time.
+    gc.set_threshold(1_000_000)
     end_with_parent()
     runner = _Runner(stopped)
     with suppress(EOFError, ConnectionError):
@@ -60,7 +61,7 @@ def serve(orders: Connection, stopped: c_longlong) -> None:
 
 
 class _Interrupt(BaseException):
-    """No job may mistake this for an error of its own."""
+    """Ends a job. It is not an `Exception`, so that the job cannot catch it by accident."""
 
 
 class _Runner:

@@ -1,7 +1,7 @@
 """A queue of jobs for a few workers.
 
-Jobs are taken oldest first, and run to their end. Equal jobs are one job with several callers,
-and a job goes when its last caller does.
+Jobs are taken oldest first, and run to their end. Callers that ask for the same job share it,
+and it is dropped when the last of them gives up.
 
 Nobody knows beforehand how long a search will take. So while all those workers are busy, one more
 gives each waiting job a short trial, newest first. A small job ends within its trial and so never
@@ -32,7 +32,7 @@ class _Job:
     pickled: bytes
     weight: float
     is_over_capacity: bool
-    """It came to a full queue, so it is refused unless its trial is enough."""
+    """Whether the queue was full when it came. It is then refused unless it ends in its trial."""
     result: asyncio.Future[Any]
     callers: int = 0
     worker: Worker | None = None
@@ -48,7 +48,7 @@ class WorkerPool:
         self._trial_worker = Worker()
         self._trial_is_running = False
         self._workers = [*self._idle, self._trial_worker]
-        self._jobs: dict[bytes, _Job] = {}  # Those that run or wait, oldest first.
+        self._jobs: dict[bytes, _Job] = {}  # The running and waiting jobs, oldest first.
         self._load = 0.0
         self._stopping = False
 
@@ -70,7 +70,7 @@ class WorkerPool:
                     job.worker.stop()
 
     def refuse_all(self) -> None:
-        """The server is stopping, and will not wait for a search."""
+        """Fail every job, because the server is stopping and will not wait for a search."""
         self._stopping = True
         for job in list(self._jobs.values()):
             self._fail(job, server_stopping())
@@ -86,7 +86,8 @@ class WorkerPool:
             return job
         if self._stopping:
             raise server_stopping()
-        # A quarter as much again may wait for a trial, so a full queue still lets small jobs by.
+        # A full queue must not shut out small jobs, so it takes 25% over its capacity. Those extra
+        # jobs get only their trial, and are refused if that is too short.
         if self._load >= self._capacity + self._capacity // 4:
             raise _busy()
         result = asyncio.get_running_loop().create_future()
@@ -123,7 +124,7 @@ class WorkerPool:
         worker.run(job.pickled, cpu_seconds).add_done_callback(finished)
 
     def _settle(self, job: _Job, reply: Reply | Died) -> None:
-        """A job that this leaves in the queue runs again, which is safe because it is pure."""
+        """Act on a reply. A job that stays in the queue runs again, which is safe as it is pure."""
         match reply:
             case Returned(value):
                 self._remove(job)
@@ -145,7 +146,8 @@ class WorkerPool:
 
     def _remove(self, job: _Job) -> None:
         del self._jobs[job.pickled]
-        self._load = self._load - job.weight if self._jobs else 0.0  # No rounding error lasts.
+        # An empty queue is set to exactly zero, so that rounding errors cannot pile up.
+        self._load = self._load - job.weight if self._jobs else 0.0
         self._gauge.add(-1)
 
 

@@ -64,7 +64,7 @@ class Worker:
     def _exchange(self, order: Order) -> Reply | Died:
         try:
             child = self._child = self._child or _start_child()
-            # Either of these may have been asked for before there was a process to tell.
+            # `kill` or `stop` may have been called while the process was starting, and missed it.
             if self._killed:
                 return Died()
             if self._stopped_number == order.number:

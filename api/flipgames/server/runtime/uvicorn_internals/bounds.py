@@ -59,7 +59,7 @@ class BoundedConnection(asyncio.Protocol, ABC):
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        transport.set_write_buffer_limits(0)  # Any byte that is left over then pauses writing.
+        transport.set_write_buffer_limits(0)  # We then hear of any byte that cannot be sent.
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)

@@ -25,7 +25,7 @@ from flipgames.server.runtime.uvicorn_internals.bounds import (
 
 _MAX_HEAD_BYTES = 64 * 1024
 _WAITING_REQUEST_BYTES = 4096  # About what the objects for one pipelined request take.
-# However steadily a body trickles in, it gets this many read timeouts in all.
+# A body that trickles in never pauses for a whole read timeout, so its total time is limited too.
 _MAX_BODY_TIMEOUTS = 10
 
 
@@ -42,8 +42,10 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.app_state = {**self.app_state, CUT_CONNECTION: self._cut}
-        self._head_bytes = 0  # Those parsed since the last whole head or piece of a body.
-        self._largest_head = 0  # Of the requests that are still kept.
+        self._head_bytes = 0
+        """The bytes parsed since the last complete head or piece of a body."""
+        self._largest_head = 0
+        """The size of the largest head among the requests that this connection still holds."""
         self._is_in_head = False
         self._is_in_body = False
         self._body_deadline = 0.0
@@ -64,7 +66,8 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
     def let_go(self) -> None:
         super().let_go()
         self._cancel_timer()
-        self._abandon(self._answering)  # uvicorn tells only the last of pipelined requests.
+        # uvicorn reports a disconnect only to the newest request, which may not be the running one.
+        self._abandon(self._answering)
         self.pipeline.clear()
         self.app_state, self._answering = {}, None
         self.parser = self.cycle = self.scope = self.flow = None  # type: ignore[assignment]
@@ -87,19 +90,20 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
         super()._start_asgi_task(cycle, app)
 
     def parsed_bytes(self) -> int:
-        # The last request is kept until the next one comes, and its path in several forms.
+        # uvicorn keeps a request until the next one comes, with three copies of its path.
         size = self._head_bytes + OBJECT_BYTES * len(self.headers or ()) + 3 * self._largest_head
         size += _WAITING_REQUEST_BYTES * len(self.pipeline)
         if self.cycle:
             size += len(self.cycle.body)
-        if self._answering:  # If its head could not be sent, its body is waiting.
+        if self._answering:
+            # While an answer's head cannot be sent, the application holds all of its body.
             size += self._answering.expected_content_length
         return size
 
     # Parsing
 
     def wants_input(self) -> bool:
-        """Not while a request waits for an earlier one's answer, or for its body to be taken."""
+        """Parsing pauses while a request is queued behind another, or its body is not read."""
         return not self.pipeline and not self.flow.read_paused
 
     def parse(self) -> None:
@@ -124,7 +128,7 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
                 self._refuse(_headers_too_large())
 
     def _refusal_of(self, error: httptools.HttpParserError) -> Refusal:
-        if isinstance(error.__context__, Refusal):  # A callback below raised it.
+        if isinstance(error.__context__, Refusal):  # One of our parser callbacks raised it.
             return error.__context__
         self.logger.warning("Invalid HTTP request received.")
         detail = "This is not a valid HTTP request. Check its first line and its headers."
@@ -147,7 +151,8 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
         size = len(self.url) + sum(len(name) + len(value) for name, value in self.headers)
         self._largest_head = max(size, self._largest_head if self._answering else 0)
         self._head_bytes = 0
-        # A request that offers an upgrade is either parsed again or handed over, so it waits.
+        # A request that offers an upgrade must not start yet. `feed` will either hand it to the
+        # WebSocket protocol, or parse it again without the offer.
         if not self.parser.should_upgrade():
             super().on_headers_complete()
             self._is_in_head, self._is_in_body = False, True
@@ -257,7 +262,8 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
         headers = b"".join(b"%b: %b\r\n" % header for header in problem.raw_headers)
         start = STATUS_LINE[problem.status_code] + b"connection: close\r\n"
         self.transport.write(b"%b%b\r\n%b" % (start, headers, bytes(problem.body)))
-        self.connections.discard(self)  # It no longer counts, and a shutdown does not wait for it.
+        # A refused connection must not count against the limit, or hold up a shutdown.
+        self.connections.discard(self)
         self.transport.write_eof()
         self._timer = self.loop.call_later(LINGER_SECONDS, self.transport.abort)
 
@@ -268,7 +274,7 @@ def _headers_too_large() -> Refusal:
 
 
 class _FlowControl(FlowControl):
-    """A request pauses the parser and not the transport, which `BoundedConnection` looks after."""
+    """Pauses only the parser, because `BoundedConnection` decides when the transport reads."""
 
     def __init__(self, transport: asyncio.Transport, on_resume: Callable[[], None]) -> None:
         super().__init__(transport)
@@ -284,7 +290,10 @@ class _FlowControl(FlowControl):
 
 
 async def _once_drained(cycle: RequestResponseCycle, app: Any, *asgi_arguments: Any) -> None:
-    """An answer that was made before the last one had been read would be held uncounted."""
+    """Start a request only once the client has read the previous answer.
+
+    Otherwise its answer would wait in memory, where the bound on held bytes does not see it.
+    """
     await cycle.flow.drain()
     if not cycle.disconnected:
         await app(*asgi_arguments)

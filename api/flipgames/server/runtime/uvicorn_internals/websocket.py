@@ -16,7 +16,8 @@ from flipgames.server.runtime.uvicorn_internals.bounds import (
 class WebSocketProtocol(BoundedConnection, WebSocketsSansIOProtocol):
     """Reads on only when the application has taken each message, and the client each answer."""
 
-    slice_bytes = 1024  # This many bytes can be 170 frames.
+    # A slice is small, because even this one can hold 170 frames that each need an answer.
+    slice_bytes = 1024
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -24,7 +25,7 @@ class WebSocketProtocol(BoundedConnection, WebSocketsSansIOProtocol):
         self._queued_bytes = 0
 
     def wants_input(self) -> bool:
-        # uvicorn answers every ping at once, however much is unsent.
+        # uvicorn answers each ping as it parses it, so parsing must stop while answers are unsent.
         return self.writable.is_set() and (self.queue.empty() or self.close_sent)
 
     def feed(self, data: bytearray) -> None:
@@ -40,13 +41,16 @@ class WebSocketProtocol(BoundedConnection, WebSocketsSansIOProtocol):
         self.conn.parser_exc = self.conn.handshake_exc = None
 
     def handle_connect(self, event: Request) -> None:
-        # The request is kept in two forms for as long as the socket is open.
+        # uvicorn and websockets each keep a copy of the request while the socket is open.
         lines = [event.path, *(name + value for name, value in event.headers.raw_items())]
         self._handshake_bytes = 2 * sum(len(line) + OBJECT_BYTES for line in lines)
         super().handle_connect(event)
 
     def send_receive_event_to_app(self) -> None:
-        """uvicorn would pause the transport here, and log a traceback for a client's bad text."""
+        """Queue a whole message.
+
+        uvicorn's version pauses the transport, and logs a traceback if the text is not UTF-8.
+        """
         data, self.frames = b"".join(self.frames), []
         if self.close_sent:
             return
@@ -73,7 +77,10 @@ class WebSocketProtocol(BoundedConnection, WebSocketsSansIOProtocol):
             self.parse_soon()  # The client's own close frame may be behind unread messages.
 
     def handle_parser_exception(self) -> None:
-        """Send the close frame, with its reason. uvicorn would then close with input unread."""
+        """Send the close frame with its reason, and close a little later.
+
+        uvicorn closes at once. With input unread that resets the connection, and loses the reason.
+        """
         self.queue.put_nowait({"type": "websocket.disconnect", "code": CloseCode.PROTOCOL_ERROR})
         self.close_sent = self.disconnected = True
         self.stop_keepalive()
