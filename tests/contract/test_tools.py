@@ -73,7 +73,7 @@ def test_the_pytest_fixture_works_in_a_users_own_project(tmp_path):
     )
 
 
-def test_the_clients_types_are_exact_sync_and_async(tmp_path):
+def test_mypy_knows_the_clients_types_and_the_fields_of_a_value(tmp_path):
     (tmp_path / "typed.py").write_text(
         "from typing import assert_type\n"
         "from flipgames.client import AsyncClient, Client\n"
@@ -82,6 +82,11 @@ def test_the_clients_types_are_exact_sync_and_async(tmp_path):
         "async def main() -> None:\n"
         "    assert_type(await AsyncClient().gap_flip.create(seed=1), GapFlipSession)\n"
         "Client().gap_flip.create(seed='1')  # type: ignore[arg-type]\n"
+        "from flipgames.engine.value import replace\n"
+        "from flipgames.games.gravity_flip.rules import Run\n"
+        "def misspell(run: Run) -> None:\n"
+        "    replace(run, status='complete')  # type: ignore[arg-type]\n"
+        "    replace(run, colum=1)  # type: ignore[call-arg]\n"
     )
     assert "Success" in run("mypy", "--strict", "typed.py", cwd=tmp_path)
 

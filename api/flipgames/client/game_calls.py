@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 from urllib.parse import quote
 
 from pydantic import BaseModel, TypeAdapter
@@ -37,6 +37,8 @@ ActionT = TypeVar("ActionT")
 EffectT = TypeVar("EffectT")
 LevelT = TypeVar("LevelT")
 
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
 SessionOrId = Session[Any, Any] | str
 
 
@@ -44,6 +46,8 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     def __init__(self, game: AnyGame) -> None:
         self._url = game_path(game)
         self._models = api_models(game)
+        # The caller names the session's class in the type parameters, which mypy cannot check.
+        self._read_session = cast(Callable[[bytes], SessionT], _reader(self._models.session))
 
     def describe(self) -> Call[GameDescription[LevelT, ActionT]]:
         return Call("GET", self._url, _reader(self._models.description))
@@ -54,12 +58,10 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         body = _given(levels=levels, save=save, generate=_given(**generate) or None)
         if ranked or max_actions is not None:
             body["ranked"] = _given(max_actions=max_actions)
-        return Call(
-            "POST", f"{self._url}/sessions", _reader(self._models.session), body, "with_key"
-        )
+        return Call("POST", f"{self._url}/sessions", self._read_session, body, "with_key")
 
     def get(self, session: SessionOrId) -> Call[SessionT]:
-        return Call("GET", self._path(session), _reader(self._models.session))
+        return Call("GET", self._path(session), self._read_session)
 
     def delete(self, session: SessionOrId) -> Call[None]:
         return Call("DELETE", self._path(session), lambda _: None)
@@ -90,7 +92,7 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         return self._keyed(session, "load", self._models.result, version, save=save)
 
     def fork(self, session: SessionOrId) -> Call[SessionT]:
-        return self._keyed(session, "fork", self._models.session, None)
+        return Call("POST", f"{self._path(session)}/fork", self._read_session, {}, "with_key")
 
     def board(self, session: SessionOrId, format: str) -> Call[str]:
         return Call("GET", f"{self._path(session)}/board?format={quote(format)}", bytes.decode)
@@ -115,7 +117,7 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         return Socket(f"{self._path(session)}/ws", self._read_frame)
 
     def events(self, session: SessionOrId) -> Call[SessionT]:
-        return Call("GET", f"{self._path(session)}/events", _reader(self._models.session))
+        return Call("GET", f"{self._path(session)}/events", self._read_session)
 
     @cached_property
     def _read_frame(self) -> Callable[[bytes], Any]:
@@ -157,10 +159,10 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         self,
         session: SessionOrId,
         route: str,
-        answer: type[BaseModel],
+        answer: type[ModelT],
         version: int | None,
         **fields: object,
-    ) -> Call[Any]:
+    ) -> Call[ModelT]:
         body = fields | _given(expected_version=version)
         return Call("POST", f"{self._path(session)}/{route}", _reader(answer), body, "with_key")
 
@@ -173,6 +175,6 @@ def _given(**fields: object) -> Json:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _reader(model: type[BaseModel]) -> Callable[[bytes], Any]:
+def _reader(model: type[ModelT]) -> Callable[[bytes], ModelT]:
     # Answers are open objects, so a field from a later release is kept rather than refused.
     return partial(model.model_validate_json, extra="allow")

@@ -24,6 +24,7 @@ class ApiModels:
         self.by_name: dict[str, type[BaseModel]] = {}
         make = self._make
         level, state, effect, self.session, action, legal = game.models
+        self.by_name[self.session.__name__] = self.session
         this_game = Literal[game.id]  # type: ignore[name-defined]
         rules_version = Annotated[
             int, Field(strict=True, ge=1, le=game.rules_version), AS_JSON_INTEGER

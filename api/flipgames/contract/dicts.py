@@ -6,8 +6,9 @@ have dicts of their own beside that game's models.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NotRequired
+from typing import Generic, Literal, NamedTuple, NotRequired, TypeVar
 
+from msgspec.json import encode
 from typing_extensions import TypedDict
 
 from flipgames.contract.answers import CheckStatus, LevelStatus
@@ -16,6 +17,19 @@ from flipgames.engine.search import SearchStatus
 from flipgames.errors.codes import ProblemCode
 
 EndReason = Literal["deleted", "expired", "revoked", "shutting_down"]
+
+T = TypeVar("T")
+DictT = TypeVar("DictT", covariant=True)
+
+
+class Encoded(NamedTuple, Generic[DictT]):
+    """A large answer that a worker has serialized, so that the event loop need not."""
+
+    json: bytes
+
+    @staticmethod
+    def of(answer: T) -> "Encoded[T]":
+        return Encoded(encode(answer))
 
 
 class HealthDict(TypedDict):

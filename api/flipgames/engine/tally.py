@@ -6,12 +6,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from msgspec.json import decode, encode
-from msgspec.structs import replace
 
 from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.pack import Pack
 from flipgames.engine.runs import levels_cleared
-from flipgames.engine.value import Value
+from flipgames.engine.value import Value, replace
 
 
 class LevelTally(NamedTuple):

@@ -1,8 +1,16 @@
 """The base of the small immutable values that runs and sessions are made of."""
 
-from typing import dataclass_transform
+from typing import TYPE_CHECKING, dataclass_transform
 
 from msgspec import Struct
+
+__all__ = ["Value", "replace"]
+
+# mypy checks the fields that are given to the standard library's `replace`, but not to msgspec's.
+if TYPE_CHECKING:
+    from dataclasses import replace
+else:
+    from msgspec.structs import replace  # noqa: TID251
 
 
 @dataclass_transform(frozen_default=True)

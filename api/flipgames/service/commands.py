@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from pydantic import TypeAdapter, ValidationError
 
 from flipgames.contract.api_models import api_models
+from flipgames.contract.dicts import ResultDict
 from flipgames.contract.frames import MAX_FRAME_BYTES, ActionFrame, RequestId, RestartFrame
 from flipgames.contract.reading import parse, refusal_of
 from flipgames.engine.game import AnyGame
@@ -21,7 +22,7 @@ _REQUEST_ID: TypeAdapter[str | int | None] = TypeAdapter(RequestId)
 
 
 class Command(Value):
-    play: turns.Play
+    play: turns.Play[ResultDict]
     expected_version: int | None
     key: Key | None
     request_id: str | int | None

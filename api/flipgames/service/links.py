@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from secrets import compare_digest
 
-from msgspec.structs import replace
-
 from flipgames.engine.game import AnyGame
+from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.service.ids import new_share_id, session_behind
 from flipgames.service.sessions import session_not_found

@@ -4,9 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar, TypeVarTuple
 
-from msgspec.json import encode
-
-from flipgames.contract.dicts import ReplayFrameDict, ReplayResultDict
+from flipgames.contract.dicts import Encoded, ReplayFrameDict, ReplayResultDict
 from flipgames.contract.requests import MAX_FRAMES, ReplayRequest
 from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, read_pack
@@ -44,7 +42,7 @@ class Replays:
         game: AnyGame,
         campaign: Pack[object],
         request: ReplayRequest[Level, object, Save[Level]],
-    ) -> bytes:
+    ) -> Encoded[ReplayResultDict]:
         save = request.save
         levels = save.levels if save else request.levels
         pack = make_pack(game, levels) if levels else campaign
@@ -94,7 +92,7 @@ def _page(length: int, first: int) -> range:
 
 def _replay(
     game: AnyGame, pack: Pack[object], actions: Sequence[object], is_save: bool, page: range | None
-) -> bytes:
+) -> Encoded[ReplayResultDict]:
     start = game.start(pack)
     run, outcomes, _ = play(game, start, actions)
     if is_save:
@@ -107,7 +105,7 @@ def _replay(
         answer["start"] = game.describe(run).state
         answer["frames"] = list(_frames(game, run, actions[page.start : page.stop]))
         answer["next_frame"] = page.stop if page.stop < len(actions) else None
-    return encode(answer)
+    return Encoded.of(answer)
 
 
 def _frames(game: AnyGame, run: Run, actions: Sequence[object]) -> Iterator[ReplayFrameDict]:

@@ -4,16 +4,16 @@ import time
 from collections.abc import Awaitable, Callable
 
 from msgspec.json import encode
-from msgspec.structs import replace
 
 from flipgames.contract.dicts import SessionDict
 from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.tally import Tally, start_tally
+from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.ids import keyed_id, random_id
 from flipgames.service.metrics import Metrics
-from flipgames.service.turns import Play, Turn
+from flipgames.service.turns import AnswerT, Play, Turn
 from flipgames.service.watchers import Watchers
 from flipgames.stores.base import Appended, Change, Extras, Record, Store
 from flipgames.stores.receipts import Key, Receipt, Receipts
@@ -72,7 +72,9 @@ class Sessions:
             raise session_not_found()
         self._watchers.end(session_id, "deleted")
 
-    async def preview(self, session_id: str, play: Play, expected_version: int | None) -> bytes:
+    async def preview(
+        self, session_id: str, play: Play[AnswerT], expected_version: int | None
+    ) -> AnswerT:
         record = await self.read_unranked(session_id)
         if expected_version is not None:
             self._check_version(session_id, record, expected_version)
@@ -81,7 +83,7 @@ class Sessions:
     async def change(
         self,
         session_id: str,
-        play: Play,
+        play: Play[AnswerT],
         expected_version: int | None = None,
         key: Key | None = None,
     ) -> Change:
@@ -99,7 +101,7 @@ class Sessions:
                 trail = turn.trail(self.game, record.run)
                 self._check_limit(session_id, record, extras.tally, len(trail))
                 extras = replace(extras, tally=extras.tally.after(record.run, trail, time.time()))
-            answer = self._answer(session_id, turn, version)
+            answer = encode(self._answer(session_id, turn, version))
             if key:
                 receipts = receipts.remember(key, answer)
             if turn.changed or key or extras.tally:
@@ -132,8 +134,8 @@ class Sessions:
                 session=self.show(session_id, record),
             )
 
-    def _answer(self, session_id: str, turn: Turn, version: int) -> bytes:
-        return encode(turn.answer(views.session(self.game, session_id, turn.run, version)))
+    def _answer(self, session_id: str, turn: Turn[AnswerT], version: int) -> AnswerT:
+        return turn.answer(views.session(self.game, session_id, turn.run, version))
 
 
 def ranked(game: AnyGame, start: Run, max_actions: int, scorecard: str | None = None) -> Record:

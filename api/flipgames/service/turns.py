@@ -1,6 +1,7 @@
 """What each kind of request does to a run. All of it is pure."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol, TypeVar
 
 from flipgames.contract.dicts import BatchResultDict, OutcomeDict, ResultDict, SessionDict
 from flipgames.engine.game import AnyGame, Outcome, Run
@@ -8,6 +9,29 @@ from flipgames.engine.runs import RESTART, play
 from flipgames.engine.value import Value
 from flipgames.service import views
 from flipgames.stores.base import Appended, Edit, Replaced
+
+AnswerT = TypeVar("AnswerT", bound=Mapping[str, object], covariant=True)
+
+
+class Turn(Protocol[AnswerT]):
+    """What one request did to a run."""
+
+    @property
+    def run(self) -> Run: ...
+    @property
+    def edit(self) -> Edit: ...
+    @property
+    def changed(self) -> bool: ...
+    @property
+    def outcomes(self) -> Sequence[Outcome]: ...
+
+    def trail(self, game: AnyGame, before: Run) -> list[Run]:
+        """The run after each action."""
+
+    def answer(self, session: SessionDict) -> AnswerT: ...
+
+
+Play = Callable[[AnyGame, Run], Turn[AnswerT]]
 
 
 class SingleTurn(Value):
@@ -46,7 +70,7 @@ class BatchTurn(Value):
     values: Sequence[object]
 
     def trail(self, game: AnyGame, before: Run) -> list[Run]:
-        """The run after each action. Only ranked play needs it, so it is worked out again."""
+        """Only ranked play needs this, so it is worked out again and not kept."""
         runs = [before]
         for action in map(game.read_action, self.values):
             runs.append(game.reduce(runs[-1], action)[0])
@@ -54,10 +78,6 @@ class BatchTurn(Value):
 
     def answer(self, session: SessionDict) -> BatchResultDict:
         return {"outcomes": self.shown_outcomes, "session": session}
-
-
-Turn = SingleTurn | BatchTurn
-Play = Callable[[AnyGame, Run], Turn]
 
 
 def act(value: object, game: AnyGame, run: Run) -> SingleTurn:

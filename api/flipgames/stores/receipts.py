@@ -15,9 +15,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from itertools import islice
 
-from msgspec.structs import replace
-
-from flipgames.engine.value import Value
+from flipgames.engine.value import Value, replace
 
 REMEMBERED_KEYS = 256
 # A longer chain would be smaller, but all of it must be inflated to add to it.

@@ -1,6 +1,7 @@
 """A seeded random walk, compared step by step with our own rules in this process."""
 
 import random
+from collections.abc import Mapping
 
 from pydantic_core import to_jsonable_python
 
@@ -111,16 +112,16 @@ class _Walker:
         shown = views.session(self._game, self._id, run, self._version)
         return {**to_jsonable_python(shown), "status_text": _ANY_TEXT}
 
-    def _answer(self, turn: turns.Turn) -> Json:
+    def _answer(self, turn: turns.Turn[Mapping[str, object]]) -> Json:
         answer = to_jsonable_python(turn.answer(views.session(self._game, "", turn.run, 0)))
         wording = {"message": _ANY_TEXT} if "message" in answer else {}
         return {**answer, **wording, "session": self._session(turn.run)}
 
-    def _play(self, turn: turns.Turn) -> Json:
+    def _play(self, turn: turns.Turn[Mapping[str, object]]) -> Json:
         self._run, self._version = turn.run, self._version + turn.changed
         return self._answer(turn)
 
-    def _change(self, route: str, body: Json, turn: turns.Turn) -> None:
+    def _change(self, route: str, body: Json, turn: turns.Turn[Mapping[str, object]]) -> None:
         self._post(f"{self._path}/{route}", body, self._play(turn))
 
     def _post(self, path: str, body: Json, expected: Json, status: int = 200) -> Json:

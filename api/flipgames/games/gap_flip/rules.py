@@ -3,11 +3,9 @@
 from collections.abc import Container
 from typing import Literal, get_args
 
-from msgspec.structs import replace
-
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
-from flipgames.engine.value import Value
+from flipgames.engine.value import Value, replace
 from flipgames.games.gap_flip.actions import FINISH, FLIPS, NEXT_ROOM, UNDO, Flip
 from flipgames.games.gap_flip.models import Status
 from flipgames.games.gap_flip.room import Cells, Room

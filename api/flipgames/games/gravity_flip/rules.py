@@ -2,11 +2,9 @@
 
 from typing import Literal, get_args
 
-from msgspec.structs import replace
-
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
-from flipgames.engine.value import Value
+from flipgames.engine.value import Value, replace
 from flipgames.games.gravity_flip.models import GravityFlipLevel, LegalAction, Side, Status
 
 ADVANCE: LegalAction = "advance"

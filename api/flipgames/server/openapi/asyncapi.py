@@ -1,4 +1,4 @@
-"""The WebSocket and the event stream in AsyncAPI 3, from the same models as the OpenAPI document."""
+"""The WebSocket and the event stream in AsyncAPI 3, from the OpenAPI document's models."""
 
 import json
 import re

@@ -1,7 +1,5 @@
 """What an operation's declaration adds to the description that FastAPI gives its route."""
 
-from collections.abc import Mapping
-
 from flipgames.contract.paths import with_id
 from flipgames.contract.problems import MEDIA_TYPE, Problem
 from flipgames.engine.fields import Input, Json
@@ -29,8 +27,8 @@ _RETRY_AFTER = {
 def describe(operation: Operation, generated: Json, examples: RecordedExamples) -> Json:
     responses = generated["responses"] | _problems(operation, examples)
     success = responses[str(operation.status)]
-    if isinstance(operation.answer, Mapping):
-        success["content"] = {kind: {"schema": one} for kind, one in operation.answer.items()}
+    if operation.content:
+        success["content"] = {kind: {"schema": one} for kind, one in operation.content.items()}
     for media_type, answer in examples["answers"].get(operation.id, {}).items():
         if media_type in success.get("content", {}):
             success["content"][media_type]["examples"] = {"example": {"value": answer}}

@@ -67,7 +67,7 @@ def add_events_route(routes: GameRoutes) -> None:
     }
     one_event = {"oneOf": [_event_schema(name, model.__name__) for name, model in data.items()]}
 
-    @routes.view("/events", {EVENT_STREAM: one_event})
+    @routes.view("/events", content={EVENT_STREAM: one_event})
     async def follow_events(call: Call[Input], viewer: Viewer, record: Record) -> Response:
         """Follow a session as server-sent events.
 

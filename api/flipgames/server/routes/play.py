@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from flipgames.contract.dicts import StepsResultDict
+from flipgames.contract.dicts import BatchResultDict, ResultDict, StepsResultDict
 from flipgames.contract.paths import SESSION
 from flipgames.contract.requests import (
     ActionRequest,
@@ -32,11 +32,10 @@ def add_play_routes(routes: GameRoutes) -> None:
     @routes.change(
         f"{SESSION}/actions",
         models.action_request,
-        models.result,
         example={"action": action},
         own_problems=("action_limit_reached",),
     )
-    async def act(call: Call[ActionRequest[object]]) -> Play:
+    async def act(call: Call[ActionRequest[object]]) -> Play[ResultDict]:
         """Play an action.
 
         Whatever the rules decide, a collision or a no-op included, is a 200 with an outcome.
@@ -46,11 +45,10 @@ def add_play_routes(routes: GameRoutes) -> None:
     @routes.change(
         f"{SESSION}/batch",
         models.batch_request,
-        models.batch_result,
         example={"actions": [action, action]},
         own_problems=("action_limit_reached",),
     )
-    async def batch(call: Call[BatchRequest[object]]) -> Play:
+    async def batch(call: Call[BatchRequest[object]]) -> Play[BatchResultDict]:
         """Play many actions as one change.
 
         A collision or a no-op does not stop the batch. A malformed action refuses all of it.
@@ -60,7 +58,6 @@ def add_play_routes(routes: GameRoutes) -> None:
     @routes.post(
         "/steps",
         models.steps_request,
-        models.steps_result,
         example={"steps": [{"session_id": SESSION_ID, "action": action}]},
         own_problems=("store_unavailable",),
         needs_api_key=True,
@@ -91,12 +88,11 @@ def add_play_routes(routes: GameRoutes) -> None:
     @routes.post(
         f"{SESSION}/preview",
         models.action_request,
-        models.result,
-        models.conflict,
+        conflict=models.conflict,
         own_problems=("ranked_session",),
         example={"action": action},
     )
-    async def preview(call: Call[ActionRequest[object]]) -> bytes:
+    async def preview(call: Call[ActionRequest[object]]) -> ResultDict:
         """See what an action would do.
 
         Nothing is stored, so the answer shows the stored version.
@@ -104,10 +100,8 @@ def add_play_routes(routes: GameRoutes) -> None:
         play = partial(turns.act, call.input.action)
         return await sessions.preview(call.session_id, play, call.input.expected_version)
 
-    @routes.change(
-        f"{SESSION}/restart", ChangeRequest, models.result, own_problems=("action_limit_reached",)
-    )
-    async def restart(call: Call[ChangeRequest]) -> Play:
+    @routes.change(f"{SESSION}/restart", ChangeRequest, own_problems=("action_limit_reached",))
+    async def restart(call: Call[ChangeRequest]) -> Play[ResultDict]:
         """Restart.
 
         How far back that goes is one of the game's rules. It always counts as a change.
@@ -117,12 +111,11 @@ def add_play_routes(routes: GameRoutes) -> None:
     @routes.change(
         f"{SESSION}/load",
         models.load_request,
-        models.result,
         example={"save": example_save(game)},
         own_problems=("invalid_save", "unsupported_save_version", "ranked_session"),
         is_costly=True,
     )
-    async def load(call: Call[LoadRequest[Save[Level]]]) -> Play:
+    async def load(call: Call[LoadRequest[Save[Level]]]) -> Play[ResultDict]:
         """Replace the run with a save.
 
         The save's actions are played through the rules, so undo works afterwards.

@@ -4,8 +4,13 @@ from functools import partial
 
 from msgspec.json import decode
 
-from flipgames.contract.answers import CheckResult
-from flipgames.contract.dicts import CheckResultDict, GameDescriptionDict, HintDict
+from flipgames.contract.dicts import (
+    CheckResultDict,
+    Encoded,
+    GameDescriptionDict,
+    HintDict,
+    ReplayResultDict,
+)
 from flipgames.contract.paths import SESSION
 from flipgames.contract.requests import CheckRequest, ReplayRequest
 from flipgames.engine.fields import Input
@@ -31,7 +36,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
             detail = "This server gives no hints. Use one without --no-hints."
             raise Refusal("hints_disabled", detail)
 
-    @routes.get("", models.description)
+    @routes.get("")
     async def describe(call: Call[Input]) -> GameDescriptionDict:
         """Describe the game."""
         return {
@@ -46,7 +51,6 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
 
     @routes.get(
         f"{SESSION}/hint",
-        models.hint,
         own_problems=("hints_disabled", "ranked_session"),
         is_costly=True,
     )
@@ -60,7 +64,6 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
     @routes.post(
         "/levels/check",
         models.check_request,
-        CheckResult,
         example=example_levels(game),
         own_problems=("invalid_level", "hints_disabled"),
         needs_api_key=True,
@@ -80,13 +83,14 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
     @routes.post(
         "/replay",
         models.replay_request,
-        models.replay_result,
         example={"actions": [game.publish_action(game.actions[0])]},
         own_problems=("invalid_level", "invalid_save", "unsupported_save_version"),
         needs_api_key=True,
         is_costly=True,
     )
-    async def replay(call: Call[ReplayRequest[Level, object, Save[Level]]]) -> bytes:
+    async def replay(
+        call: Call[ReplayRequest[Level, object, Save[Level]]],
+    ) -> Encoded[ReplayResultDict]:
         """Play actions or a save from the start, with no session.
 
         With `frames`, the answer shows each step, so that a viewer needs no rules.

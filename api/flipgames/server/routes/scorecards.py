@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from flipgames.contract.answers import Scorecard
 from flipgames.contract.dicts import ScorecardDict
 from flipgames.contract.paths import SCORECARD
 from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS, ScorecardRequest
@@ -45,9 +44,7 @@ def add_scorecard_routes(routes: GameRoutes) -> None:
         max_actions = call.input.max_actions or DEFAULT_EPISODE_ACTIONS
         return ScorecardPlan(call.input.name, await levels_for(call), max_actions)
 
-    @routes.get(
-        SCORECARD, Scorecard, own_problems=("scorecard_not_found", "not_found", "store_unavailable")
-    )
+    @routes.get(SCORECARD, own_problems=("scorecard_not_found", "not_found", "store_unavailable"))
     async def get_scorecard(call: Call[Input]) -> ScorecardDict:
         """Read a scorecard.
 

@@ -1,6 +1,5 @@
 """Routes that make, share and remove sessions."""
 
-from flipgames.contract.answers import Share
 from flipgames.contract.dicts import ShareDict
 from flipgames.contract.paths import SESSION, SHARED
 from flipgames.contract.requests import (
@@ -66,7 +65,7 @@ def add_session_routes(routes: GameRoutes) -> None:
         """
         return Record((await sessions.read_unranked(call.session_id)).run)
 
-    @routes.post(f"{SESSION}/share", EmptyRequest, Share, own_problems=("server_full",))
+    @routes.post(f"{SESSION}/share", EmptyRequest, own_problems=("server_full",))
     async def share(call: Call[EmptyRequest]) -> ShareDict:
         """Get a watch-only link.
 

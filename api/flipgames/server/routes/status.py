@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from fastapi import Response
 
-from flipgames.contract.answers import GameList, Health
 from flipgames.contract.dicts import GameListDict, HealthDict
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame
@@ -19,24 +18,24 @@ from flipgames.service import views
 def add_status_routes(routes: Routes, games: Sequence[AnyGame]) -> None:
     store, metrics = routes.backend.store, routes.backend.metrics
 
-    @routes.get("/v1/games", GameList)
+    @routes.get("/v1/games")
     async def list_games(call: Call[Input]) -> GameListDict:
         """List the games."""
         root = public_path(call.request.scope, "")
         return {"games": [views.summary(game, root) for game in games]}
 
-    @routes.get("/healthz", Health)
+    @routes.get("/healthz")
     async def check_health(call: Call[Input]) -> HealthDict:
         """Check that the process answers."""
         return {"status": "ok"}
 
-    @routes.get("/readyz", Health, own_problems=("store_unavailable", "server_full"))
+    @routes.get("/readyz", own_problems=("store_unavailable", "server_full"))
     async def check_ready(call: Call[Input]) -> HealthDict:
         """Check that the store takes writes too."""
         await store.check_writable()
         return {"status": "ok"}
 
-    @routes.get("/metrics", {"text/plain": {"type": "string"}}, needs_api_key=True)
+    @routes.get("/metrics", content={"text/plain": {"type": "string"}}, needs_api_key=True)
     async def get_metrics(call: Call[Input]) -> Response:
         """Read the Prometheus metrics."""
         # The other figures matter most when the store is down, so its refusal is no error here.

@@ -2,7 +2,6 @@
 
 from fastapi import Response
 
-from flipgames.contract.answers import Progress, RankedRecord
 from flipgames.contract.dicts import ProgressDict, RankedRecordDict, SessionDict
 from flipgames.contract.requests import BoardQuery
 from flipgames.drawing.svg import draw_svg
@@ -26,14 +25,14 @@ _BOARD_HEADERS = NO_STORE | {
 
 
 def add_view_routes(routes: GameRoutes) -> None:
-    game, models = routes.game, routes.models
+    game = routes.game
 
-    @routes.view("", models.session)
+    @routes.view("")
     async def get_session(call: Call[Input], viewer: Viewer, record: Record) -> SessionDict:
         """Read a session."""
         return routes.sessions.show(viewer.shown_id, record)
 
-    @routes.view("/board", {"text/plain": _TEXT, "image/svg+xml": _TEXT}, BoardQuery)
+    @routes.view("/board", BoardQuery, content={"text/plain": _TEXT, "image/svg+xml": _TEXT})
     async def get_board(call: Call[BoardQuery], viewer: Viewer, record: Record) -> Response:
         """Draw the board.
 
@@ -49,7 +48,10 @@ def add_view_routes(routes: GameRoutes) -> None:
         return Response(game.board_text(record.run), 200, _BOARD_HEADERS, "text/plain")
 
     @routes.view(
-        "/board.png", {"image/png": _BYTES}, own_problems=("extra_not_installed",), is_costly=True
+        "/board.png",
+        content={"image/png": _BYTES},
+        own_problems=("extra_not_installed",),
+        is_costly=True,
     )
     async def get_png(call: Call[Input], viewer: Viewer, record: Record) -> Response:
         """Draw the board as a PNG.
@@ -59,12 +61,12 @@ def add_view_routes(routes: GameRoutes) -> None:
         png = await call.unless_abandoned(routes.backend.draw_png(game.board_picture(record.run)))
         return Response(png, 200, _BOARD_HEADERS, "image/png")
 
-    @routes.view("/progress", Progress)
+    @routes.view("/progress")
     async def get_progress(call: Call[Input], viewer: Viewer, record: Record) -> ProgressDict:
         """Sum up the run, level by level."""
         return views.progress(game, record.run)
 
-    @routes.view("/record", RankedRecord, own_problems=("not_ranked",))
+    @routes.view("/record", own_problems=("not_ranked",))
     async def get_record(call: Call[Input], viewer: Viewer, record: Record) -> RankedRecordDict:
         """Read a ranked session's record.
 
@@ -76,7 +78,7 @@ def add_view_routes(routes: GameRoutes) -> None:
         detail = 'Only a ranked session has a record. Create one with {"ranked": {}}.'
         raise Refusal("not_ranked", detail)
 
-    @routes.view("/save", models.save)
+    @routes.view("/save")
     async def get_save(call: Call[Input], viewer: Viewer, record: Record) -> SaveDict:
         """Save the run."""
         return write_save(game, record.run)

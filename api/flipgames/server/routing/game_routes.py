@@ -5,8 +5,9 @@ never write, so an operation cannot publish a key or a version check that it doe
 """
 
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar, Unpack
+from typing import TypeVar, Unpack
 
 from fastapi import FastAPI, Response
 from pydantic import BaseModel
@@ -17,7 +18,7 @@ from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path, with
 from flipgames.contract.requests import ChangeRequest
 from flipgames.engine.game import AnyGame
 from flipgames.server.routing.keys import ANY_KEY, UUID_KEY
-from flipgames.server.routing.operation import Call, Content
+from flipgames.server.routing.operation import Call, Operation
 from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.responses import JsonResponse
 from flipgames.server.routing.route import Guards
@@ -61,11 +62,7 @@ class GameRoutes(Routes):
         return Viewer(session_id, session_id), await self.sessions.read(session_id)
 
     def view(
-        self,
-        path: str,
-        answer: type[BaseModel] | Content,
-        query: type[InputT] | None = None,
-        **options: Unpack[Options],
+        self, path: str, query: type[InputT] | None = None, **options: Unpack[Options]
     ) -> Callable[[ViewEndpoint[InputT]], None]:
         """A GET under a session, and the same under its watch-only link."""
 
@@ -73,35 +70,26 @@ class GameRoutes(Routes):
             async def show(call: Call[InputT]) -> Answer:
                 return await endpoint(call, *await self.look_up(call.request.path_params))
 
-            add = partial(self._add, "GET", answer=answer, query=query, **options)
-            add(SESSION + path, endpoint, responding(show))
+            own = Operation("GET", SESSION + path, responding(show), query=query, **options)
+            self._add(endpoint, own)
             shared_name = endpoint.__name__.replace("_", "_shared_", 1)
-            add(SHARED + path, endpoint, responding(show), shared_name)
+            self._add(endpoint, replace(own, id=shared_name, path=SHARED + path))
 
         return declare
 
     def change(
-        self, path: str, body: type[ChangeT], answer: type[BaseModel], **options: Unpack[Options]
-    ) -> Declare[ChangeT, Play]:
+        self, path: str, body: type[ChangeT], **options: Unpack[Options]
+    ) -> Declare[ChangeT, Play[Mapping[str, object]]]:
         """A POST that changes a session, by the play that its endpoint gives."""
+        options["conflict"] = self.models.conflict
 
-        def declare(endpoint: Endpoint[ChangeT, Play]) -> None:
+        def declare(endpoint: Endpoint[ChangeT, Play[Mapping[str, object]]]) -> None:
             async def respond(call: Call[ChangeT]) -> Response:
                 play, version = await endpoint(call), call.input.expected_version
                 change = await self.sessions.change(call.session_id, play, version, call.key)
                 return JsonResponse(change.answer)
 
-            self._add(
-                "POST",
-                path,
-                endpoint,
-                respond,
-                body=body,
-                answer=answer,
-                conflict=self.models.conflict,
-                key_rule=ANY_KEY,
-                **options,
-            )
+            self._add(endpoint, Operation("POST", path, respond, body, key_rule=ANY_KEY, **options))
 
         return declare
 
@@ -115,8 +103,8 @@ class GameRoutes(Routes):
                 parent = call.request.path_params.get("session_id", "")
                 return await self.sessions.create(partial(endpoint, call), call.key, parent)
 
-            answer = self.models.session
-            self._add_creation(path, endpoint, make, SESSION, body=body, answer=answer, **options)
+            creation = self._creation(path, body, make, SESSION, options)
+            self._add(endpoint, replace(creation, answer=self.models.session))
 
         return declare
 
@@ -129,20 +117,19 @@ class GameRoutes(Routes):
             async def make(call: Call[InputT]) -> tuple[str, bytes]:
                 return await self.scorecards.create(partial(endpoint, call), call.key)
 
-            self._add_creation(
-                path, endpoint, make, SCORECARD, body=body, answer=NewScorecard, **options
-            )
+            creation = self._creation(path, body, make, SCORECARD, options)
+            self._add(endpoint, replace(creation, answer=NewScorecard))
 
         return declare
 
-    def _add_creation(
+    def _creation(
         self,
         path: str,
-        declared: Callable[..., object],
+        body: type[InputT],
         make: Endpoint[InputT, tuple[str, bytes]],
         place: str,
-        **fields: Any,
-    ) -> None:
+        options: Options,
+    ) -> Operation:
         location = self.path_prefix + place
 
         async def respond(call: Call[InputT]) -> Response:
@@ -151,5 +138,9 @@ class GameRoutes(Routes):
             response.headers["Location"] = public_path(call.request.scope, with_id(location, made))
             return response
 
-        fields |= {"status": 201, "location": location, "key_rule": UUID_KEY}
-        self._add("POST", path, declared, respond, **fields)
+        return Operation(
+            "POST", path, respond, body, status=201, location=location, key_rule=UUID_KEY, **options
+        )
+
+    def _model(self, name: str) -> type[BaseModel]:
+        return self.models.by_name.get(self.models.prefix + name) or super()._model(name)

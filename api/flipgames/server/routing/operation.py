@@ -1,8 +1,8 @@
 """An operation, declared once. Its route and its part of the contract are both made from this."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
-from typing import Generic, Literal, NoReturn, TypeVar
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Generic, Literal, NoReturn, TypeVar
 
 from fastapi import Request, Response
 from pydantic import BaseModel, ValidationError
@@ -56,20 +56,22 @@ class Call(Generic[InputT]):
         raise Refusal("server_busy", "The connection closed, so the work was dropped.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Operation:
-    id: str
-    tag: str
-    docstring: str
-    """A summary, and after a blank line perhaps a description."""
     method: Literal["GET", "POST", "DELETE"]
     path: str
-    endpoint: Callable[[Call[Input | None]], Awaitable[Response]]
+    endpoint: Callable[[Call[Any]], Awaitable[Response]]
     body: type[Input] | None = None
+    _: KW_ONLY
+    id: str = ""
+    tag: str = ""
+    docstring: str = ""
+    """A summary, and after a blank line perhaps a description."""
     example: Mapping[str, object] | None = None
-    """Of the body."""
+    """An example of the body."""
     query: type[Input] | None = None
-    answer: type[BaseModel] | Content | None = None
+    answer: type[BaseModel] | None = None
+    content: Content | None = None
     status: int = 200
     location: str | None = None
     """The path of what a 201 has made."""
@@ -84,7 +86,7 @@ class Operation:
 
     @property
     def is_stream(self) -> bool:
-        return isinstance(self.answer, Mapping) and EVENT_STREAM in self.answer
+        return EVENT_STREAM in (self.content or ())
 
     @property
     def needs_body(self) -> bool:

@@ -41,7 +41,7 @@ class OperationRoute(APIRoute):
         self._name = operation.path.rpartition("/")[2]
         self._needs_body = operation.needs_body
         summary, _, description = operation.docstring.partition("\n\n")
-        model = operation.answer if isinstance(operation.answer, type) else None
+        model = operation.answer
         super().__init__(
             operation.path,
             self._handle_request,

@@ -6,9 +6,8 @@ from functools import partial, reduce
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
-from msgspec.structs import replace
-
 from flipgames.engine.game import Run
+from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import (
     Appended,

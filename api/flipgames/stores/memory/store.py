@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from flipgames.engine.value import replace
 from flipgames.stores.base import (
     SHARE_FOR_NEW_SESSIONS,
     Change,
