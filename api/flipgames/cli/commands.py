@@ -4,12 +4,14 @@ import io
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from importlib import import_module
 
 from flipgames import __version__
-from flipgames.cli import backup, conform, evaluate, levels, mcp, play, serve, solve, verify
 from flipgames.cli.shared import say
-from flipgames.client import ApiError
 from flipgames.errors.fatal import FatalError
+
+_COMMANDS = ("serve", "backup", "play", "solve", "levels", "eval", "verify", "mcp", "conform")
+_MODULES = {"eval": "evaluate"}
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -22,12 +24,13 @@ def run(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"flipgames {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (serve, backup, play, solve, levels, evaluate, verify, mcp, conform):
-        command.add_to(commands)
+    # Importing every command takes a while, so that is done only for help or after a mistake.
+    for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
+        import_module(f"flipgames.cli.{_MODULES.get(name, name)}").add_to(commands)
     options = parser.parse_args(arguments)
     try:
         return int(options.run(options))
-    except (ApiError, FatalError, OSError) as error:
+    except (FatalError, OSError) as error:
         say(f"flipgames: {error}", sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -10,7 +10,7 @@ from flipgames.cli.sources import add_level_source, chosen_levels
 from flipgames.client import ApiError, Client
 from flipgames.contract.answers import Result, Session
 from flipgames.engine.game import AnyGame
-from flipgames.errors.fatal import FileError, UsageError
+from flipgames.errors.fatal import FatalError, FileError, UsageError
 from flipgames.files.reading import read_save
 
 _HELP = "Type an action or its number, or: hint, restart, save FILE, load FILE, help, quit."
@@ -31,9 +31,12 @@ def _run(options: Namespace) -> int:
         raise UsageError("A save has its own levels, so --load takes no others.")
     save = read_save(options.load, options.game).model_dump() if options.load else None
     with _connect(options) as client:
-        session = client.game(options.game.id).create(levels=levels, save=save)
-        with suppress(EOFError):
-            _Terminal(client, options.game, session).play()
+        try:
+            session = client.game(options.game.id).create(levels=levels, save=save)
+            with suppress(EOFError):
+                _Terminal(client, options.game, session).play()
+        except ApiError as error:
+            raise FatalError(str(error)) from None
     return 0
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from flipgames.cli.shared import Commands, say
+from flipgames.engine.descriptions import field_descriptions
 from flipgames.errors.fatal import UsageError
 from flipgames.games import GAMES
 from flipgames.service.settings import Settings
@@ -30,6 +31,7 @@ def _is_link(name: str, text: str) -> bool:
 
 def add_to(commands: Commands) -> None:
     parser = commands.add_parser("serve", help="run the server", argument_default=SUPPRESS)
+    descriptions = field_descriptions(Settings)
     for name, field in Settings.model_fields.items():
         default = f" Default: {field.default}." if field.default else ""
         how: dict[str, Any] = {"metavar": name.rpartition("_")[2].upper()}
@@ -37,7 +39,7 @@ def add_to(commands: Commands) -> None:
             how = {"action": "store_true"}
         elif name in _LISTS:
             how["action"] = "append"
-        meaning = f"{field.description}{default} [{_variable(name)}]"
+        meaning = f"{descriptions[name]}{default} [{_variable(name)}]"
         parser.add_argument(_flag(name), help=meaning, **how)
     parser.set_defaults(run=_run)
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Protocol, TextIO
 
-import httpx
 import wcwidth
 
 from flipgames.engine.fields import tidy_word
@@ -84,6 +83,8 @@ def between(minimum: int, maximum: int = 2**53 - 1) -> Callable[[str], int]:
 
 
 def server_url(text: str) -> str:
+    import httpx  # It is slow to import, and most commands take no URL.
+
     with suppress(httpx.InvalidURL):
         url = httpx.URL(text)
         if url.scheme in ("http", "https") and url.host:

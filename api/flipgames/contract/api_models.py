@@ -1,9 +1,11 @@
 """The contract's generic models, made concrete for one game."""
 
 import copyreg
+from collections.abc import Callable
+from functools import cached_property
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, Field, TypeAdapter, create_model
 
 from flipgames.contract import answers, frames, problems, requests
 from flipgames.engine.fields import AS_JSON_INTEGER
@@ -63,6 +65,10 @@ class ApiModels:
         self.steps_result = make(answers.StepsResult, Annotated[reply, _BY_TYPE])
         self.client_frame: Any = Annotated[command, _BY_TYPE]
         self.server_frame: Any = Annotated[reply | push, _BY_TYPE]
+
+    @cached_property
+    def validate_frame(self) -> Callable[[object], Any]:
+        return TypeAdapter(self.client_frame).validator.validate_python
 
     def _make(self, generic: type[ModelT], *parameters: object, **fields: Any) -> type[ModelT]:
         base: type[ModelT] = generic[parameters]  # type: ignore[index]

@@ -5,8 +5,18 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import Annotated, Any, ClassVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
-from pydantic_core import PydanticCustomError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    model_validator,
+)
+from pydantic_core import CoreSchema, PydanticCustomError
+
+from flipgames.engine.descriptions import field_descriptions
 
 MAX_LEVELS = 100
 
@@ -24,10 +34,23 @@ def invalid(detail: str, *path: str | int) -> PydanticCustomError:
     return PydanticCustomError("invalid", "{detail}", {"path": path, "detail": detail})
 
 
-class Input(BaseModel):
+class _Published(BaseModel):
+    # A validator is built when it is first used, because most programs use only a few.
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
+        schema = handler(core)
+        properties = handler.resolve_ref_schema(schema).get("properties", {})
+        for name, text in field_descriptions(cls).items():
+            properties[cls.model_fields[name].alias or name]["description"] = text
+        return schema
+
+
+class Input(_Published):
     """Something that users send. Unknown fields are refused, so no misspelling is ignored."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid")
 
 
 def has_values(*names: str) -> Json:
@@ -60,10 +83,10 @@ class Variant(Input):
         return {k: v for k, v in value.items() if v is not None or k not in cls.null_fields}
 
 
-class Output(BaseModel):
+class Output(_Published):
     """Something that the server answers. Later releases may add fields."""
 
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, validate_by_name=True)
+    model_config = ConfigDict(validate_by_name=True)
 
 
 def _as_integer(value: object) -> object:

@@ -1,8 +1,7 @@
 """Reading the frames that a client sends on a WebSocket."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -17,7 +16,6 @@ from flipgames.service import turns
 from flipgames.service.bodies import fingerprint_of
 from flipgames.stores.receipts import Key, unquote_key
 
-_SHORT_LENGTH = 128
 _REQUEST_ID: TypeAdapter[str | int | None] = TypeAdapter(RequestId)
 
 
@@ -28,22 +26,15 @@ class Command(Value):
     request_id: str | int | None
 
 
-def command_reader(game: AnyGame) -> Callable[[str | bytes], Command]:
-    validate = TypeAdapter(api_models(game).client_frame).validator.validate_python
-
-    def read(data: str | bytes) -> Command:
-        document = parse_frame(data)
-        try:
-            frame: ActionFrame[object] | RestartFrame = validate(document)
-        except ValidationError as error:
-            raise refusal_of(document, error.errors()) from None
-        play = partial(turns.act, frame.action) if frame.type == "action" else turns.restart
-        key = _key_of(frame.idempotency_key, document) if frame.idempotency_key else None
-        return Command(play, frame.expected_version, key, frame.request_id)
-
-    # A game has few different moves, so frames without an id or a key come again and again.
-    read_short = lru_cache(256)(read)
-    return lambda data: read_short(data) if len(data) <= _SHORT_LENGTH else read(data)
+def read_command(game: AnyGame, data: str | bytes) -> Command:
+    document = parse_frame(data)
+    try:
+        frame: ActionFrame[object] | RestartFrame = api_models(game).validate_frame(document)
+    except ValidationError as error:
+        raise refusal_of(document, error.errors()) from None
+    play = partial(turns.act, frame.action) if frame.type == "action" else turns.restart
+    key = _key_of(frame.idempotency_key, document) if frame.idempotency_key else None
+    return Command(play, frame.expected_version, key, frame.request_id)
 
 
 def parse_frame(data: str | bytes) -> object:

@@ -80,7 +80,7 @@ _Seconds = Annotated[float, Field(gt=0, le=10**9)]
 class Settings(BaseModel):
     """A server's settings. Only the command line reads the environment; this class does not."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     host: str = "127.0.0.1"
     """The address to listen on."""

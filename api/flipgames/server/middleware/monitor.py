@@ -56,7 +56,8 @@ class RequestMonitor:
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         # The path is never recorded, because it holds the session id, which is a credential.
-        operation = getattr(scope.get("route"), "operation_id", None) or "other"
+        route = scope.get("route")
+        operation = route.name if isinstance(route, OperationRoute) else "other"
         self._metrics.count_request(operation, status, seconds)
         if self._access_log:
             fields = {"operation": operation, "status": status, "ms": round(seconds * 1000, 2)}

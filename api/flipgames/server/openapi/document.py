@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from fastapi.openapi.utils import get_openapi
+from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute
+from starlette.routing import BaseRoute
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
@@ -44,7 +47,7 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
         title="flipgames",
         version=__version__,
         description=_DESCRIPTION,
-        routes=app.routes,
+        routes=[*map(_as_fastapi_route, app.routes)],
         tags=[{"name": game.title, "description": " ".join(game.summary)} for game in games],
         servers=[{"url": "/"}],
         separate_input_output_schemas=False,
@@ -72,6 +75,28 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
     document["components"]["schemas"] = dict(sorted(schemas.items()))
     drop_field_titles(schemas)
     return document
+
+
+def _as_fastapi_route(route: BaseRoute) -> BaseRoute:
+    """FastAPI describes only its own kind of route. They are slow to make, so none serves."""
+    if not isinstance(route, OperationRoute):
+        return route
+    operation, model = route.operation, route.operation.answer
+    summary, _, description = operation.docstring.partition("\n\n")
+    return APIRoute(
+        operation.path,
+        lambda: None,
+        methods=[operation.method],
+        name=operation.id,
+        operation_id=operation.id,
+        summary=summary.rstrip("."),
+        description=description or summary,
+        tags=[operation.tag],
+        status_code=operation.status,
+        response_model=model,
+        response_class=JSONResponse if model else Response,
+        response_description=(model.__doc__ if model else None) or "Done.",
+    )
 
 
 def _place_for_a_newcomer(path_and_operations: tuple[str, Json]) -> int:

@@ -1,6 +1,7 @@
 """Routes that score a bot over many levels."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from flipgames.contract.dicts import ScorecardDict
 from flipgames.contract.paths import SCORECARD
@@ -16,15 +17,15 @@ from flipgames.service.scorecards import ScorecardPlan
 
 def add_scorecard_routes(routes: GameRoutes) -> None:
     game = routes.game
-    suites = {suite: read_suite(game, suite) for suite in suites_of(game)}
+    suites, read = suites_of(game), cache(partial(read_suite, game))
 
     async def levels_for(call: Call[ScorecardRequest[Level]]) -> Sequence[Level]:
         if generate := call.input.generate:
             return await call.unless_abandoned(routes.backend.generate(game, generate))
         if call.input.levels:
             return call.input.levels
-        if call.input.suite in suites:
-            return suites[call.input.suite]
+        if call.input.suite and call.input.suite in suites:
+            return read(call.input.suite)
         detail = "This game has no such suite. Its description lists those that it has."
         raise Refusal("invalid_request", detail, [Fault(("suite",), detail)])
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from starlette.routing import WebSocketRoute
 from starlette.types import Message, Receive, Scope, Send
@@ -15,7 +16,7 @@ from flipgames.errors.refusal import Refusal, refusal_for_crash
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.races import first_to_end
 from flipgames.service import frames
-from flipgames.service.commands import Command, command_reader, parse_frame, request_id_of
+from flipgames.service.commands import Command, parse_frame, read_command, request_id_of
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher
 from flipgames.stores.base import Record
@@ -36,7 +37,7 @@ class _Endpoint:
 
     def __init__(self, routes: GameRoutes) -> None:
         self._routes = routes
-        self._read = command_reader(routes.game)
+        self._read = partial(read_command, routes.game)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         routes = self._routes

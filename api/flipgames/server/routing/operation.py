@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Any, Generic, Literal, NoReturn, TypeVar
 
 from fastapi import Request, Response
@@ -88,7 +89,7 @@ class Operation:
     def is_stream(self) -> bool:
         return EVENT_STREAM in (self.content or ())
 
-    @property
+    @cached_property
     def needs_body(self) -> bool:
         """Whether an empty one would be refused."""
         try:

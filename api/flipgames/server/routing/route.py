@@ -1,12 +1,11 @@
-"""The FastAPI route that carries out an operation."""
+"""The route that carries out an operation."""
 
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from fastapi import Request, Response
-from fastapi.responses import JSONResponse
-from fastapi.routing import APIRoute
 from pydantic import ValidationError
+from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from flipgames.engine.fields import Input
@@ -30,41 +29,21 @@ class Guards(NamedTuple):
     """For large bodies."""
 
 
-class OperationRoute(APIRoute):
-    """Its handler leaves out FastAPI's dependency solver, which costs more than a move does."""
+class OperationRoute(Route):
+    """A plain Starlette route. FastAPI's dependency solver would cost more than a move does."""
 
     def __init__(self, operation: Operation, guards: Guards) -> None:
+        # The endpoint is this object, because Starlette would wrap a function in unused layers.
+        super().__init__(operation.path, self, methods=[operation.method], name=operation.id)
         self.operation = operation
         self._api_key = guards.api_key if operation.needs_api_key else None
         self._rate_limit = guards.rate_limit if operation.is_costly else None
         self._bodies, self._readers = guards.bodies, guards.readers
         self._name = operation.path.rpartition("/")[2]
-        self._needs_body = operation.needs_body
-        summary, _, description = operation.docstring.partition("\n\n")
-        model = operation.answer
-        super().__init__(
-            operation.path,
-            self._handle_request,
-            methods=[operation.method],
-            name=operation.id,
-            operation_id=operation.id,
-            summary=summary.rstrip("."),
-            description=description or summary,
-            tags=[operation.tag],
-            status_code=operation.status,
-            response_model=model,
-            response_class=JSONResponse if model else Response,
-            response_description=(model.__doc__ if model else None) or "Done.",
-        )
-        # FastAPI wraps the handler in exit stacks for dependencies, and these routes have none.
-        self._handler = self.get_route_handler()
-        self.app = self._serve
 
-    def get_route_handler(self) -> Callable[[Request], Coroutine[object, object, Response]]:
-        return self._handle_request
-
-    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        response = await self._handler(Request(scope, receive))
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["route"] = self
+        response = await self._handle_request(Request(scope, receive))
         await response(scope, receive, send)
 
     async def _handle_request(self, request: Request) -> Response:
@@ -97,7 +76,7 @@ class OperationRoute(APIRoute):
             self._bodies.release(body)
 
     def _missing_body(self) -> bytes:
-        if self._needs_body:
+        if self.operation.needs_body:
             detail = "This request needs a JSON object as its body."
             raise Refusal.without_field("invalid_request", detail)
         return b"{}"
