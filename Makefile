@@ -37,6 +37,7 @@ bench: .venv-test/installed $(PEERS)/installed
 	$(TOOLS)/python -m benchmarks $(ARGS)
 
 soak: .venv-test/installed
+	$(TOOLS)/python -m benchmarks.siege
 	$(TOOLS)/python -m benchmarks.soak $(ARGS)
 
 .venv-test/installed: EXTRAS := [dev]

@@ -51,6 +51,11 @@ class Server(NamedTuple):
         return self.process.memory_info().rss
 
 
+def peak_memory(pid: int) -> int:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
+
 @contextmanager
 def _on_server_core() -> Iterator[None]:
     os.sched_setaffinity(0, {SERVER_CORE})
@@ -78,10 +83,10 @@ def _listening(port: int, *command: str | Path) -> Iterator[Server]:
         [*command, str(port)], env=environment, stdout=subprocess.DEVNULL
     ) as child:
         try:
-            for _ in range(600):
+            for _ in range(12_000):
                 with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                     break
-                time.sleep(0.1)
+                time.sleep(0.005)
             yield Server(port, psutil.Process(child.pid))
         finally:
             child.kill()

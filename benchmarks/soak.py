@@ -22,7 +22,7 @@ import httpx
 import psutil
 
 from benchmarks import misbehaviour, report
-from benchmarks.servers import free_port, redis
+from benchmarks.servers import free_port, peak_memory, redis
 from benchmarks.workloads import GAME, ROOM, TEXT_FLIPS
 from flipgames.testing.launch import launch
 
@@ -63,7 +63,7 @@ class _Player:
 
 def _misbehave(port: int, stop: threading.Event) -> int:
     """The number of misdeeds that met a live server. A kill may cut one short."""
-    begun, misdeeds = 0, cycle(misbehaviour.ALL)
+    begun, misdeeds = 0, cycle(misbehaviour.BRIEF)
     while not stop.wait(0.2):
         with suppress(OSError, httpx.HTTPError):
             socket.create_connection(("127.0.0.1", port)).close()
@@ -100,8 +100,7 @@ class _Deployment(ExitStack):
     def kill(self) -> None:
         if self._process.poll() is not None:
             raise RuntimeError("The server ended by itself")
-        status = Path(f"/proc/{self._process.pid}/status").read_text()
-        self.peak_mib = max(self.peak_mib, int(status.partition("VmHWM:")[2].split()[0]) / 1024)
+        self.peak_mib = max(self.peak_mib, peak_memory(self._process.pid) / 2**20)
         self._process.kill()
         self._server.close()
 
@@ -125,7 +124,7 @@ def _soak(store: str, kills: int) -> list[str]:
                 for one, path in zip(players, sessions, strict=True)
             ]
             try:
-                for misdeed in misbehaviour.ALL:  # Each is carried out in full at least once.
+                for misdeed in misbehaviour.BRIEF:  # Each is carried out in full at least once.
                     misdeed(deployment.port)
                 misdeeds = pool.submit(_misbehave, deployment.port, stop)
                 _kill_again_and_again(deployment, players, kills)
