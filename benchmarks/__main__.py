@@ -3,10 +3,11 @@
 import platform
 import sys
 
-from benchmarks import bots, limits, memory, pauses, report, searches, sharing, throughput
+from benchmarks import bots, limits, memory, pauses, report, searches, sharing, start_up, throughput
 
 PARTS = {
     "peers": throughput.peers,
+    "start-up": start_up.start_up,
     "bots": bots.bots,
     "long-runs": throughput.long_runs,
     "searches": searches.searches,

@@ -15,7 +15,9 @@ import uvloop
 
 from benchmarks.load import Round
 from benchmarks.servers import Server
-from benchmarks.workloads import FLIPS, new_sessions
+from benchmarks.walks import Walk, new_walks
+
+_REQUEST_IDS = count()
 
 
 class Player(NamedTuple):
@@ -26,26 +28,30 @@ class Player(NamedTuple):
 
 
 def flipgames_players(server: Server, number: int) -> list[Player]:
-    frames = [json.dumps({"type": "action", "action": flip}).encode() for flip in FLIPS]
-    moves = [(frame, b'"outcome":"flipped"') for frame in frames]
-    opening = [(b"", b'"session"')]
-    return [Player(f"{path}/ws", opening, cycle(moves)) for path in new_sessions(server, number)]
+    def player(walk: Walk) -> Player:
+        actions = cycle([json.dumps(flip).encode() for flip in walk.objects])
+        moves = (
+            (b'{"type":"action","request_id":%d,"action":%b}' % pair, b'"outcome":"flipped"')
+            for pair in zip(_REQUEST_IDS, actions, strict=False)
+        )
+        return Player(f"{walk.session}/ws", [(b"", b'"session"')], moves)
+
+    return list(map(player, new_walks(server, number, 1000)))
 
 
 def counter_players(server: Server, number: int) -> list[Player]:
+    """These frames have no place for an id, so each counts by another number."""
     opening = [(b'{"type":"reset","data":{}}', b'"total"')]
-    step = (b'{"type":"step","data":{"by":1}}', b'"total"')
-    return [Player("/ws", opening, cycle([step])) for _ in range(number)]
+    steps = ((b'{"type":"step","data":{"by":%d}}' % by, b'"total"') for by in _REQUEST_IDS)
+    return [Player("/ws", opening, steps) for _ in range(number)]
 
 
 def boardgame_players(server: Server, number: int) -> list[Player]:
     def player(match: bytes) -> Player:
         sync = b'42/counter,["sync","%b","0",null,1]' % match
-        move = b'{"type":"MAKE_MOVE","payload":{"type":"count","args":[],"playerID":"0"}}'
-        moves = (
-            (b'42/counter,["update",%b,%d,"%b","0"]' % (move, n, match), b'"total":%d}' % (n + 1))
-            for n in count()
-        )
+        move = b'{"type":"MAKE_MOVE","payload":{"type":"count","args":[%d],"playerID":"0"}}'
+        update = b'42/counter,["update",%b,%%d,"%b","0"]' % (move, match)
+        moves = ((update % (next(_REQUEST_IDS), n), b'"total":%d}' % (n + 1)) for n in count())
         opening = [(b"", b'"sid"'), (b"40/counter,", b"40/counter"), (sync, b'"sync"')]
         return Player("/socket.io/?EIO=4&transport=websocket", opening, moves)
 

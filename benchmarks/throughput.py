@@ -1,14 +1,15 @@
 """flipgames beside its peers, and late in a run beside early. Rounds alternate."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
 from statistics import median
 
-from benchmarks import report, sockets, workloads
+from benchmarks import report, sockets, walks, workloads
 from benchmarks.load import CONNECTIONS, Round, middle, wrk
 from benchmarks.servers import HERE, PEERS, Server, flipgames, peer
-from benchmarks.workloads import FLIPS, TEXT_FLIPS, batches, moves, new_sessions, steps
+from benchmarks.walks import new_walks
+from benchmarks.workloads import FLIPS, moves, new_sessions
 
 STORES = ("memory", "SQLite", "Redis")
 # Many short rounds, because a shared machine's speed drifts from one second to the next.
@@ -34,18 +35,24 @@ def peers() -> list[list[str]]:
         bare, boardgame, openenv = map(stack.enter_context, map(peer, PEERS))
 
         def http(server: Server, keyed: bool = False) -> Round:
-            return wrk(server, moves(new_sessions(server, 256)), SECONDS, keyed=keyed)
+            return wrk(server, walks.moves(new_walks(server, 300, 100)), SECONDS, keyed=keyed)
 
-        def batch(actions: Sequence[object]) -> Round:
-            return wrk(memory, batches(new_sessions(memory, 256), actions), SECONDS, 1000, 4)
+        def batch(as_text: bool) -> Round:
+            requests = [
+                (f"{walk.session}/batch", {"actions": walk.flips if as_text else walk.objects})
+                for walk in new_walks(memory, 100, 1000)
+            ]
+            return wrk(memory, requests, SECONDS, 1000, 4)
 
         def live(server: Server, players: Callable[[Server, int], list[sockets.Player]]) -> Round:
             return sockets.play(server, players(server, CONNECTIONS), SECONDS)
 
-        bare_move = [("/move", {"token": "A", "axis": "horizontal"})]
+        bare_moves = [
+            ("/move", flip) for one in new_walks(memory, 100, 100) for flip in one.objects
+        ]
         rounds = _alternate(
             {
-                "Bare FastAPI, HTTP": lambda: wrk(bare, bare_move, SECONDS),
+                "Bare FastAPI, HTTP": lambda: wrk(bare, bare_moves, SECONDS),
                 "flipgames, HTTP": lambda: http(memory),
                 "flipgames, HTTP, keyed": lambda: http(memory, keyed=True),
                 "flipgames, HTTP, SQLite": lambda: http(sqlite),
@@ -55,10 +62,10 @@ def peers() -> list[list[str]]:
                 "boardgame.io, socket.io": lambda: live(boardgame, sockets.boardgame_players),
                 "OpenEnv, WebSocket": lambda: live(openenv, sockets.counter_players),
                 "flipgames, `steps`": lambda: wrk(
-                    memory, steps(new_sessions(memory, 256)), SECONDS, 256, 4
+                    memory, walks.steps(new_walks(memory, 2048, 24)), SECONDS, 256, 4
                 ),
-                "flipgames, `batch` of text": lambda: batch(TEXT_FLIPS),
-                "flipgames, `batch` of objects": lambda: batch(FLIPS),
+                "flipgames, `batch` of text": lambda: batch(as_text=True),
+                "flipgames, `batch` of objects": lambda: batch(as_text=False),
             }
         )
         for server in memory, sqlite, redis:
@@ -71,7 +78,7 @@ def peers() -> list[list[str]]:
 
     rate, cpu = (partial(_ratio, rounds, field) for field in ("rate", "cpu"))
     return [
-        report.at_most("CPU a move over HTTP, to the bare route", cpu(ours, floor), 0.8),
+        report.at_most("CPU a move over HTTP, to the bare route", cpu(ours, floor), 0.75),
         report.at_most("The same with an Idempotency-Key", cpu(keyed, floor), 0.95),
         report.at_least("WebSocket rate, to boardgame.io", rate(socket, node), 2.7),
         report.at_least("WebSocket rate, to OpenEnv", rate(socket, env), 1.2),

@@ -55,12 +55,6 @@ def batches(sessions: Sequence[str], actions: Sequence[object]) -> Requests:
     return [(f"{path}/batch", {"actions": list(islice(cycle(actions), 1000))}) for path in sessions]
 
 
-def steps(sessions: Sequence[str]) -> Requests:
-    ids = [path.rpartition("/")[2] for path in sessions]
-    bodies = [[{"session_id": one, "action": flip} for one in ids] for flip in FLIPS]
-    return [(f"{GAME}/steps", {"steps": body}) for body in bodies]
-
-
 def metrics(server: Server) -> str:
     return httpx.get(f"{server.url}/metrics", timeout=60).text
 

@@ -5,9 +5,10 @@ const { Server } = require("boardgame.io/server");
 const counter = {
   name: "counter",
   disableUndo: true,
-  setup: () => ({ total: 0 }),
+  setup: () => ({ last: 0, total: 0 }),
   moves: {
-    count: ({ G }) => {
+    count: ({ G }, number) => {
+      G.last = number;
       G.total += 1;
     },
   },
