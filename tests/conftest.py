@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from contextlib import ExitStack
 
 import pytest
@@ -8,6 +9,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from flipgames.testing.launch import launch  # noqa: E402
 from tests.support.api import Api  # noqa: E402
+from tests.support.clock import Clock  # noqa: E402
 from tests.support.processes import RedisServer  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -21,6 +23,13 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
     return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line for each missing program, however many tests need it."""
+    skips = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for reason, count in skips.items():
+        terminalreporter.line(f"{count} skipped: {reason.removeprefix('Skipped: ')}")
 
 
 @pytest.fixture
@@ -87,6 +96,15 @@ def serve(request, tmp_path):
 def redis_server(tmp_path):
     with RedisServer(tmp_path) as server:
         yield server
+
+
+@pytest.fixture
+def clock(request, tmp_path, monkeypatch):
+    """It belongs to the servers that `serve` starts, and to the test's Redis if it has one."""
+    store = request.getfixturevalue("any_store") if "any_store" in request.fixturenames else ""
+    has_redis = store.startswith("redis") or "redis_server" in request.fixturenames
+    redis = request.getfixturevalue("redis_server") if has_redis else None
+    return Clock(tmp_path / "clock", monkeypatch, redis)
 
 
 def _store_url(request, tmp_path):

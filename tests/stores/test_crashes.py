@@ -3,14 +3,15 @@
 import signal
 import sqlite3
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
+import psutil
 import pytest
 
 from flipgames.client import Client
 from tests.support.api import eventually, refused
+from tests.support.clock import TTL
 from tests.support.processes import flipgames, free_port
 from tests.support.samples import P
 from tests.support.streams import events, news, socket
@@ -127,12 +128,17 @@ def test_a_server_starts_before_redis_does(serve, redis_server):
 
 
 @pytest.mark.parametrize("stream", [events, socket])
-def test_a_stream_whose_session_ran_out_during_an_outage_says_expired(serve, redis_server, stream):
-    api = serve("--store", redis_server.url, "--session-ttl", 1)
+def test_a_stream_whose_session_ran_out_during_an_outage_says_expired(
+    serve, redis_server, clock, stream
+):
+    api = serve("--store", redis_server.url, "--session-ttl", TTL)
     with stream(api, api.new(P)) as frames:
         next(frames)
+        server = psutil.Process(api.process.pid)
+        server.suspend()  # Otherwise it could renew the session before Redis is down.
+        clock.advance(2 * TTL)
         redis_server.kill()
-        time.sleep(1.2)
+        server.resume()
         redis_server.start()
         assert news(frames) == {"type": "end", "reason": "expired"}
 

@@ -11,7 +11,9 @@ import pytest
 from flipgames.errors.refusal import Refusal
 from flipgames.service import turns
 from flipgames.stores.base import Record
-from tests.support.samples import ENDLESS, GAP, MIRROR, WORST, after, campaign, open_run
+from tests.support.api import eventually, refused
+from tests.support.clock import TTL
+from tests.support.samples import ENDLESS, GAP, MIRROR, WORST, P, after, campaign, open_run
 from tools.transcripts.gap_oracle import GapOracle
 
 pytestmark = pytest.mark.anyio
@@ -57,17 +59,15 @@ async def test_the_last_256_keys_are_remembered_no_ops_too(backend, any_store):
     assert await player.new(key="origin") == session
 
 
-async def test_an_idle_session_expires_and_any_use_renews_it(backend, any_store):
-    player = await backend(any_store, session_ttl=1.5)
-    idle, read, played, tried = [await player.new() for _ in range(4)]
-    for _ in range(12):
-        await asyncio.sleep(0.2)
-        await player.history(read)
-        await player.act(played, "A h")
-        await player.act(tried, "B h")
-    assert await code_of(player.history(idle)) == "session_not_found"
-    await player.store.sweep()
-    assert await player.store.count() == 3
+def test_an_idle_session_expires_and_any_use_renews_it(serve, any_store, clock):
+    api = serve("--store", any_store, "--session-ttl", TTL)
+    idle, read, played, tried = (api.new(P, levels=[ENDLESS]) for _ in range(4))
+    for _ in range(3):
+        clock.advance(0.6 * TTL)
+        for answer in api.get(read), api.act(tried, "B h"), api.act(played, "A h"):
+            assert answer.is_success
+    refused(api.get(idle), "session_not_found")
+    eventually(lambda: api.metric("flipgames_sessions") == 3)
 
 
 @pytest.mark.parametrize("any_store", ["memory", "sqlite"], indirect=True)

@@ -1,6 +1,5 @@
 import asyncio
 import sqlite3
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import PureWindowsPath
@@ -11,6 +10,7 @@ import pytest
 from flipgames.stores.sqlite.file import connect, has_wal_reset_bug, prepare, uri_of
 from flipgames.stores.sqlite.thread import ConnectionThread
 from tests.support.api import eventually, refused
+from tests.support.clock import TTL
 from tests.support.processes import flipgames
 from tests.support.samples import ENDLESS, MIRROR, P, save_of
 
@@ -115,8 +115,8 @@ def test_a_disk_with_no_room_refuses_writes_and_loses_nothing(serve, path):
     assert (api.get("/readyz").status_code, api.metric("flipgames_store_writable")) == (200, 1)
 
 
-def test_sessions_share_levels_and_leave_no_rows_behind(serve, path):
-    api = serve("--store", f"sqlite:///{path}", "--session-ttl", 2)
+def test_sessions_share_levels_and_leave_no_rows_behind(serve, path, clock):
+    api = serve("--store", f"sqlite:///{path}", "--session-ttl", TTL)
     first, second = api.new(P), api.new(P)
     api.act(first, "A h", key="key")
     assert sql(path, "SELECT count(*) FROM packs") == [(1,)]
@@ -124,6 +124,7 @@ def test_sessions_share_levels_and_leave_no_rows_behind(serve, path):
         api.post(f"{session}/load", json={"save": save_of("gap-flip", [MIRROR], [])})
     assert sql(path, "SELECT count(*) FROM packs") == [(1,)]
     api.delete(first)
+    clock.advance(2 * TTL)
     tables = ("sessions", "packs", "journal", "receipts")
     eventually(lambda: not any(sql(path, f"SELECT * FROM {table}") for table in tables))
     assert api.metric("flipgames_sessions") == 0
@@ -151,8 +152,8 @@ def test_a_backup_that_cannot_be_made_says_why_and_leaves_nothing(tmp_path, stor
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="needs a limit on file size")
-def test_a_session_that_is_read_outlasts_a_full_disk_on_every_server(serve, path):
-    reader, other = (serve("--store", f"sqlite:///{path}", "--session-ttl", 2) for _ in range(2))
+def test_a_session_that_is_read_outlasts_a_full_disk_on_every_server(serve, path, clock):
+    reader, other = (serve("--store", f"sqlite:///{path}", "--session-ttl", 40) for _ in range(2))
     read, idle = reader.new(P), reader.new(P)
 
     def limit_files_to(size):
@@ -160,9 +161,11 @@ def test_a_session_that_is_read_outlasts_a_full_disk_on_every_server(serve, path
             psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, -1))
 
     limit_files_to(4096)
-    refused(reader.get("/readyz"), "store_unavailable")
-    for _ in range(16):
-        time.sleep(0.25)
+    # Expiry is held for five seconds after each failed write, so the clock moves in smaller steps.
+    for _ in range(2 * 40 // 4):
+        for server in other, reader:
+            refused(server.get("/readyz"), "store_unavailable")
+        clock.advance(4)
         assert reader.get(read).is_success
     assert other.get(read).is_success
     limit_files_to(-1)

@@ -1,4 +1,3 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
@@ -7,7 +6,8 @@ import pytest
 from flipgames.engine.levels import SUITE_SEEDS, generate_levels, solve_levels, suite_origins
 from flipgames.files.suites import read_suite
 from flipgames.games import GAMES
-from tests.support.api import eventually, fits, refused
+from tests.support.api import fits, refused
+from tests.support.clock import TTL
 from tests.support.samples import MIRROR, G, P, open_run
 
 ROOMS = [{**MIRROR, "par": 1}] * 3
@@ -45,15 +45,15 @@ def test_a_card_adds_up_its_sessions_records_and_shows_no_id(two_servers):
     refused(api.get(card.replace("scorecards", "sessions")), "session_not_found")
 
 
-def test_results_outlive_deleted_and_expired_sessions_and_their_server(serve, any_store):
-    flags = ("--store", any_store, "--session-ttl", 2)
+def test_results_outlive_deleted_and_expired_sessions_and_their_server(serve, any_store, clock):
+    flags = ("--store", any_store, "--session-ttl", TTL)
     api = serve(*flags)
     card, sessions = new_card(api, levels=ROOMS)
     api.act(sessions[0], "A h")
     api.act(sessions[1], "A v")
     before = api.get(card).json()
     assert api.delete(sessions[1]).status_code == 204
-    time.sleep(2.2)
+    clock.advance(2 * TTL)
     refused(api.get(sessions[0]), "session_not_found")
     if any_store != "memory":
         api.process.kill()
@@ -61,14 +61,18 @@ def test_results_outlive_deleted_and_expired_sessions_and_their_server(serve, an
     assert (api.get(card).json(), before["score"]) == (before, pytest.approx(1 / 3))
 
 
-def test_actions_keep_a_card_and_an_old_session_cannot_write_to_its_successor(serve, any_store):
-    api, key = serve("--store", any_store, "--scorecard-ttl", 2), str(uuid4())
+def test_actions_keep_a_card_and_an_old_session_cannot_write_to_its_successor(
+    serve, any_store, clock
+):
+    api, key = serve("--store", any_store, "--scorecard-ttl", TTL), str(uuid4())
     card, old = new_card(api, key, levels=ROOMS)
     for _ in range(10):
-        time.sleep(0.3)
+        clock.advance(0.6 * TTL)
         api.act(old[0], "A v")
     assert api.get(card).json()["episodes"][0]["actions"] == 10
-    eventually(lambda: api.get(card).status_code == 404)
+    for _ in range(2):
+        assert api.get(card).is_success
+        clock.advance(0.6 * TTL)
     assert api.act(old[0], "A h").is_success
     refused(api.get(card), "scorecard_not_found")
     assert new_card(api, key, levels=ROOMS)[0] == card

@@ -13,6 +13,7 @@ from flipgames.service.settings import Settings
 from flipgames.service.watchers import Ended, Viewer, Watcher
 from flipgames.stores.base import Record
 from tests.support.api import eventually, refused
+from tests.support.clock import TTL
 from tests.support.samples import ENDLESS, GAP, G, P, open_run
 from tests.support.streams import events, news, socket
 
@@ -33,13 +34,15 @@ def test_a_stream_opens_with_the_session_follows_it_and_says_why_it_ends(api, st
             next(frames)
 
 
-@both
-def test_a_quiet_stream_has_heartbeats_and_keeps_its_session_alive(serve, any_store, stream):
-    api = serve("--store", any_store, "--heartbeat", 0.25, "--session-ttl", 1.5)
-    session, unwatched = api.new(G), api.new(G)
-    with stream(api, session) as frames:
-        assert [next(frames)["type"] for _ in range(9)] == ["session"] + ["heartbeat"] * 8
-        assert api.get(session).is_success
+def test_a_quiet_stream_has_heartbeats_and_keeps_its_session_alive(serve, any_store, clock):
+    api = serve("--store", any_store, "--heartbeat", 0.5, "--session-ttl", TTL)
+    first, second, unwatched = api.new(G), api.new(G), api.new(G)
+    with events(api, first) as sent, socket(api, second) as frames:
+        clock.advance(0.6 * TTL)
+        for stream in sent, frames:  # These outlast the three seconds between two renewals.
+            assert [next(stream)["type"] for _ in range(10)] == ["session"] + ["heartbeat"] * 9
+        clock.advance(0.6 * TTL)
+        assert api.get(first).is_success and api.get(second).is_success
     refused(api.get(unwatched), "session_not_found")
 
 

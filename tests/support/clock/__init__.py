@@ -1,0 +1,31 @@
+"""Letting time pass for a test's servers at once, so that no test waits for a real lifetime."""
+
+from pathlib import Path
+
+TTL = 1000
+"""A lifetime, in seconds, that no test comes near in real time."""
+
+_AGE_EVERY_KEY = """
+for _, key in ipairs(redis.call('KEYS', '*')) do
+    local left = redis.call('PTTL', key)
+    if left > 0 then redis.call('PEXPIRE', key, left - ARGV[1]) end
+end
+"""
+
+
+class Clock:
+    """The clock of every Python process that is started after it is made."""
+
+    def __init__(self, file, monkeypatch, redis=None):
+        self._file, self._redis, self._ahead = file, redis, 0
+        file.write_text("0")
+        monkeypatch.setenv("TEST_CLOCK", str(file))
+        monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+
+    def advance(self, seconds):
+        if self._redis:  # Redis has a clock of its own, so its keys are made older instead.
+            self._redis.client.eval(_AGE_EVERY_KEY, 0, round(seconds * 1000))
+        self._ahead += seconds
+        draft = self._file.with_suffix(".draft")
+        draft.write_text(str(self._ahead))
+        draft.replace(self._file)
