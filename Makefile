@@ -10,7 +10,7 @@ run: .venv-run/installed
 	.venv-run/bin/flipgames serve $(ARGS)
 
 test: .venv-test/installed
-	$(TOOLS)/pytest --numprocesses 2 $(ARGS)
+	$(TOOLS)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 # The rules, the routes on one shared server, and the parts that need no server.
 QUICK := $(addprefix tests/,engine errors files games/test_boards.py games/test_every_game.py \

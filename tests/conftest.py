@@ -1,6 +1,7 @@
 import os
 from collections import Counter
 from contextlib import ExitStack
+from functools import cache, partial
 
 import pytest
 from hypothesis import settings
@@ -42,13 +43,31 @@ def check_log(log, start=0):
         pytest.fail(f"The server logged a traceback:\n{text}")
 
 
+def connect(stack, log, *flags):
+    """Start a real server with these flags. Its client also has its `process` and `log`."""
+    server = stack.enter_context(launch(*map(str, flags), log=stack.enter_context(log.open("a"))))
+    client = stack.enter_context(Api(server.url))
+    client.url, client.process, client.log = server.url, server.process, log
+    return client
+
+
 @pytest.fixture(scope="session")
-def shared_server(tmp_path_factory):
-    """A real server with default settings."""
+def shared_log(tmp_path_factory):
     log = tmp_path_factory.mktemp("shared") / "server.log"
-    with log.open("a") as file, launch(log=file) as server, Api(server.url) as client:
-        client.url, client.log = server.url, log
-        yield client
+    log.touch()
+    return log
+
+
+@pytest.fixture(scope="session")
+def shared(shared_log):
+    """The one server with these flags, for all tests that neither harm it nor need it empty."""
+    with ExitStack() as stack:
+        yield cache(partial(connect, stack, shared_log))
+
+
+@pytest.fixture(scope="session")
+def shared_server(shared):
+    return shared()
 
 
 @pytest.fixture(scope="session")
@@ -63,10 +82,10 @@ def flipgames_url(shared_server):
 
 @pytest.fixture(autouse=True)
 def _check_shared_log(request):
-    if "shared_server" not in request.fixturenames:
+    if "shared_log" not in request.fixturenames:
         yield
         return
-    log = request.getfixturevalue("shared_server").log
+    log = request.getfixturevalue("shared_log")
     start = len(log.read_text())
     yield
     check_log(log, start)
@@ -74,20 +93,11 @@ def _check_shared_log(request):
 
 @pytest.fixture
 def serve(request, tmp_path):
-    """Start a real server with these flags. Its client also has its `process` and `log`."""
+    """Start a server for this test alone."""
     log = tmp_path / "server.log"
     log.touch()
     with ExitStack() as stack:
-
-        def start(*flags):
-            server = stack.enter_context(
-                launch(*map(str, flags), log=stack.enter_context(log.open("a")))
-            )
-            client = stack.enter_context(Api(server.url))
-            client.url, client.process, client.log = server.url, server.process, log
-            return client
-
-        yield start
+        yield partial(connect, stack, log)
     if not request.node.get_closest_marker("logs_a_traceback"):
         check_log(log)
 
@@ -118,11 +128,22 @@ def any_store(request, tmp_path):
     return _store_url(request, tmp_path)
 
 
-@pytest.fixture
-def two_servers(serve, any_store):
+@pytest.fixture(scope="session")
+def shared_redis(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture(params=["memory", "sqlite", "redis"])
+def two_servers(request, shared, shared_log):
     """Two that share a store. Memory cannot be shared, so there both are the same one."""
-    first = serve("--store", any_store)
-    return first, first if any_store == "memory" else serve("--store", any_store)
+    if request.param == "memory":
+        return shared(), shared()
+    url = f"sqlite:///{shared_log.with_name('games.db')}"
+    if request.param == "redis":
+        url = request.getfixturevalue("shared_redis").url
+    # The extra flag changes nothing, but makes the second a server of its own.
+    return shared("--store", url), shared("--store", url, "--log-format", "text")
 
 
 @pytest.fixture(params=["sqlite", "redis"])

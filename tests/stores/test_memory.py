@@ -26,7 +26,7 @@ from tests.support.samples import ENDLESS, GAP, GRAVITY, MIRROR, WORST, campaign
 
 pytestmark = pytest.mark.anyio
 
-BUDGET = 2 * 1024 * 1024
+BUDGET = 1024 * 1024
 TALL = {
     "start": [f"{x}." for x in "ABCDEFGH"] + [".."] * 8,
     "goal": [".."] * 8 + [f".{x}" for x in "ABCDEFGH"],
@@ -108,7 +108,7 @@ def traced():
 
 @pytest.mark.parametrize("fill", FILLERS.values(), ids=FILLERS)
 async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fill):
-    player = await backend("memory", memory_budget=2)
+    player = await backend("memory", memory_budget=1)
     tracemalloc.start()
     try:
         before = traced()

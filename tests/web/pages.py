@@ -58,3 +58,24 @@ def open_file(page, label, path):
     with page.expect_file_chooser() as chooser:
         button(page, label).click()
     chooser.value.set_files(path)
+
+
+def boxes(locator):
+    """Where each match is. Asking for one at a time takes a hundred times as long."""
+    return locator.evaluate_all("all => all.map((one) => one.getBoundingClientRect().toJSON())")
+
+
+_CENTRE = """(name) => {
+  const found = [...document.querySelectorAll("button:enabled")].find(
+    (one) => one.checkVisibility() && (one.ariaLabel ?? one.textContent).startsWith(name));
+  const box = found?.getBoundingClientRect();
+  const centre = box && [box.x + box.width / 2, box.y + box.height / 2];
+  return centre && found.contains(document.elementFromPoint(...centre)) && centre;
+}"""
+
+
+def click(page, name):
+    """A real click, in a third of the time of Playwright's own, on a button that stands still."""
+    page.mouse.click(
+        *page.evaluate(_CENTRE, name) or page.wait_for_function(_CENTRE, arg=name).json_value()
+    )

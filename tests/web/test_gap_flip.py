@@ -6,12 +6,23 @@ from playwright.sync_api import expect
 
 from tests.support.processes import free_port
 from tests.support.samples import ENDLESS, P, campaign, save_of
-from tests.web.pages import button, only_chromium, open_file, press, says, session_of, visit, warns
+from tests.web.pages import (
+    button,
+    click,
+    only_chromium,
+    open_file,
+    press,
+    says,
+    session_of,
+    visit,
+    warns,
+)
 
 GHOST = re.compile("^Flip . to")
 
 
 def test_the_campaign_by_clicking(page, api):
+    page.emulate_media(reduced_motion="reduce")
     page.goto(f"{api.base_url}/play/")
     button(page, "Play the campaign").last.click()
     for number, room in enumerate(campaign("gap-flip"), start=1):
@@ -20,9 +31,9 @@ def test_the_campaign_by_clicking(page, api):
         for moves, flip in enumerate(
             api.get(f"{session_of(page)}/hint").json()["actions"], start=1
         ):
-            button(page, re.compile(f"^Token {flip['token']}")).click()
-            button(page, f"{flip['axis'].title()} Flip").click()
-            button(page, GHOST).click()
+            click(page, f"Token {flip['token']}")
+            click(page, f"{flip['axis'].title()} Flip")
+            click(page, f"Flip {flip['token']} to")
             expect(page.locator(".moves")).to_have_text(str(moves))
         expect(page.locator(".par")).to_have_text(str(moves))
         button(page, "Finish" if number == 10 else "Next room").click()

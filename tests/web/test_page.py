@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support.processes import node_modules
 from tests.support.samples import MIRROR, ROOT, WORST, G, P, campaign
 from tests.support.streams import events
-from tests.web.pages import button, only_chromium, press, says, session_of, visit, warns
+from tests.web.pages import boxes, button, only_chromium, press, says, session_of, visit, warns
 
 NAME = '<img src=x onerror="throw 1">' + "W" * 51
 
@@ -59,7 +59,7 @@ def test_at_390_px_nothing_overflows_and_every_button_is_44_px_high(page, api):
     page.set_viewport_size({"width": 390, "height": 844})
     for _ in screens(page, api):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        heights = [one.bounding_box()["height"] for one in page.locator("button:visible").all()]
+        heights = [box["height"] for box in boxes(page.locator("button:visible"))]
         assert min(heights) >= 44
         assert page.locator("main img").count() == 0
 
@@ -74,12 +74,12 @@ def test_the_board_and_its_controls_are_in_view_together_and_never_move(page, ap
     ]:
         visit(page, api, session)
         controls = page.locator(".controls button, .tools button")
-        places = [one.bounding_box() for one in controls.all()]
+        places = boxes(controls)
         for some in keys:
             said = page.get_by_role("status").text_content()
             press(page, some)
             expect(page.get_by_role("status")).not_to_have_text(said)
-            assert [one.bounding_box() for one in controls.all()] == places
+            assert boxes(controls) == places
         for part in page.locator(f"{board}, .message, .controls button").all():
             expect(part).to_be_in_viewport(ratio=0.99)
         assert page.evaluate("document.documentElement.scrollWidth") <= width

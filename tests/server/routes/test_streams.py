@@ -74,8 +74,8 @@ def test_a_socket_plays_and_survives_bad_frames(api):
         assert (reply["outcome"], reply["session"]["version"]) == ("restarted", 2)
 
 
-def test_two_busy_sockets_get_every_reply_in_order_and_versions_never_fall(serve, any_store):
-    api = serve("--store", any_store)
+def test_two_busy_sockets_get_every_reply_in_order_and_versions_never_fall(two_servers):
+    api = two_servers[0]
     session = api.new(P, levels=[ENDLESS])
     with socket(api, session) as one, socket(api, session) as two:
         for number in range(50):

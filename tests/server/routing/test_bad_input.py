@@ -181,8 +181,8 @@ def test_an_unknown_path_is_a_problem(api, path):
     refused(api.get(path), "not_found")
 
 
-def test_an_odd_id_is_not_found_on_any_store(serve, any_store):
-    api = serve("--store", any_store)
+def test_an_odd_id_is_not_found_on_any_store(two_servers):
+    api = two_servers[0]
     for odd in "%00", "%ff", "*", "%7D", "'", "x" * 5000:
         refused(api.get(f"{G}/sessions/{odd}"), "session_not_found")
 
