@@ -1,7 +1,5 @@
 """A run and its steps in JSON and in words."""
 
-from functools import lru_cache
-
 from flipgames.engine.game import View
 from flipgames.games.gap_flip.actions import FLIPS, NEXT_ROOM, PUBLISHED, UNDO
 from flipgames.games.gap_flip.dicts import CellDict, EffectDict, SpanDict, StateDict, TokenDict
@@ -21,11 +19,6 @@ _POINTS = [CellDict(x=x, y=y) for x, y in map(x_and_y, _CELLS)]
 _IN_WORDS = [f"({x}, {y})" for x, y in map(x_and_y, _CELLS)]
 _SPANS = [
     [SpanDict(first=first, last=last) for last in range(MAX_SIDE)] for first in range(MAX_SIDE)
-]
-# For each cell, those in its row and its column.
-_LINES = [
-    frozenset([*_CELLS[cell - cell % DOWN :][:DOWN], *_CELLS[cell % DOWN :: DOWN]])
-    for cell in _CELLS
 ]
 
 _MESSAGES: dict[Outcome, str] = {
@@ -50,11 +43,31 @@ def describe(run: Run) -> View:
     moving: list[str] = []
     matched = 0
     for index, cell in enumerate(cells):
-        in_line = _LINES[cell].intersection(cells)
-        token, flips = _token(room.floor, room.letters[index], cell, room.goal[index], in_line)
-        tokens.append(token)
-        moving += flips
-        matched += token["matched"]
+        letter, goal = room.letters[index], room.goal[index]
+        left, right, across = corridor(room.floor, cells, cell, ACROSS)
+        above, below, down = corridor(room.floor, cells, cell, DOWN)
+        tokens.append(
+            {
+                "id": letter,
+                "color": COLORS[letter],
+                "position": _POINTS[cell],
+                "goal": _POINTS[goal],
+                "matched": cell == goal,
+                "flips": {
+                    "horizontal": _POINTS[across] if across != cell else None,
+                    "vertical": _POINTS[down] if down != cell else None,
+                },
+                "corridors": {
+                    "horizontal": _SPANS[(left + 1) % DOWN][(right - 1) % DOWN],
+                    "vertical": _SPANS[above // DOWN][below // DOWN - 2],
+                },
+            }
+        )
+        if across != cell:
+            moving.append(f"{letter} h")
+        if down != cell:
+            moving.append(f"{letter} v")
+        matched += cell == goal
 
     legal = legal_actions(run, moving)
     state: StateDict = {
@@ -71,34 +84,6 @@ def describe(run: Run) -> View:
         "can_undo": UNDO in legal,
     }
     return View(state, [*map(PUBLISHED.get, legal)], _status_text(run, status, matched))
-
-
-@lru_cache(4096)
-def _token(
-    floor: bytes, letter: str, cell: int, goal: int, in_line: frozenset[int]
-) -> tuple[TokenDict, list[str]]:
-    """A token, and those of its flips that move it.
-
-    Only the tokens in its row and column matter, so a flip leaves most others as they were.
-    """
-    left, right, across = corridor(floor, in_line, cell, ACROSS)
-    above, below, down = corridor(floor, in_line, cell, DOWN)
-    token: TokenDict = {
-        "id": letter,
-        "color": COLORS[letter],
-        "position": _POINTS[cell],
-        "goal": _POINTS[goal],
-        "matched": cell == goal,
-        "flips": {
-            "horizontal": _POINTS[across] if across != cell else None,
-            "vertical": _POINTS[down] if down != cell else None,
-        },
-        "corridors": {
-            "horizontal": _SPANS[(left + 1) % DOWN][(right - 1) % DOWN],
-            "vertical": _SPANS[above // DOWN][below // DOWN - 2],
-        },
-    }
-    return token, [f"{letter} {axis}" for axis, to in (("h", across), ("v", down)) if to != cell]
 
 
 def _status_text(run: Run, status: Status, matched: int) -> str:
