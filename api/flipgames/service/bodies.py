@@ -45,7 +45,8 @@ def _read(model: type[Input], data: bytes, route: str | None) -> Body:
     return Body(validated, fingerprint_of(route, document) if route else b"")
 
 
-# A game has few different moves, and models are immutable.
+# A game has few different moves, so even varied play repeats its bodies. A model is immutable, so
+# one can serve them all.
 _read_short = lru_cache(1024)(_read)
 
 

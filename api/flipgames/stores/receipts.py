@@ -1,10 +1,11 @@
 """What a session remembers of requests that had an idempotency key.
 
 A receipt keeps the first answer itself, so a retry gets the same bytes even after a load or from a
-later release. A session's answers differ from each other in very few places, and least of all from
-the one before. So they are deflated in short chains: the first of a chain with the session's first
-keyed answer as zlib's dictionary, and each other with the answer before it. That leaves about a
-twentieth.
+later release. A session's answers differ from each other in very few places, so each is deflated
+with the session's first keyed answer as zlib's dictionary. That leaves about a tenth.
+
+Release 1.1 also wrote chained receipts, whose dictionary is the answer before them. Those are
+still read.
 
 How keys, fingerprints and answers are packed here is part of the stored format.
 """
@@ -18,10 +19,8 @@ from itertools import islice
 from flipgames.engine.value import Value, replace
 
 REMEMBERED_KEYS = 256
-# A longer chain would be smaller, but all of it must be inflated to add to it.
-_CHAIN = 4
-MAX_RECEIPTS = REMEMBERED_KEYS + _CHAIN - 1
-"""The oldest key that is remembered may need the rest of its chain."""
+MAX_RECEIPTS = REMEMBERED_KEYS + 3
+"""If the oldest remembered receipt is chained, reading it takes up to three older ones."""
 _MAX_UNPACKED = 16
 KEY_BYTES = 8
 FINGERPRINT_BYTES = 8
@@ -29,7 +28,7 @@ FINGERPRINT_BYTES = 8
 _ENTRY = struct.Struct(f"={KEY_BYTES}sI?")
 """A receipt's key, the length of its content, and whether it is chained."""
 
-# Every answer ends with the session, and this holds the largest one.
+# The dictionary is the end of an answer, where the session is. The largest session fits in this.
 _DICTIONARY_BYTES = 4096
 # These are the level, the method, the window and the memory. A negative window leaves out zlib's
 # header, and small settings make a compressor cheap to set up.
@@ -39,7 +38,8 @@ _DEFLATE = (3, zlib.DEFLATED, -13, 4)
 def unquote_key(text: str) -> str:
     """An idempotency key without the quotes that the IETF draft puts around it.
 
-    Doing this twice changes nothing more, so it is safe on stored keys, which may have quotes.
+    Unquoting a key twice gives the same as doing it once. So it is safe on keys from a store,
+    where release 1.0 left the quotes on.
     """
     inner = text[1:-1]
     return inner if text == f'"{inner}"' and inner and inner == inner.strip(' "') else text
@@ -75,7 +75,7 @@ class Receipt(Value):
         return self.content.startswith(key.fingerprint)
 
     def answer(self, dictionary: bytes) -> bytes:
-        """An answer that was deflated with no dictionary inflates with any."""
+        """The first answer. If it was deflated with no dictionary, `dictionary` is ignored."""
         return _inflate(self.content[FINGERPRINT_BYTES:], dictionary)
 
 
@@ -83,9 +83,9 @@ class Receipts(Value):
     """A session's receipts. The most recent lie end to end, oldest first, to save memory."""
 
     creation: Receipt | None = None
-    """That of the request that made the session. Later keys never push it out."""
+    """The receipt of the request that made the session. Later keys never push it out."""
     packed_dictionary: bytes = b""
-    """It is deflated itself, and never changes once it is set."""
+    """The dictionary for its answers, itself deflated. It never changes once it is set."""
     entries: bytes = b""
     contents: bytes = b""
     unpacked: tuple[tuple[Key, bytes], ...] = ()
@@ -109,7 +109,8 @@ class Receipts(Value):
                 return self.packed().find(key)
         count = REMEMBERED_KEYS - len(self.unpacked)
         remembered = self.entries[-count * _ENTRY.size :]
-        if key.digest in remembered:  # It is nearly always absent, and this is quick to say so.
+        # Most keys are new, and a search of the raw bytes shows that without unpacking an entry.
+        if key.digest in remembered:
             for age, receipt in enumerate(islice(self._newest_first(), count)):
                 if receipt.key == key.digest:
                     earlier = self._chain(skip=age)[1:]
@@ -124,13 +125,9 @@ class Receipts(Value):
         if not self.unpacked:
             return self
         receipts = self if self.packed_dictionary else self._with_dictionary(self.unpacked[0][1])
-        first, chain = receipts.dictionary, self._chain()
-        length = len(chain) % _CHAIN
-        before = _dictionary_after(first, chain) if length else first
+        dictionary = receipts.dictionary
         for key, answer in self.unpacked:
-            content = key.fingerprint + _deflate(answer, before if length else first)
-            receipts = receipts.add(Receipt(key.digest, content, is_chained=length > 0))
-            before, length = answer[-_DICTIONARY_BYTES:], (length + 1) % _CHAIN
+            receipts = receipts.add(Receipt.of(key, answer, dictionary))
         return receipts
 
     def add(self, receipt: Receipt) -> "Receipts":
@@ -147,8 +144,8 @@ class Receipts(Value):
             yield Receipt(key, self.contents[end - length : end], is_chained)
             end -= length
 
-    def _chain(self, skip: int = 0) -> list[Receipt]:
-        """From the newest receipt but `skip`, back to the start of its chain."""
+    def _chain(self, skip: int) -> list[Receipt]:
+        """The receipt that has `skip` newer ones, and then the older ones of its chain."""
         chain = []
         for receipt in islice(self._newest_first(), skip, None):
             chain.append(receipt)
