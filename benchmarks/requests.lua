@@ -1,7 +1,8 @@
 -- For wrk: post the lines of a file ("PATH BODY") in turn, with a pause in ms if one is given.
 -- With a third argument, each request has an Idempotency-Key that starts with it.
 
-local prepared, index, pause, keys, sent = {}, 0, 0, nil, 0
+-- wrk asks for one request that it never sends, so the turn starts one before the first line.
+local prepared, index, pause, keys, sent = {}, -1, 0, nil, 0
 
 function init(args)
   for line in io.lines(args[1]) do

@@ -1,7 +1,7 @@
 """Varied play: seeded random walks in the standard suite's rooms, so that no cache flatters us."""
 
 from collections.abc import Sequence
-from itertools import cycle, islice
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -10,14 +10,12 @@ import httpx
 from benchmarks.load import Requests
 from benchmarks.servers import Server
 from benchmarks.workloads import GAME
-from flipgames.engine.game import Level
-from flipgames.engine.levels import make_pack
+from flipgames.engine.levels import read_pack
 from flipgames.files.suites import read_suite
 from flipgames.games import game_named
 
 _GAP_FLIP = game_named("gap-flip")
-_ROOMS = cycle(read_suite(_GAP_FLIP, "standard-v1"))
-_RANDOM = Random(0)
+_ROOMS = read_suite(_GAP_FLIP, "standard-v1")
 
 
 class Walk(NamedTuple):
@@ -32,21 +30,24 @@ class Walk(NamedTuple):
 
 
 def new_walks(server: Server, number: int, length: int) -> list[Walk]:
-    """Each call goes on to further rooms, and takes other turns."""
+    """The walks take the rooms in turn, and no two take the same way."""
     walks = []
     with httpx.Client(base_url=server.url, timeout=60) as http:
-        for room in islice(_ROOMS, number):
+        for seed in range(number):
+            room = _ROOMS[seed * 37 % len(_ROOMS)]  # So a few walks have every difficulty.
             body = {"levels": [room.model_dump(exclude_none=True)]}
             session = http.post(f"{GAME}/sessions", json=body).headers["location"]
-            flips = _flips_from(room, length // 2)
+            flips = _flips_from(room.model_dump_json(), length // 2, seed)
             walks.append(Walk(session, [*flips, *reversed(flips)]))  # A flip undoes itself.
     return walks
 
 
-def _flips_from(room: Level, length: int) -> list[str]:
-    run, flips = _GAP_FLIP.start(make_pack(_GAP_FLIP, [room])), list[str]()
+@cache
+def _flips_from(room: str, length: int, seed: int) -> list[str]:
+    run, flips = _GAP_FLIP.start(read_pack(_GAP_FLIP, f"[{room}]".encode())), list[str]()
+    random = Random(seed)
     while len(flips) < length:
-        action = _RANDOM.choice(_GAP_FLIP.legal_actions(run))
+        action = random.choice(_GAP_FLIP.legal_actions(run))
         after, outcome = _GAP_FLIP.reduce(run, action)
         if outcome == "flipped":
             run = after
