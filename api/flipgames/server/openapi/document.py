@@ -1,12 +1,8 @@
-"""The OpenAPI document: what FastAPI generates, and what it cannot know."""
+"""The OpenAPI document: every operation, and the schemas that they use."""
 
 from collections.abc import Sequence
 
-from fastapi import FastAPI, Response
-from fastapi.openapi.utils import get_openapi
-from fastapi.responses import JSONResponse
-from fastapi.routing import APIRoute
-from starlette.routing import BaseRoute
+from fastapi import FastAPI
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
@@ -20,9 +16,9 @@ from flipgames.server.openapi.operations import describe
 from flipgames.server.routing.route import OperationRoute
 
 _DESCRIPTION = """\
-Two deterministic puzzle games over JSON.
+Deterministic puzzle games over JSON.
 
-1. Open **Start a session** under either game, and press *Try it out* and *Execute*.
+1. Open **Start a session** under a game, and press *Try it out* and *Execute*.
 2. Copy the answer's `id` into **Play an action**, and send one of its `legal_actions`.
 
 What holds everywhere:
@@ -43,60 +39,35 @@ _API_KEY = {
 
 
 def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExamples) -> Json:
-    document = get_openapi(
-        title="flipgames",
-        version=__version__,
-        description=_DESCRIPTION,
-        routes=[*map(_as_fastapi_route, app.routes)],
-        tags=[{"name": game.title, "description": " ".join(game.summary)} for game in games],
-        servers=[{"url": "/"}],
-        separate_input_output_schemas=False,
-    )
-    document["paths"] = dict(sorted(document["paths"].items(), key=_place_for_a_newcomer))
-    document["components"]["securitySchemes"] = {"apiKey": _API_KEY}
-    document["security"] = []  # An operation needs no key unless it says so.
-    problems = examples["problems"] | examples["conflicts"]
-    document["components"]["examples"] = {name: {"value": one} for name, one in problems.items()}
-    schemas = document["components"]["schemas"]
-    for route in app.routes:
-        if isinstance(route, OperationRoute):
-            operation = route.operation
-            methods, method = document["paths"][operation.path], operation.method.lower()
-            methods[method] = describe(operation, methods[method], examples)
-            for model in filter(None, (operation.body, operation.conflict)):
+    paths: Json = {}
+    schemas: Json = {}
+    operations = [route.operation for route in app.routes if isinstance(route, OperationRoute)]
+    for operation in operations:
+        methods = paths.setdefault(operation.path, {})
+        methods[operation.method.lower()] = describe(operation, examples)
+        for model in operation.answer, operation.body, operation.conflict, Problem:
+            if model and model.__name__ not in schemas:
                 add_schema(schemas, model.__name__, model)
-    add_schema(schemas, "Problem", Problem)
     for game in games:
         models = api_models(game)
         add_schema(schemas, f"{models.prefix}ClientFrame", models.client_frame)
         add_schema(schemas, f"{models.prefix}ServerFrame", models.server_frame)
-
-        _add_links(document["paths"], game_path(game))
-    document["components"]["schemas"] = dict(sorted(schemas.items()))
+        _add_links(paths, game_path(game))
     drop_field_titles(schemas)
-    return document
-
-
-def _as_fastapi_route(route: BaseRoute) -> BaseRoute:
-    """FastAPI describes only its own kind of route. They are slow to make, so none serves."""
-    if not isinstance(route, OperationRoute):
-        return route
-    operation, model = route.operation, route.operation.answer
-    summary, _, description = operation.docstring.partition("\n\n")
-    return APIRoute(
-        operation.path,
-        lambda: None,
-        methods=[operation.method],
-        name=operation.id,
-        operation_id=operation.id,
-        summary=summary.rstrip("."),
-        description=description or summary,
-        tags=[operation.tag],
-        status_code=operation.status,
-        response_model=model,
-        response_class=JSONResponse if model else Response,
-        response_description=(model.__doc__ if model else None) or "Done.",
-    )
+    problems = examples["problems"] | examples["conflicts"]
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "flipgames", "description": _DESCRIPTION, "version": __version__},
+        "servers": [{"url": "/"}],
+        "paths": dict(sorted(paths.items(), key=_place_for_a_newcomer)),
+        "components": {
+            "schemas": dict(sorted(schemas.items())),
+            "securitySchemes": {"apiKey": _API_KEY},
+            "examples": {name: {"value": one} for name, one in problems.items()},
+        },
+        "tags": [{"name": game.title, "description": " ".join(game.summary)} for game in games],
+        "security": [],  # An operation needs no key unless it says so.
+    }
 
 
 def _place_for_a_newcomer(path_and_operations: tuple[str, Json]) -> int:

@@ -1,4 +1,4 @@
-"""What an operation's declaration adds to the description that FastAPI gives its route."""
+"""An operation's part of the OpenAPI document."""
 
 from flipgames.contract.paths import with_id
 from flipgames.contract.problems import MEDIA_TYPE, Problem
@@ -24,9 +24,12 @@ _RETRY_AFTER = {
 }
 
 
-def describe(operation: Operation, generated: Json, examples: RecordedExamples) -> Json:
-    responses = generated["responses"] | _problems(operation, examples)
-    success = responses[str(operation.status)]
+def describe(operation: Operation, examples: RecordedExamples) -> Json:
+    summary, _, description = operation.docstring.partition("\n\n")
+    success: Json = {"description": "Done."}
+    if model := operation.answer:
+        content = {"application/json": {"schema": schema_ref(model.__name__)}}
+        success = {"description": model.__doc__, "content": content}
     if operation.content:
         success["content"] = {kind: {"schema": one} for kind, one in operation.content.items()}
     for media_type, answer in examples["answers"].get(operation.id, {}).items():
@@ -35,14 +38,18 @@ def describe(operation: Operation, generated: Json, examples: RecordedExamples) 
     if operation.location:
         path = with_id(operation.location, SESSION_ID)
         success["headers"] = {"Location": {**_LOCATION, "example": path}}
-    parts = {
+    parts: Json = {
+        "tags": [operation.tag],
+        "summary": summary.rstrip("."),
+        "description": description or summary,
+        "operationId": operation.id,
         "parameters": _parameters(operation),
         "requestBody": _request_body(operation),
-        "responses": responses,
+        "responses": {str(operation.status): success} | _problems(operation, examples),
         # `{}` allows a request with no key, since a server need not have one.
         "security": [{}, {"apiKey": []}] if operation.needs_api_key else None,
     }
-    return generated | {name: part for name, part in parts.items() if part}
+    return {name: part for name, part in parts.items() if part}
 
 
 def _parameters(operation: Operation) -> list[Json]:
