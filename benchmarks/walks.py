@@ -11,8 +11,8 @@ from benchmarks.load import Requests
 from benchmarks.servers import Server
 from benchmarks.workloads import GAME
 from flipgames.engine.levels import read_pack
+from flipgames.files.installed import game_named
 from flipgames.files.suites import read_suite
-from flipgames.games import game_named
 
 _GAP_FLIP = game_named("gap-flip")
 _ROOMS = read_suite(_GAP_FLIP, "standard-v1")

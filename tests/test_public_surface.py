@@ -15,6 +15,7 @@ NAMES = {
     "flipgames.agents": "read_reply",
     "flipgames.client": "ApiError AsyncClient Client",
     "flipgames.gym": "GapFlipEnv GravityFlipEnv",
+    "flipgames.puzzle": "Cell Level Puzzle SeededRandom State Status",
     "flipgames.server": "Settings create_app",
     "flipgames.sim": "Position start",
     "flipgames.testing": "flipgames_url live_server",

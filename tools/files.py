@@ -6,11 +6,12 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.games import GAMES
-from flipgames.server.app import create_app
+from flipgames.server.app import app_for
 from flipgames.server.openapi.asyncapi import build_asyncapi
 from flipgames.server.openapi.components import standalone_schema
 from flipgames.server.openapi.document import build_openapi
 from flipgames.server.openapi.sdk import build_sdk_openapi
+from flipgames.service.settings import Settings
 from tools.recording import record_examples
 from tools.saves import named_saves
 from tools.transcripts.files import transcript_files
@@ -19,7 +20,7 @@ from tools.vectors import generator_vectors
 
 def published_files() -> dict[str, str]:
     """The text of each file, by its path."""
-    app = create_app()
+    app = app_for(GAMES, Settings())
     examples = record_examples(app)
     openapi = build_openapi(app, GAMES, examples)
     documents: dict[str, object] = {

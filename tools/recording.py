@@ -28,7 +28,8 @@ _KEY = "key"
 def record_examples(app: FastAPI) -> RecordedExamples:
     operations = [route.operation for route in app.routes if isinstance(route, OperationRoute)]
     examples: RecordedExamples = {"answers": {}, "conflicts": {}, "problems": {}}
-    with live_server() as url, open_http(url, None, 60) as http, Client(url) as client:
+    built_in = ("--game", ",".join(game.id for game in GAMES))
+    with live_server(*built_in) as url, open_http(url, None, 60) as http, Client(url) as client:
         # The server's own operations come first, while its metrics are still at zero.
         for operation in sorted(operations, key=lambda one: one.path.startswith("/v1/")):
             game = next((one for one in GAMES if operation.path.startswith(game_path(one))), None)

@@ -6,9 +6,16 @@ from typing import Any
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Difficulty, Run, Status
 from flipgames.engine.levels import generate_levels, make_pack
-from flipgames.files.arguments import File, LevelsOrFile, generate_request, levels_in, run_in
-from flipgames.files.reading import read_campaigns
-from flipgames.games import game_named
+from flipgames.files.arguments import (
+    File,
+    LevelsOrFile,
+    generate_request,
+    levels_in,
+    naming_the_cause,
+    run_in,
+)
+from flipgames.files.installed import game_named
+from flipgames.files.reading import campaign_of
 
 __all__ = ["Position", "start"]
 
@@ -74,7 +81,10 @@ def start(
         chosen = levels_in(game, levels)
     elif is_generated:
         request = generate_request(0 if seed is None else seed, difficulty)
-        chosen = generate_levels(game, request.seed, request.difficulty or DEFAULT_DIFFICULTY, 1)
+        with naming_the_cause():
+            chosen = generate_levels(
+                game, request.seed, request.difficulty or DEFAULT_DIFFICULTY, 1
+            )
     else:
-        chosen = read_campaigns([game], None)[game.id]
+        chosen = campaign_of(game)
     return Position(game, game.start(make_pack(game, chosen)))

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flipgames.agents import read_reply
-from flipgames.games import GAMES, game_named
+from flipgames.files.installed import game_named
+from flipgames.games import GAMES
 
 FLIP = '{"type": "flip", "token": "A", "axis": "horizontal"}'
 GAP = {

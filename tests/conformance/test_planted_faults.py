@@ -6,12 +6,15 @@ import pytest
 from flipgames.conformance.checks import Choice, run_checks
 from flipgames.conformance.probes import probes
 from flipgames.conformance.transcripts.playing import transcripts_in
+from flipgames.games import GAMES
 from tests.conformance.faulty_proxy import Faithful, faulty_proxy
 from tests.conformance.planted import FAULTS
 from tests.support.processes import flipgames, need, run
 from tests.support.samples import ROOT
 
-CHECKS = {one.name: one for one in transcripts_in(ROOT / "schemas" / "transcripts") + probes(0)}
+CHECKS = {
+    one.name: one for one in transcripts_in(ROOT / "schemas" / "transcripts") + probes(GAMES, 0)
+}
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""What must hold for any game. A new game joins by being in GAMES."""
+"""What must hold for any game. Lights Out stands for those that authors write."""
 
 import pickle
 from typing import get_args
@@ -6,6 +6,7 @@ from typing import get_args
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lights_out import LightsOut
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
@@ -17,12 +18,14 @@ from flipgames.engine.runs import RESTART, play, repeat_changes
 from flipgames.engine.saves import restore, write_save
 from flipgames.errors.refusal import Refusal
 from flipgames.games import GAMES
+from flipgames.games.authored import authored
 from flipgames.service import turns, views
 from tests.support.samples import after
 from tests.support.strategies import json_values
-from tests.support.toy import Tally
 
-pytestmark = pytest.mark.parametrize("game", [*GAMES, Tally()], ids=lambda game: game.id)
+pytestmark = pytest.mark.parametrize(
+    "game", [*GAMES, authored(LightsOut)], ids=lambda game: game.id
+)
 
 SEEDS = st.integers(0, 5)
 CHOICES = st.lists(st.integers(0, 99), max_size=60)
@@ -48,7 +51,10 @@ def test_each_step_is_pure_and_keeps_to_the_published_models(game, seed, choices
         turn = turns.act(value, game, run)
         answer = to_jsonable_python(turn.answer(views.session(game, "id", turn.run, 0)))
         assert answer["session"]["state"]["status"] == turn.run.status
-        assert api_models(game).result.model_validate(answer).model_dump(by_alias=True) == answer
+        assert (
+            api_models(game).result.model_validate(answer).model_dump(mode="json", by_alias=True)
+            == answer
+        )
         assert answer["changed"] == game.outcomes[answer["outcome"]] == (turn.run != run)
         assert answer["changed"] == (answer["effect"] is not None)
         assert answer["message"].endswith(".")
@@ -145,9 +151,9 @@ def test_progress_gives_each_level_the_moves_that_were_made_while_it_was_played(
     run, step = play(game, start, values)[0], start
     moves = [0] * run.level
     for action in run.history:
-        moves[step.level - 1] += action not in ("next-room", "finish")
+        moves[step.level - 1] += action not in ("next-room", "finish", "next-level")
         step = after(game, step, action)
-    assert game.moves_by_level(run) == moves
+    assert [*game.moves_by_level(run)] == moves
 
 
 def test_a_generated_levels_par_is_the_length_of_its_shortest_solution(game):

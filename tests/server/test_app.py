@@ -1,17 +1,9 @@
-import json
 from contextlib import ExitStack
 
-import httpx
-
-from flipgames.cli.local import in_process
-from flipgames.games import GAMES
-from flipgames.server.app import app_for
-from flipgames.service.settings import Settings
 from tests.support.api import eventually, refused
 from tests.support.processes import workers_of
 from tests.support.samples import ENDLESS, P
 from tests.support.streams import socket
-from tests.support.toy import Tally
 
 
 def test_metrics_add_up_over_workers_and_forget_a_dead_ones_streams(serve, shared_store):
@@ -43,25 +35,3 @@ def test_the_front_end_can_be_turned_off(serve, api):
     headless = serve("--no-play")
     refused(headless.get("/play/"), "not_found")
     assert headless.get("/", follow_redirects=True).url.path == "/docs"
-
-
-def test_a_third_game_needs_no_edit_to_routes_or_stores(any_store, tmp_path):
-    (tmp_path / "tally.json").write_text(json.dumps({"levels": [{"target": 3}]}))
-    app = app_for([*GAMES, Tally()], Settings(store=any_store, levels=tmp_path))
-    with (
-        in_process(app) as transport,
-        httpx.Client(base_url="http://test", transport=transport) as http,
-    ):
-        assert http.get("/v1/games").json()["games"][-1]["url"] == "/v1/games/tally"
-        session = http.post("/v1/games/tally/sessions").headers["location"]
-        assert http.post(f"{session}/actions", json={"action": "count"}).json()["effect"] == {
-            "total": 1
-        }
-        save, hint = http.get(f"{session}/save").json(), http.get(f"{session}/hint").json()
-        ended = http.post(f"{session}/batch", json={"actions": hint["actions"]}).json()
-        assert ended["session"]["state"] == {"status": "completed", "left": 0}
-        assert (
-            http.post(f"{session}/load", json={"save": save}).json()["session"]["state"]["left"]
-            == 2
-        )
-        assert "TallyResult" in http.get("/openapi.json").json()["components"]["schemas"]

@@ -1,10 +1,10 @@
 """Transcripts of the routes, which are the same for both games."""
 
-from flipgames.conformance.samples import UNSOLVABLE, campaign
 from flipgames.engine.fields import Json
 from flipgames.engine.game import DIFFICULTIES
 from flipgames.engine.levels import generate_levels
 from flipgames.games import GAMES as OFFERED
+from tools.samples import UNSOLVABLE, campaign
 from tools.transcripts.gap_oracle import GapOracle
 from tools.transcripts.gravity_oracle import GravityOracle
 from tools.transcripts.script import GAMES, A, F, Oracle, Script

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from flipgames.conformance.samples import ENDLESS, UNSOLVABLE, save_of
 from flipgames.engine.fields import Json
+from tools.samples import ENDLESS, UNSOLVABLE, save_of
 from tools.transcripts.gap_oracle import GapOracle
 from tools.transcripts.gravity_oracle import GravityOracle
 from tools.transcripts.script import CORRIDORS, ROOMS, A, F, Script

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from flipgames.conformance.samples import MIRROR, save_of
 from flipgames.engine.fields import Json
+from tools.samples import MIRROR, save_of
 from tools.transcripts.gap_oracle import GapOracle
 from tools.transcripts.gravity_oracle import GravityOracle
 

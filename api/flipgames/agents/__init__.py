@@ -1,7 +1,7 @@
 """Help for bots that are language models."""
 
 from flipgames.agents.replies import action_in
-from flipgames.games import game_named
+from flipgames.files.installed import game_named
 
 __all__ = ["read_reply"]
 

@@ -9,8 +9,20 @@ from importlib import import_module
 from flipgames import __version__
 from flipgames.cli.shared import say
 from flipgames.errors.fatal import FatalError
+from flipgames.errors.refusal import Refusal
 
-_COMMANDS = ("serve", "backup", "play", "solve", "levels", "eval", "verify", "mcp", "conform")
+_COMMANDS = (
+    "serve",
+    "backup",
+    "play",
+    "solve",
+    "levels",
+    "games",
+    "eval",
+    "verify",
+    "mcp",
+    "conform",
+)
 _MODULES = {"eval": "evaluate"}
 
 
@@ -30,7 +42,7 @@ def run(arguments: Sequence[str]) -> int:
     options = parser.parse_args(arguments)
     try:
         return int(options.run(options))
-    except (FatalError, OSError) as error:
+    except (FatalError, Refusal, OSError) as error:
         say(f"flipgames: {error}", sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -1,21 +1,28 @@
 """`flipgames conform`."""
 
 from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from textwrap import indent
 
 import httpx
 
-from flipgames.cli.shared import Commands, add_api_key, between, say, server_url
+from flipgames.cli.shared import Commands, add_api_key, add_games, between, say, server_url
 from flipgames.client.connecting import open_http
 from flipgames.conformance.checks import OPTIONAL_PARTS, Check, Choice, Verdict, run_checks
+from flipgames.conformance.contract import Contract
 from flipgames.conformance.junit import junit_xml
 from flipgames.conformance.probes import probes
 from flipgames.conformance.transcripts.playing import transcripts_in
 from flipgames.engine.fields import tidy_word
+from flipgames.engine.game import AnyGame
 from flipgames.errors.fatal import UsageError
+from flipgames.files.installed import installed_games
 from flipgames.files.shipped import shipped
+from flipgames.games import GAMES
+from flipgames.service.settings import Settings
 
 
 def add_to(commands: Commands) -> None:
@@ -23,6 +30,7 @@ def add_to(commands: Commands) -> None:
     add = parser.add_argument
     add("url", metavar="URL", type=server_url, help="the server, such as http://127.0.0.1:8000")
     add_api_key(parser)
+    add_games(parser, "both built-in ones, unless the server lists others that are installed here")
     add("--no-hints", action="store_true", help="expect the server to have hints turned off")
     parts = f"a part that the server lacks; repeatable: {', '.join(OPTIONAL_PARTS)}"
     add(
@@ -48,13 +56,14 @@ def _run(options: Namespace) -> int:
         *(["an API key"] if options.api_key else []),
     ]
     choice = Choice(offers, options.without, options.skip, options.api_key)
-    checks, verdicts = _checks(options), []
+    verdicts = []
     with open_http(options.url, options.api_key, timeout=60) as http:
         try:
             http.get("/healthz")
         except httpx.HTTPError as error:
             raise UsageError(f"No answer came from {options.url}: {error}") from None
-        for verdict in run_checks(http, checks, choice):
+        games = options.game or _games_on(http)
+        for verdict in run_checks(http, _checks(options, games), choice, _contract(games)):
             verdicts.append(verdict)
             say(_line(verdict))
     if options.junit:
@@ -67,11 +76,32 @@ def _run(options: Namespace) -> int:
     return 1 if failed else 0
 
 
-def _checks(options: Namespace) -> list[Check]:
+def _games_on(http: httpx.Client) -> Sequence[AnyGame]:
+    with suppress(httpx.HTTPError, LookupError, TypeError, ValueError):
+        listed = [game["id"] for game in http.get("/v1/games").json()["games"]]
+        games = [game for game in installed_games() if game.id in listed]
+        if not all(game.is_built_in for game in games):
+            return games
+    return GAMES
+
+
+def _contract(games: Sequence[AnyGame]) -> Contract:
+    """Another package's game is held to the contract that our own server would publish for it."""
+    if all(game.is_built_in for game in games):
+        return Contract()
+    from flipgames.server.app import app_for  # It is slow to import.
+
+    return Contract(app_for(games, Settings()).openapi())
+
+
+def _checks(options: Namespace, games: Sequence[AnyGame]) -> list[Check]:
     if options.transcripts:
         checks = transcripts_in(options.transcripts)
     else:
-        checks = transcripts_in(shipped("schemas") / "transcripts") + probes(options.seed)
+        folders = tuple(f"{game.id}/" for game in games)
+        transcripts = transcripts_in(shipped("schemas") / "transcripts")
+        checks = [one for one in transcripts if one.name.startswith(folders)]
+        checks += probes(games, options.seed)
     chosen = [one for one in checks if any(fnmatch(one.name, glob) for glob in options.only or "*")]
     if not chosen:
         raise UsageError(f"--only matches no check. Their names are like {checks[0].name}.")

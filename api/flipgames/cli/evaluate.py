@@ -15,10 +15,12 @@ from flipgames.cli.scores import score_table
 from flipgames.cli.shared import Commands, add_game, between, say
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES
-from flipgames.engine.levels import SUITE_SEEDS
+from flipgames.engine.levels import SUITE_SEEDS, check_generator, with_pars
 from flipgames.engine.prompts import PROMPT_VERSION
+from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.errors.fatal import UsageError
 from flipgames.files.reading import read_levels
+from flipgames.files.suites import suites_of
 from flipgames.scoring.episodes import BASELINES
 from flipgames.scoring.evaluation import evaluate
 from flipgames.scoring.judge import Episode
@@ -91,7 +93,14 @@ def _plan(options: Namespace) -> Plan:
         raise UsageError("Give only one of --suite, --levels, and --seeds with --difficulty.")
     if options.resume and not options.out:
         raise UsageError("--resume needs the --out folder of the run.")
-    levels = read_levels(options.levels, [options.game])[1] if options.levels else []
+    game = options.game
+    levels = read_levels(options.levels, [game])[1] if options.levels else []
+    if options.suite and options.suite not in suites_of(game):
+        raise UsageError(f"{game.title} has no suite {options.suite}.")
+    if options.seeds or options.difficulty:
+        check_generator(game)
+    if not (levels or game.has_generator):
+        levels = with_pars(game, game.campaign, DEFAULT_BUDGET)
     return Plan(
         game=options.game.id,
         rules_version=options.game.rules_version,

@@ -4,13 +4,22 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from flipgames.cli.shared import Commands, add_budget, add_game, add_seed, between, say, table
+from flipgames.cli.shared import (
+    Commands,
+    add_budget,
+    add_game,
+    add_games,
+    add_seed,
+    between,
+    say,
+    table,
+)
 from flipgames.engine.fields import MAX_LEVELS
 from flipgames.engine.game import DEFAULT_DIFFICULTY
 from flipgames.engine.levels import generate_levels, solve_levels
 from flipgames.errors.fatal import UsageError
+from flipgames.files.installed import installed_games
 from flipgames.files.reading import read_levels
-from flipgames.games import GAMES
 from flipgames.service.views import level_check
 
 
@@ -19,7 +28,8 @@ def add_to(commands: Commands) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
 
     check = actions.add_parser("check", help="report each level's solvability and par")
-    check.add_argument("file", metavar="FILE", type=Path, help="a level file of either game")
+    check.add_argument("file", metavar="FILE", type=Path, help="a level file")
+    add_games(check, "any that is installed")
     add_budget(check)
     check.set_defaults(run=_check)
 
@@ -32,7 +42,7 @@ def add_to(commands: Commands) -> None:
 
 
 def _check(options: Namespace) -> int:
-    game, levels = read_levels(options.file, GAMES)
+    game, levels = read_levels(options.file, options.game or installed_games())
     rows: list[list[object]] = [["level", "name", "status", "par", ""]]
     sound = True
     for number, level in enumerate(levels, start=1):

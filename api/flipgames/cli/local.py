@@ -8,7 +8,9 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from fastapi import FastAPI
 
 from flipgames.client import Client
-from flipgames.server import create_app
+from flipgames.engine.game import AnyGame
+from flipgames.server.app import app_for
+from flipgames.service.settings import Settings
 
 
 class _InProcess(httpx.BaseTransport):
@@ -32,6 +34,7 @@ def in_process(app: FastAPI) -> Iterator[httpx.BaseTransport]:
 
 
 @contextmanager
-def local_client() -> Iterator[Client]:
-    with in_process(create_app()) as transport, Client(transport=transport) as client:
+def local_client(game: AnyGame) -> Iterator[Client]:
+    app = app_for([game], Settings())
+    with in_process(app) as transport, Client(transport=transport) as client:
         yield client

@@ -45,7 +45,7 @@ def _connect(options: Namespace) -> AbstractContextManager[Client]:
         return Client(options.url, api_key=options.api_key)
     from flipgames.cli.local import local_client  # It is slow to import.
 
-    return local_client()
+    return local_client(options.game)
 
 
 def _typed_path(text: str) -> Path:

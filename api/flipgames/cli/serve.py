@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from flipgames.cli.shared import Commands, say
 from flipgames.engine.descriptions import field_descriptions
 from flipgames.errors.fatal import UsageError
-from flipgames.games import GAMES
+from flipgames.files.installed import chosen_games
 from flipgames.service.settings import Settings
 
-_LISTS = ("cors_origin", "allowed_host", "trusted_proxy")
+_LISTS = ("game", "cors_origin", "allowed_host", "trusted_proxy")
 
 
 def _flag(name: str) -> str:
@@ -68,6 +68,8 @@ def _run(options: Namespace) -> int:
 
     settings = read_settings(vars(options), os.environ)
 
+    first = chosen_games(settings.game)[0]
+
     def announce(url: str) -> None:
         key = ' -H "Authorization: Bearer KEY"' if settings.api_key else ""
         lines = [f"flipgames is serving on {url}", f"  Docs  {url}/docs"]
@@ -79,7 +81,7 @@ def _run(options: Namespace) -> int:
             lines.append(
                 "  Test mode is on: the routes under /test cause faults and expire sessions"
             )
-        lines.append(f"  Try   curl -X POST{key} {url}/v1/games/{GAMES[0].id}/sessions")
+        lines.append(f"  Try   curl -X POST{key} {url}/v1/games/{first.id}/sessions")
         say("\n".join(lines))
 
     return 0 if serve(settings, announce) else 1

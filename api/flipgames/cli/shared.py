@@ -12,7 +12,10 @@ import wcwidth
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame
 from flipgames.engine.search import DEFAULT_BUDGET
-from flipgames.games import GAMES, game_named
+from flipgames.errors.fatal import GameError
+from flipgames.files.installed import game_named
+
+GAME_FORMS = "an id such as gap-flip, or module:name"
 
 
 class Commands(Protocol):
@@ -37,16 +40,20 @@ def table(rows: Sequence[Sequence[object]]) -> str:
     return "\n".join("  ".join(map(wcwidth.ljust, row, widths)).rstrip() for row in cells)
 
 
+def game(name: str) -> AnyGame:
+    try:
+        return game_named(name)
+    except GameError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
 def add_game(parser: ArgumentParser) -> None:
-    names = " or ".join(game.id for game in GAMES)
+    parser.add_argument("game", metavar="GAME", type=game, help=f"a game: {GAME_FORMS}")
 
-    def game(name: str) -> AnyGame:
-        try:
-            return game_named(name)
-        except ValueError:
-            raise ArgumentTypeError(f"expected {names}") from None
 
-    parser.add_argument("game", metavar="GAME", type=game, help=names)
+def add_games(parser: ArgumentParser, default: str) -> None:
+    meaning = f"{GAME_FORMS}; repeatable (default: {default})"
+    parser.add_argument("--game", type=game, action="append", default=[], help=meaning)
 
 
 def add_seed(parser: ArgumentParser, meaning: str, default: int | None = None) -> None:

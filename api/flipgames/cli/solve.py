@@ -7,7 +7,7 @@ from flipgames.cli.sources import add_level_source, chosen_levels
 from flipgames.engine.levels import solve_levels
 from flipgames.engine.search import SearchStatus
 from flipgames.errors.fatal import UsageError
-from flipgames.files.reading import read_campaigns
+from flipgames.files.reading import campaign_of
 
 _FAILURES: dict[SearchStatus, str] = {
     "unsolvable": "unsolvable",
@@ -25,7 +25,7 @@ def add_to(commands: Commands) -> None:
 
 def _run(options: Namespace) -> int:
     game = options.game
-    levels = chosen_levels(options) or read_campaigns([game], None)[game.id]
+    levels = chosen_levels(options) or campaign_of(game)
     if (options.level or 1) > len(levels):
         raise UsageError(f"There is no level {options.level}; the last is {len(levels)}.")
     solved_all = True

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from flipgames.cli.scores import score_table
-from flipgames.cli.shared import Commands, say
+from flipgames.cli.shared import Commands, add_games, say
 from flipgames.errors.fatal import FileError
 from flipgames.scoring.log import Log
 from flipgames.scoring.verification import faults_of
@@ -13,6 +13,7 @@ from flipgames.scoring.verification import faults_of
 def add_to(commands: Commands) -> None:
     parser = commands.add_parser("verify", help="replay what eval --out recorded")
     parser.add_argument("folder", metavar="DIR", type=Path)
+    add_games(parser, "the installed one that the run names")
     parser.set_defaults(run=_run)
 
 

@@ -8,7 +8,7 @@ from flipgames.client.async_game import AsyncGameClient
 from flipgames.client.calls import AsyncSender, Sender
 from flipgames.client.connecting import open_async_http, open_http
 from flipgames.client.game import GameClient
-from flipgames.games import GAMES
+from flipgames.files.installed import game_named
 from flipgames.games.gap_flip import GapFlip
 from flipgames.games.gap_flip.models import GapFlipEffect
 from flipgames.games.gravity_flip import GravityFlip
@@ -25,7 +25,6 @@ from flipgames.models import (
 )
 
 _URL = "http://127.0.0.1:8000"
-_GAMES = {game.id: game for game in GAMES}
 
 
 class Client:
@@ -49,8 +48,8 @@ class Client:
         self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
 
     def game(self, game_id: str) -> GameClient[Any, Any, Any, Any, Any]:
-        """A game by its id, for code that serves either."""
-        return GameClient(_GAMES[game_id], self._sender)
+        """A game by its id. It must be installed here too, for its models."""
+        return GameClient(game_named(game_id), self._sender)
 
     def close(self) -> None:
         self._sender.http.close()
@@ -85,8 +84,8 @@ class AsyncClient:
         self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
 
     def game(self, game_id: str) -> AsyncGameClient[Any, Any, Any, Any, Any]:
-        """A game by its id, for code that serves either."""
-        return AsyncGameClient(_GAMES[game_id], self._sender)
+        """A game by its id. It must be installed here too, for its models."""
+        return AsyncGameClient(game_named(game_id), self._sender)
 
     async def aclose(self) -> None:
         await self._sender.http.aclose()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import httpx
 
+from flipgames.conformance.contract import Contract
 from flipgames.conformance.curl import commands
 from flipgames.conformance.subject import Failure, Subject
 
@@ -60,12 +61,15 @@ class Verdict(NamedTuple):
     skipped: str | None = None
 
 
-def run_checks(http: httpx.Client, checks: Iterable[Check], choice: Choice) -> Iterator[Verdict]:
+def run_checks(
+    http: httpx.Client, checks: Iterable[Check], choice: Choice, contract: Contract | None = None
+) -> Iterator[Verdict]:
+    contract = contract or Contract()
     for check in checks:
         if reason := choice.reason_to_skip(check):
             yield Verdict(check.name, skipped=reason)
             continue
-        began, subject, failure = time.perf_counter(), Subject(http), None
+        began, subject, failure = time.perf_counter(), Subject(http, contract), None
         try:
             check.run(subject)
         except Failure as found:

@@ -1,4 +1,4 @@
-"""Holding one answer to the published OpenAPI document."""
+"""Holding one answer to an OpenAPI document."""
 
 import json
 import re
@@ -16,67 +16,66 @@ from flipgames.files.shipped import shipped
 _MAX_MESSAGE = 200
 
 
-@cache
-def _openapi() -> Json:
-    document: Json = json.loads((shipped("schemas") / "openapi.json").read_bytes())
-    return document
+class Contract:
+    def __init__(self, document: Json | None = None) -> None:
+        """With no document, it is the one that ships, which has the built-in games."""
+        self._document = document or json.loads((shipped("schemas") / "openapi.json").read_bytes())
+        self._validator = cache(self._make_validator)
 
-
-@cache
-def _validator(name: str) -> Draft202012Validator:
-    schemas = _openapi()["components"]["schemas"]
-    return Draft202012Validator(
-        {"$ref": f"#/components/schemas/{name}", "components": {"schemas": schemas}}
-    )
-
-
-def schema_faults(name: str, value: Any) -> Iterator[str]:
-    for error in _validator(name).iter_errors(value):
-        place = "".join(f"/{part}" for part in error.instance_path)
-        yield f"/json{place}: does not fit the schema {name}: ...{error.message[-_MAX_MESSAGE:]}"
-
-
-def _operations_at(path: str) -> Json:
-    for template, operations in _openapi()["paths"].items():
-        if re.fullmatch(re.sub(r"{\w+}", "[^/]+", template), path):
-            return dict(operations)
-    return {}
-
-
-def contract_faults(method: str, path: str, answer: httpx.Response) -> Iterator[str]:
-    """How the answer's status, headers and body differ from what its operation declares."""
-    operation = _operations_at(path.partition("?")[0].rstrip("/")).get(method.lower())
-    if operation is None:
-        if answer.is_error and method != "HEAD":
-            yield from _body_faults(answer, {MEDIA_TYPE: {"schema": {"$ref": "Problem"}}})
-        return
-    declared = operation["responses"].get(str(answer.status_code))
-    if declared is None:
-        yield f"/status: {answer.status_code} is not one that {operation['operationId']} declares"
-        return
-    for name in declared.get("headers", {}):
-        if name not in answer.headers:
-            yield f"/headers/{name.lower()}: is missing"
-    if "content" in declared:
-        yield from _body_faults(answer, declared["content"], declared["description"])
-
-
-def _body_faults(answer: httpx.Response, content: Json, codes: str | None = None) -> Iterator[str]:
-    media_type = answer.headers.get("content-type", "").partition(";")[0].strip().lower()
-    if media_type not in content:
-        wanted = " or ".join(content)
-        yield f"/headers/content-type: expected {wanted}, got {media_type or 'nothing'}"
-    elif media_type.endswith("json"):
-        try:
-            body = answer.json()
-        except ValueError:
-            yield "/json: the body is not JSON"
-            return
-        name = content[media_type]["schema"]["$ref"].rpartition("/")[2]
-        faults = list(schema_faults(name, body))
-        yield from faults or (
-            _problem_faults(answer.status_code, body, codes) if answer.is_error else ()
+    def _make_validator(self, name: str) -> Draft202012Validator:
+        components = {"schemas": self._document["components"]["schemas"]}
+        return Draft202012Validator(
+            {"$ref": f"#/components/schemas/{name}", "components": components}
         )
+
+    def schema_faults(self, name: str, value: Any) -> Iterator[str]:
+        for error in self._validator(name).iter_errors(value):
+            place = "".join(f"/{part}" for part in error.instance_path)
+            cause = error.message[-_MAX_MESSAGE:]
+            yield f"/json{place}: does not fit the schema {name}: ...{cause}"
+
+    def _operations_at(self, path: str) -> Json:
+        for template, operations in self._document["paths"].items():
+            if re.fullmatch(re.sub(r"{\w+}", "[^/]+", template), path):
+                return dict(operations)
+        return {}
+
+    def faults(self, method: str, path: str, answer: httpx.Response) -> Iterator[str]:
+        """How the answer's status, headers and body differ from what its operation declares."""
+        operation = self._operations_at(path.partition("?")[0].rstrip("/")).get(method.lower())
+        if operation is None:
+            if answer.is_error and method != "HEAD":
+                yield from self._body_faults(answer, {MEDIA_TYPE: {"schema": {"$ref": "Problem"}}})
+            return
+        declared = operation["responses"].get(str(answer.status_code))
+        if declared is None:
+            name = operation["operationId"]
+            yield f"/status: {answer.status_code} is not one that {name} declares"
+            return
+        for name in declared.get("headers", {}):
+            if name not in answer.headers:
+                yield f"/headers/{name.lower()}: is missing"
+        if "content" in declared:
+            yield from self._body_faults(answer, declared["content"], declared["description"])
+
+    def _body_faults(
+        self, answer: httpx.Response, content: Json, codes: str | None = None
+    ) -> Iterator[str]:
+        media_type = answer.headers.get("content-type", "").partition(";")[0].strip().lower()
+        if media_type not in content:
+            wanted = " or ".join(content)
+            yield f"/headers/content-type: expected {wanted}, got {media_type or 'nothing'}"
+        elif media_type.endswith("json"):
+            try:
+                body = answer.json()
+            except ValueError:
+                yield "/json: the body is not JSON"
+                return
+            name = content[media_type]["schema"]["$ref"].rpartition("/")[2]
+            faults = list(self.schema_faults(name, body))
+            yield from faults or (
+                _problem_faults(answer.status_code, body, codes) if answer.is_error else ()
+            )
 
 
 def _problem_faults(status: int, problem: Json, codes: str | None) -> Iterator[str]:

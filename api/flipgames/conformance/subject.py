@@ -10,7 +10,7 @@ from typing import Any
 
 import httpx
 
-from flipgames.conformance.contract import contract_faults
+from flipgames.conformance.contract import Contract
 from flipgames.conformance.curl import Sent
 from flipgames.conformance.transcripts.matching import differences
 from flipgames.engine.fields import Json
@@ -56,7 +56,8 @@ def _other_ids(answer: httpx.Response) -> dict[str, str]:
 
 
 class Subject:
-    def __init__(self, http: httpx.Client) -> None:
+    def __init__(self, http: httpx.Client, contract: Contract) -> None:
+        self.contract = contract
         self.http = http
         self.log: list[Sent | str] = []
         """What leads to the current state of things, for repeating a failure."""
@@ -75,7 +76,7 @@ class Subject:
         self.log.append(Sent(request))
         answer = self._exchange(promise, request)
         self.log[-1] = Sent(request, self._note_session(answer), other_ids=_other_ids(answer))
-        require(promise, contract_faults(method, path, answer))
+        require(promise, self.contract.faults(method, path, answer))
         return answer
 
     def post(
@@ -113,7 +114,7 @@ class Subject:
         with ThreadPoolExecutor(len(requests)) as pool:
             answers = list(pool.map(run, requests))
         for answer in answers:
-            require(promise, contract_faults("POST", path, answer))
+            require(promise, self.contract.faults("POST", path, answer))
         return answers
 
     def start_over(self) -> None:

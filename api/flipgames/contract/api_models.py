@@ -17,20 +17,24 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 _BY_TYPE = Field(discriminator="type")
 
 
+def schema_prefix(game_id: str) -> str:
+    return game_id.title().replace("-", "")
+
+
 class ApiModels:
     """Each model has the game in its name, which is also its name in the published schemas."""
 
     def __init__(self, game: AnyGame) -> None:
-        self.prefix = game.id.title().replace("-", "")
+        self.prefix = schema_prefix(game.id)
         self._game = game
         self.by_name: dict[str, type[BaseModel]] = {}
         make = self._make
         level, state, effect, self.session, action, legal = game.models
         self.by_name[self.session.__name__] = self.session
         this_game = Literal[game.id]  # type: ignore[name-defined]
-        rules_version = Annotated[
-            int, Field(strict=True, ge=1, le=game.rules_version), AS_JSON_INTEGER
-        ]
+        # Under other rules, a save's actions would lead somewhere else.
+        version = Field(strict=True, ge=game.rules_version, le=game.rules_version)
+        rules_version = Annotated[int, version, AS_JSON_INTEGER]
         outcome = Field(
             description="Later releases may add outcomes.",
             examples=[*game.outcomes, "restarted", "loaded"],
@@ -84,10 +88,10 @@ _made: dict[type, ApiModels] = {}
 
 
 def api_models(game: AnyGame) -> ApiModels:
-    # The key is the class, because a game that is sent to another process arrives as a new object.
-    if type(game) not in _made:
-        _made[type(game)] = ApiModels(game)
-    return _made[type(game)]
+    # A game that is sent to another process may arrive as a new object, so it cannot be the key.
+    if (key := game.models.session) not in _made:
+        _made[key] = ApiModels(game)
+    return _made[key]
 
 
 def _unpickle(game: AnyGame, name: str) -> Any:

@@ -10,7 +10,7 @@ from flipgames.errors.refusal import Fault, Refusal
 from flipgames.errors.validation import faults_in
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
-_MAX_FIELDS = 16
+MAX_FIELDS = 16
 _MAX_UNCHECKED_FIELDS = 8_000
 """No batch, steps or save has this many in all, so none pays to have each object checked."""
 
@@ -34,16 +34,16 @@ def parse(data: bytes | str) -> object:
         raise Refusal("malformed_json", f"This is not valid JSON: {error}. Correct it.") from None
     # Pydantic builds an error for each unknown field, however many there are.
     colons = data.count(":") if isinstance(data, str) else data.count(b":")
-    if colons > _MAX_UNCHECKED_FIELDS and _has_too_many_fields(document):
-        detail = f"An object has more than {_MAX_FIELDS} fields. Remove the unknown ones."
+    if colons > _MAX_UNCHECKED_FIELDS and has_too_many_fields(document):
+        detail = f"An object has more than {MAX_FIELDS} fields. Remove the unknown ones."
         raise Refusal.without_field("invalid_request", detail)
     return document
 
 
-def _has_too_many_fields(value: object) -> bool:
+def has_too_many_fields(value: object) -> bool:
     if type(value) is dict:
-        return len(value) > _MAX_FIELDS or any(map(_has_too_many_fields, value.values()))
-    return type(value) is list and any(map(_has_too_many_fields, value))
+        return len(value) > MAX_FIELDS or any(map(has_too_many_fields, value.values()))
+    return type(value) is list and any(map(has_too_many_fields, value))
 
 
 def refusal_of(
@@ -57,7 +57,8 @@ def refusal_of(
     if versions := [error for error in errors if _is_unknown_version(error)]:
         return Refusal(
             "unsupported_save_version",
-            "This server does not know the save's version. Open it on a newer release.",
+            "This server does not know the save's version. Open it on the release that made it, "
+            "or on a newer one.",
             faults_in(body, versions),
         )
     if versions := [error for error in errors if _is_newer_level_file(error)]:

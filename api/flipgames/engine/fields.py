@@ -104,6 +104,7 @@ AS_JSON_INTEGER = BeforeValidator(_as_integer)
 INT64 = Field(json_schema_extra={"format": "int64"})
 
 Count = Annotated[int, Field(strict=True, ge=0, le=2**53 - 1), INT64, AS_JSON_INTEGER]
+Par = Annotated[int, Field(strict=True, ge=1, le=1_000_000), AS_JSON_INTEGER]
 
 
 _SPACE = " \t\r\n\xa0"

@@ -1,7 +1,7 @@
-"""All that a game must provide. `tests/games/test_every_game.py` checks what types cannot."""
+"""A game as the server sees it. `flipgames games check` checks what these types cannot."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_args
 
 from flipgames.engine.fields import Input, Name, Output
 from flipgames.engine.history import History
@@ -11,6 +11,9 @@ from flipgames.engine.prompts import Wording
 from flipgames.engine.search import Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.value import Value
+
+if TYPE_CHECKING:
+    from flipgames.engine.encoding import Encoding
 
 Difficulty = Literal["easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
@@ -45,6 +48,10 @@ class Run(Protocol):
     @property
     def status(self) -> Status:
         """The same as the `status` in the run's state."""
+
+    @property
+    def extra_bytes(self) -> int:
+        """The most memory that it takes beyond its pack, its history and a few small fields."""
 
 
 class GameModels(NamedTuple):
@@ -89,12 +96,19 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     summary: tuple[str, ...]
     """The rules in brief."""
     rules_version: int
+    is_built_in: bool
+    """Then its campaign, its suites and its transcripts ship as files."""
+    has_generator: bool
+    campaign: Sequence[LevelT]
+    """Empty if it is built in."""
     actions: tuple[str, ...]
     """One example of each kind."""
     outcomes: Mapping[OutcomeT, bool]
     """Each outcome, and whether it changes the run."""
     models: GameModels
     example_level: LevelT
+    drill: tuple[LevelT, tuple[str, ...]]
+    """A level, and actions that each change a run of it when they are played round and round."""
     wording: Wording
 
     def build_level(self, level: LevelT, /) -> BuiltLevelT:
@@ -143,6 +157,8 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
 
     def generate(self, rng: SeededRandom, difficulty: Difficulty, /) -> LevelT:
         """A solvable level, without a name."""
+
+    def encoding(self) -> "Encoding | None": ...
 
 
 GameOutcome = NewType("GameOutcome", str)

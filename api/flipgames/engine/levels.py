@@ -9,6 +9,7 @@ from flipgames.engine.game import DIFFICULTIES, AnyGame, Difficulty, Level
 from flipgames.engine.pack import Pack, pack_in_use, shared_pack
 from flipgames.engine.search import Solution
 from flipgames.engine.seeded_random import SeededRandom
+from flipgames.errors.refusal import Fault, Refusal
 
 Suite = Literal["quick-v1", "standard-v1"]
 SUITE_SEEDS: dict[Suite, range] = {"quick-v1": range(5), "standard-v1": range(25)}
@@ -31,12 +32,19 @@ def read_pack(game: AnyGame, source: bytes) -> Pack[object]:
 
 def generate_levels(game: AnyGame, seed: int, difficulty: Difficulty, count: int) -> list[Level]:
     """Each level has its own random numbers, so a higher count keeps the first levels."""
+    check_generator(game)
     levels = []
     for number in range(1, count + 1):
         level = game.generate(SeededRandom(f"{game.id} {difficulty} {seed} {number}"), difficulty)
         name = f"{difficulty.title()} {seed}.{number}"
         levels.append(level.model_copy(update={"name": name}))
     return levels
+
+
+def check_generator(game: AnyGame) -> None:
+    if not game.has_generator:
+        detail = f"{game.title} has no generator. Play its campaign, or give levels."
+        raise Refusal("invalid_request", detail, [Fault(("generate",), detail)])
 
 
 def suite_origins(suite: Suite) -> list[tuple[Difficulty, int]]:
@@ -58,3 +66,15 @@ def solve_levels(game: AnyGame, levels: Sequence[Level], budget: int) -> list[So
             solutions[index] = game.solve(run, budget)
             budget -= solutions[index].spent
     return solutions
+
+
+def with_pars(game: AnyGame, levels: Sequence[Level], budget: int) -> list[Level]:
+    """The levels with their proven pars, where they have that field. Each gets the whole budget."""
+
+    def proven(level: Level) -> Level:
+        if "par" not in type(level).model_fields:
+            return level
+        par = len(solve_levels(game, [level], budget)[0].actions)
+        return level.model_copy(update={"par": par}) if par else level
+
+    return list(map(proven, levels))

@@ -45,13 +45,13 @@ def shortest_path(
                 spent += 1
                 near[reached] = (action, position)
                 if reached in far:
-                    there = _way_back(from_start, reached)[::-1]
-                    return Solution("found", there + _way_back(from_goal, reached), spent)
+                    there = way_back(from_start, reached)[::-1]
+                    return Solution("found", there + way_back(from_goal, reached), spent)
                 near_edge.append(reached)
     return Solution("unsolvable", spent=spent)
 
 
-def _way_back(routes: _Routes[PositionT], position: PositionT) -> tuple[str, ...]:
+def way_back(routes: _Routes[PositionT], position: PositionT) -> tuple[str, ...]:
     actions = []
     while step := routes[position]:
         action, position = step

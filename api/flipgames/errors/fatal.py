@@ -24,6 +24,12 @@ class StoreError(FatalError):
     """The store cannot be opened."""
 
 
+class GameError(FatalError, ValueError, KeyError):
+    """A game cannot be found or loaded. Programs catch it as either of the built-in errors."""
+
+    __str__ = Exception.__str__  # A KeyError would put its message in quotes.
+
+
 class BotError(FatalError):
     """The bot cannot be loaded at all."""
 

@@ -25,7 +25,7 @@ LevelsOrFile = Sequence[Level | Mapping[str, Any]] | File
 def levels_in(game: AnyGame, levels: LevelsOrFile) -> list[Level]:
     """A list may be longer than a pack, since a training set is played one level at a time."""
     if isinstance(levels, str | PathLike):
-        with _naming_the_cause():
+        with naming_the_cause():
             return read_levels(Path(levels), [game])[1]
     if not levels or isinstance(levels, Mapping):
         raise ValueError(
@@ -33,13 +33,13 @@ def levels_in(game: AnyGame, levels: LevelsOrFile) -> list[Level]:
         )
     checked = []
     for index, level in enumerate(levels):
-        with _naming_the_cause(level, f"levels[{index}]: "):
+        with naming_the_cause(level, f"levels[{index}]: "):
             checked.append(game.models.level.model_validate(level))
     return checked
 
 
 def run_in(game: AnyGame, save: Mapping[str, Any] | File) -> Run:
-    with _naming_the_cause({"save": save}):
+    with naming_the_cause({"save": save}):
         if isinstance(save, str | PathLike):
             checked = read_save(Path(save), game)
         else:
@@ -49,12 +49,12 @@ def run_in(game: AnyGame, save: Mapping[str, Any] | File) -> Run:
 
 def generate_request(seed: object, difficulty: object) -> Generate:
     fields = {"seed": seed, "difficulty": difficulty}
-    with _naming_the_cause(fields):
+    with naming_the_cause(fields):
         return Generate.model_validate(fields)
 
 
 @contextmanager
-def _naming_the_cause(document: object = None, place: str = "") -> Iterator[None]:
+def naming_the_cause(document: object = None, place: str = "") -> Iterator[None]:
     try:
         yield
     except ValidationError as error:

@@ -5,14 +5,16 @@ in two ways is refused.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from flipgames.contract.api_models import api_models
 from flipgames.contract.reading import MAX_BODY_BYTES, decode, parse, refusal_of
+from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.saves import Save
 from flipgames.errors.fatal import FileError
@@ -29,11 +31,19 @@ def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Lev
     version = document.get("format_version")
     if isinstance(version, int) and version > 1:
         raise FileError(path, "Its format_version is newer than this release. Upgrade flipgames.")
-    game = max(games, key=lambda game: _count_known_fields(game, document))
-    try:
-        return game, api_models(game).level_file.model_validate(document).levels
-    except ValidationError as error:
-        raise FileError(path, *map(_in_words, faults_in(document, error.errors()))) from None
+    fitting, failures = [], []
+    for game in games:
+        try:
+            fitting.append((game, api_models(game).level_file.model_validate(document).levels))
+        except ValidationError as error:
+            failures.append(error.errors())
+    if len(fitting) > 1:
+        names = " and ".join(game.id for game, _ in fitting)
+        raise FileError(path, f"These levels fit {names}. Name the game with --game.")
+    if not fitting:
+        faults = faults_in(document, min(failures, key=_count_wrong_fields))
+        raise FileError(path, *(_in_words(fault, document) for fault in faults))
+    return fitting[0]
 
 
 def read_save(path: Path, game: AnyGame) -> Save[Level]:
@@ -45,17 +55,21 @@ def read_save(path: Path, game: AnyGame) -> Save[Level]:
         if refusal.code == "unsupported_save_version":
             raise FileError(path, "This save's version is unknown. Upgrade flipgames.") from None
         inside = [Fault(fault.path[1:], fault.detail) for fault in refusal.faults]
-        raise FileError(path, *map(_in_words, inside)) from None
+        raise FileError(path, *(_in_words(fault, body["save"]) for fault in inside)) from None
     return save
 
 
 def read_campaigns(games: Sequence[AnyGame], folder: Path | None) -> dict[str, list[Level]]:
-    """Each game's levels: from its file in `folder` if there is one, or else the shipped ones."""
+    """Each game's levels: from its file in `folder` if there is one, or else its own."""
     own = {} if folder is None else _level_files(folder, games)
     return {
-        game.id: read_levels(own.get(game.id, shipped("levels") / f"{game.id}.json"), [game])[1]
+        game.id: read_levels(own[game.id], [game])[1] if game.id in own else campaign_of(game)
         for game in games
     }
+
+
+def campaign_of(game: AnyGame) -> list[Level]:
+    return [*game.campaign] or read_levels(shipped("levels") / f"{game.id}.json", [game])[1]
 
 
 def _level_files(folder: Path, games: Sequence[AnyGame]) -> dict[str, Path]:
@@ -73,15 +87,19 @@ def _level_files(folder: Path, games: Sequence[AnyGame]) -> dict[str, Path]:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    def tidy(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    def each_once(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         fields: dict[str, Any] = {}
-        for spelling, value in pairs:
-            key = spelling.strip().lower()
+        for key, value in pairs:
             if key in fields:
                 raise FileError(path, f"The field {key[:40]!a} appears twice. Keep one.")
-            is_word = key in ("format", "game") and isinstance(value, str)
-            fields[key] = value.strip().lower() if is_word else value
+            fields[key] = value
         return fields
+
+    def tidy(value: Any) -> Any:
+        """Only for the file and its levels. Deeper keys may be a game's data, whose case counts."""
+        if not isinstance(value, dict):
+            return value
+        return each_once((key.strip().lower(), field) for key, field in value.items())
 
     try:
         with path.open("rb") as file:
@@ -94,28 +112,33 @@ def _read(path: Path) -> dict[str, Any]:
         raise FileError(path, f"{error.strerror}.") from None
     except Refusal as refusal:
         raise FileError(path, refusal.detail) from None
-    document = json.loads(text, object_pairs_hook=tidy)
+    document = tidy(json.loads(text, object_pairs_hook=each_once))
     if not isinstance(document, dict):
         raise FileError(path, 'Expected a JSON object, such as {"levels": [...]}.')
-    return document
+    if isinstance(document.get("levels"), list):
+        document["levels"] = list(map(tidy, document["levels"]))
+    return document | {
+        key: tidy_word(document[key]) for key in document.keys() & {"format", "game"}
+    }
 
 
-def _count_known_fields(game: AnyGame, document: dict[str, Any]) -> int:
-    """How many of the first level's fields this game knows."""
-    match document:
-        case {"levels": [dict(first), *_]}:
-            return len(first.keys() & game.models.level.model_fields.keys())
-    return 0
+def _count_wrong_fields(errors: Sequence[ErrorDetails]) -> int:
+    """The game for which this is lowest is the one that a faulty file was most likely meant for."""
+    return sum(error["type"] == "extra_forbidden" for error in errors)
 
 
-def _in_words(fault: Fault) -> str:
+def _in_words(fault: Fault, value: Any) -> str:
     """`level 2, goal row 3: ...`, counted from 1 as people count."""
     words: list[str] = []
     for part in fault.path:
+        try:
+            value = value[part]
+        except (LookupError, TypeError):
+            value = None
         if isinstance(part, str):
             words.append(part)
         elif words[-1].endswith("s"):
             words[-1] = f"{words[-1][:-1]} {part + 1}"
         else:
-            words[-1] += f" row {part + 1}"
+            words[-1] += f" {'row' if isinstance(value, str | list) else 'item'} {part + 1}"
     return f"{', '.join(words)}: {fault.detail}" if words else fault.detail

@@ -10,7 +10,7 @@ from flipgames.engine.game import DIFFICULTIES, Difficulty, Level, Run
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.arguments import LevelsOrFile, levels_in
-from flipgames.games import game_named
+from flipgames.files.installed import game_named
 from flipgames.gym.tasks import Task
 
 _SEEDS = 2**53
@@ -34,6 +34,10 @@ class Levels:
             raise ValueError("Give either levels or pool")
         if pool is not None and not (_is_integer(pool) and pool >= 1):
             raise ValueError("pool must be a whole number of levels, from 1")
+        if levels is None and not task.game.has_generator:
+            if pool is not None:
+                raise ValueError(f"{task.game.title} has no generator, so it has no pool")
+            levels = task.game.campaign
         self._game_id = task.game.id
         self._difficulty = cast(Difficulty, tidy_word(difficulty))
         self._own = [] if levels is None else _own_starts(task, levels)

@@ -4,31 +4,21 @@ import operator
 from typing import Any, ClassVar
 
 import gymnasium
-import numpy as np
 from gymnasium import spaces
 
+from flipgames.engine.encoding import Masks, Observations
 from flipgames.engine.game import CLEARED, Difficulty
 from flipgames.files.arguments import LevelsOrFile
 from flipgames.gym.levels import Levels
-from flipgames.gym.tasks import (
-    GAP_FLIP,
-    GRAVITY_FLIP,
-    LOSS,
-    RENDER_MODES,
-    STEP,
-    WIN,
-    Planes,
-    Task,
-    check_render_mode,
-)
+from flipgames.gym.tasks import LOSS, RENDER_MODES, STEP, WIN, Task, check_render_mode
 
 _Info = dict[str, Any]
 
 
-class _PuzzleEnv(gymnasium.Env[Planes, int]):
+class PuzzleEnv(gymnasium.Env[Observations, int]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012 - Gymnasium's form
 
-    _task: ClassVar[Task]
+    _game_id: ClassVar[str]
 
     def __init__(
         self,
@@ -38,14 +28,17 @@ class _PuzzleEnv(gymnasium.Env[Planes, int]):
         levels: LevelsOrFile | None = None,
         pool: int | None = None,
     ) -> None:
+        self._task = Task.of(self._game_id)
         self._levels = Levels(self._task, difficulty, levels, pool)
         self.render_mode = check_render_mode(render_mode)
         self.action_space = spaces.Discrete(len(self._task.actions))  # type: ignore[assignment]
-        self.observation_space = spaces.Box(0, 1, self._task.shape, np.int8)
+        self.observation_space = spaces.Box(
+            0, 1, self._task.encoding.shape, self._task.encoding.dtype
+        )
 
     def reset(
         self, *, seed: int | None = None, options: _Info | None = None
-    ) -> tuple[Planes, _Info]:
+    ) -> tuple[Observations, _Info]:
         seed = None if seed is None else operator.index(seed)  # Gymnasium refuses NumPy's integers.
         number = self._levels.asked_for(seed, options or {})
         super().reset(seed=seed)
@@ -55,7 +48,7 @@ class _PuzzleEnv(gymnasium.Env[Planes, int]):
         self._episode = {**dict.fromkeys(self._levels.info_keys, number), "par": par}
         return self._task.observe(self._run), self._info()
 
-    def step(self, action: int) -> tuple[Planes, float, bool, bool, _Info]:
+    def step(self, action: int) -> tuple[Observations, float, bool, bool, _Info]:
         task = self._task
         if not self.action_space.contains(action):
             raise ValueError(f"action must be an integer from 0 to {len(task.actions) - 1}")
@@ -64,7 +57,7 @@ class _PuzzleEnv(gymnasium.Env[Planes, int]):
         reward = WIN if self._run.status in CLEARED else LOSS if over else STEP
         return task.observe(self._run), reward, over, False, {**self._info(), "outcome": outcome}
 
-    def action_masks(self) -> Planes:
+    def action_masks(self) -> Masks:
         """1 for each action that the API lists as legal."""
         return self._task.action_mask(self._run)
 
@@ -75,13 +68,18 @@ class _PuzzleEnv(gymnasium.Env[Planes, int]):
         return {"action_mask": self.action_masks(), **self._episode}
 
 
-class GravityFlipEnv(_PuzzleEnv):
+class GravityFlipEnv(PuzzleEnv):
     """Observations are [plane, side, column]: obstacles, the runner, and the places it has hit."""
 
-    _task = GRAVITY_FLIP
+    _game_id = "gravity-flip"
 
 
-class GapFlipEnv(_PuzzleEnv):
+class GapFlipEnv(PuzzleEnv):
     """Observations are [plane, y, x]: floor, then tokens A to C, then their goals."""
 
-    _task = GAP_FLIP
+    _game_id = "gap-flip"
+
+
+def authored_env(game_id: str, /, **options: Any) -> PuzzleEnv:
+    made: PuzzleEnv = type("PuzzleEnv", (PuzzleEnv,), {"_game_id": game_id})(**options)
+    return made

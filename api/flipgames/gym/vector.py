@@ -12,21 +12,11 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from flipgames.engine.encoding import Flags, Masks, Numbers, Observations
 from flipgames.engine.game import Difficulty, Run
 from flipgames.files.arguments import LevelsOrFile
-from flipgames.gym.boards import Boards, Corridors, Flags, Numbers, Rooms
 from flipgames.gym.levels import Levels, Start
-from flipgames.gym.tasks import (
-    GAP_FLIP,
-    GRAVITY_FLIP,
-    LOSS,
-    RENDER_MODES,
-    STEP,
-    WIN,
-    Planes,
-    Task,
-    check_render_mode,
-)
+from flipgames.gym.tasks import LOSS, RENDER_MODES, STEP, WIN, Task, check_render_mode
 
 _Info = dict[str, Any]
 _DRAWN_AHEAD = 64
@@ -52,15 +42,14 @@ class _Draws:
         return np.asarray(self._drawn[boards, self._used[boards] - 1])
 
 
-class _PuzzleVectorEnv(VectorEnv[Planes, Any, Any]):
+class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
     metadata = {  # noqa: RUF012 - Gymnasium's form
         "render_modes": RENDER_MODES,
         "render_fps": 4,
         "autoreset_mode": AutoresetMode.NEXT_STEP,
     }
 
-    _task: ClassVar[Task]
-    _kind_of_boards: ClassVar[type[Boards]]
+    _game_id: ClassVar[str]
 
     def __init__(
         self,
@@ -72,10 +61,12 @@ class _PuzzleVectorEnv(VectorEnv[Planes, Any, Any]):
         pool: int | None = None,
         max_episode_steps: int | None = None,
     ) -> None:
-        task, self.num_envs = self._task, num_envs
+        task = self._task = Task.of(self._game_id)
+        assert task.encoding.boards
+        self.num_envs = num_envs
         self.render_mode = check_render_mode(render_mode)
         self.single_action_space = spaces.Discrete(len(task.actions))
-        self.single_observation_space = spaces.Box(0, 1, task.shape, np.int8)
+        self.single_observation_space = spaces.Box(0, 1, task.encoding.shape, task.encoding.dtype)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         # As in `gymnasium.make`, -1 means no limit.
@@ -83,7 +74,7 @@ class _PuzzleVectorEnv(VectorEnv[Planes, Any, Any]):
         self._levels = Levels(task, difficulty, levels, pool)
         self._bank = self._open(range(self._levels.count)) if self._levels.is_fixed else None
         self._draws = _Draws(num_envs, self._levels.count)
-        self._boards = self._kind_of_boards(num_envs)
+        self._boards = task.encoding.boards(num_envs)
         self._numbers, self._pars, self._steps = np.zeros((3, num_envs), np.int64)
         self._has_ended, self._has_started = np.zeros((2, num_envs), bool)
         self._runs: dict[int, Run] = {}
@@ -91,7 +82,7 @@ class _PuzzleVectorEnv(VectorEnv[Planes, Any, Any]):
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None
-    ) -> tuple[Planes, _Info]:
+    ) -> tuple[Observations, _Info]:
         options = dict(options or {})
         is_reset = np.asarray(options.pop("reset_mask", np.ones(self.num_envs)), bool)
         seeds = self._seeds(seed)
@@ -107,7 +98,7 @@ class _PuzzleVectorEnv(VectorEnv[Planes, Any, Any]):
         self._has_started[boards], self._has_ended[boards] = True, False
         return self._boards.planes.copy(), self._info(is_reset)
 
-    def step(self, actions: Any) -> tuple[Planes, NDArray[np.float64], Flags, Flags, _Info]:
+    def step(self, actions: Any) -> tuple[Observations, NDArray[np.float64], Flags, Flags, _Info]:
         """A board whose episode has just ended ignores its action, and starts the next."""
         actions, is_played = self._checked(actions), ~self._has_ended
         outcomes, won, lost = self._boards.step(actions)
@@ -125,7 +116,7 @@ class _PuzzleVectorEnv(VectorEnv[Planes, Any, Any]):
             info |= {"outcome": outcomes, "_outcome": is_played}
         return self._boards.planes.copy(), rewards, terminated, truncated, info
 
-    def action_masks(self) -> Planes:
+    def action_masks(self) -> Masks:
         """For each board, 1 for each action that the API lists as legal."""
         return self._boards.action_masks()
 
@@ -149,7 +140,7 @@ class _PuzzleVectorEnv(VectorEnv[Planes, Any, Any]):
             raise ValueError(f"actions must be {self.num_envs} integers from 0 to {count - 1}")
         return given.astype(np.intp, copy=False)
 
-    def _open(self, numbers: Sequence[int]) -> tuple[list[Start], Planes, Numbers]:
+    def _open(self, numbers: Sequence[int]) -> tuple[list[Start], Observations, Numbers]:
         """These levels' starts, first observations and pars."""
         starts = list(map(self._levels.start, numbers))
         planes = np.stack([self._task.observe(start.run) for start in starts])
@@ -173,10 +164,8 @@ class _PuzzleVectorEnv(VectorEnv[Planes, Any, Any]):
 
 
 class GravityFlipVectorEnv(_PuzzleVectorEnv):
-    _task = GRAVITY_FLIP
-    _kind_of_boards = Corridors
+    _game_id = "gravity-flip"
 
 
 class GapFlipVectorEnv(_PuzzleVectorEnv):
-    _task = GAP_FLIP
-    _kind_of_boards = Rooms
+    _game_id = "gap-flip"

@@ -1,12 +1,12 @@
 """The tools. Each is a client of the HTTP API, so its sessions, guards and errors are the same."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import BaseModel, Field
 
 from flipgames import __version__
@@ -15,14 +15,11 @@ from flipgames.client.async_game import AsyncGameClient
 from flipgames.contract.answers import Result, Session
 from flipgames.engine.game import DIFFICULTIES, AnyGame
 from flipgames.engine.prompts import describe_position
-from flipgames.games import GAMES, game_named
 from flipgames.mcp.outputs import Games, GameSummary, Hinted, Played, Shown
 
 Connect = Callable[[Context[Any, Any]], AbstractAsyncContextManager[AsyncClient]]
 """Gives the client that acts for one call's caller."""
 
-# These are plain text with the choices listed, so that a slip gets our message on how to go on.
-_Game = Annotated[str, Field(json_schema_extra={"enum": [game.id for game in GAMES]})]
 _SessionId = Annotated[str, Field(description="As new_session gave it.", max_length=200)]
 _Action = Annotated[str, Field(description='One of the legal actions, such as "A h" or "advance".')]
 _Seed = Annotated[int | None, Field(description="The same seed always gives the same level.")]
@@ -32,7 +29,7 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
 
 _INSTRUCTIONS = (
-    "Two deterministic puzzle games. Call new_session, which gives the rules, and then act with "
+    "Deterministic puzzle games. Call new_session, which gives the rules, and then act with "
     "one legal action at a time."
 )
 _ADVICE = {
@@ -44,23 +41,36 @@ _ADVICE = {
 }
 
 
-def make_server(connect: Connect) -> MCPServer:
-    server = MCPServer(
+class _Server(MCPServer):
+    choices: Mapping[str, Sequence[str]]
+    """By argument. They are only listed, so that a slip gets our message on how to go on."""
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            for name, schema in tool.input_schema["properties"].items():
+                if name in self.choices:
+                    schema["enum"] = [*self.choices[name]]
+        return tools
+
+
+def make_server(connect: Connect, games: Sequence[AnyGame]) -> MCPServer:
+    by_id = {game.id: game for game in games}
+    server = _Server(
         "flipgames",
         instructions=_INSTRUCTIONS,
         version=__version__,
         log_level=None,  # The host has set logging up.
         subscriptions=False,  # Nothing changes, and no answer may be a stream.
     )
+    server.choices = {"game": [*by_id]}
 
     @asynccontextmanager
     async def playing(
         context: Context[Any, Any], game_id: str
     ) -> AsyncIterator[tuple[AnyGame, AsyncGameClient[Any, Any, Any, Any, Any]]]:
-        try:
-            game = game_named(game_id)
-        except ValueError as error:
-            raise ToolError(str(error)) from None
+        if not (game := by_id.get(game_id.strip().lower())):
+            raise ToolError(f"There is no such game; use {' or '.join(by_id)}.")
         try:
             async with connect(context) as client:
                 yield game, client.game(game.id)
@@ -70,12 +80,12 @@ def make_server(connect: Connect) -> MCPServer:
     @server.tool(annotations=_READS)
     async def list_games() -> Annotated[CallToolResult, Games]:
         """List the games, with their rules in brief."""
-        games = [GameSummary(id=one.id, title=one.title, rules=one.summary) for one in GAMES]
-        return _answer([f"{one.id}: {' '.join(one.rules)}" for one in games], Games(games=games))
+        listed = [GameSummary(id=one.id, title=one.title, rules=one.summary) for one in games]
+        return _answer([f"{one.id}: {' '.join(one.rules)}" for one in listed], Games(games=listed))
 
     @server.tool(annotations=_ADDS)
     async def new_session(
-        context: Context[Any, Any], game: _Game, seed: _Seed = None, difficulty: _Difficulty = None
+        context: Context[Any, Any], game: str, seed: _Seed = None, difficulty: _Difficulty = None
     ) -> Annotated[CallToolResult, Shown]:
         """Start a game and get its rules: the campaign, or one level of a seed and difficulty."""
         async with playing(context, game) as (rules, api):
@@ -87,7 +97,7 @@ def make_server(connect: Connect) -> MCPServer:
 
     @server.tool(annotations=_READS)
     async def look(
-        context: Context[Any, Any], game: _Game, session_id: _SessionId
+        context: Context[Any, Any], game: str, session_id: _SessionId
     ) -> Annotated[CallToolResult, Shown]:
         """See the position and the legal actions."""
         async with playing(context, game) as (rules, api):
@@ -96,7 +106,7 @@ def make_server(connect: Connect) -> MCPServer:
 
     @server.tool(annotations=_ADDS)
     async def act(
-        context: Context[Any, Any], game: _Game, session_id: _SessionId, action: _Action
+        context: Context[Any, Any], game: str, session_id: _SessionId, action: _Action
     ) -> Annotated[CallToolResult, Played]:
         """Play one action, and see the position after it."""
         async with playing(context, game) as (rules, api):
@@ -104,15 +114,15 @@ def make_server(connect: Connect) -> MCPServer:
 
     @server.tool(annotations=ToolAnnotations(open_world_hint=False))
     async def restart(
-        context: Context[Any, Any], game: _Game, session_id: _SessionId
+        context: Context[Any, Any], game: str, session_id: _SessionId
     ) -> Annotated[CallToolResult, Played]:
-        """Start again: the room in gap-flip, and the whole run in gravity-flip."""
+        """Start again: the current level, or in gravity-flip the whole run."""
         async with playing(context, game) as (rules, api):
             return _played(rules, await api.restart(session_id))
 
     @server.tool(annotations=_READS)
     async def hint(
-        context: Context[Any, Any], game: _Game, session_id: _SessionId
+        context: Context[Any, Any], game: str, session_id: _SessionId
     ) -> Annotated[CallToolResult, Hinted]:
         """Get a shortest way to clear the current level. Nothing is played."""
         async with playing(context, game) as (rules, api):

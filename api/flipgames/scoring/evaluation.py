@@ -9,6 +9,7 @@ from os import cpu_count
 
 from flipgames.engine.game import Run
 from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.files.installed import game_named, source_of
 from flipgames.scoring.episodes import BASELINES, play_baseline, play_episode
 from flipgames.scoring.judge import Episode, Judge
 from flipgames.scoring.plan import Plan, Puzzle
@@ -29,7 +30,7 @@ async def evaluate(
     )
     # Generating a level here would hold up the other jobs, while their bots' clocks ran.
     context, size = multiprocessing.get_context("spawn"), min(jobs, cpu_count() or 1)
-    with ProcessPoolExecutor(size, context, _set_up_worker) as workers:
+    with ProcessPoolExecutor(size, context, _set_up_worker, (source_of(plan.rules),)) as workers:
         try:
             async with asyncio.TaskGroup() as tasks:
                 for _ in range(min(jobs, plan.size)):
@@ -44,7 +45,7 @@ async def _job(
     plan: Plan, work: _Work, workers: Executor, report: Callable[[Episode], None]
 ) -> None:
     processes = {
-        bot: BotProcess(bot) if bot == plan.cmd else PythonBotProcess(bot, plan.game)
+        bot: BotProcess(bot) if bot == plan.cmd else PythonBotProcess(bot, source_of(plan.rules))
         for bot in plan.bots
         if bot == plan.cmd or bot not in BASELINES
     }
@@ -66,7 +67,8 @@ async def _job(
             await process.stop()
 
 
-def _set_up_worker() -> None:
+def _set_up_worker(game: str) -> None:
+    game_named(game)  # Then a plan can find it by its id.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()
 

@@ -18,7 +18,7 @@ from pydantic_core import to_json
 
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import AnyGame
-from flipgames.games import game_named
+from flipgames.files.installed import game_named
 
 
 def main(game_id: str, name: str) -> None:

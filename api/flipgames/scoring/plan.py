@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from flipgames.engine.fields import Input, Json
 from flipgames.engine.game import AnyGame, Difficulty, Level, Run
 from flipgames.engine.levels import Suite, generate_levels, make_pack, suite_origins
+from flipgames.files.installed import game_named
 from flipgames.files.suites import read_suite
-from flipgames.games import game_named
 
 
 class Puzzle(NamedTuple):

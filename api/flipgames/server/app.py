@@ -7,7 +7,7 @@ from fastapi import FastAPI
 
 from flipgames.engine.game import AnyGame
 from flipgames.errors.fatal import needing_extra
-from flipgames.games import GAMES
+from flipgames.files.installed import chosen_games
 from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
 from flipgames.server.middleware.root_path import RootPath
@@ -49,7 +49,8 @@ _GAME_ROUTES = (
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     """A server for any ASGI host. The host must run the application's lifespan."""
-    return app_for(GAMES, settings or Settings())
+    settings = settings or Settings()
+    return app_for(chosen_games(settings.game), settings)
 
 
 def app_for(
@@ -73,9 +74,9 @@ def app_for(
     app.state.held_bytes = HeldBytes()  # Under `flipgames serve`, the connections share it.
     bodies = BodyReader(app.state.held_bytes)
     _add_routes(app, backend, games, bodies)
-    running_mcp = _add_mcp(app, settings, bodies) if settings.mcp else nullcontext
+    running_mcp = _add_mcp(app, settings, games, bodies) if settings.mcp else nullcontext
     _add_middleware(app, backend)
-    add_error_handlers(app)
+    add_error_handlers(app, [game.id for game in games])
     return app
 
 
@@ -98,11 +99,11 @@ def _add_routes(
 
 
 def _add_mcp(
-    app: FastAPI, settings: Settings, bodies: BodyReader
+    app: FastAPI, settings: Settings, games: Sequence[AnyGame], bodies: BodyReader
 ) -> Callable[[], AbstractAsyncContextManager[None]]:
     with needing_extra("mcp", "--mcp"):
         from flipgames.server.mcp import add_mcp
-    return add_mcp(app, settings, bodies)
+    return add_mcp(app, settings, games, bodies)
 
 
 def _add_middleware(app: FastAPI, backend: Backend) -> None:

@@ -1,6 +1,6 @@
 """MCP over streamable HTTP. It keeps no state, so any worker can take any request."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
@@ -12,6 +12,7 @@ from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
 from flipgames.client import AsyncClient
+from flipgames.engine.game import AnyGame
 from flipgames.mcp.tools import make_server
 from flipgames.server.middleware.access import AdmittedOrigins
 from flipgames.server.routing.bodies import BodyReader
@@ -23,7 +24,7 @@ _MAX_CALL_BYTES = 16 * 1024
 
 
 def add_mcp(
-    app: FastAPI, settings: Settings, bodies: BodyReader
+    app: FastAPI, settings: Settings, games: Sequence[AnyGame], bodies: BodyReader
 ) -> Callable[[], AbstractAsyncContextManager[None]]:
     """Add /mcp. The application's lifespan must enter what this gives."""
 
@@ -39,7 +40,7 @@ def add_mcp(
 
         return AsyncClient("http://localhost", retries=0, transport=httpx.ASGITransport(as_caller))
 
-    server = make_server(connect)
+    server = make_server(connect, games)
     # The server's own checks of hosts and origins stand in for the library's.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     server.streamable_http_app(

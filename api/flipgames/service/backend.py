@@ -8,7 +8,7 @@ from pathlib import Path
 
 from flipgames.contract.requests import Generate
 from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Level
-from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.levels import check_generator, generate_levels, make_pack
 from flipgames.engine.pictures import Picture
 from flipgames.errors.fatal import needing_extra
 from flipgames.errors.refusal import Refusal
@@ -84,6 +84,7 @@ class Backend:
             await self.store.close()
 
     async def generate(self, game: AnyGame, request: Generate) -> list[Level]:
+        check_generator(game)
         difficulty, count = request.difficulty or DEFAULT_DIFFICULTY, request.count or 1
         return await self.searchers.run(generate_levels, game, request.seed, difficulty, count)
 

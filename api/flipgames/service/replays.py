@@ -11,6 +11,7 @@ from flipgames.engine.levels import make_pack, read_pack
 from flipgames.engine.pack import Pack
 from flipgames.engine.runs import play, repeat_changes
 from flipgames.engine.saves import MAX_ACTIONS, Save, check_saved_outcomes, restore
+from flipgames.errors.refusal import Refusal
 from flipgames.service import turns, views
 from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.journal.format import changes_in, count_changes
@@ -61,8 +62,20 @@ class Rebuilds:
         self._slicing = asyncio.Lock()
 
     def start(self, game: str, levels: bytes) -> Run | None:
-        known = self._games.get(game)
-        return known.start(read_pack(known, levels)) if known else None
+        game_id, _, version = game.partition("@")
+        if not (known := self._games.get(game_id)):
+            return None
+        if game != self.stored_name(game_id):
+            raise Refusal(
+                "rules_changed",
+                f"This session has version {version or 1} of {known.title}'s rules, and this "
+                f"server has {known.rules_version}. It is kept, and opens where its version runs.",
+            )
+        return known.start(read_pack(known, levels))
+
+    def stored_name(self, game_id: str) -> str:
+        version = self._games[game_id].rules_version
+        return game_id if version == 1 else f"{game_id}@{version}"
 
     async def play_journal(self, run: Run, journal: bytes) -> Run:
         game = self._games[run.pack.game]

@@ -94,8 +94,10 @@ class Settings(BaseModel):
     """Where sessions live: memory, sqlite:///games.db or redis://host:6379/0."""
     sqlite_sync: Literal["normal", "full"] = "normal"
     """With full, a power cut loses no acknowledged move."""
+    game: tuple[str, ...] = ()
+    """A game to serve, by id or module:name; otherwise all. Repeat it, or use commas."""
     levels: Path | None = None
-    """A folder whose gravity-flip.json or gap-flip.json replaces that campaign."""
+    """A folder in which a file such as gap-flip.json replaces that game's campaign."""
     api_key: Annotated[str, AfterValidator(_check_key)] | None = Field(default=None, repr=False)
     """A bearer token for fork, /metrics and every POST outside a session."""
     cors_origin: tuple[Annotated[str, AfterValidator(_tidy_origin)], ...] = ()

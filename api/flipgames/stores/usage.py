@@ -57,6 +57,7 @@ class MemoryUsage:
                 and new.extras is old.extras
                 and before.newest
                 and after.newest
+                and not new.run.extra_bytes
             ):
                 self.total += _NEWEST_ACTION * (len(after.newest) - len(before.newest))
             else:
@@ -94,7 +95,7 @@ def size_left_on_scorecard(record: Record) -> int:
 
 def _size_of(record: Record) -> int:
     history = record.run.history
-    size = _RECORD + _NEWEST_ACTION * len(history.newest)
+    size = _RECORD + _NEWEST_ACTION * len(history.newest) + record.run.extra_bytes
     if history.newest or history.older:
         size += _PLAYED_RECORD
     receipts = record.receipts

@@ -1,12 +1,13 @@
 """Checks that a transcript cannot express: loops, races, streams and a random walk."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from flipgames.conformance.checks import Check
 from flipgames.conformance.probes import events, http, races, retries, walk, websocket
-from flipgames.conformance.probes.playground import PLAYGROUNDS, Playground
+from flipgames.conformance.probes.playground import Playground
 from flipgames.conformance.subject import Subject
+from flipgames.engine.game import AnyGame
 
 _FOR_EACH_GAME: dict[str, Callable[[Playground, Subject], None]] = {
     "retries": retries.every_change,
@@ -27,11 +28,11 @@ _FOR_EACH_GAME: dict[str, Callable[[Playground, Subject], None]] = {
 }
 
 
-def probes(seed: int) -> list[Check]:
+def probes(games: Sequence[AnyGame], seed: int) -> list[Check]:
     named = _FOR_EACH_GAME.copy()
     named["walk"] = partial(walk.walk, seed)
     return [
         Check(f"{ground.game.id}/{name}", partial(probe, ground))
-        for ground in PLAYGROUNDS
+        for ground in map(Playground, games)
         for name, probe in named.items()
     ]

@@ -7,7 +7,6 @@ from functools import partial
 
 import httpx
 
-from flipgames.conformance.contract import contract_faults
 from flipgames.conformance.curl import Sent
 from flipgames.conformance.probes.playground import Playground
 from flipgames.conformance.probes.streams import (
@@ -50,8 +49,8 @@ def _open(ground: Playground, subject: Subject, session: str) -> Iterator[Stream
         raise Failure(f"{_OPENS}\nno answer: {str(error) or type(error).__name__}") from None
     with closing(answer):
         expect(_OPENS, 200, answer.status_code, "/status")
-        require(_OPENS, contract_faults("GET", path, answer))
-        yield Stream(ground, partial(_read_event, answer.iter_lines()))
+        require(_OPENS, subject.contract.faults("GET", path, answer))
+        yield Stream(ground, subject, partial(_read_event, answer.iter_lines()))
 
 
 def _read_event(lines: Iterator[str]) -> object:

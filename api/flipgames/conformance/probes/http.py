@@ -15,7 +15,8 @@ _MIN_VARYING_CHARACTERS = 18
 
 
 def spellings(ground: Playground, subject: Subject) -> None:
-    sessions, levels, move = f"{ground.path}/sessions", [ground.level], {"action": ground.action}
+    sessions, levels = f"{ground.path}/sessions", [ground.level]
+    move, second, third = ({"action": ground.action_after(moves)} for moves in range(3))
     nulls = {"levels": [{**ground.level, "name": None}], "generate": None, "save": None}
     subject.post("Null in an optional field means left out", sessions, nulls, status=201)
     file = {"$schema": "level-file.schema.json", "format_version": 1, "levels": levels}
@@ -29,8 +30,8 @@ def spellings(ground: Playground, subject: Subject) -> None:
     session = ground.new_session(subject)
     path, charset = f"{session}/actions", {"content-type": "application/json; charset=utf-8"}
     subject.post("A null expected_version means left out", path, {**move, "expected_version": None})
-    subject.post("A content type may name a charset", path, move, charset)
-    subject.post("An offer of HTTP/2 does not cost a request its body", path, move, _H2C)
+    subject.post("A content type may name a charset", path, second, charset)
+    subject.post("An offer of HTTP/2 does not cost a request its body", path, third, _H2C)
     stale = {"expected_version": 0}
     subject.post(
         "An offer of HTTP/2 does not cost a restart its guard",

@@ -21,6 +21,8 @@ def races(ground: Playground, subject: Subject) -> None:
         answers = subject.race(promise, path, [{**body, "expected_version": 0}] * _RIVALS)
         statuses = sorted(answer.status_code for answer in answers)
         expect(promise, [200] + [409] * (_RIVALS - 1), statuses, "statuses")
+        if route == "actions" and not ground.can_repeat:
+            continue
 
         promise = f"Racing {route} requests with one Idempotency-Key are applied once"
         answers = subject.race(promise, path, [body] * _RIVALS, {"idempotency-key": "race"})

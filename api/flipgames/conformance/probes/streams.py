@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 
-from flipgames.conformance.contract import schema_faults
 from flipgames.conformance.probes.playground import Playground
 from flipgames.conformance.subject import Failure, Subject, expect, require
 from flipgames.contract.api_models import api_models
@@ -15,8 +14,9 @@ WAIT_SECONDS = 5
 class Stream:
     """Messages as WebSocket frames. `read` raises TimeoutError or EOFError if none comes."""
 
-    def __init__(self, ground: Playground, read: Callable[[], object]) -> None:
+    def __init__(self, ground: Playground, subject: Subject, read: Callable[[], object]) -> None:
         self._schema = f"{api_models(ground.game).prefix}ServerFrame"
+        self._contract = subject.contract
         self._read = read
 
     def expect(self, promise: str, expected: Json) -> None:
@@ -31,7 +31,7 @@ class Stream:
         except (EOFError, ValueError) as error:
             raise Failure(f"{promise}\n{error}") from None
         expect(promise, expected, frame, "message")
-        require(promise, schema_faults(self._schema, frame))
+        require(promise, self._contract.schema_faults(self._schema, frame))
 
 
 def new_link(ground: Playground, subject: Subject, session: str) -> str:
@@ -51,6 +51,9 @@ def follows_until_revoked(
 
 
 def follows_changes(ground: Playground, subject: Subject, session: str, stream: Stream) -> None:
+    if not ground.can_repeat:
+        now = subject.post("A session restarts", f"{session}/restart")["session"]
+        stream.expect("A stream shows a restart", {"type": "session", "session": now})
     for route, body in ground.changes.items():
         subject.post("A no-op is answered", f"{session}/actions", {"action": "nothing"})
         now = subject.post("A change is made", f"{session}/{route}", body)["session"]

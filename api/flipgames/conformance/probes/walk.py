@@ -11,12 +11,12 @@ from flipgames.engine.fields import Json
 from flipgames.engine.game import Run
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import write_save
-from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.service import turns, views
 
 # Many short walks keep the commands that repeat a failure short too.
 _WALKS = 8
 _REQUESTS = 25
+_BUDGET = 20_000
 _ANY_TEXT = {"$type": "string"}
 
 
@@ -34,9 +34,11 @@ def walk(seed: int, ground: Playground, subject: Subject) -> None:
 class _Walker:
     def __init__(self, ground: Playground, subject: Subject, rng: random.Random) -> None:
         self._ground, self._game, self._subject, self._rng = ground, ground.game, subject, rng
-        levels = generate_levels(
-            self._game, rng.randrange(2**32), rng.choice(["easy", "medium"]), 2
-        )
+        if self._game.has_generator:
+            seed = rng.randrange(2**32)
+            levels = generate_levels(self._game, seed, rng.choice(["easy", "medium"]), 2)
+        else:
+            levels = rng.choices(self._game.campaign, k=2)
         self._start = self._run = self._saved = self._game.start(make_pack(self._game, levels))
         self._version = 0
         self._path = subject.create(ground.path, levels=write_save(self._game, self._run)["levels"])
@@ -95,10 +97,11 @@ class _Walker:
 
     def _choose(self, run: Run) -> str:
         """Mostly an action towards the goal, so that walks reach the ends of levels."""
-        good = self._game.solve(run, DEFAULT_BUDGET).actions[:1]
-        return self._rng.choice(
-            [*good * 2 * len(self._game.actions), *self._game.actions, "nothing"]
-        )
+        good = self._game.solve(run, _BUDGET).actions[:1]
+        others = self._game.actions
+        if not self._game.is_built_in:  # Its examples have only one of its own moves.
+            others += tuple(self._game.legal_actions(run))
+        return self._rng.choice([*good * 2 * len(others), *others, "nothing"])
 
     def _choose_many(self, run: Run) -> list[str]:
         actions = []

@@ -23,7 +23,7 @@ from flipgames.engine.fields import Json
 
 class _Socket(Stream):
     def __init__(self, ground: Playground, subject: Subject, connection: ClientConnection) -> None:
-        super().__init__(ground, self._receive)
+        super().__init__(ground, subject, self._receive)
         self._subject = subject
         self.connection = connection
 
@@ -66,8 +66,9 @@ def playing(ground: Playground, subject: Subject) -> None:
         socket.expect(
             "The WebSocket opens with the current session", {"type": "session", "session": now}
         )
-        for request_id in 7, "seven":
-            socket.send({"type": "action", "action": ground.action, "request_id": request_id})
+        for moves, request_id in enumerate([7, "seven"], start=1):
+            action = ground.action_after(moves)
+            socket.send({"type": "action", "action": action, "request_id": request_id})
         socket.send({"type": "restart", "expected_version": 3})
         promise = "Frames are answered in order, each with its request_id"
         for version, reply in (

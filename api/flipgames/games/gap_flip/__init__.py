@@ -1,9 +1,14 @@
 """Gap Flip: mirror tokens in their corridors until each is on its goal."""
 
+from typing import TYPE_CHECKING
+
 from flipgames.engine.game import Game, GameModels
 from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view, wording
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
 from flipgames.games.gap_flip.level import GapFlipLevel
+
+if TYPE_CHECKING:
+    from flipgames.engine.encoding import Encoding
 
 
 class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
@@ -17,6 +22,8 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
         "next-room leaves a solved room, and finish leaves the last one.",
     )
     rules_version = 1
+    is_built_in = has_generator = True
+    campaign = ()
     actions = ("A h", "A v", "undo", "next-room", "finish")
     outcomes = rules.OUTCOMES
     models = GameModels(
@@ -28,6 +35,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
         legal_action=models.LegalAction,
     )
     example_level = GapFlipLevel(name="Mirror", start=["#.A...."], goal=["#....A."], par=1)
+    drill = GapFlipLevel(start=["A...", "...."], goal=["....", "A..."]), ("A h",)
     wording = wording.WORDING
 
     build_level = staticmethod(room.build_room)
@@ -51,3 +59,8 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
 
     def par(self, level: room.Room) -> int | None:
         return level.par
+
+    def encoding(self) -> "Encoding":
+        from flipgames.games.gap_flip.encoding import encoding  # NumPy is slow to import.
+
+        return encoding()

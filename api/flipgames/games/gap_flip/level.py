@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from flipgames.engine.fields import AS_JSON_INTEGER, invalid
+from flipgames.engine.fields import Par, invalid
 from flipgames.engine.game import Level
 
 LETTERS = "ABCDEFGH"
@@ -36,7 +36,7 @@ class GapFlipLevel(Level):
     """Where the tokens start."""
     goal: _Picture
     """The same walls and letters, with each token on its goal."""
-    par: Annotated[int, Field(strict=True, ge=1, le=1_000_000), AS_JSON_INTEGER] | None = None
+    par: Par | None = None
     """The fewest flips that solve it. Only `levels/check` verifies this."""
 
     @model_validator(mode="after")

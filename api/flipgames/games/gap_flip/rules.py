@@ -1,7 +1,7 @@
 """The rules of Gap Flip. No other module decides anything about play."""
 
 from collections.abc import Container
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
@@ -38,6 +38,7 @@ class Run(Value):
     cells: Cells
     moves: int = 0
     completed: bool = False
+    extra_bytes: ClassVar[int] = 0
 
     @property
     def room(self) -> Room:

@@ -1,8 +1,13 @@
 """Gravity Flip: cross a corridor on its floor or its ceiling."""
 
+from typing import TYPE_CHECKING
+
 from flipgames.engine.game import Game, GameModels
 from flipgames.games.gravity_flip import board, models, puzzles, rules, view, wording
 from flipgames.games.gravity_flip.models import GravityFlipLevel
+
+if TYPE_CHECKING:
+    from flipgames.engine.encoding import Encoding
 
 
 class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcome]):
@@ -16,6 +21,8 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
         "Reaching a level's last column scores 200 and opens the next level.",
     )
     rules_version = 1
+    is_built_in = has_generator = True
+    campaign = ()
     actions = rules.ACTIONS
     outcomes = rules.OUTCOMES
     models = GameModels(
@@ -27,6 +34,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
         legal_action=models.LegalAction,
     )
     example_level = GravityFlipLevel(name="Hop", obstacles=["floor", "ceiling"])
+    drill = GravityFlipLevel(obstacles=["ceiling"] * 200), (rules.ADVANCE,)
     wording = wording.WORDING
 
     build_level = staticmethod(rules.build_corridor)
@@ -52,3 +60,8 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
 
     def par(self, level: rules.Corridor) -> int:
         return len(level.obstacles)
+
+    def encoding(self) -> "Encoding":
+        from flipgames.games.gravity_flip.encoding import encoding  # NumPy is slow to import.
+
+        return encoding()

@@ -1,6 +1,6 @@
 """The rules of Gravity Flip. No other module decides anything about play."""
 
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
@@ -44,6 +44,7 @@ class Run(Value):
     side: Side = "floor"
     score: int = 0
     failures: tuple[Failure, ...] = ()
+    extra_bytes: ClassVar[int] = 0
 
     @property
     def corridor(self) -> Corridor:

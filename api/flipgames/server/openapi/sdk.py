@@ -19,6 +19,7 @@ _NOTE = (
     "\nThis is the document for client generators. It has only the canonical form of each request;"
     " `/openapi.json` is the exact contract.\n"
 )
+_ACTION_FIELDS = ("action", "actions", "legal_actions")
 _WORDS = ("description", "title", "examples")
 
 
@@ -27,7 +28,7 @@ def build_sdk_openapi(exact: Json, games: Sequence[AnyGame]) -> Json:
     document["info"]["description"] += _NOTE
     schemas = document["components"]["schemas"]
     for game in games:
-        _name_the_action(schemas, game)
+        _name_the_action(schemas, game, games)
     _use_enums_for_words(schemas)
     _change_each(schemas, _drop_what_generators_misread)
     for path in document["paths"].values():
@@ -55,30 +56,26 @@ def _refer(schema: Json, name: str) -> None:
     schema.update(schema_ref(name))
 
 
-def _name_the_action(schemas: Json, game: AnyGame) -> None:
+def _name_the_action(schemas: Json, game: AnyGame, games: Sequence[AnyGame]) -> None:
     """Use one named schema for an action, both in requests and in `legal_actions`."""
-    prefix = api_models(game).prefix
+    prefix, prefixes = api_models(game).prefix, (api_models(one).prefix for one in games)
+    longer_prefixes = tuple(one for one in prefixes if len(one) > len(prefix))
     sent, listed = (
         _without_words(json_schema(one)) for one in (game.models.action, game.models.legal_action)
     )
 
-    def replace_sent(schema: Json) -> None:
+    def replace_actions(schema: Json) -> None:
         # An action may be a plain string, so only the field's name tells it from other strings.
         for name, field in schema.get("properties", {}).items():
             given = field["anyOf"][0] if name == "actions" and "anyOf" in field else field
             action = given.get("items", given)
-            if name in ("action", "actions") and _without_words(action) == sent:
+            if name in _ACTION_FIELDS and _without_words(action) in (sent, listed):
                 _refer(action, f"{prefix}Action")
 
-    def replace_listed(schema: Json) -> None:
-        if _without_words(schema) == listed:
-            _refer(schema, f"{prefix}Action")
-
-    own = [
-        one for name, one in schemas.items() if name.startswith(prefix) and name != f"{prefix}Save"
-    ]
-    _change_each(own, replace_sent)
-    _change_each(own, replace_listed)
+    # A save's actions are text, and a level's fields are its author's, whatever their names.
+    for name in schemas.keys() - {f"{prefix}Save", f"{prefix}Level"}:
+        if name.startswith(prefix) and not name.startswith(longer_prefixes):
+            replace_actions(schemas[name])
     named = (
         _one_object_for_each_type(schemas, prefix, listed["anyOf"]) if "anyOf" in listed else listed
     )

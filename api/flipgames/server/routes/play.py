@@ -1,6 +1,7 @@
 """Routes that play."""
 
 import asyncio
+import logging
 from functools import partial
 
 from flipgames.contract.dicts import BatchResultDict, ResultDict, StepsResultDict
@@ -15,12 +16,14 @@ from flipgames.contract.requests import (
 )
 from flipgames.engine.game import Level
 from flipgames.engine.saves import Save
-from flipgames.errors.refusal import Refusal
+from flipgames.errors.refusal import Refusal, refusal_for_crash
 from flipgames.server.openapi.examples import SESSION_ID, example_save
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.service import frames, turns
 from flipgames.service.turns import Play
+
+log = logging.getLogger("flipgames")
 
 _STEPS_IN_A_SLICE = 64
 
@@ -83,6 +86,9 @@ def add_play_routes(routes: GameRoutes) -> None:
                     # The rest are not tried, because each would wait for a timeout of its own.
                     results += results[-1:] * (len(call.input.steps) - len(results))
                     break
+            except Exception as error:
+                log.exception("A step failed")
+                results.append(frames.problem(refusal_for_crash(error)))
         return frames.steps_result(results)
 
     @routes.post(

@@ -10,6 +10,7 @@ from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.files.suites import read_suite, suites_of
+from flipgames.server.openapi.examples import example_levels
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.service.scorecards import ScorecardPlan
@@ -18,6 +19,8 @@ from flipgames.service.scorecards import ScorecardPlan
 def add_scorecard_routes(routes: GameRoutes) -> None:
     game = routes.game
     suites, read = suites_of(game), cache(partial(read_suite, game))
+
+    seeded = {"generate": {"seed": 0, "difficulty": "easy", "count": 2}}
 
     async def levels_for(call: Call[ScorecardRequest[Level]]) -> Sequence[Level]:
         if generate := call.input.generate:
@@ -32,7 +35,7 @@ def add_scorecard_routes(routes: GameRoutes) -> None:
     @routes.create_scorecard(
         "/scorecards",
         routes.models.scorecard_request,
-        example={"name": "My bot", "generate": {"seed": 0, "difficulty": "easy", "count": 2}},
+        example={"name": "My bot", **(seeded if game.has_generator else example_levels(game))},
         own_problems=("invalid_level",),
         needs_api_key=True,
         is_costly=True,

@@ -142,5 +142,10 @@ class GameRoutes(Routes):
             "POST", path, respond, body, status=201, location=location, key_rule=UUID_KEY, **options
         )
 
+    def _add(self, declared: Callable[..., object], operation: Operation) -> None:
+        if not self.game.is_built_in and "session_not_found" in operation.problems:
+            operation = replace(operation, own_problems=(*operation.own_problems, "rules_changed"))
+        super()._add(declared, operation)
+
     def _model(self, name: str) -> type[BaseModel]:
         return self.models.by_name.get(self.models.prefix + name) or super()._model(name)

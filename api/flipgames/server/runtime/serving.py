@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from flipgames.games import GAMES
+from flipgames.files.installed import chosen_games
 from flipgames.server.runtime.descriptors import raise_limit
 from flipgames.server.runtime.logs import set_up_logging
 from flipgames.server.runtime.supervisor import supervise
@@ -72,7 +72,7 @@ def _write_whole(file: Path, line: str) -> None:
 
 async def _check(settings: Settings) -> None:
     """Find a bad level file or store before the workers start, so that it is reported once."""
-    async with Backend(settings, GAMES).running():
+    async with Backend(settings, chosen_games(settings.game)).running():
         pass
 
 

@@ -11,7 +11,7 @@ from fastapi import FastAPI
 from uvicorn import Config, Server
 
 from flipgames.contract.frames import MAX_FRAME_BYTES
-from flipgames.games import GAMES
+from flipgames.files.installed import chosen_games
 from flipgames.server.app import app_for
 from flipgames.server.runtime.uvicorn_internals.http import HttpProtocol
 from flipgames.server.runtime.uvicorn_internals.websocket import WebSocketProtocol
@@ -32,7 +32,7 @@ def run_worker(
     on_ready: Callable[[], None],
 ) -> None:
     """Serve until a signal comes."""
-    app = app_for(GAMES, settings, metrics)
+    app = app_for(chosen_games(settings.game), settings, metrics)
     config = Config(
         app,
         workers=settings.workers,

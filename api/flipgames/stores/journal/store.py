@@ -59,6 +59,9 @@ class Replayer(Protocol):
     def start(self, game: str, levels: bytes) -> Run | None:
         """None for a game that this server does not offer."""
 
+    def stored_name(self, game_id: str) -> str:
+        """What a header calls the game. It includes any version of the rules but the first."""
+
     async def play_journal(self, run: Run, journal: bytes) -> Run: ...
 
 
@@ -97,7 +100,7 @@ class JournaledStore(Store):
         await self._database.close()
 
     async def create(self, session_id: str, record: Record) -> bool:
-        session = _new_session(session_id, record)
+        session = self._new_session(session_id, record)
         if not await self._database.insert(session):
             return False
         self._cache.put(session_id, Cached(record, session.first.end))
@@ -138,7 +141,7 @@ class JournaledStore(Store):
     async def create_scorecard(
         self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
     ) -> bool:
-        sessions = list(map(_new_session, scorecard.sessions, records))
+        sessions = list(map(self._new_session, scorecard.sessions, records))
         description = write_scorecard(scorecard)
         return await self._database.insert_scorecard(scorecard_id, description, sessions)
 
@@ -228,12 +231,11 @@ class JournaledStore(Store):
         receipts = _merge_receipts(record.receipts, tail)
         return Cached(Record(run, tail.version, receipts, read_extras(tail.extras)), tail.end)
 
-
-def _new_session(session_id: str, record: Record) -> NewSession:
-    pack = record.run.pack
-    creation = write_receipt(receipt) if (receipt := record.receipts.creation) else None
-    header = Header(pack.game, pack.source, creation)
-    return NewSession(session_id, header, entry(record.run.history), write_extras(record.extras))
+    def _new_session(self, session_id: str, record: Record) -> NewSession:
+        pack, first = record.run.pack, entry(record.run.history)
+        creation = write_receipt(receipt) if (receipt := record.receipts.creation) else None
+        header = Header(self._replayer.stored_name(pack.game), pack.source, creation)
+        return NewSession(session_id, header, first, write_extras(record.extras))
 
 
 def _merge_receipts(known: Receipts, tail: Tail) -> Receipts:

@@ -1,0 +1,90 @@
+"""The small public way to write a game. `games.authored` makes a whole `Game` of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from flipgames.engine import game
+from flipgames.engine.fields import Output, Par
+from flipgames.engine.seeded_random import SeededRandom
+
+Status = Literal["playing", "won", "lost"]
+
+
+class Level(game.Level):
+    """A Pydantic model of a level, as level files and requests have it. Add your own fields."""
+
+    par: Par | None = None
+    """The fewest moves that win it. Without it, a ranked session has no score."""
+
+
+class State(Output):
+    """A frozen Pydantic model of a position. Its fields must be hashable, so use tuples.
+
+    Players see all of it. The solver takes equal states for the same position.
+    """
+
+
+class Cell(NamedTuple):
+    """One square of a board."""
+
+    text: str
+    """A character or two. A text board has only this, so it must tell the kinds of cell apart."""
+    color: str | None = None
+    """The square's colour in pictures, as in `#ffd23f`."""
+
+
+LevelT = TypeVar("LevelT", bound=Level)
+StateT = TypeVar("StateT", bound=State)
+
+
+class Puzzle(ABC, Generic[LevelT, StateT]):
+    """A game's rules. Subclass `Puzzle[YourLevel, YourState]`, with methods that are pure.
+
+    Give `words`, `cells` or both. `generate` and `encode` are optional.
+    """
+
+    id: str
+    """Small letters, digits and hyphens, as in `lights-out`. It is part of every path and save."""
+    title: str
+    rules: str
+    """For people and language models: the goal, the moves and how they are spelt."""
+    rules_version: int = 1
+    """Raise it when the same actions would no longer give the same positions."""
+    actions: Sequence[str]
+    """Every move that any position can have, in the order in which they are listed."""
+    campaign: Sequence[LevelT]
+
+    @abstractmethod
+    def start(self, level: LevelT) -> StateT:
+        """The opening position. A ValueError refuses the level, with its message."""
+
+    def legal_actions(self, state: StateT) -> Iterable[str]:
+        """Those of `actions` that can be played. It is asked only while the status is playing."""
+        return self.actions
+
+    @abstractmethod
+    def step(self, state: StateT, action: str) -> StateT:
+        """The position after a legal action."""
+
+    @abstractmethod
+    def status(self, state: StateT) -> Status: ...
+
+    def words(self, state: StateT) -> str:
+        """The position in words."""
+        return ""
+
+    def cells(self, state: StateT) -> Sequence[Sequence[Cell | str]]:
+        """The position as rows of squares. A string is a square with no colour."""
+        return []
+
+    def generate(self, random: SeededRandom, difficulty: str) -> LevelT:
+        """A level that is easy, medium, hard or expert, made with no randomness but `random`'s.
+
+        Its par is found for it. If it cannot be won, this is called again.
+        """
+        raise NotImplementedError
+
+    def encode(self, state: StateT) -> Sequence[object]:
+        """For Gymnasium: nested lists of numbers from 0 to 1, of one shape for every position."""
+        raise NotImplementedError

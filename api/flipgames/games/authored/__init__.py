@@ -1,0 +1,158 @@
+"""A whole `Game` from the few methods of a `Puzzle`."""
+
+import inspect
+from collections.abc import Hashable, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from pydantic_core import to_json
+
+from flipgames.engine.game import Difficulty, Game, Narration, View
+from flipgames.engine.levels import make_pack
+from flipgames.engine.pack import Pack
+from flipgames.engine.pictures import Picture
+from flipgames.engine.puzzle import Level, Puzzle
+from flipgames.engine.search import DEFAULT_BUDGET, Solution
+from flipgames.engine.seeded_random import SeededRandom
+from flipgames.games.authored import board, search, wording
+from flipgames.games.authored.definition import check_definition, declared_models, overrides
+from flipgames.games.authored.models import models_of
+from flipgames.games.authored.rules import NEXT_LEVEL, OUTCOMES, UNDO, Outcome, Rules, Run, Stage
+
+if TYPE_CHECKING:
+    from flipgames.engine.encoding import Encoding
+
+_MAX_ATTEMPTS = 100
+
+
+@cache
+def authored(kind: type[Puzzle[Any, Any]]) -> "Authored":
+    return Authored(kind)
+
+
+class Authored(Game[Level, Stage, Run, Outcome]):
+    is_built_in = False
+    outcomes = OUTCOMES
+
+    def __init__(self, kind: type[Puzzle[Any, Any]]) -> None:
+        level, state = declared_models(kind)
+        self._puzzle = puzzle = kind()
+        check_definition(puzzle, level)
+        self.id, self.title, self.rules_version = puzzle.id, puzzle.title, puzzle.rules_version
+        self.has_generator = overrides(puzzle, "generate")
+        self.models = models_of(puzzle, level, state, self._blank_level)
+        self._rules = Rules(puzzle, level)
+        self._spellings = {one.lower(): one for one in (*puzzle.actions, UNDO, NEXT_LEVEL)}
+        rules = inspect.cleandoc(puzzle.rules)
+        self.summary = tuple(" ".join(paragraph.split()) for paragraph in rules.split("\n\n"))
+        self.wording = wording.wording_of(puzzle, rules, self._spellings)
+        self.campaign = list(map(self._published, puzzle.campaign))
+        self.example_level = self.campaign[0]
+        opening = puzzle.start(self.example_level)
+        if not isinstance(opening, state):
+            raise TypeError(f"start must give a {state.__name__}")
+        try:
+            hash(opening)
+        except TypeError as cause:
+            raise TypeError(f"its state has an {cause}; use tuples") from None
+        if not (moves := self._rules.moves_in(opening)):
+            raise ValueError("its first level has no legal action")
+        self.actions = (moves[0], UNDO, NEXT_LEVEL)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A worker process imports the author's class, and makes its own game of that.
+        return authored, (type(self._puzzle),)
+
+    @cached_property
+    def drill(self) -> tuple[Level, tuple[str, ...]]:  # type: ignore[override]
+        for level in self.campaign:
+            run = self.start(make_pack(self, [level]))  # type: ignore[arg-type]
+            for action in self.legal_actions(run):
+                if self.reduce(run, action)[0].status != "completed":
+                    return level, (action, UNDO)
+        raise ValueError(f"Every first move of {self.title}'s campaign wins")
+
+    def build_level(self, level: Level) -> Stage:
+        return Stage(level.name, level.par, to_json(level, exclude_none=True))
+
+    def stated_par(self, level: Level) -> int | None:
+        return level.par
+
+    def par(self, level: Stage) -> int | None:
+        return level.par
+
+    def start(self, pack: Pack[Stage]) -> Run:
+        return self._rules.start(pack)
+
+    def read_action(self, value: object) -> str | None:
+        if not isinstance(value, str):
+            return None
+        return self._spellings.get(" ".join(value.lower().split(maxsplit=32)))
+
+    def reduce(self, run: Run, action: str | None) -> tuple[Run, Outcome]:
+        return self._rules.reduce(run, action)
+
+    def restart(self, run: Run) -> Run:
+        return self._rules.restart(run)
+
+    def legal_actions(self, run: Run) -> Sequence[str]:
+        return self._rules.legal_actions(run)
+
+    def arrangement(self, run: Run) -> Hashable:
+        return run.level, run.state
+
+    def describe(self, run: Run) -> View:
+        state = {
+            "status": run.status,
+            "level": run.level,
+            "level_count": len(run.pack.levels),
+            "name": run.stage.name,
+            "moves": run.moves,
+            "par": run.stage.par,
+            "position": run.state.model_dump(mode="json", by_alias=True),
+            "board": board.board_text(self._puzzle, run.state),
+        }
+        return View(state, self.legal_actions(run), wording.status_text(run))
+
+    def moves_by_level(self, run: Run) -> Sequence[int]:
+        return run.moves_by_level
+
+    def narrate(self, before: Run, action: str | None, after: Run, outcome: Outcome) -> Narration:
+        effect = None if after is before else {"action": action}
+        return wording.MESSAGES[outcome].format(action=action), effect
+
+    def publish_action(self, action: str) -> str:
+        return action
+
+    def board_text(self, run: Run) -> str:
+        return f"{board.board_text(self._puzzle, run.state)}\n{wording.status_text(run)}\n"
+
+    def board_picture(self, run: Run) -> Picture:
+        heading = run.stage.name or f"Level {run.level}"
+        return board.board_picture(self._puzzle, run.state, heading, wording.status_text(run))
+
+    def solve(self, run: Run, budget: int) -> Solution:
+        return search.solve(self._rules, run.state, budget)
+
+    def generate(self, rng: SeededRandom, difficulty: Difficulty) -> Level:
+        for _ in range(_MAX_ATTEMPTS):
+            level = self._puzzle.generate(rng, difficulty)
+            solution = search.solve(self._rules, self._puzzle.start(level), DEFAULT_BUDGET)
+            # A level that is too large to search keeps its author's word for its par, if any.
+            if solution.actions or solution.status == "unknown":
+                par = len(solution.actions) or level.par
+                return self._published(level.model_copy(update={"par": par}))
+        raise ValueError(f"generate gave no {difficulty} level that can be won")
+
+    def encoding(self) -> "Encoding | None":
+        from flipgames.games.authored.encoding import encoding  # NumPy is slow to import.
+
+        return encoding(self._puzzle) if overrides(self._puzzle, "encode") else None
+
+    def _published(self, level: Level) -> Level:
+        published = self.models.level.model_validate(level)
+        assert isinstance(published, Level)
+        return published
+
+    def _blank_level(self) -> Any:
+        return object.__new__(self.models.level)

@@ -1,0 +1,62 @@
+"""An author's words and cells, as text and as a picture."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from flipgames.engine.pictures import INK, LINE, Label, Line, Picture, Polygon, Shape, rectangle
+from flipgames.engine.puzzle import Cell, Puzzle, State
+
+# However large a level is, its picture stays within about this many pixels each way.
+_MAX_PIXELS = 960
+_CELL = 56
+_LINE_HEIGHT, _LETTER_WIDTH, _LINE_LENGTH = 20, 9, 60
+
+
+def board_text(puzzle: Puzzle[Any, Any], state: State) -> str:
+    rows = _rows(puzzle, state)
+    width = max((len(cell.text) for row in rows for cell in row), default=0)
+    lines = [" ".join(cell.text.ljust(width) for cell in row).rstrip() for row in rows]
+    return "\n".join(map(_printable, [*lines, *puzzle.words(state).splitlines()]))
+
+
+def board_picture(puzzle: Puzzle[Any, Any], state: State, heading: str, status: str) -> Picture:
+    rows = _rows(puzzle, state)
+    columns = max(map(len, rows), default=0)
+    side = min(_CELL, _MAX_PIXELS // max(columns, len(rows), 1))
+    words = puzzle.words(state).splitlines()
+    lines = [part for line in words for part in textwrap.wrap(_printable(line), _LINE_LENGTH)]
+    del lines[_MAX_PIXELS // _LINE_HEIGHT :]
+    width = max(side * columns, _LETTER_WIDTH * max(map(len, lines), default=1))
+    left, height = (width - side * columns) // 2, side * len(rows)
+    shapes: list[Shape] = []
+    for y, row in enumerate(rows):
+        for x, cell in enumerate(row):
+            shapes += _square(cell, left + x * side, y * side, side)
+    for line in lines:
+        height += _LINE_HEIGHT
+        shapes.append(Label((width // 2, height), 14, INK, line))
+    return Picture(heading, status, width, height, shapes)
+
+
+def _rows(puzzle: Puzzle[Any, Any], state: State) -> Sequence[Sequence[Cell]]:
+    rows = puzzle.cells(state)
+    return [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+
+
+def _square(cell: Cell, x: int, y: int, side: int) -> list[Shape]:
+    color = cell.color or "#ffffff"
+    # It goes into an SVG as it is, and may have come from a stranger's level.
+    if not re.fullmatch("#[0-9a-fA-F]{6}", color):
+        raise ValueError(f"A cell's color must be like #ffd23f, and {color!r:.40} is not")
+    is_dark = sum(bytes.fromhex(color[1:])) < 3 * 128
+    outline, middle = rectangle(x, y, side, side), (x + side // 2, y + side * 2 // 3)
+    label = Label(middle, side // 2 or 1, "#ffffff" if is_dark else INK, _printable(cell.text))
+    return [Polygon(outline, color), Line(outline, LINE), label]
+
+
+def _printable(text: str) -> str:
+    return (
+        text if text.isprintable() else "".join(one if one.isprintable() else "?" for one in text)
+    )

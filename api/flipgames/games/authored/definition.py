@@ -1,0 +1,52 @@
+"""Checking what an author has declared, before any of it is served."""
+
+import re
+from typing import Any, get_args, get_origin
+
+from flipgames.engine.fields import MAX_LEVELS
+from flipgames.engine.puzzle import Level, Puzzle, State
+from flipgames.games.authored.rules import MAX_ACTION_LENGTH, NEXT_LEVEL, UNDO
+
+_MAX_ACTIONS = 4096
+
+
+def overrides(puzzle: Puzzle[Any, Any], method: str) -> bool:
+    return getattr(type(puzzle), method) is not getattr(Puzzle, method)
+
+
+def declared_models(kind: type[Puzzle[Any, Any]]) -> tuple[type[Level], type[State]]:
+    for base in (base for owner in kind.__mro__ for base in vars(owner).get("__orig_bases__", ())):
+        match get_origin(base), get_args(base):
+            case type(), (type() as level, type() as state):
+                if issubclass(level, Level) and issubclass(state, State):
+                    return level, state
+    raise TypeError("it must subclass Puzzle[YourLevel, YourState], with a Level and a State")
+
+
+def check_definition(puzzle: Puzzle[Any, Any], level: type[Level]) -> None:
+    def require(condition: object, rule: str) -> None:
+        if not condition:
+            raise ValueError(rule)
+
+    for name in "id", "title", "rules", "actions", "campaign":
+        require(getattr(puzzle, name, None), f"it has no {name}")
+    is_id = re.fullmatch("(?=.{1,40}$)[a-z][a-z0-9]*(-[a-z0-9]+)*", puzzle.id)
+    require(is_id, "its id must be up to 40 small letters, digits and hyphens")
+    version = puzzle.rules_version
+    require(type(version) is int and version >= 1, "its rules_version must be an integer from 1")
+    require(len(puzzle.campaign) <= MAX_LEVELS, f"its campaign may have {MAX_LEVELS} levels")
+    require(len(puzzle.actions) <= _MAX_ACTIONS, f"it may have {_MAX_ACTIONS:,} actions")
+    require(overrides(puzzle, "words") or overrides(puzzle, "cells"), "it needs words or cells")
+    for name, field in level.model_fields.items():
+        is_plain = name == name.lower() and not field.alias
+        require(is_plain, f"its level's field {name} must be in small letters, with no alias")
+    taken = {UNDO, NEXT_LEVEL}
+    for action in puzzle.actions:
+        require(
+            re.fullmatch(r"[A-Za-z0-9,+>-]+( [A-Za-z0-9,+>-]+)*", action)
+            and len(action) <= MAX_ACTION_LENGTH,
+            f"its action {action!r} must be up to {MAX_ACTION_LENGTH} letters, digits, single "
+            "spaces and the signs , + - >",
+        )
+        require(action.lower() not in taken, f"its action {action!r} is reserved or listed twice")
+        taken.add(action.lower())

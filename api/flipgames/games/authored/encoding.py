@@ -1,0 +1,24 @@
+"""An author's `encode` as an encoding. The campaign's first position decides its shape."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from flipgames.engine.encoding import Encoding, Observations
+from flipgames.engine.puzzle import Puzzle
+
+
+def encoding(puzzle: Puzzle[Any, Any]) -> Encoding:
+    first = puzzle.start(puzzle.campaign[0])
+    shape = np.array(puzzle.encode(first), np.float32).shape
+
+    def observe(state: Mapping[str, object]) -> Observations:
+        numbers = np.array(puzzle.encode(type(first).model_validate(state["position"])), np.float32)
+        if numbers.shape != shape:
+            raise ValueError(f"encode gave the shape {numbers.shape}, and at first {shape}")
+        if not 0 <= numbers.min() <= numbers.max() <= 1:
+            raise ValueError("encode gave a number that is not from 0 to 1")
+        return numbers
+
+    return Encoding(tuple(puzzle.actions), shape, np.float32, observe)

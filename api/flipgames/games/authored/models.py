@@ -1,0 +1,120 @@
+"""The published models of an authored game, made from its author's two."""
+
+import copyreg
+import json
+from collections.abc import Callable
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, Field, WithJsonSchema, create_model, model_validator
+from pydantic.json_schema import JsonSchemaMode
+
+from flipgames.contract.answers import Session
+from flipgames.contract.api_models import schema_prefix
+from flipgames.contract.reading import MAX_FIELDS, has_too_many_fields
+from flipgames.engine.fields import Json, Output, invalid
+from flipgames.engine.game import GameModels, Status
+from flipgames.engine.puzzle import Level, Puzzle, State
+from flipgames.games.authored.rules import MAX_LEVEL_BYTES, NEXT_LEVEL, UNDO
+
+PositionT = TypeVar("PositionT")
+ActionT = TypeVar("ActionT")
+
+
+class _State(Output, Generic[PositionT]):
+    """Where a run stands. Levels count from 1."""
+
+    status: Status
+    """`solved` is a won level with more to come, and `deadlocked` is a lost one."""
+    level: int
+    level_count: int
+    name: str | None
+    """The level's name. It is its author's text: show it as text."""
+    moves: int
+    """The moves that stand in this level."""
+    par: int | None
+    position: PositionT
+    board: str
+    """The position as text."""
+
+
+class _Effect(Output, Generic[ActionT]):
+    """What was played."""
+
+    action: ActionT
+
+
+def models_of(
+    puzzle: Puzzle[Any, Any],
+    level: type[Level],
+    state: type[State],
+    blank_level: Callable[[], Level],
+) -> GameModels:
+    """`blank_level` must pickle, and gives an empty level for pickle to fill."""
+
+    def named(name: str, base: Any, doc: str | None, **fields: Any) -> Any:
+        return create_model(schema_prefix(puzzle.id) + name, __base__=base, __doc__=doc, **fields)
+
+    legal: Any = Literal[(*puzzle.actions, UNDO, NEXT_LEVEL)]
+    position: Any = Annotated[state, WithJsonSchema(_whole_schema(state, "serialization"))]
+    shown: Any = named("State", _State[position], _State.__doc__)
+    session = Session[shown, legal]
+    published = named("Level", _checked(puzzle, level), level.__doc__)
+    copyreg.pickle(published, lambda value: (blank_level, (), value.__getstate__()))
+    return GameModels(
+        level=published,
+        state=shown,
+        effect=named("Effect", _Effect[legal], _Effect.__doc__),
+        session=named("Session", session, Session.__doc__, game=Literal[puzzle.id]),
+        action=Annotated[str, Field(description="In any letter case. Unknown text is a no-op.")],
+        legal_action=legal,
+    )
+
+
+def _checked(puzzle: Puzzle[Any, Any], own: Any) -> Any:
+    class Checked(own):  # type: ignore[misc]  # The base is the author's class.
+        @model_validator(mode="before")
+        @classmethod
+        def _take_the_authors_own(cls, value: object) -> object:
+            return dict(value) if isinstance(value, own) else value
+
+        @model_validator(mode="after")
+        def _can_be_saved_and_played(self) -> Any:
+            values = self.model_dump(mode="json")
+            if (size := len(json.dumps(values))) > MAX_LEVEL_BYTES:
+                raise invalid(f"A level may have {MAX_LEVEL_BYTES:,} bytes, and this has {size:,}")
+            if has_too_many_fields(values):
+                raise invalid(f"An object in a level may have at most {MAX_FIELDS} fields")
+            try:
+                start = puzzle.start(self)
+            except ValueError as cause:
+                raise invalid(str(cause).rstrip(".")) from None
+            if (status := puzzle.status(start)) != "playing":
+                raise invalid(f"The level is {status} before its first move")
+            return self
+
+        @classmethod
+        def __get_pydantic_json_schema__(cls, *_: object) -> Json:
+            return _whole_schema(own, "validation") | {"title": cls.__name__}
+
+    return Checked
+
+
+def _whole_schema(model: type[BaseModel], mode: JsonSchemaMode) -> Json:
+    """With no named parts, since those names could be another game's too."""
+    schema = model.model_json_schema(mode=mode)
+    parts = schema.pop("$defs", {})
+
+    def filled_in(value: Any, within: tuple[str, ...]) -> Any:
+        if isinstance(value, list):
+            return [filled_in(item, within) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if isinstance(reference := value.get("$ref"), str):
+            name = reference.rpartition("/")[2]
+            return {} if name in within else filled_in(parts[name], (*within, name))
+        # Generators misread a null default, and a discriminator refers to parts by their names.
+        kept = (item for item in value.items() if item != ("default", None))
+        return {k: filled_in(v, within) for k, v in kept if k != "discriminator"}
+
+    whole: Json = filled_in(schema, ())
+    return whole
