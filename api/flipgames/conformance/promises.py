@@ -1,0 +1,185 @@
+"""What must hold for any game, tried on its campaign, its generator and seeded random walks."""
+
+import multiprocessing
+import pickle
+import random
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.json import decode, encode
+
+from flipgames.contract.api_models import api_models
+from flipgames.drawing.svg import draw_svg
+from flipgames.engine.game import CLEARED, DIFFICULTIES, AnyGame, Difficulty, Level, Run
+from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.runs import repeat_changes
+from flipgames.engine.saves import restore, write_save
+from flipgames.files.reading import campaign_of
+from flipgames.service import turns, views
+
+_WALKS_IN_A_LEVEL = 3
+_MOVES = 60
+
+
+class Broken(Exception):
+    """A promise is not kept. The message says how."""
+
+
+class Breach(NamedTuple):
+    cause: str
+    level: str
+    moves: Sequence[str]
+
+
+class _Trial:
+    """A level, and the moves that have been played in it so far."""
+
+    def __init__(self, game: AnyGame, name: str, make_level: Callable[[], Level]) -> None:
+        self.game, self.name, self.make_level = game, name, make_level
+        self.moves: list[str] = []
+
+    def start(self) -> Run:
+        self.moves = []
+        return self.game.start(make_pack(self.game, [self.make_level()]))
+
+    def walk(self) -> Iterator[tuple[Run, str]]:
+        """Each run of some random walks, and the legal action that is played on it next."""
+        for seed in range(_WALKS_IN_A_LEVEL):
+            run, choose = self.start(), random.Random(seed).choice
+            while len(self.moves) < _MOVES and (legal := self.game.legal_actions(run)):
+                self.moves.append(action := choose(legal))
+                yield run, action
+                run = self.game.reduce(run, action)[0]
+
+
+def _shown(game: AnyGame, run: Run) -> bytes:
+    return encode(views.session(game, "id", run, 0))
+
+
+def _require(condition: object, cause: str) -> None:
+    if not condition:
+        raise Broken(cause)
+
+
+def _legal(trial: _Trial) -> None:
+    game = trial.game
+    for run, action in trial.walk():
+        for other in game.legal_actions(run):
+            trial.moves[-1] = other
+            after, outcome = game.reduce(run, other)
+            # A game may forgive a mistake that was made before, as a no-op.
+            is_refused = after is run and other != (run.history and run.history.last)
+            _require(not is_refused, f"The last move is listed as legal, but gave {outcome}.")
+        trial.moves[-1] = action
+
+
+def _pure(trial: _Trial) -> None:
+    game = trial.game
+    for run, action in trial.walk():
+        before = _shown(game, run)
+        first = _shown(game, game.reduce(run, action)[0])
+        _require(_shown(game, run) == before, "The last move changed the position before it.")
+        again = _shown(game, game.reduce(run, action)[0])
+        _require(first == again, "The last move gave two results in one position.")
+
+
+def _deterministic(trial: _Trial, elsewhere: Callable[..., list[bytes]]) -> None:
+    game, level = trial.game, trial.make_level()
+    _require(level == trial.make_level(), "One seed gave two levels.")
+    for _ in trial.walk():
+        pass
+    moves, trial.moves = trial.moves, []
+    for here, there in zip(_replay(game, level, moves), elsewhere(game, level, moves), strict=True):
+        cause = "Another process shows another position. Is there a set of text in the state?"
+        _require(here == there, cause)
+        trial.moves = moves[: len(trial.moves) + 1]
+
+
+def _replay(game: AnyGame, level: Level, moves: Sequence[str]) -> list[bytes]:
+    runs = [game.start(make_pack(game, [level]))]
+    for move in moves:
+        runs.append(repeat_changes(game, runs[-1], [move]))
+    return [_shown(game, run) for run in runs]
+
+
+def _saves(trial: _Trial) -> None:
+    game = trial.game
+    for run, action in trial.walk():
+        after = game.reduce(run, action)[0]
+        save = api_models(game).save.model_validate(decode(encode(write_save(game, after))))
+        pack = make_pack(game, save.levels)
+        _require(pack.source == run.pack.source, "The level is not the same after a save.")
+        for copy in restore(game, pack, save.actions), pickle.loads(pickle.dumps(after)):
+            _require(_shown(game, copy) == _shown(game, after), "Its save gives another position.")
+
+
+def _shows(trial: _Trial) -> None:
+    game = trial.game
+    # A built-in game's campaign may have levels that are too large for its default encoding.
+    encoding = None if game.is_built_in else game.encoding()
+    for run, action in trial.walk():
+        turn = turns.act(action, game, run)
+        answer = decode(encode(turn.answer(views.session(game, "id", turn.run, 0))))
+        api_models(game).result.model_validate(answer)
+        game.board_text(turn.run)
+        views.prompt(game, turn.run)
+        draw_svg(game.board_picture(turn.run))
+        if encoding:
+            encoding.observe(game.describe(turn.run).state)
+
+
+def _winnable(trial: _Trial, budget: int) -> None:
+    game, run = trial.game, trial.start()
+    solution = game.solve(run, budget)
+    _require(solution.status != "unknown", "The search gave up. Raise --budget.")
+    _require(solution.status == "found", "No moves win this level.")
+    trial.moves = [*solution.actions]
+    _require(repeat_changes(game, run, trial.moves).status in CLEARED, "These moves do not win.")
+    par = game.par(run.pack.levels[0])
+    _require(par in (None, len(trial.moves)), f"Its par is {par}, but these are the fewest moves.")
+
+
+def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]]:
+    """Each promise, and the first case that breaks it."""
+    trials = [
+        _Trial(game, f"level {number} of the campaign", level.model_copy)
+        for number, level in enumerate(campaign_of(game), start=1)
+    ]
+    trials += [
+        _Trial(game, f"the {name} level of seed 0", partial(_generated, game, name))
+        for name in (DIFFICULTIES if game.has_generator else ())
+    ]
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+
+        def elsewhere(game: AnyGame, level: Level, moves: Sequence[str]) -> list[bytes]:
+            return pool.submit(_replay, game, level, moves).result()
+
+        promises: dict[str, Callable[[_Trial], None]] = {
+            "Legal actions can be played": _legal,
+            "A move is pure": _pure,
+            "Play is the same in every process": partial(_deterministic, elsewhere=elsewhere),
+            "A save replays": _saves,
+            "Every position can be shown": _shows,
+            "Every level can be won, in its par": partial(_winnable, budget=budget),
+        }
+        for promise, check in promises.items():
+            yield promise, next(filter(None, (_breach(check, trial) for trial in trials)), None)
+
+
+def _generated(game: AnyGame, difficulty: Difficulty) -> Level:
+    return generate_levels(game, 0, difficulty, 1)[0]
+
+
+def _breach(check: Callable[[_Trial], None], trial: _Trial) -> Breach | None:
+    try:
+        check(trial)
+    except Broken as broken:
+        return Breach(str(broken), trial.name, trial.moves)
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+        return Breach(cause, trial.name, trial.moves)
+    return None
