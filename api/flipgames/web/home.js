@@ -10,7 +10,13 @@ import { DAILY_DIFFICULTY, dailySeed } from "./titles.js";
 
 export function showHome() {
   const home = fromTemplate("home").firstElementChild;
-  for (const card of home.querySelectorAll(".card")) fillCard(card, GAMES.get(card.dataset.game));
+  const cards = [...GAMES.values()].map((game) => {
+    const plain = element("article", { className: "card" }, element("h2", {}, game.title));
+    const card = home.querySelector(`[data-game="${game.id}"]`) ?? plain;
+    fillCard(card, game);
+    return card;
+  });
+  home.querySelector(".cards").replaceChildren(...cards);
   listen(home, {
     open: () => pickSave((game, save, name) => start(game, { save }, explainingSave(name))),
     replay: () => pickSave(startReplay),

@@ -17,10 +17,11 @@ export class Screen {
     this.#game = game;
     this.#mode = mode;
     this.root = fromTemplate("screen").firstElementChild;
-    this.root.classList.add(game.id);
+    const look = game.look ?? game.id;
+    this.root.classList.add(look);
     this.root.dataset.mode = mode;
     this.root.ariaLabel = `${game.title} game area`;
-    const templates = [`${game.id}-board`, ...(mode === "play" ? [`${game.id}-play`] : []), mode];
+    const templates = [`${look}-board`, ...(mode === "play" ? [`${look}-play`] : []), mode];
     for (const part of templates.flatMap((id) => [...fromTemplate(id).children])) {
       const place = this.find(part.dataset.into);
       if ("first" in part.dataset) place.prepend(...part.children);
