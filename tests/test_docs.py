@@ -74,3 +74,13 @@ def test_the_manual_has_the_tokens_colours_in_order():
     assert re.findall("`(#[0-9a-f]{6})`", (ROOT / "docs" / "rules.md").read_text()) == [
         *COLORS.values()
     ]
+
+
+def test_the_manual_builds_the_lights_out_that_ships():
+    files = {
+        title: code
+        for _, title, code in BLOCK.findall((ROOT / "docs/own-games.md").read_text())
+        if title
+    }
+    assert files == {name: (ROOT / "examples/lights-out" / name).read_text() for name in files}
+    assert files["lights_out.py"].count("\n") <= 100
