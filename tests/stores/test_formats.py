@@ -46,12 +46,15 @@ def test_stored_sessions_open_with_their_saves_and_keys(request, tmp_path, serve
             assert send(server, sent) == sent["answer"]
 
 
+@pytest.mark.parametrize("version", [3, 4])
 @pytest.mark.parametrize("store", ["sqlite", "redis"])
-def test_stored_records_links_and_scorecards_open_and_go_on(request, tmp_path, serve, store):
-    api = serve("--store", install(request, tmp_path, store, 3))
-    for known in stored(store, 3):
+def test_stored_records_links_and_scorecards_open_and_go_on(
+    request, tmp_path, serve, store, version
+):
+    api = serve("--store", install(request, tmp_path, store, version))
+    for known in stored(store, version):
         for path, answer in known["results"].items():
-            assert api.get(path).json().items() >= answer.items()
+            assert not list(differences(answer, api.get(path).json(), path))
         card, waiting = known["scorecard"], known["unplayed"]
         api.act(waiting, "jump")
         assert api.get(card).json()["episodes"][-1]["actions"] == 1

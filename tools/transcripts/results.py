@@ -48,8 +48,8 @@ def ranked(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
         "completed": False,
         "score": par / (par + 2) / 2,
         "levels": [
-            {"cleared": True, "actions": par + 2, "par": par},
-            {"cleared": False, "actions": 1, "par": par},
+            {"cleared": True, "actions": par + 2, "par": par, "cleared_at": _TIME},
+            {"cleared": False, "actions": 1, "par": par, "cleared_at": None},
         ],
         "levels_digest": _digest(oracle, levels),
         "started_at": _TIME,

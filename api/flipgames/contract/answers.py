@@ -180,6 +180,8 @@ class LevelRecord(Output):
     actions: int
     """Those counted while it was the current level and had never been cleared."""
     par: int | None
+    cleared_at: AwareDatetime | None = None
+    """When it was first cleared. Null if it never was, or if release 1.1 counted that."""
 
 
 class RankedRecord(Output):

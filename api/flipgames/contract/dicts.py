@@ -130,6 +130,7 @@ class LevelRecordDict(TypedDict):
     cleared: bool
     actions: int
     par: int | None
+    cleared_at: str | None
 
 
 class RankedRecordDict(TypedDict):

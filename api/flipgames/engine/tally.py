@@ -17,6 +17,7 @@ class LevelTally(NamedTuple):
     cleared: bool
     actions: int
     par: int | None
+    cleared_at: float | None
 
     @property
     def score(self) -> float | None:
@@ -39,12 +40,15 @@ class Tally(Value):
     uncleared: int = 0
     """The actions spent so far on the level after those."""
     completed: bool = False
+    cleared_at: tuple[float | None, ...] = ()
+    """When each of `cleared` was. Release 1.1 kept no times, so this may be shorter."""
 
     @property
     def levels(self) -> list[LevelTally]:
         actions = [*self.cleared, self.uncleared] + [0] * len(self.pars)
+        times = [*self.cleared_at] + [None] * len(self.pars)
         return [
-            LevelTally(index < len(self.cleared), actions[index], par)
+            LevelTally(index < len(self.cleared), actions[index], par, times[index])
             for index, par in enumerate(self.pars)
         ]
 
@@ -57,16 +61,19 @@ class Tally(Value):
         if not trail:
             return self
         cleared, uncleared, completed = self.cleared, self.uncleared, self.completed
+        # Another server's clock may have been ahead of this one's.
+        now, times = max(now, self.last_action_at or self.started_at), self.cleared_at
         for after in trail:
             uncleared += run.level > len(cleared)
             if levels_cleared(after) > len(cleared):
+                times = (*times, *[None] * (len(cleared) - len(times)), now)
                 cleared, uncleared = (*cleared, uncleared), 0
             completed = completed or after.status == "completed"
             run = after
         return replace(
             self,
-            # Another server's clock may have been ahead of this one's.
-            last_action_at=max(now, self.last_action_at or self.started_at),
+            last_action_at=now,
+            cleared_at=times,
             actions=self.actions + len(trail),
             cleared=cleared,
             uncleared=uncleared,

@@ -75,8 +75,13 @@ def record(tally: Tally) -> RankedRecordDict:
         "completed": tally.completed,
         "score": tally.score,
         "levels": [
-            {"cleared": cleared, "actions": actions, "par": par}
-            for cleared, actions, par in tally.levels
+            {
+                "cleared": cleared,
+                "actions": actions,
+                "par": par,
+                "cleared_at": _timestamp(moment) if moment else None,
+            }
+            for cleared, actions, par, moment in tally.levels
         ],
         "levels_digest": tally.levels_digest,
         "started_at": _timestamp(tally.started_at),

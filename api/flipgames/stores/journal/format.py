@@ -9,8 +9,9 @@ from flipgames.engine.value import Value
 from flipgames.stores.base import NO_EXTRAS, Extras, Scorecard
 from flipgames.stores.receipts import FINGERPRINT_BYTES, KEY_BYTES, Key, Receipt, unquote_key
 
-FORMAT_VERSION = 3
-"""Format 2 has no extras, scorecards or chained receipts. Format 1 also keeps receipts as text."""
+FORMAT_VERSION = 4
+"""Format 3 has nothing forbidden, no times of clearing and no versions of rules. Format 2 also has
+no extras, scorecards or chained receipts. Format 1 also keeps receipts as text."""
 
 # A receipt of format 1 starts with its key, which is printable.
 _PACKED, _CHAINED = b"\0", b"\1"

@@ -87,7 +87,9 @@ _FORMAT_3 = (
         DELETE FROM episodes WHERE scorecard = old.id;
     END""",
 )
-_MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
+# No table changes. The new number keeps out older servers, which would ignore what is forbidden.
+_FORMAT_4 = ()
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4)
 """Each leads to its format from the one before. A new file goes through all of them."""
 
 

@@ -1,0 +1,23 @@
+"""What a session allows, what it hides, and the results that a back end collects."""
+
+from flipgames.engine.tally import Tally
+from tests.support.samples import GAP, MIRROR, P, after, open_run
+
+
+def test_a_levels_time_stays_when_play_goes_on(two_servers):
+    api, other = two_servers
+    session = api.new(P, levels=[MIRROR, MIRROR], ranked={})
+    api.act(session, "A h")
+    first = other.get(f"{session}/record").json()
+    assert [level["cleared_at"] for level in first["levels"]] == [first["last_action_at"], None]
+    for action in ["undo", "A h"] * 5:
+        other.act(session, action)
+    later = api.get(f"{session}/record").json()
+    assert later["last_action_at"] > first["last_action_at"]
+    assert later["levels"] == first["levels"]
+
+
+def test_a_level_that_an_earlier_release_counted_has_no_time():
+    run = after(GAP, open_run(GAP, MIRROR, MIRROR), "A h", "next-room")
+    tally = Tally(9, (1, 1), "", 1.0, cleared=(1,)).after(run, [after(GAP, run, "A h")], 5.0)
+    assert [level.cleared_at for level in tally.levels] == [None, 5.0]
