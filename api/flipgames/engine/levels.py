@@ -1,5 +1,6 @@
 """Making packs, and finding out whether their levels can be solved."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -14,6 +15,8 @@ from flipgames.errors.refusal import Fault, Refusal
 Suite = Literal["quick-v1", "standard-v1"]
 SUITE_SEEDS: dict[Suite, range] = {"quick-v1": range(5), "standard-v1": range(25)}
 """Scores are compared by a suite's name, so its levels never change."""
+
+_SEEDED_NAME = re.compile(rb'"name":"(Easy|Medium|Hard|Expert) \d+\.\d+"')
 
 
 def make_pack(game: AnyGame, levels: Sequence[Level]) -> Pack[object]:
@@ -39,6 +42,12 @@ def generate_levels(game: AnyGame, seed: int, difficulty: Difficulty, count: int
         name = f"{difficulty.title()} {seed}.{number}"
         levels.append(level.model_copy(update={"name": name}))
     return levels
+
+
+def without_seeds(game: AnyGame, pack: Pack[object]) -> Pack[object]:
+    """The same levels, but where a name is a generator's, only its difficulty is left."""
+    source = _SEEDED_NAME.sub(rb'"name":"\1"', pack.source)
+    return pack if source == pack.source else read_pack(game, source)
 
 
 def check_generator(game: AnyGame) -> None:

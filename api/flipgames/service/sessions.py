@@ -7,6 +7,7 @@ from msgspec.json import encode
 
 from flipgames.contract.dicts import SessionDict
 from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.levels import without_seeds
 from flipgames.engine.tally import Tally, start_tally
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
@@ -139,8 +140,12 @@ class Sessions:
 
 
 def ranked(game: AnyGame, start: Run, max_actions: int, scorecard: str | None = None) -> Record:
-    tally = start_tally(game, start.pack, max_actions, time.time())
-    return Record(start, extras=Extras(tally, scorecard))
+    # Whoever knew the seed could make the same level in a session that gives hints.
+    pack = without_seeds(game, start.pack)
+    tally = start_tally(game, pack, max_actions, time.time())
+    return Record(
+        start if pack is start.pack else game.start(pack), extras=Extras(tally, scorecard)
+    )
 
 
 def _first_answer(key: Key, receipt: Receipt, dictionary: bytes) -> bytes:
