@@ -31,6 +31,7 @@ def transcript_files() -> dict[str, str]:
         results.scorecards,
         results.links,
         results.frames,
+        results.forbid,
     ):
         name = write.__name__.removeprefix("whole_").replace("_", "-")
         scripts |= {f"{game[0].game}/{name}": write(*game) for game in GAMES}

@@ -143,3 +143,25 @@ def frames(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
         body = {"save": s.saved(), "frames": True, "first_frame": first}
         s.ok("replay", "POST", f"{s.game}/replay", {"state": states[-1], **page}, json=body)
     return s
+
+
+def forbid(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    body = {"levels": levels, "forbid": ["preview", "load", "share"]}
+    s = Script("A session refuses what its maker has forbidden.", oracle, levels, body=body)
+    player: Json = {"headers": {"authorization": None}}
+    sent = {"preview": {"action": way[0]}, "load": {"save": s.saved()}, "share": {}}
+    for name in "id", "fork":
+        if name == "fork":
+            s.create({}, name, f"{s.path}/fork")
+        for route, fields in sent.items():
+            s.refused(
+                route, "POST", f"{s.path}/{route}", 403, "not_permitted", json=fields, **player
+            )
+        allowed = {"status": 200, "text": {"$matches": "^(?!.*(preview|load|share)).*delete"}}
+        s.step("what is left", "GET", f"{s.path}/permissions", allowed, **player)
+    s.act(way[0], **player)
+    unknown = {"forbid": ["dance"]}
+    creates = f"{s.game}/sessions"
+    return s.refused(
+        "no such word", "POST", creates, 422, "invalid_request", "/forbid/0", json=unknown
+    )

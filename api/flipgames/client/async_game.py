@@ -29,6 +29,7 @@ from flipgames.contract.answers import (
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame, Difficulty
+from flipgames.engine.permissions import Permission
 
 
 class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
@@ -53,13 +54,18 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         count: int | None = None,
         ranked: bool = False,
         max_actions: int | None = None,
+        forbid: Sequence[Permission] | None = None,
     ) -> SessionT:
         """Start a session on the campaign, your `levels`, a `save`, or levels from a `seed`.
 
         Giving `max_actions` makes it ranked too.
         """
         generate = {"seed": seed, "difficulty": difficulty, "count": count}
-        return await self._send(self._calls.create(levels, save, generate, ranked, max_actions))
+        return await self._send(
+            self._calls.create(
+                generate, ranked, max_actions, levels=levels, save=save, forbid=forbid
+            )
+        )
 
     async def get(self, session: SessionOrId) -> SessionT:
         """The session as it is now."""
@@ -141,6 +147,10 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """What was played in a ranked session, and its score."""
         return await self._send(self._calls.record(session))
 
+    async def permissions(self, session: SessionOrId) -> list[str]:
+        """Those of the words that `forbid` takes which this client would not be refused."""
+        return await self._send(self._calls.permissions(session))
+
     async def share(self, session: SessionOrId) -> str:
         """A watch-only id, which stands for the session in the operations that only show it."""
         return await self._send(self._calls.share(session))
@@ -163,11 +173,12 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         count: int | None = None,
         name: str | None = None,
         max_actions: int | None = None,
+        forbid: Sequence[Permission] | None = None,
     ) -> NewScorecard:
         """A ranked session for each level of a `suite`, of your `levels`, or from a `seed`."""
         generate = {"seed": seed, "difficulty": difficulty, "count": count}
         call = self._calls.create_scorecard(
-            generate, suite=suite, levels=levels, name=name, max_actions=max_actions
+            generate, suite=suite, levels=levels, name=name, max_actions=max_actions, forbid=forbid
         )
         return await self._send(call)
 

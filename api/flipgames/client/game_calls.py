@@ -17,6 +17,7 @@ from flipgames.contract.answers import (
     Hint,
     LevelCheck,
     NewScorecard,
+    Permissions,
     Progress,
     RankedRecord,
     ReplayResult,
@@ -53,9 +54,9 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         return Call("GET", self._url, _reader(self._models.description))
 
     def create(
-        self, levels: object, save: object, generate: Json, ranked: bool, max_actions: int | None
+        self, generate: Json, ranked: bool, max_actions: int | None, **fields: object
     ) -> Call[SessionT]:
-        body = _given(levels=levels, save=save, generate=_given(**generate) or None)
+        body = _given(**fields, generate=_given(**generate) or None)
         if ranked or max_actions is not None:
             body["ranked"] = _given(max_actions=max_actions)
         return Call("POST", f"{self._url}/sessions", self._read_session, body, "with_key")
@@ -105,6 +106,10 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def record(self, session: SessionOrId) -> Call[RankedRecord]:
         return Call("GET", f"{self._path(session)}/record", _reader(RankedRecord))
+
+    def permissions(self, session: SessionOrId) -> Call[list[str]]:
+        read = _reader(Permissions)
+        return Call("GET", f"{self._path(session)}/permissions", lambda data: read(data).allowed)
 
     def share(self, session: SessionOrId) -> Call[str]:
         read = _reader(Share)

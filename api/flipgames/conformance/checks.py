@@ -16,6 +16,7 @@ OPTIONAL_PARTS = (
     "campaign",
     "cors",
     "events",
+    "forbid",
     "frames",
     "generator",
     "hints",

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from pydantic import AwareDatetime, Field
 
 from flipgames.engine.fields import INT64, Output
+from flipgames.engine.permissions import PERMISSIONS
 from flipgames.engine.search import SearchStatus
 
 ActionT = TypeVar("ActionT")
@@ -222,6 +223,13 @@ class Scorecard(Output):
     score: _Score | None
     """The mean over the episodes, in which one that was not played has 0."""
     episodes: list[RankedRecord]
+
+
+class Permissions(Output):
+    """What this caller may do with a session, beside playing and reading it."""
+
+    allowed: list[str] = Field(examples=[[*PERMISSIONS]])
+    """Those of the words that `forbid` takes which would not be refused."""
 
 
 class Share(Output):

@@ -157,6 +157,10 @@ class ScorecardDict(TypedDict):
     episodes: list[RankedRecordDict]
 
 
+class PermissionsDict(TypedDict):
+    allowed: Sequence[str]
+
+
 class ShareDict(TypedDict):
     share_id: str
     url: str

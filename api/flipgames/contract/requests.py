@@ -20,6 +20,7 @@ from flipgames.engine.fields import (
 )
 from flipgames.engine.game import DIFFICULTIES, Difficulty, Level
 from flipgames.engine.levels import Suite
+from flipgames.engine.permissions import Permission
 from flipgames.engine.saves import MAX_ACTIONS
 
 ActionT = TypeVar("ActionT")
@@ -92,6 +93,12 @@ class Ranked(Input):
     """10,000 if left out."""
 
 
+Forbiddable = TypeAliasType(
+    "Forbiddable", Annotated[Permission, Field(description="Something that a session can forbid.")]
+)
+_Forbid = Annotated[list[Forbiddable], Field(max_length=16, fail_fast=True)]
+
+
 class _TakesLevelFile(Input):
     """The fields that a level file has beside `levels`, so that it can be posted as it is."""
 
@@ -111,6 +118,8 @@ class CreateRequest(_TakesLevelFile, Generic[LevelT, SaveT]):
     save: SaveT | None = None
     ranked: Ranked | None = None
     """Not beside `save`."""
+    forbid: _Forbid | None = None
+    """What is refused with `not_permitted`, unless the request has the server's API key."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -137,6 +146,8 @@ class ScorecardRequest(_TakesLevelFile, Generic[LevelT]):
     name: ExactName | None = None
     max_actions: _MaxActions | None = None
     """For each session; 500 if left out."""
+    forbid: _Forbid | None = None
+    """What is refused with `not_permitted`, unless the request has the server's API key."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

@@ -36,6 +36,7 @@ _ADVICE = {
     "session_not_found": "Check game and session_id, or call new_session.",
     "not_found": "Check session_id, or call new_session.",
     "ranked_session": "Go on with look and act.",
+    "not_permitted": "Go on with look and act.",
     "hints_disabled": "Go on with look and act.",
     "unauthorized": "The user must give the key in this MCP server's settings.",
 }

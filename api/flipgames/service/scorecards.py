@@ -8,10 +8,12 @@ from msgspec.json import encode
 from flipgames.contract.dicts import NewScorecardDict, ScorecardDict
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack
+from flipgames.engine.permissions import Permission
 from flipgames.engine.tally import levels_digest, mean_score
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.ids import keyed_id, random_id
+from flipgames.service.permissions import forbidding
 from flipgames.service.sessions import key_reused, ranked
 from flipgames.stores.base import Scorecard, Store
 from flipgames.stores.receipts import Key
@@ -21,6 +23,7 @@ class ScorecardPlan(NamedTuple):
     name: str | None
     levels: Sequence[Level]
     max_actions: int
+    forbidden: Sequence[Permission] | None = None
 
 
 class Scorecards:
@@ -59,7 +62,10 @@ class Scorecards:
         """None if a retry of the same request came first."""
         game = self._game
         starts = [game.start(make_pack(game, [level])) for level in plan.levels]
-        records = [ranked(game, start, plan.max_actions, scorecard_id) for start in starts]
+        records = [
+            forbidding(ranked(game, start, plan.max_actions, scorecard_id), plan.forbidden)
+            for start in starts
+        ]
         digest, sessions = (
             levels_digest(make_pack(game, plan.levels)),
             [random_id() for _ in starts],

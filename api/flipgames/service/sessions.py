@@ -56,27 +56,18 @@ class Sessions:
             raise session_not_found()
         return record
 
-    async def read_unranked(self, session_id: str) -> Record:
-        """For whatever would help a player, or let one play without being counted."""
-        record = await self.read(session_id)
-        if record.extras.tally:
-            detail = "A ranked session has no hint, preview, fork or load. Use an unranked one."
-            raise Refusal("ranked_session", detail)
-        return record
-
     def show(self, session_id: str, record: Record) -> SessionDict:
         return views.session(self.game, session_id, record.run, record.version)
 
     async def delete(self, session_id: str) -> None:
-        await self.read(session_id)
+        """The caller has read the session, and so knows that it is this game's."""
         if not await self._store.delete(session_id):
             raise session_not_found()
         self._watchers.end(session_id, "deleted")
 
-    async def preview(
-        self, session_id: str, play: Play[AnswerT], expected_version: int | None
+    def preview(
+        self, session_id: str, record: Record, play: Play[AnswerT], expected_version: int | None
     ) -> AnswerT:
-        record = await self.read_unranked(session_id)
         if expected_version is not None:
             self._check_version(session_id, record, expected_version)
         return self._answer(session_id, play(self.game, record.run), record.version)

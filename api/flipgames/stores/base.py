@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from flipgames.engine.game import Outcome, Run
+from flipgames.engine.permissions import Permission
 from flipgames.engine.tally import Tally
 from flipgames.engine.value import Value
 from flipgames.errors.refusal import Refusal
@@ -23,6 +24,7 @@ class Extras(Value):
     share_id: str | None = None
     revocations: int = 0
     """How many of its share ids have been revoked."""
+    forbidden: tuple[Permission, ...] = ()
 
 
 NO_EXTRAS = Extras()

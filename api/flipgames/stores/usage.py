@@ -12,7 +12,8 @@ _PLAYED_RECORD = 592
 _NEWEST_ACTION = 8
 _OLDER_CHUNK = 832
 _RECEIPTS = 320
-_EXTRAS = 64
+_EXTRAS = 80
+_FORBIDDEN = 48
 _SHARE_LINK = 256
 _TALLY = 352
 _TALLIED_LEVEL = 40
@@ -110,7 +111,7 @@ def _size_of(record: Record) -> int:
 
 
 def _size_of_extras(extras: Extras) -> int:
-    size = _EXTRAS + (_SHARE_LINK if extras.share_id else 0)
+    size = _EXTRAS + (_SHARE_LINK if extras.share_id else 0) + _FORBIDDEN * len(extras.forbidden)
     if tally := extras.tally:
         size += _TALLY + _TALLIED_LEVEL * len(tally.pars)
         if tally.actions:

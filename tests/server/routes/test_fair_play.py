@@ -1,8 +1,11 @@
 """What a session allows, what it hides, and the results that a back end collects."""
 
+from functools import partial
+
 import pytest
 
 from flipgames.engine.tally import Tally
+from tests.support.api import refused
 from tests.support.samples import GAP, MIRROR, P, after, open_run
 
 
@@ -41,3 +44,57 @@ def test_nothing_that_is_ranked_shows_its_seed(api, game):
                 views = "", "/save", "/progress", "/record", "/board", "/board?format=svg"
                 shown += [api.get(path + view).text for view in (*views, "/board?format=prompt")]
         assert "987654321" not in "".join(shown)
+
+
+KEY = {"Authorization": "Bearer key"}
+EVERYTHING = ["hint", "preview", "load", "fork", "share", "delete"]
+
+
+def attempt(api, session, word, **options):
+    bodies = {"preview": {"action": "A h"}, "load": {"save": api.get(f"{session}/save").json()}}
+    if word in ("hint", "delete"):
+        path = f"{session}/hint" if word == "hint" else session
+        return api.request("GET" if word == "hint" else "DELETE", path, **options)
+    return api.post(f"{session}/{word}", json=bodies.get(word, {}), **options)
+
+
+def allowed(api, session, **options):
+    return api.get(f"{session}/permissions", **options).json()["allowed"]
+
+
+@pytest.mark.parametrize("word", EVERYTHING)
+def test_just_what_is_forbidden_is_refused_even_after_a_load_or_a_fork(two_servers, word):
+    api, other = two_servers
+    session = api.new(P, forbid=[word, word])
+    rest = [one for one in EVERYTHING if one != word]
+    answers = {one: attempt(other, session, one) for one in rest if one != "delete"}
+    assert all(answer.is_success for answer in answers.values())
+    for path in [session] + ([answers["fork"].headers["location"]] if word != "fork" else []):
+        assert word in refused(attempt(other, path, word, headers=KEY), "not_permitted")["detail"]
+        assert allowed(api, path) == rest
+
+
+def test_the_api_key_may_do_what_is_forbidden_but_not_what_is_unranked(shared):
+    api = shared("--api-key", "key")
+    post = partial(api.post, headers=KEY)
+    plain = post(f"{P}/sessions", json={"forbid": EVERYTHING}).headers["location"]
+    card = post(f"{P}/scorecards", json={"levels": [MIRROR], "forbid": EVERYTHING}).json()
+    ranked = f"{P}/sessions/{card['sessions'][0]}"
+    for session, for_the_key in (plain, EVERYTHING), (ranked, ["share", "delete"]):
+        assert (allowed(api, session), allowed(api, session, headers=KEY)) == ([], for_the_key)
+        link = post(f"{session}/share").json()["url"]
+        assert allowed(api, link) == []
+        refused(api.delete(f"{session}/share"), "not_permitted")
+        for word in EVERYTHING:
+            guess = attempt(api, session, word, headers={"Authorization": "Bearer guess"})
+            refused(guess, "unauthorized" if word == "fork" else "not_permitted")
+            answer = attempt(api, session, word, headers=KEY)
+            assert answer.is_success if word in for_the_key else refused(answer, "ranked_session")
+
+
+def test_permissions_know_of_the_servers_settings_and_of_links(api, shared):
+    session = api.new(G)
+    assert allowed(api, session) == EVERYTHING
+    assert allowed(api, api.post(f"{session}/share").json()["url"]) == ["hint"]
+    hintless = shared("--no-hints")
+    assert allowed(hintless, hintless.new(G)) == EVERYTHING[1:]

@@ -95,7 +95,7 @@ def add_play_routes(routes: GameRoutes) -> None:
         f"{SESSION}/preview",
         models.action_request,
         conflict=models.conflict,
-        own_problems=("ranked_session",),
+        permission="preview",
         example={"action": action},
     )
     async def preview(call: Call[ActionRequest[object]]) -> ResultDict:
@@ -104,7 +104,8 @@ def add_play_routes(routes: GameRoutes) -> None:
         Nothing is stored, so the answer shows the stored version.
         """
         play = partial(turns.act, call.input.action)
-        return await sessions.preview(call.session_id, play, call.input.expected_version)
+        record = await routes.permitted(call)
+        return sessions.preview(call.session_id, record, play, call.input.expected_version)
 
     @routes.change(f"{SESSION}/restart", ChangeRequest, own_problems=("action_limit_reached",))
     async def restart(call: Call[ChangeRequest]) -> Play[ResultDict]:
@@ -118,7 +119,8 @@ def add_play_routes(routes: GameRoutes) -> None:
         f"{SESSION}/load",
         models.load_request,
         example={"save": example_save(game)},
-        own_problems=("invalid_save", "unsupported_save_version", "ranked_session"),
+        own_problems=("invalid_save", "unsupported_save_version"),
+        permission="load",
         is_costly=True,
     )
     async def load(call: Call[LoadRequest[Save[Level]]]) -> Play[ResultDict]:
@@ -126,6 +128,6 @@ def add_play_routes(routes: GameRoutes) -> None:
 
         The save's actions are played through the rules, so undo works afterwards.
         """
-        await sessions.read_unranked(call.session_id)
+        await routes.permitted(call)
         saved = await call.unless_abandoned(routes.backend.replays.restore(game, call.input.save))
         return partial(turns.load, saved)

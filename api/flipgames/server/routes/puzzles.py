@@ -17,24 +17,19 @@ from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
 from flipgames.engine.levels import solve_levels
 from flipgames.engine.saves import Save
-from flipgames.errors.refusal import Refusal
 from flipgames.files.suites import suites_of
 from flipgames.server.openapi.examples import example_levels
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
 from flipgames.service import views
+from flipgames.service.permissions import hints_disabled
 
 
 def add_puzzle_routes(routes: GameRoutes) -> None:
     game, models, backend = routes.game, routes.models, routes.backend
     settings, campaign = backend.settings, backend.campaigns[game.id]
     suites = suites_of(game)
-
-    def check_hints_are_on() -> None:
-        if settings.no_hints:
-            detail = "This server gives no hints. Use one without --no-hints."
-            raise Refusal("hints_disabled", detail)
 
     @routes.get("")
     async def describe(call: Call[Input]) -> GameDescriptionDict:
@@ -51,13 +46,12 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
 
     @routes.get(
         f"{SESSION}/hint",
-        own_problems=("hints_disabled", "ranked_session"),
+        permission="hint",
         is_costly=True,
     )
     async def get_hint(call: Call[Input]) -> HintDict:
         """Find a shortest way to clear the current level."""
-        check_hints_are_on()
-        run = (await routes.sessions.read_unranked(call.session_id)).run
+        run = (await routes.permitted(call)).run
         search = backend.searchers.run(game.solve, run, settings.search_budget)
         return views.hint(game, await call.unless_abandoned(search))
 
@@ -74,7 +68,8 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
 
         The levels share one search budget, so send those that come back `unknown` one at a time.
         """
-        check_hints_are_on()
+        if settings.no_hints:
+            raise hints_disabled()
         levels = call.input.levels
         search = backend.searchers.run(solve_levels, game, levels, settings.search_budget)
         solutions = await call.unless_abandoned(search)

@@ -46,7 +46,9 @@ def add_scorecard_routes(routes: GameRoutes) -> None:
         It comes with a ranked session for each level, and is made whole or not at all.
         """
         max_actions = call.input.max_actions or DEFAULT_EPISODE_ACTIONS
-        return ScorecardPlan(call.input.name, await levels_for(call), max_actions)
+        return ScorecardPlan(
+            call.input.name, await levels_for(call), max_actions, call.input.forbid
+        )
 
     @routes.get(SCORECARD, own_problems=("scorecard_not_found", "not_found", "store_unavailable"))
     async def get_scorecard(call: Call[Input]) -> ScorecardDict:

@@ -14,6 +14,7 @@ from flipgames.engine.saves import Save
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
+from flipgames.service.permissions import forbidding
 from flipgames.service.sessions import ranked
 from flipgames.stores.base import Record
 
@@ -36,6 +37,9 @@ def add_session_routes(routes: GameRoutes) -> None:
         It plays the campaign if the body is `{}`, or else levels that you `generate` from a seed,
         or your own `levels`, or a `save`.
         """
+        return forbidding(await open_record(call), call.input.forbid)
+
+    async def open_record(call: Call[CreateRequest[Level, Save[Level]]]) -> Record:
         if save := call.input.save:
             return Record(await call.unless_abandoned(backend.replays.restore(game, save)))
         levels = call.input.levels
@@ -46,36 +50,43 @@ def add_session_routes(routes: GameRoutes) -> None:
             return ranked(game, start, call.input.ranked.max_actions or DEFAULT_RANKED_ACTIONS)
         return Record(start)
 
-    @routes.command("DELETE", SESSION)
+    @routes.command("DELETE", SESSION, permission="delete")
     async def delete_session(call: Call[Input]) -> None:
         """Delete a session."""
+        await routes.permitted(call)
         await sessions.delete(call.session_id)
 
     @routes.create(
         f"{SESSION}/fork",
         EmptyRequest,
-        own_problems=("ranked_session",),
+        permission="fork",
         needs_api_key=True,
         is_costly=True,
     )
     async def fork(call: Call[EmptyRequest]) -> Record:
         """Copy a session.
 
-        The copy is independent, starts at version 0, and can undo what the original could.
+        The copy is independent, starts at version 0, and can undo what the original could. It
+        forbids what the original does.
         """
-        return Record((await sessions.read_unranked(call.session_id)).run)
+        original = await routes.permitted(call)
+        return forbidding(Record(original.run), original.extras.forbidden)
 
-    @routes.post(f"{SESSION}/share", EmptyRequest, own_problems=("server_full",))
+    @routes.post(
+        f"{SESSION}/share", EmptyRequest, permission="share", own_problems=("server_full",)
+    )
     async def share(call: Call[EmptyRequest]) -> ShareDict:
         """Get a watch-only link.
 
         It is the same one until it is revoked.
         """
+        await routes.permitted(call)
         share_id = await routes.links.share(call.session_id)
         path = routes.path_prefix + SHARED.format(share_id=share_id)
         return {"share_id": share_id, "url": public_path(call.request.scope, path)}
 
-    @routes.command("DELETE", f"{SESSION}/share", own_problems=("server_full",))
+    @routes.command("DELETE", f"{SESSION}/share", permission="share", own_problems=("server_full",))
     async def revoke_share(call: Call[Input]) -> None:
         """Revoke the watch-only link, and end its streams."""
+        await routes.permitted(call)
         await routes.links.revoke(call.session_id)

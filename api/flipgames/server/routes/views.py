@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from flipgames.contract.dicts import ProgressDict, RankedRecordDict, SessionDict
+from flipgames.contract.dicts import PermissionsDict, ProgressDict, RankedRecordDict, SessionDict
 from flipgames.contract.requests import BoardQuery
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.fields import Input
@@ -77,6 +77,16 @@ def add_view_routes(routes: GameRoutes) -> None:
             return views.record(tally)
         detail = 'Only a ranked session has a record. Create one with {"ranked": {}}.'
         raise Refusal("not_ranked", detail)
+
+    @routes.view("/permissions")
+    async def get_permissions(call: Call[Input], viewer: Viewer, record: Record) -> PermissionsDict:
+        """Find out what the session allows this caller.
+
+        A link allows at most `hint`, which there stands for a replay's distances.
+        """
+        allowed = routes.caller(call).allowed(record)
+        is_link = viewer.link_number is not None
+        return {"allowed": [one for one in allowed if one == "hint" or not is_link]}
 
     @routes.view("/save")
     async def get_save(call: Call[Input], viewer: Viewer, record: Record) -> SaveDict:

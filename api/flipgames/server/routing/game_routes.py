@@ -17,7 +17,7 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path, with_id
 from flipgames.contract.requests import ChangeRequest
 from flipgames.engine.game import AnyGame
-from flipgames.server.routing.keys import ANY_KEY, UUID_KEY
+from flipgames.server.routing.keys import ANY_KEY, UUID_KEY, is_api_key
 from flipgames.server.routing.operation import Call, Operation
 from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.responses import JsonResponse
@@ -32,6 +32,7 @@ from flipgames.server.routing.routes import (
     responding,
 )
 from flipgames.service.backend import Backend
+from flipgames.service.permissions import Caller
 from flipgames.service.scorecards import ScorecardPlan
 from flipgames.service.turns import Play
 from flipgames.service.watchers import Viewer
@@ -60,6 +61,17 @@ class GameRoutes(Routes):
             return await self.links.follow(parameters["share_id"])
         session_id = parameters["session_id"]
         return Viewer(session_id, session_id), await self.sessions.read(session_id)
+
+    def caller(self, call: Call[object]) -> Caller:
+        settings, header = self.backend.settings, call.request.headers.get("authorization", "")
+        has_key = settings.api_key and is_api_key(header.encode("latin-1"), settings.api_key)
+        return Caller(settings, bool(has_key))
+
+    async def permitted(self, call: Call[object]) -> Record:
+        """The call's session, if it allows this caller what the operation has declared."""
+        record = await self.sessions.read(call.session_id)
+        self.caller(call).check(record, call.request.scope["route"].operation.permission)
+        return record
 
     def view(
         self, path: str, query: type[InputT] | None = None, **options: Unpack[Options]

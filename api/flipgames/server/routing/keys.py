@@ -9,9 +9,13 @@ from flipgames.errors.refusal import Refusal
 from flipgames.stores.receipts import unquote_key
 
 
-def check_api_key(authorization: bytes, api_key: str) -> None:
+def is_api_key(authorization: bytes, api_key: str) -> bool:
     scheme, _, token = authorization.partition(b" ")
-    if scheme.lower() != b"bearer" or not compare_digest(token.strip(), api_key.encode()):
+    return scheme.lower() == b"bearer" and compare_digest(token.strip(), api_key.encode())
+
+
+def check_api_key(authorization: bytes, api_key: str) -> None:
+    if not is_api_key(authorization, api_key):
         detail = "This route needs the server's API key. Add the header Authorization: Bearer KEY."
         raise Refusal("unauthorized", detail)
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from flipgames.contract.paths import SESSION, SHARED
 from flipgames.engine.fields import Input, Json
+from flipgames.engine.permissions import UNRANKED_ONLY, Permission
 from flipgames.errors.codes import ProblemCode
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.keys import KeyRule
@@ -80,6 +81,8 @@ class Operation:
     """The model of a `version_conflict`, if the operation checks a version."""
     key_rule: KeyRule | None = None
     needs_api_key: bool = False
+    permission: Permission | None = None
+    """What a session must allow for it. Its endpoint reads the session with `permitted`."""
     is_costly: bool = False
     """Whether it counts against a client's rate limit."""
     own_problems: tuple[ProblemCode, ...] = ()
@@ -122,6 +125,12 @@ class Operation:
             codes |= {"idempotency_key_reused", "server_full", "store_unavailable"}
         if self.needs_api_key:
             codes.add("unauthorized")
+        if self.permission:
+            codes.add("not_permitted")
+        if self.permission in UNRANKED_ONLY:
+            codes.add("ranked_session")
+        if self.permission == "hint":
+            codes.add("hints_disabled")
         if self.is_costly:
             codes.add("rate_limited")
         return codes

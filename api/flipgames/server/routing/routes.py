@@ -17,6 +17,7 @@ from typing_extensions import TypedDict, is_typeddict
 from flipgames.contract import answers
 from flipgames.contract.dicts import Encoded
 from flipgames.engine.fields import Input
+from flipgames.engine.permissions import Permission
 from flipgames.errors.codes import ProblemCode
 from flipgames.server.routing.operation import Call, Content, Operation
 from flipgames.server.routing.responses import NO_STORE, JsonResponse
@@ -39,6 +40,7 @@ class Options(TypedDict, total=False):
     content: Content
     conflict: type[BaseModel]
     needs_api_key: bool
+    permission: Permission
     is_costly: bool
     own_problems: tuple[ProblemCode, ...]
 

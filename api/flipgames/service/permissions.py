@@ -1,0 +1,47 @@
+"""What a caller may do with a session. Every route that can be forbidden asks here."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from flipgames.engine.permissions import PERMISSIONS, UNRANKED_ONLY, Permission
+from flipgames.engine.value import replace
+from flipgames.errors.refusal import Refusal
+from flipgames.service.settings import Settings
+from flipgames.stores.base import Record
+
+
+class Caller(NamedTuple):
+    settings: Settings
+    has_api_key: bool
+
+    def check(self, record: Record, permission: Permission) -> None:
+        if refusal := self._refusal(record, permission):
+            raise refusal
+
+    def allowed(self, record: Record) -> list[Permission]:
+        return [one for one in PERMISSIONS if not self._refusal(record, one)]
+
+    def _refusal(self, record: Record, permission: Permission) -> Refusal | None:
+        if permission == "hint" and self.settings.no_hints:
+            return hints_disabled()
+        if permission == "fork" and self.settings.api_key and not self.has_api_key:
+            return Refusal("unauthorized", "A fork needs the server's API key.")
+        if permission in record.extras.forbidden and not self.has_api_key:
+            return Refusal(
+                "not_permitted", f"Whoever made this session has forbidden {permission}."
+            )
+        if permission in UNRANKED_ONLY and record.extras.tally:
+            detail = "A ranked session has no hint, preview, fork or load. Use an unranked one."
+            return Refusal("ranked_session", detail)
+        return None
+
+
+def hints_disabled() -> Refusal:
+    return Refusal("hints_disabled", "This server gives no hints. Use one without --no-hints.")
+
+
+def forbidding(record: Record, permissions: Collection[Permission] | None) -> Record:
+    if not permissions:
+        return record
+    forbidden = tuple(one for one in PERMISSIONS if one in permissions)
+    return replace(record, extras=replace(record.extras, forbidden=forbidden))
