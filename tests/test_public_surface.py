@@ -43,6 +43,7 @@ OPERATIONS = {
     "preview": "session action",
     "progress": "session",
     "record": "session",
+    "records": "sessions",
     "replay": "actions levels save frames first_frame",
     "restart": "session expected_version",
     "revoke_share": "session",

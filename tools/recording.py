@@ -47,7 +47,10 @@ def record_examples(app: FastAPI) -> RecordedExamples:
 def _new_session(client: Client, game: AnyGame, operation: Operation) -> str:
     """Requests' examples fit the start. A session that is read shows more in its second level."""
     api = client.game(game.id)
-    session, guide = api.create(ranked=operation.path.endswith("/record")), api.create()
+    session, guide = (
+        api.create(ranked=operation.path.endswith(("/record", "/records"))),
+        api.create(),
+    )
     while operation.method == "GET" and guide.state.level == 1:
         actions = api.hint(guide).actions or guide.legal_actions[-1:]
         guide = api.batch(guide, actions).session

@@ -31,6 +31,7 @@ def transcript_files() -> dict[str, str]:
         results.scorecards,
         results.links,
         results.frames,
+        results.ranked_records,
         results.forbid,
     ):
         name = write.__name__.removeprefix("whole_").replace("_", "-")

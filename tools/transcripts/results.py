@@ -165,3 +165,11 @@ def forbid(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
     return s.refused(
         "no such word", "POST", creates, 422, "invalid_request", "/forbid/0", json=unknown
     )
+
+
+def ranked_records(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    body = {"levels": levels, "ranked": {}}
+    s = Script("Many records come in one answer.", oracle, levels, body=body).act(way[0])
+    records = [{"type": "problem", "code": "session_not_found"}, {"type": "record", "actions": 1}]
+    sent = {"session_ids": ["none", s.id]}
+    return s.ok("records", "POST", f"{s.game}/records", {"records": records}, json=sent)

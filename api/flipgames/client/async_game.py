@@ -147,6 +147,10 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """What was played in a ranked session, and its score."""
         return await self._send(self._calls.record(session))
 
+    async def records(self, sessions: Iterable[SessionOrId]) -> list[RankedRecord | Problem]:
+        """The records of up to 1,000 ranked sessions, in order."""
+        return await self._send(self._calls.records(sessions))
+
     async def permissions(self, session: SessionOrId) -> list[str]:
         """Those of the words that `forbid` takes which this client would not be refused."""
         return await self._send(self._calls.permissions(session))

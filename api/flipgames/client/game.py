@@ -145,6 +145,10 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """What was played in a ranked session, and its score."""
         return self._send(self._calls.record(session))
 
+    def records(self, sessions: Iterable[SessionOrId]) -> list[RankedRecord | Problem]:
+        """The records of up to 1,000 ranked sessions, in order."""
+        return self._send(self._calls.records(sessions))
+
     def permissions(self, session: SessionOrId) -> list[str]:
         """Those of the words that `forbid` takes which this client would not be refused."""
         return self._send(self._calls.permissions(session))

@@ -107,6 +107,10 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     def record(self, session: SessionOrId) -> Call[RankedRecord]:
         return Call("GET", f"{self._path(session)}/record", _reader(RankedRecord))
 
+    def records(self, sessions: Iterable[SessionOrId]) -> Call[list[RankedRecord | Problem]]:
+        read, body = _reader(self._models.records_result), {"session_ids": [*map(_id, sessions)]}
+        return Call("POST", f"{self._url}/records", lambda data: read(data).records, body)
+
     def permissions(self, session: SessionOrId) -> Call[list[str]]:
         read = _reader(Permissions)
         return Call("GET", f"{self._path(session)}/permissions", lambda data: read(data).allowed)

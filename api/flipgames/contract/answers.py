@@ -203,6 +203,12 @@ class RankedRecord(Output):
     last_action_at: AwareDatetime | None
 
 
+class RecordsResult(Output, Generic[ItemT]):
+    """A record or a problem for each session, in order, told apart by `type`."""
+
+    records: list[ItemT]
+
+
 class NewScorecard(Output):
     """A scorecard, and the sessions to play for it."""
 

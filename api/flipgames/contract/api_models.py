@@ -61,9 +61,10 @@ class ApiModels:
         self.hint = make(answers.Hint, legal)
         self.conflict = make(problems.Conflict, self.session)
 
-        reply = make(frames.TaggedResult, self.session, effect) | make(
-            frames.TaggedProblem, self.session
-        )
+        problem = make(frames.TaggedProblem, self.session)
+        reply = make(frames.TaggedResult, self.session, effect) | problem
+        record = Annotated[frames.TaggedRecord | problem, _BY_TYPE]  # type: ignore[valid-type]
+        self.records_result = make(answers.RecordsResult, record)
         push = make(frames.SessionFrame, self.session) | frames.HeartbeatFrame | frames.EndFrame
         command = make(frames.ActionFrame, action) | frames.RestartFrame
         self.steps_result = make(answers.StepsResult, Annotated[reply, _BY_TYPE])

@@ -144,6 +144,10 @@ class RankedRecordDict(TypedDict):
     last_action_at: str | None
 
 
+class RecordsResultDict(TypedDict):
+    records: Sequence[object]
+
+
 class NewScorecardDict(TypedDict):
     id: str
     sessions: Sequence[str]

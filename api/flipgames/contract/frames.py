@@ -4,7 +4,7 @@ from typing import Annotated, Generic, Literal, TypeVar, get_args
 
 from pydantic import Field
 
-from flipgames.contract.answers import Result
+from flipgames.contract.answers import RankedRecord, Result
 from flipgames.contract.dicts import EndReason
 from flipgames.contract.problems import Problem
 from flipgames.contract.requests import ActionRequest, ChangeRequest
@@ -52,13 +52,19 @@ class TaggedResult(Result[SessionT, EffectT], Generic[SessionT, EffectT]):
 
 
 class TaggedProblem(Problem, Generic[SessionT]):
-    """A step or a frame was refused."""
+    """A step, a frame or a request for a record was refused."""
 
     type: Literal["problem"]
     request_id: str | Annotated[int, INT64] | None = None
     """The frame's own, if it had one."""
     session: SessionT | None = None
     """With `version_conflict` or `action_limit_reached`, the session as it is now."""
+
+
+class TaggedRecord(RankedRecord):
+    """A session's record, among many."""
+
+    type: Literal["record"]
 
 
 class SessionFrame(Output, Generic[SessionT]):

@@ -38,6 +38,8 @@ Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LEVELS)]
 _Version1 = Annotated[int, Field(strict=True, ge=1, le=1), AS_JSON_INTEGER]
 _MaxActions = Annotated[int, Field(strict=True, ge=1, le=1_000_000), AS_JSON_INTEGER]
 
+_SessionId = Annotated[str, Field(max_length=64)]
+
 _SOURCES = ("levels", "generate", "save")
 _CARD_SOURCES = ("suite", "levels", "generate")
 
@@ -188,13 +190,19 @@ class LoadRequest(ChangeRequest, Generic[SaveT]):
 class Step(ActionRequest[ActionT], Generic[ActionT]):
     """One action for one session."""
 
-    session_id: Annotated[str, Field(max_length=64)]
+    session_id: _SessionId
 
 
 class StepsRequest(Input, Generic[StepT]):
     """Actions for many sessions, played in order."""
 
     steps: Annotated[list[StepT], Field(max_length=MAX_ITEMS, fail_fast=True)]
+
+
+class RecordsRequest(Input):
+    """Ranked sessions whose records are wanted."""
+
+    session_ids: Annotated[list[_SessionId], Field(max_length=MAX_ITEMS, fail_fast=True)]
 
 
 class ReplayRequest(Input, Generic[LevelT, ActionT, SaveT]):

@@ -4,9 +4,6 @@ This is the only module that splices JSON as bytes. A result is already serializ
 here, and parsing it again to add a field would cost more than the move did.
 """
 
-from collections.abc import Iterable
-
-from msgspec import Raw
 from msgspec.json import encode
 
 from flipgames.contract.dicts import (
@@ -15,7 +12,6 @@ from flipgames.contract.dicts import (
     HeartbeatFrameDict,
     SessionDict,
     SessionFrameDict,
-    StepsResultDict,
 )
 from flipgames.contract.problems import problem_of
 from flipgames.errors.refusal import Refusal
@@ -43,7 +39,3 @@ def session(shown: SessionDict) -> bytes:
 
 def end(reason: EndReason) -> bytes:
     return encode(EndFrameDict(type="end", reason=reason))
-
-
-def steps_result(results: Iterable[bytes]) -> StepsResultDict:
-    return {"results": list(map(Raw, results))}

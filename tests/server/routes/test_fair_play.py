@@ -98,3 +98,16 @@ def test_permissions_know_of_the_servers_settings_and_of_links(api, shared):
     assert allowed(api, api.post(f"{session}/share").json()["url"]) == ["hint"]
     hintless = shared("--no-hints")
     assert allowed(hintless, hintless.new(G)) == EVERYTHING[1:]
+
+
+def test_records_come_in_order_each_with_its_own_problem(two_servers, shared):
+    api, other = two_servers
+    paths = [api.new(P, ranked={}), api.new(P), api.new(G, ranked={})]
+    api.act(paths[0], "A h")
+    ids = [path.rpartition("/")[2] for path in paths]
+    records = other.post(f"{P}/records", json={"session_ids": ids * 333}).json()["records"]
+    assert records[0] == {"type": "record", **api.get(f"{paths[0]}/record").json()}
+    assert [one.get("code") for one in records] == [None, "not_ranked", "session_not_found"] * 333
+    refused(api.post(f"{P}/records", json={"session_ids": ids * 334}), "invalid_request")
+    keyed = shared("--api-key", "key")
+    refused(keyed.post(f"{P}/records", json={"session_ids": []}), "unauthorized")

@@ -1,7 +1,5 @@
 """Routes that play."""
 
-import asyncio
-import logging
 from functools import partial
 
 from flipgames.contract.dicts import BatchResultDict, ResultDict, StepsResultDict
@@ -16,16 +14,12 @@ from flipgames.contract.requests import (
 )
 from flipgames.engine.game import Level
 from flipgames.engine.saves import Save
-from flipgames.errors.refusal import Refusal, refusal_for_crash
 from flipgames.server.openapi.examples import SESSION_ID, example_save
+from flipgames.server.routing.each import answer_each
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.service import frames, turns
 from flipgames.service.turns import Play
-
-log = logging.getLogger("flipgames")
-
-_STEPS_IN_A_SLICE = 64
 
 
 def add_play_routes(routes: GameRoutes) -> None:
@@ -71,25 +65,12 @@ def add_play_routes(routes: GameRoutes) -> None:
         Steps run in order, and each stands or fails by itself. To make a retry safe, give each an
         `expected_version`.
         """
-        results: list[bytes] = []
-        for step in call.input.steps:
-            if len(results) % _STEPS_IN_A_SLICE == _STEPS_IN_A_SLICE - 1:
-                # The memory store never waits, so others get their turn here.
-                await asyncio.sleep(0)
-            play = partial(turns.act, step.action)
-            try:
-                change = await sessions.change(step.session_id, play, step.expected_version)
-                results.append(frames.result(change.answer))
-            except Refusal as refusal:
-                results.append(frames.problem(refusal))
-                if refusal.code == "store_unavailable":
-                    # The rest are not tried, because each would wait for a timeout of its own.
-                    results += results[-1:] * (len(call.input.steps) - len(results))
-                    break
-            except Exception as error:
-                log.exception("A step failed")
-                results.append(frames.problem(refusal_for_crash(error)))
-        return frames.steps_result(results)
+        return {"results": await answer_each(call.input.steps, play_step)}
+
+    async def play_step(step: Step[object]) -> bytes:
+        play = partial(turns.act, step.action)
+        change = await sessions.change(step.session_id, play, step.expected_version)
+        return frames.result(change.answer)
 
     @routes.post(
         f"{SESSION}/preview",

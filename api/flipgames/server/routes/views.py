@@ -1,13 +1,22 @@
 """Routes that show a session, to its player or through a watch-only link."""
 
 from fastapi import Response
+from msgspec.json import encode
 
-from flipgames.contract.dicts import PermissionsDict, ProgressDict, RankedRecordDict, SessionDict
-from flipgames.contract.requests import BoardQuery
+from flipgames.contract.dicts import (
+    PermissionsDict,
+    ProgressDict,
+    RankedRecordDict,
+    RecordsResultDict,
+    SessionDict,
+)
+from flipgames.contract.requests import BoardQuery, RecordsRequest
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.fields import Input
 from flipgames.engine.saves import SaveDict, write_save
 from flipgames.errors.refusal import Refusal
+from flipgames.server.openapi.examples import SESSION_ID
+from flipgames.server.routing.each import answer_each
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.responses import NO_STORE
@@ -73,10 +82,22 @@ def add_view_routes(routes: GameRoutes) -> None:
         It proves that these actions were played here, in this time. It cannot prove that no solver
         ran elsewhere.
         """
-        if tally := record.extras.tally:
-            return views.record(tally)
-        detail = 'Only a ranked session has a record. Create one with {"ranked": {}}.'
-        raise Refusal("not_ranked", detail)
+        return _ranked_record(record)
+
+    @routes.post(
+        "/records",
+        RecordsRequest,
+        example={"session_ids": [SESSION_ID]},
+        own_problems=("store_unavailable",),
+        needs_api_key=True,
+        is_costly=True,
+    )
+    async def read_records(call: Call[RecordsRequest]) -> RecordsResultDict:
+        """Read the records of many ranked sessions."""
+        return {"records": await answer_each(call.input.session_ids, tagged_record)}
+
+    async def tagged_record(session_id: str) -> bytes:
+        return encode({"type": "record", **_ranked_record(await routes.sessions.read(session_id))})
 
     @routes.view("/permissions")
     async def get_permissions(call: Call[Input], viewer: Viewer, record: Record) -> PermissionsDict:
@@ -92,3 +113,10 @@ def add_view_routes(routes: GameRoutes) -> None:
     async def get_save(call: Call[Input], viewer: Viewer, record: Record) -> SaveDict:
         """Save the run."""
         return write_save(game, record.run)
+
+
+def _ranked_record(record: Record) -> RankedRecordDict:
+    if tally := record.extras.tally:
+        return views.record(tally)
+    detail = 'Only a ranked session has a record. Create one with {"ranked": {}}.'
+    raise Refusal("not_ranked", detail)
