@@ -6,7 +6,7 @@ import pytest
 
 from flipgames.engine.tally import Tally
 from tests.support.api import refused
-from tests.support.samples import GAP, MIRROR, P, after, open_run
+from tests.support.samples import GAP, MIRROR, G, P, after, open_run
 
 
 def test_a_levels_time_stays_when_play_goes_on(two_servers):
