@@ -9,7 +9,7 @@ import pytest
 
 from flipgames import sim
 from flipgames.client import Client
-from tests.support.samples import ENDLESS, FIXTURES, MIRROR, save_of
+from tests.support.samples import ENDLESS, FIXTURES, MIRROR, UNSOLVABLE, P, save_of
 
 
 @pytest.mark.parametrize("game_id", ["gap-flip", "gravity-flip"])
@@ -89,3 +89,12 @@ def test_a_position_that_outlives_the_package_ends_quietly():
     program = f"import sys, flipgames.sim; sys.kept = {kept}"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_position_gives_the_servers_prompt_and_a_shortest_solution(api):
+    position, session = sim.start("gap-flip", seed=3), api.new(P, generate={"seed": 3})
+    assert position.prompt == api.get(f"{session}/board?format=prompt").text
+    assert len(position.solution()) == position.state.par
+    with pytest.raises(TimeoutError, match="raise the budget"):
+        position.solution(budget=1)
+    assert sim.start("gap-flip", levels=[UNSOLVABLE]).solution() is None

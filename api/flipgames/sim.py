@@ -6,6 +6,8 @@ from typing import Any
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Difficulty, Run, Status
 from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.prompts import write_prompt
+from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.arguments import (
     File,
     LevelsOrFile,
@@ -47,6 +49,22 @@ class Position:
     def key(self) -> Hashable:
         """Equal for the same arrangement of the same levels, however it was reached."""
         return self._run.pack.source, self._game.arrangement(self._run)
+
+    @property
+    def prompt(self) -> str:
+        """All that a language model needs to choose the next action."""
+        game, run = self._game, self._run
+        return write_prompt(game.wording, game.describe(run).state, game.legal_actions(run))
+
+    def solution(self, budget: int = DEFAULT_BUDGET) -> list[str] | None:
+        """A shortest way to clear this level, or None if there is none.
+
+        A search that would visit more than `budget` states raises a TimeoutError.
+        """
+        found = self._game.solve(self._run, budget)
+        if found.status == "unknown":
+            raise TimeoutError(f"No solution is within {budget:,} states; raise the budget.")
+        return [*found.actions] if found.status == "found" else None
 
     def step(self, action: object) -> tuple["Position", str]:
         """The next position and the outcome. A no-op gives back this very position."""
