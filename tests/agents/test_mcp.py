@@ -144,3 +144,33 @@ def test_a_large_call_is_refused_before_it_is_parsed(serve):
     for content in b"[" * 20_000, iter([b"[" * 20_000]):
         problem = refused(api.post("/mcp", content=content, headers=headers), "body_too_large")
         assert "16,384 bytes" in problem["detail"]
+
+
+@pytest.mark.parametrize("way", ["stdio", "http"])
+async def test_an_examination_has_only_its_tools_and_they_tell_all_in_both_forms(shared, way):
+    api = shared("--mcp-tools", "look, Act,restart")
+    session = {"game": "gap-flip", "session_id": api.new(P, ranked={}).rpartition("/")[2]}
+    flags = "--url", api.url, "--tools", "look, Act,restart"
+    async with over_stdio(*flags) if way == "stdio" else over_http(api) as client:
+        assert [one.name for one in (await client.list_tools()).tools] == ["look", "act", "restart"]
+        assert "Unknown tool" in await mistake(client, "new_session", game="gap-flip")
+        for tool, more, fields in (
+            ("look", {}, "rules board"),
+            ("act", {"action": "A h"}, "message board"),
+        ):
+            result = await client.call_tool(tool, session | more)
+            told = [result.structured_content[field] for field in fields.split()]
+            assert result.content[0].text.endswith("\n\n".join(told))
+            assert all(told)
+
+
+@pytest.mark.parametrize("way", ["stdio", "http"])
+async def test_the_key_that_makes_sessions_does_not_lift_what_they_forbid(shared, way):
+    api, key = shared("--mcp", "--api-key", "key"), {"Authorization": "Bearer key"}
+    made = api.post(f"{P}/sessions", json={"forbid": ["hint"]}, headers=key).json()
+    flags = "--url", api.url, "--api-key", "key"
+    async with over_stdio(*flags) if way == "stdio" else over_http(api, **key) as client:
+        await call(client, "new_session", game="gap-flip")
+        assert "(not_permitted)" in await mistake(
+            client, "hint", game="gap-flip", session_id=made["id"]
+        )

@@ -13,7 +13,7 @@ from flipgames.errors.fatal import UsageError
 from flipgames.files.installed import chosen_games
 from flipgames.service.settings import Settings
 
-_LISTS = ("game", "cors_origin", "allowed_host", "trusted_proxy")
+_LISTS = ("game", "cors_origin", "allowed_host", "trusted_proxy", "mcp_tools")
 
 
 def _flag(name: str) -> str:
@@ -75,7 +75,7 @@ def _run(options: Namespace) -> int:
         lines = [f"flipgames is serving on {url}", f"  Docs  {url}/docs"]
         if not settings.no_play:
             lines.append(f"  Play  {url}/play/")
-        if settings.mcp:
+        if settings.mcp or settings.mcp_tools:
             lines.append(f"  MCP   {url}/mcp")
         if settings.test_mode:
             lines.append(

@@ -1,4 +1,4 @@
-"""The tools' structured content."""
+"""The tools' structured content. Some clients show a model only this, so it has all of the text."""
 
 from collections.abc import Sequence
 
@@ -23,13 +23,21 @@ class Shown(Output):
     state: Json
     """As in the HTTP API."""
     legal_actions: list[str]
+    board: str
+    """The position in words."""
+
+
+class Opened(Shown):
+    rules: str
 
 
 class Played(Shown):
     outcome: str
+    message: str
 
 
 class Hinted(Shown):
     status: SearchStatus
     actions: list[str]
     """A shortest way to clear the level, if one was found."""
+    message: str

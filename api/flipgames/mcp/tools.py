@@ -1,6 +1,6 @@
 """The tools. Each is a client of the HTTP API, so its sessions, guards and errors are the same."""
 
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Annotated, Any
 
@@ -15,10 +15,11 @@ from flipgames.client.async_game import AsyncGameClient
 from flipgames.contract.answers import Result, Session
 from flipgames.engine.game import DIFFICULTIES, AnyGame
 from flipgames.engine.prompts import describe_position
-from flipgames.mcp.outputs import Games, GameSummary, Hinted, Played, Shown
+from flipgames.mcp.outputs import Games, GameSummary, Hinted, Opened, Played, Shown
+from flipgames.service.settings import MCP_TOOLS
 
-Connect = Callable[[Context[Any, Any]], AbstractAsyncContextManager[AsyncClient]]
-"""Gives the client that acts for one call's caller."""
+Connect = Callable[[Context[Any, Any], bool], AbstractAsyncContextManager[AsyncClient]]
+"""Gives the client that acts for one call's caller, with or without the caller's API key."""
 
 _SessionId = Annotated[str, Field(description="As new_session gave it.", max_length=200)]
 _Action = Annotated[str, Field(description='One of the legal actions, such as "A h" or "advance".')]
@@ -29,7 +30,7 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
 
 _INSTRUCTIONS = (
-    "Deterministic puzzle games. Call new_session, which gives the rules, and then act with "
+    "Deterministic puzzle games. Call {}, which gives the rules, and then act with "
     "one legal action at a time."
 )
 _ADVICE = {
@@ -55,11 +56,14 @@ class _Server(MCPServer):
         return tools
 
 
-def make_server(connect: Connect, games: Sequence[AnyGame]) -> MCPServer:
+def make_server(connect: Connect, games: Sequence[AnyGame], tools: Collection[str]) -> MCPServer:
+    """With no `tools`, it offers all."""
     by_id = {game.id: game for game in games}
     server = _Server(
         "flipgames",
-        instructions=_INSTRUCTIONS,
+        instructions=_INSTRUCTIONS.format(
+            "new_session" if "new_session" in (tools or MCP_TOOLS) else "look"
+        ),
         version=__version__,
         log_level=None,  # The host has set logging up.
         subscriptions=False,  # Nothing changes, and no answer may be a stream.
@@ -68,12 +72,12 @@ def make_server(connect: Connect, games: Sequence[AnyGame]) -> MCPServer:
 
     @asynccontextmanager
     async def playing(
-        context: Context[Any, Any], game_id: str
+        context: Context[Any, Any], game_id: str, with_key: bool = False
     ) -> AsyncIterator[tuple[AnyGame, AsyncGameClient[Any, Any, Any, Any, Any]]]:
         if not (game := by_id.get(game_id.strip().lower())):
             raise ToolError(f"There is no such game; use {' or '.join(by_id)}.")
         try:
-            async with connect(context) as client:
+            async with connect(context, with_key) as client:
                 yield game, client.game(game.id)
         except ApiError as error:
             raise ToolError(f"{error} {_ADVICE.get(error.code, '')}".strip()) from None
@@ -87,23 +91,21 @@ def make_server(connect: Connect, games: Sequence[AnyGame]) -> MCPServer:
     @server.tool(annotations=_ADDS)
     async def new_session(
         context: Context[Any, Any], game: str, seed: _Seed = None, difficulty: _Difficulty = None
-    ) -> Annotated[CallToolResult, Shown]:
+    ) -> Annotated[CallToolResult, Opened]:
         """Start a game and get its rules: the campaign, or one level of a seed and difficulty."""
-        async with playing(context, game) as (rules, api):
+        # The key would lift what a session forbids, and the model is a player. So only this has it.
+        async with playing(context, game, with_key=True) as (rules, api):
             seed = 0 if difficulty and seed is None else seed
             session = await api.create(seed=seed, difficulty=difficulty)  # type: ignore[arg-type]
-        shown = _shown(rules, session)
-        lines = [f"session_id: {session.id}", rules.wording.rules.strip(), _position(rules, shown)]
-        return _answer(lines, shown)
+        return _opened(rules, session)
 
     @server.tool(annotations=_READS)
     async def look(
         context: Context[Any, Any], game: str, session_id: _SessionId
-    ) -> Annotated[CallToolResult, Shown]:
-        """See the position and the legal actions."""
+    ) -> Annotated[CallToolResult, Opened]:
+        """See the rules, the position and the legal actions."""
         async with playing(context, game) as (rules, api):
-            shown = _shown(rules, await api.get(session_id))
-        return _answer([_position(rules, shown)], shown)
+            return _opened(rules, await api.get(session_id))
 
     @server.tool(annotations=_ADDS)
     async def act(
@@ -134,8 +136,12 @@ def make_server(connect: Connect, games: Sequence[AnyGame]) -> MCPServer:
             "unsolvable": "This level cannot be cleared from here. Try restart.",
             "unknown": "The search gave up. Play on with act, and ask again later.",
         }[found.status]
-        return _answer([text], Hinted(**dict(shown), status=found.status, actions=actions))
+        return _answer(
+            [text], Hinted(**dict(shown), status=found.status, actions=actions, message=text)
+        )
 
+    for name in {*MCP_TOOLS} - {*(tools or MCP_TOOLS)}:
+        server.remove_tool(name)
     return server
 
 
@@ -144,23 +150,28 @@ def _as_text(game: AnyGame, actions: Sequence[object]) -> list[str]:
 
 
 def _shown(game: AnyGame, session: Session[BaseModel, object]) -> Shown:
+    state, legal = session.state.model_dump(mode="json"), _as_text(game, session.legal_actions)
     return Shown(
         game=game.id,
         session_id=session.id,
         version=session.version,
-        state=session.state.model_dump(),
-        legal_actions=_as_text(game, session.legal_actions),
+        state=state,
+        legal_actions=legal,
+        board=describe_position(game.wording, state, legal),
     )
 
 
-def _position(game: AnyGame, shown: Shown) -> str:
-    return describe_position(game.wording, shown.state, shown.legal_actions)
+def _opened(game: AnyGame, session: Session[BaseModel, object]) -> CallToolResult:
+    opened = Opened(**dict(_shown(game, session)), rules=game.wording.rules.strip())
+    return _answer([f"session_id: {session.id}", opened.rules, opened.board], opened)
 
 
 def _played(game: AnyGame, result: Result[Session[BaseModel, object], object]) -> CallToolResult:
     """To a model, an action that changed nothing is a mistake to correct."""
-    played = Played(**dict(_shown(game, result.session)), outcome=result.outcome)
-    return _answer([result.message, _position(game, played)], played, is_error=not result.changed)
+    played = Played(
+        **dict(_shown(game, result.session)), outcome=result.outcome, message=result.message
+    )
+    return _answer([result.message, played.board], played, is_error=not result.changed)
 
 
 def _answer(

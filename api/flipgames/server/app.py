@@ -74,7 +74,8 @@ def app_for(
     app.state.held_bytes = HeldBytes()  # Under `flipgames serve`, the connections share it.
     bodies = BodyReader(app.state.held_bytes)
     _add_routes(app, backend, games, bodies)
-    running_mcp = _add_mcp(app, settings, games, bodies) if settings.mcp else nullcontext
+    has_mcp = settings.mcp or settings.mcp_tools
+    running_mcp = _add_mcp(app, settings, games, bodies) if has_mcp else nullcontext
     _add_middleware(app, backend)
     add_error_handlers(app, [game.id for game in games])
     return app

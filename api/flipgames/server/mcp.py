@@ -18,7 +18,6 @@ from flipgames.server.middleware.access import AdmittedOrigins
 from flipgames.server.routing.bodies import BodyReader
 from flipgames.service.settings import Settings
 
-_CALLERS_HEADERS = (b"authorization", b"x-forwarded-for")
 # The library parses a call on the event loop, and slowly, so a large one would hold up all moves.
 _MAX_CALL_BYTES = 16 * 1024
 
@@ -28,11 +27,12 @@ def add_mcp(
 ) -> Callable[[], AbstractAsyncContextManager[None]]:
     """Add /mcp. The application's lifespan must enter what this gives."""
 
-    def connect(context: Context[Any, Any]) -> AsyncClient:
+    def connect(context: Context[Any, Any], with_key: bool) -> AsyncClient:
         """A client inside this process, which the guards see as the caller itself."""
         request = context.request_context.request
         assert request is not None
-        headers = [header for header in request.scope["headers"] if header[0] in _CALLERS_HEADERS]
+        passed_on = [b"x-forwarded-for", *[b"authorization"] * with_key]
+        headers = [header for header in request.scope["headers"] if header[0] in passed_on]
 
         async def as_caller(scope: Scope, receive: Receive, send: Send) -> None:
             caller = {"client": request.client, "headers": [*scope["headers"], *headers]}
@@ -40,7 +40,7 @@ def add_mcp(
 
         return AsyncClient("http://localhost", retries=0, transport=httpx.ASGITransport(as_caller))
 
-    server = make_server(connect, games)
+    server = make_server(connect, games, settings.mcp_tools)
     # The server's own checks of hosts and origins stand in for the library's.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     server.streamable_http_app(

@@ -3,14 +3,24 @@
 import re
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    model_validator,
+)
 
-from flipgames.engine.fields import invalid
+from flipgames.engine.fields import invalid, tidy_word
 from flipgames.engine.search import DEFAULT_BUDGET
 
 SQLITE = "sqlite:///"
+McpTool = Literal["list_games", "new_session", "look", "act", "restart", "hint"]
+MCP_TOOLS: tuple[McpTool, ...] = get_args(McpTool)
 
 
 def _check_store(url: str) -> str:
@@ -114,6 +124,8 @@ class Settings(BaseModel):
     """Turn off the front end at /play/."""
     mcp: bool = False
     """Serve the Model Context Protocol at /mcp."""
+    mcp_tools: tuple[Annotated[McpTool, BeforeValidator(tidy_word)], ...] = ()
+    """Serve only these MCP tools, as in look,act,restart."""
     test_mode: bool = False
     """Add the routes under /test, with which any caller can cause faults."""
     session_ttl: _Seconds = 24 * 60 * 60
