@@ -1,5 +1,6 @@
 """The tools, through the official client."""
 
+import json
 import sys
 from contextlib import asynccontextmanager
 
@@ -174,3 +175,17 @@ async def test_the_key_that_makes_sessions_does_not_lift_what_they_forbid(shared
         assert "(not_permitted)" in await mistake(
             client, "hint", game="gap-flip", session_id=made["id"]
         )
+
+
+async def test_arguments_have_plain_types_and_an_empty_one_is_left_out(shared):
+    async with over_http(shared("--mcp")) as client:
+        for _ in range(2):
+            schemas = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
+        arguments = [one for schema in schemas.values() for one in schema["properties"].values()]
+        assert {one["type"] for one in arguments} == {"string", "integer"}
+        assert "null" not in json.dumps(arguments)
+        assert schemas["new_session"]["properties"]["difficulty"]["enum"][0] == "easy"
+        empty = await call(client, "new_session", game="gap-flip", seed="", difficulty="")
+        assert empty["state"]["name"] == "Mirror"
+        seeded = await call(client, "new_session", game="gap-flip", seed=4, difficulty=" ")
+        assert seeded["state"]["name"] == "Medium 4.1"

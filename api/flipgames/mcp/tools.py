@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from flipgames import __version__
 from flipgames.client import ApiError, AsyncClient
@@ -23,8 +23,11 @@ Connect = Callable[[Context[Any, Any], bool], AbstractAsyncContextManager[AsyncC
 
 _SessionId = Annotated[str, Field(description="As new_session gave it.", max_length=200)]
 _Action = Annotated[str, Field(description='One of the legal actions, such as "A h" or "advance".')]
-_Seed = Annotated[int | None, Field(description="The same seed always gives the same level.")]
-_Difficulty = Annotated[str | None, Field(description=f"One of {', '.join(DIFFICULTIES)}.")]
+# A model that means to leave an argument out often sends it empty.
+_EMPTY_IS_NONE = BeforeValidator(lambda value: None if str(value).strip() == "" else value)
+_Number = Annotated[int | None, _EMPTY_IS_NONE]
+_Seed = Annotated[_Number, Field(description="The same seed always gives the same level.")]
+_Difficulty = Annotated[str | None, _EMPTY_IS_NONE, Field(description="medium if left out.")]
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
@@ -51,6 +54,10 @@ class _Server(MCPServer):
         tools = await super().list_tools()
         for tool in tools:
             for name, schema in tool.input_schema["properties"].items():
+                # Some SDKs drop the description of an argument that may also be null.
+                if "anyOf" in schema:
+                    schema |= schema.pop("anyOf")[0]
+                    del schema["default"]
                 if name in self.choices:
                     schema["enum"] = [*self.choices[name]]
         return tools
@@ -68,7 +75,7 @@ def make_server(connect: Connect, games: Sequence[AnyGame], tools: Collection[st
         log_level=None,  # The host has set logging up.
         subscriptions=False,  # Nothing changes, and no answer may be a stream.
     )
-    server.choices = {"game": [*by_id]}
+    server.choices = {"game": [*by_id], "difficulty": DIFFICULTIES}
 
     @asynccontextmanager
     async def playing(
