@@ -6,7 +6,7 @@ from pydantic_core import to_jsonable_python
 
 from flipgames.engine.levels import make_pack
 from flipgames.games import GAMES
-from tools.samples import ENDLESS, MIRROR, UNSOLVABLE, campaign, save_of
+from tools.samples import ENDLESS, MIRROR, UNSOLVABLE, campaign, save_of  # noqa: F401
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
