@@ -9,7 +9,7 @@ SHARED = f"{P}/shared/{{share_id}}"
 VIEWS = [
     path.removeprefix(SHARED)
     for path, *_ in OPERATIONS
-    if path.startswith(SHARED) and not path.endswith("/events")
+    if path.startswith(SHARED) and not path.endswith(("/events", "/permissions"))
 ]
 
 

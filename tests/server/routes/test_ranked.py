@@ -20,7 +20,10 @@ def record(api, session):
 
 
 def levels(api, session):
-    return [tuple(level.values()) for level in record(api, session)["levels"]]
+    return [
+        (level["cleared"], level["actions"], level["par"])
+        for level in record(api, session)["levels"]
+    ]
 
 
 def test_nothing_helps_a_ranked_player(api):

@@ -17,9 +17,8 @@ def race(request, clients=16):
         return list(pool.map(lambda _: request(), range(clients)))
 
 
-def test_races_on_every_store(two_servers):
-    api = two_servers[0]
-    before = api.metric("flipgames_sessions")
+def test_races_on_every_store(serve, any_store):
+    api = serve("--store", any_store)
     session = api.new(P, levels=[ENDLESS])
 
     guarded = race(lambda: api.act(session, "A h", expected_version=0))
@@ -36,7 +35,7 @@ def test_races_on_every_store(two_servers):
     key = {"Idempotency-Key": str(uuid4())}
     created = race(lambda: api.post(f"{P}/sessions", json={"generate": {"seed": 1}}, headers=key))
     assert len({(answer.status_code, answer.text) for answer in created}) == 1
-    assert api.metric("flipgames_sessions") == before + 2
+    assert api.metric("flipgames_sessions") == 2
 
 
 @pytest.mark.parametrize(

@@ -80,13 +80,14 @@ def test_actions_keep_a_card_and_an_old_session_cannot_write_to_its_successor(
     assert api.get(card).json()["score"] == 0
 
 
-def test_retries_make_one_card_even_when_they_race(two_servers):
-    before = two_servers[0].metric("flipgames_sessions")
+def test_retries_make_one_card_even_when_they_race(serve, any_store):
+    first = serve("--store", any_store)
+    two_servers = first, first if any_store == "memory" else serve("--store", any_store)
     key, body = str(uuid4()), {"generate": {"seed": 1, "difficulty": "easy", "count": 2}}
     with ThreadPoolExecutor(6) as pool:
         answers = list(pool.map(lambda api: post(api, key, **body), two_servers * 3))
     assert len({(one.status_code, one.text) for one in answers}) == 1
-    assert two_servers[0].metric("flipgames_sessions") == before + 2
+    assert two_servers[0].metric("flipgames_sessions") == 2
     refused(post(two_servers[1], key, suite="quick-v1"), "idempotency_key_reused")
     refused(post(two_servers[1], "guessable", suite="quick-v1"), "invalid_request")
 
