@@ -173,3 +173,29 @@ def test_a_reply_that_runs_on_and_on_is_still_read(noise):
 def test_a_prompt_that_is_echoed_is_no_answer(api, game):
     session = api.new(f"/v1/games/{game_named(game).id}")
     assert read_reply(game, api.get(f"{session}/board?format=prompt").text) is None
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer"),
+    [
+        ("[THINK]", "[/THINK]"),
+        ("<think>", "</think>"),
+        ("<Thinking>", "</Thinking>"),
+        ("◁think▷", "◁/think▷"),
+        ("<seed:think>", "</seed:think>"),
+        ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+        ("analysis", "assistantfinal"),
+    ],
+)
+@pytest.mark.parametrize("length", [0, 50_000])
+def test_reasoning_never_counts_and_is_none_if_it_was_cut_off(opener, closer, length):
+    reasoning = f"{opener}Draft:{' so' * length}\nAction: advance\nbut then the"
+    assert read_reply("gravity-flip", reasoning) is None
+    assert read_reply("gravity-flip", f"{reasoning}{closer}Action: flip-advance") == "flip-advance"
+
+
+@pytest.mark.parametrize(
+    "reply", ["Action\uff1aB v", "\uff22 \uff56\u3002", "B v<|im_end|>", "B v<think>A h</think>"]
+)
+def test_other_widths_and_special_tokens_make_no_difference(reply):
+    assert read_reply("gap-flip", reply) == "B v"

@@ -14,18 +14,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from flipgames.agents.prose import RETRACTION, chosen_in, is_ruled_out, mentions_in
+from flipgames.agents.text import NOUN, plain, without_reasoning
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import AnyGame
 
-# Only the end of a very long reply is read, because that is where a model states its choice.
-_MAX_CHARACTERS = 20_000
+# These bound the work on a reply that runs on and on. No answer that chooses a move comes near them.
+_MAX_LINE = 400
+_MAX_PROSE = 2_000
+_MAX_MENTIONS = 40
+_MAX_JSON_OBJECTS = 30
 
-_THINKING = re.compile(r"<(think|thinking|reasoning)>.*?(</\1>|\Z)|\A.*</think>", re.I | re.S)
-_NOUN = r"(?:answer|action|move|choice|decision)"
 _LABEL = re.compile(
     r"(?:^|(?<=[.!,;] ))[-#> ]*"
     r"(?:(?:so|thus|therefore|my|the|our|final|next|best|chosen|correct|optimal|right),? ){0,4}"
-    rf"{_NOUN}(?: ?(?::|=|->|→)| is\b:?| will be\b)\s*(?P<answer>.*)",
+    rf"{NOUN}(?: ?(?::|=|->|→)| is\b:?| will be\b)\s*(?P<answer>.*)",
     re.IGNORECASE | re.MULTILINE,
 )
 _REASON = re.compile(r"[.!;](?: |$)| \((?!or)| [-—] |,? (?:because|since|as|which|to|so)\b")
@@ -33,27 +35,22 @@ _ACTION_FIELDS = ("action", "move", "answer", "final_answer")
 
 
 def action_in(game: AnyGame, reply: str) -> str | None:
-    reply = _THINKING.sub("", reply[-_MAX_CHARACTERS:])
-    text, in_json = _without_json(game, reply)
-    text = _plain(text)
+    text, in_json = _without_json(game, without_reasoning(reply))
+    text = plain(text)
     if labels := list(_LABEL.finditer(text)):
         return _labelled(game, text, labels)
     if in_json:
         return _only_json(game, text, in_json)
+    text = _ending(game, text)
     return _last_line(game, text) or chosen_in(game, text)
 
 
-def _plain(text: str) -> str:
-    """The text without its Markdown, LaTeX, tags and quotation marks."""
-    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    text = re.sub("[\u2010-\u2013]", "-", text)
-    text = re.sub(rf"\\boxed|<{_NOUN}>", "\nFinal answer: ", text, flags=re.IGNORECASE)
-    text = re.sub(
-        r"```\w*$|\\text\w*|</?\w+>|[*`$\"“”{}\[\]\\]|(?<!\w)'|'(?!\w)", "", text, flags=re.M
-    )
-    lines = (" ".join(line.replace("_", " ").split()) for line in text.splitlines())
-    text = "\n".join(filter(None, lines))
-    return re.sub(rf"(?i)({_NOUN}(?::| is:?))\nFinal answer:", r"\1", text)
+def _ending(game: AnyGame, text: str) -> str:
+    """The last whole sentences of a long text, which mention few enough moves to weigh each."""
+    start = max(0, len(text) - _MAX_PROSE)
+    if earlier := mentions_in(game, text[start:])[:-_MAX_MENTIONS]:
+        start += earlier[-1].end
+    return "".join(re.split(r"[.!?] |\n", text[start:], maxsplit=1)[1:]) if start else text
 
 
 def _labelled(game: AnyGame, text: str, labels: list[re.Match[str]]) -> str | None:
@@ -76,8 +73,9 @@ def _labelled(game: AnyGame, text: str, labels: list[re.Match[str]]) -> str | No
 
 def _answer(game: AnyGame, line: str) -> str | None:
     """The one action that follows a label, whatever reason is given for it."""
+    is_question, line = line.endswith("?"), line[:_MAX_LINE]
     mentions = mentions_in(game, line)
-    if not mentions or line.endswith("?"):
+    if not mentions or is_question:
         return None
     reason = _REASON.search(line, mentions[0].end)
     line = line[: reason.start()] if reason else line
@@ -88,14 +86,14 @@ def _answer(game: AnyGame, line: str) -> str | None:
 
 def _bare(game: AnyGame, line: str) -> str | None:
     line = re.sub(r"^([-#>+•]+|\d+[.)]) ?", "", line).rstrip(".!")
-    mentions = mentions_in(game, line)
+    mentions = mentions_in(game, line[:_MAX_LINE])
     return mentions[0].action if mentions and mentions[0][:2] == (0, len(line)) else None
 
 
 def _last_line(game: AnyGame, text: str) -> str | None:
     *earlier, last = text.splitlines() or [""]
     action = _bare(game, last)
-    if action is None or {_bare(game, line) for line in earlier} - {None, action}:
+    if action is None or {_bare(game, line) for line in {*earlier}} - {None, action}:
         return None
     is_list_item = earlier and not last[0].isalpha()
     return None if is_list_item or _is_introduced_as_bad(game, text) else action
@@ -104,6 +102,7 @@ def _last_line(game: AnyGame, text: str) -> str | None:
 def _only_json(game: AnyGame, text: str, actions: list[str | None]) -> str | None:
     if len(set(actions)) > 1 or (action := actions[0]) is None:
         return None
+    text = text[-_MAX_PROSE:]
     mentions = [one for one in mentions_in(game, text) if one.action == action]
     if not mentions:
         return None  # Read together with the words beside it, the action names another move.
@@ -134,7 +133,7 @@ def _without_json(game: AnyGame, text: str) -> tuple[str, list[str | None]]:
 
 def _json_objects(text: str) -> Iterator[tuple[int, int, dict[str, object]]]:
     end = 0
-    for brace in re.finditer(r'\{\s*"', text):
+    for brace in list(re.finditer(r'\{\s*"', text))[-_MAX_JSON_OBJECTS:]:
         if brace.start() >= end:
             with suppress(ValueError, RecursionError):
                 value, end = json.JSONDecoder().raw_decode(text, brace.start())
@@ -149,6 +148,4 @@ def _json_action(game: AnyGame, fields: dict[str, object]) -> str | None:
     # A model may make up its own fields, as in {"token": "A", "axis": "h"}.
     words = value.values() if isinstance(value, dict) else fields.values()
     spelt = " ".join(word for word in words if isinstance(word, str) and len(word) <= 30)
-    return _bare(game, _plain(value if isinstance(value, str) else "")) or _bare(
-        game, _plain(spelt)
-    )
+    return _bare(game, plain(value if isinstance(value, str) else "")) or _bare(game, plain(spelt))
