@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 import signal
 import subprocess
@@ -145,7 +146,7 @@ def test_the_same_play_scores_the_same_on_a_scorecard(evaluate, tmp_path, api):
         assert api.get(f"{G}/scorecards/{card['id']}").json()["score"] == total["score"]
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_run_that_is_stopped_goes_on_where_it_was(evaluate, tmp_path, how):
     flags = ("bots:stalling", "--seeds", "0-3", *EASY, "--move-timeout", "600", "--out", "run")
     command = [sys.executable, "-m", "flipgames", "eval", "gravity-flip", *flags]
@@ -156,13 +157,14 @@ def test_a_run_that_is_stopped_goes_on_where_it_was(evaluate, tmp_path, how):
         eventually(
             lambda: (tmp_path / "asked").exists() and "easy-2" in (tmp_path / "asked").read_text()
         )
+        assert "Another run is writing" in evaluate(*flags, "--resume").stderr
         children = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(how)
         said = process.communicate(timeout=60)[1]
     eventually(lambda: not any(map(is_running, children)))
-    if how == signal.SIGINT:
+    if how != signal.SIGKILL:
         assert (process.returncode, said) == (
-            130,
+            128 + how,
             "Stopped; 2 of 4 episodes are in run. Add --resume to go on.\n",
         )
     with (tmp_path / "run" / "episodes.jsonl").open("a") as file:
@@ -259,27 +261,12 @@ def test_the_interval_is_wilsons():
     assert (wilson_interval(0, 20), wilson_interval(1, 20)) == ((0, 0.1611), (0.8389, 1))
 
 
-def test_the_chat_bot_plays_through_a_stand_in_that_is_busy_and_then_vague():
-    script = [None, "Either could work.", *["I'll flip and advance."] * 4, *["Action: advance"] * 2]
-    requests = []
+def test_the_interval_covers_as_often_as_the_manual_says():
+    def coverage(score):
+        wins = [
+            n for n in range(21) if (ends := wilson_interval(n / 20, 20))[0] <= score <= ends[1]
+        ]
+        return sum(math.comb(20, n) * score**n * (1 - score) ** (20 - n) for n in wins)
 
-    class StandIn(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append((self.path, self.headers["Authorization"], body))
-            content = script.pop(0)
-            self.send_response(200 if content else 429)
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"message": {"content": content}}]}).encode())
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/v1"
-        bot = ("examples.chat_bot:choose", "--seeds", "0", *EASY, "--move-timeout", "60")
-        variables = {"OPENAI_BASE_URL": url, "OPENAI_MODEL": "tiny", "OPENAI_API_KEY": "key"}
-        table = run("flipgames", "eval", "gravity-flip", *bot, cwd=ROOT, **variables)
-        server.shutdown()
-    assert table.splitlines()[1].split()[2:5] == ["1/1", "6", "6"]
-    path, key, body = requests[2]
-    assert (path, key, body["model"]) == ("/v1/chat/completions", "Bearer key", "tiny")
-    assert "Your last reply" in body["messages"][0]["content"]
+    found = [coverage(step / 5000) for step in range(1, 5000)]
+    assert (round(min(found), 2), round(sum(found) / len(found), 2)) == (0.84, 0.95)

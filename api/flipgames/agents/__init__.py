@@ -3,7 +3,11 @@
 from flipgames.agents.replies import action_in
 from flipgames.files.installed import game_named
 
-__all__ = ["read_reply"]
+__all__ = ["Unavailable", "read_reply"]
+
+
+class Unavailable(Exception):
+    """A bot raises this when what it needs is down. `eval` then stops, and scores nothing for it."""
 
 
 def read_reply(game_id: str, text: str) -> str | None:

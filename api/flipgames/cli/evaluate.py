@@ -2,73 +2,53 @@
 
 import asyncio
 import json
-import re
-import shlex
+import signal
 import sys
 from argparse import ArgumentTypeError, Namespace
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from tqdm import tqdm
 
-from flipgames.cli.scores import score_table
-from flipgames.cli.shared import Commands, add_game, between, say
-from flipgames.engine.fields import tidy_word
-from flipgames.engine.game import DIFFICULTIES
-from flipgames.engine.levels import SUITE_SEEDS, check_generator, with_pars
+from flipgames.agents import Unavailable
+from flipgames.cli.scores import score_table, warnings_of
+from flipgames.cli.selection import add_selection, selection_in
+from flipgames.cli.shared import Commands, between, say
 from flipgames.engine.prompts import PROMPT_VERSION
-from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.errors.fatal import UsageError
-from flipgames.files.reading import read_levels
-from flipgames.files.suites import suites_of
 from flipgames.scoring.episodes import BASELINES
-from flipgames.scoring.evaluation import evaluate
+from flipgames.scoring.evaluation import evaluate, started
 from flipgames.scoring.judge import Episode
-from flipgames.scoring.log import Log
+from flipgames.scoring.log import Log, in_order
 from flipgames.scoring.plan import Plan
+from flipgames.scoring.processes import split_command
 from flipgames.scoring.summary import summarize
 
-_ERRORS_SHOWN = 5
-_DEFAULT_SEEDS = (0, 19)
 _DEFAULT_TIMEOUT = 10
+_ERRORS_SHOWN = 5
+_EXIT_UNAVAILABLE = 3
 
 
 def add_to(commands: Commands) -> None:
     parser = commands.add_parser("eval", help="score a bot against par")
-    add_game(parser)
+    add_selection(parser)
     add = parser.add_argument
     # With nargs="*", argparse would refuse a bot that comes after a flag.
     add(
         "bots", metavar="BOT", nargs="+", help="module:function, random or optimal"
     ).required = False
     add("--cmd", type=_command, help='in place of BOT, a program to run, such as "node bot.js"')
-    add("--seeds", type=_seeds, help="FIRST-LAST or one seed (default: 0-19)")
-    add(
-        "--difficulty",
-        type=tidy_word,
-        choices=DIFFICULTIES,
-        action="append",
-        help="repeatable (default: all)",
-    )
-    add("--suite", type=tidy_word, choices=SUITE_SEEDS, help="in place of seeds")
-    add("--levels", metavar="FILE", type=Path, help="in place of seeds, a level file")
+    add("--label", metavar="TEXT", help="what is being run, to be recorded with it")
     add("--max-moves", type=between(1), default=500, help="for an episode (default: 500)")
     add("--timeout", type=_seconds, help="seconds an episode (default: 10 without --move-timeout)")
     add("--move-timeout", type=_seconds, help="seconds a reply")
     add("--retries", type=between(0, 100), default=2, help="for an unreadable reply (default: 2)")
-    add("--jobs", type=between(1, 256), default=1, help="episodes at once (default: 1)")
     add("--out", metavar="DIR", type=Path, help="write each episode there as it ends")
     add("--resume", action="store_true", help="go on with the run in --out")
+    add("--retry-errors", action="store_true", help="with --resume, replay errors and timeouts")
     add("--no-baselines", action="store_true", help="leave out the random and optimal bots")
     add("--json", action="store_true", help="print JSON, with every episode")
     parser.set_defaults(run=_run)
-
-
-def _seeds(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"(\d{1,15})(?:-(\d{1,15}))?", text)
-    if not found or int(found[1]) > int(found[2] or found[1]):
-        raise ArgumentTypeError("expected a seed such as 7, or a range such as 0-19")
-    return int(found[1]), int(found[2] or found[1])
 
 
 def _seconds(text: str) -> float:
@@ -80,7 +60,7 @@ def _seconds(text: str) -> float:
 
 def _command(text: str) -> str:
     with suppress(ValueError):
-        if shlex.split(text):
+        if split_command(text):
             return text
     raise ArgumentTypeError("expected a command line whose quotes are closed")
 
@@ -89,28 +69,17 @@ def _plan(options: Namespace) -> Plan:
     bots = [*(options.bots or ()), *([options.cmd] if options.cmd else ())]
     if not bots:
         raise UsageError("Name a BOT, or give --cmd.")
-    if sum(map(bool, (options.suite, options.levels, options.seeds or options.difficulty))) > 1:
-        raise UsageError("Give only one of --suite, --levels, and --seeds with --difficulty.")
     if options.resume and not options.out:
         raise UsageError("--resume needs the --out folder of the run.")
-    game = options.game
-    levels = read_levels(options.levels, [game])[1] if options.levels else []
-    if options.suite and options.suite not in suites_of(game):
-        raise UsageError(f"{game.title} has no suite {options.suite}.")
-    if options.seeds or options.difficulty:
-        check_generator(game)
-    if not (levels or game.has_generator):
-        levels = with_pars(game, game.campaign, DEFAULT_BUDGET)
+    if options.retry_errors and not options.resume:
+        raise UsageError("--retry-errors needs --resume.")
     return Plan(
-        game=options.game.id,
+        **dict(selection_in(options)),
         rules_version=options.game.rules_version,
         prompt_version=PROMPT_VERSION,
         bots=list(dict.fromkeys([*bots, *(() if options.no_baselines else BASELINES)])),
         cmd=options.cmd,
-        suite=options.suite,
-        levels=[level.model_dump(exclude_none=True) for level in levels] or None,
-        difficulty=[name for name in DIFFICULTIES if name in (options.difficulty or DIFFICULTIES)],
-        seeds=options.seeds or _DEFAULT_SEEDS,
+        label=options.label,
         max_moves=options.max_moves,
         timeout=options.timeout or (None if options.move_timeout else _DEFAULT_TIMEOUT),
         move_timeout=options.move_timeout,
@@ -118,51 +87,78 @@ def _plan(options: Namespace) -> Plan:
     )
 
 
+class _Run:
+    def __init__(self, options: Namespace) -> None:
+        self._options = options
+        self.plan = _plan(options)
+        self.log = Log(options.out) if options.out else None
+        self.episodes: list[Episode] | None = None
+        """None until the bots have started and the log is read."""
+
+    async def play(self) -> None:
+        options, loop, task = self._options, asyncio.get_running_loop(), asyncio.current_task()
+        assert task
+        # Being cancelled ends the bots' processes, which dying at once would not.
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+        async with started(self.plan) as team:
+            about = {name: bot.about for name, bot in team.items() if bot.about}
+            plan = self.plan = self.plan.model_copy(update={"about": about})
+            episodes = self.log.open(plan, options.resume, options.retry_errors) if self.log else []
+            self.episodes, finished = episodes, {(one.bot, one.level) for one in episodes}
+
+            def report(episode: Episode) -> None:
+                if self.log:
+                    self.log.add(episode)
+                episodes.append(episode.without_words())
+                bar.update()
+
+            done = len(episodes)
+            with tqdm(
+                total=plan.size, initial=done, unit="episode", leave=False, disable=None
+            ) as bar:
+                await evaluate(plan, team, finished, options.jobs, report)
+
+    def how_to_go_on(self) -> str:
+        if not self.log:
+            return "Stopped, with no score. With --out, a run can be resumed."
+        if self.episodes is None:
+            return "Stopped before any episode. Run the same command again."
+        kept = f"{len(self.episodes)} of {self.plan.size} episodes are in {self.log.folder}"
+        return f"Stopped; {kept}. Add --resume to go on."
+
+
 def _run(options: Namespace) -> int:
-    plan, log = _plan(options), Log(options.out) if options.out else None
-    episodes = log.open(plan, options.resume) if log else []
-    finished = {(episode.bot, episode.level) for episode in episodes}
-    bar = tqdm(total=plan.size, initial=len(episodes), unit="episode", leave=False, disable=None)
-
-    def report(episode: Episode) -> None:
-        if log:
-            log.add(episode)
-        episodes.append(episode)
-        bar.update()
-
+    run = _Run(options)
     try:
-        with bar:
-            asyncio.run(evaluate(plan, finished, options.jobs, report))
+        with run.log.locked() if run.log else nullcontext():
+            asyncio.run(run.play())
+    except Unavailable as outage:
+        say(f"The bot is unavailable, so its episode is not scored: {outage}", sys.stderr)
+        status = _EXIT_UNAVAILABLE
     except KeyboardInterrupt:
-        if log:
-            kept = f"{len(episodes)} of {plan.size} episodes are in {log.folder}"
-            say(f"Stopped; {kept}. Add --resume to go on.", sys.stderr)
-        raise
-    episodes.sort(key=lambda episode: (episode.level, plan.bots.index(episode.bot)))
-    if options.json:
-        _print_json(plan, episodes)
+        status = 128 + signal.SIGINT
+    except asyncio.CancelledError:
+        status = 128 + signal.SIGTERM
     else:
-        _print_table(episodes)
-    return 0
+        _print(run.plan, in_order(run.plan, run.episodes or ()), options.json)
+        return 0
+    say(run.how_to_go_on(), sys.stderr)
+    return status
 
 
-def _print_json(plan: Plan, episodes: list[Episode]) -> None:
-    document = {
-        "game": plan.game,
-        "prompt_version": plan.prompt_version,
-        "scores": summarize(episodes, by_difficulty=True),
-        "totals": summarize(episodes, by_difficulty=False),
-        "episodes": [episode.model_dump(exclude={"actions", "replies"}) for episode in episodes],
-    }
-    say(json.dumps(document, indent=2))
-
-
-def _print_table(episodes: list[Episode]) -> None:
-    say(score_table(episodes))
-    for one in [episode for episode in episodes if episode.error][:_ERRORS_SHOWN]:
-        place = f"{one.difficulty} seed {one.seed}" if one.difficulty else f"level {one.level}"
-        say(f"{one.bot}, {place}: {one.error}", sys.stderr)
-    if unread := sum(episode.actions.count(None) for episode in episodes):
-        say(f"Moves lost to replies that could not be read: {unread}", sys.stderr)
-    if any(episode.par is None for episode in episodes):
-        say("A score needs each level's par, which flipgames levels check finds.", sys.stderr)
+def _print(plan: Plan, episodes: list[Episode], as_json: bool) -> None:
+    if as_json:
+        details = {"actions", "replies", "seconds", "notes"}
+        document = {
+            **plan.model_dump(include={"game", "prompt_version", "about", "label"}),
+            "scores": summarize(episodes, by_difficulty=True),
+            "totals": summarize(episodes, by_difficulty=False),
+            "episodes": [episode.model_dump(exclude=details) for episode in episodes],
+        }
+        say(json.dumps(document, indent=2))
+    else:
+        say(score_table(episodes))
+        for one in [episode for episode in episodes if episode.error][:_ERRORS_SHOWN]:
+            say(f"{one.bot}, {one.place}: {one.error}", sys.stderr)
+    for warning in warnings_of(plan, episodes):
+        say(warning, sys.stderr)

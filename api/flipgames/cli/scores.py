@@ -1,9 +1,10 @@
-"""The table of scores that `eval` and `verify` print."""
+"""The scores and warnings that `eval` and `verify` print."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from flipgames.cli.shared import table
-from flipgames.scoring.judge import Episode
+from flipgames.scoring.judge import LOSSES, Episode
+from flipgames.scoring.plan import Plan
 from flipgames.scoring.summary import Score, summarize
 
 _HEADER = ("difficulty", "bot", "solved", "moves", "par", "moves/par", "errors", "score", "95%")
@@ -27,3 +28,19 @@ def _cells(row: Score) -> list[object]:
         None if score is None else f"{score:.3f}",
         interval and f"{interval[0]:.2f}-{interval[1]:.2f}",
     ]
+
+
+def warnings_of(plan: Plan, episodes: Sequence[Episode]) -> Iterator[str]:
+    """Whatever made a score say less about a bot's play than it seems to."""
+    if unread := sum(episode.actions.count(None) for episode in episodes):
+        yield f"Moves lost to replies that could not be read: {unread}"
+    notes = [note for episode in episodes for move in episode.notes for note in move]
+    for mark, fate in LOSSES.items():
+        if lost := notes.count({mark: True}):
+            yield f"Replies that {fate}: {lost}"
+    if beyond := [*{one.place: 0 for one in episodes if (one.par or 0) > plan.max_moves}]:
+        more = f" and {len(beyond) - 20} more" if beyond[20:] else ""
+        names = ", ".join(beyond[:20]) + more
+        yield f"No bot can clear these within --max-moves {plan.max_moves}: {names}."
+    if any(episode.par is None for episode in episodes):
+        yield "A score needs each level's par, which flipgames levels check --write adds."

@@ -1,9 +1,10 @@
 """`flipgames verify`."""
 
+import sys
 from argparse import Namespace
 from pathlib import Path
 
-from flipgames.cli.scores import score_table
+from flipgames.cli.scores import score_table, warnings_of
 from flipgames.cli.shared import Commands, add_games, say
 from flipgames.errors.fatal import FileError
 from flipgames.scoring.log import Log
@@ -19,7 +20,8 @@ def add_to(commands: Commands) -> None:
 
 def _run(options: Namespace) -> int:
     log = Log(options.folder)
-    plan, episodes = log.read_plan(), log.read_episodes()
+    plan = log.read_plan()
+    episodes = log.read_results(plan)
     try:
         faults = list(faults_of(plan, episodes))
     except ValueError as error:
@@ -27,9 +29,10 @@ def _run(options: Namespace) -> int:
     if faults:
         say("\n".join(faults))
         return 1
-    episodes.sort(key=lambda episode: (episode.level, plan.bots.index(episode.bot)))
     say(score_table(episodes))
     say(f"Each result follows from its actions, in {len(episodes)} of {plan.size} episodes.")
     if len(episodes) < plan.size:
         say("The others are missing, so these scores are not those of the whole run.")
+    for warning in warnings_of(plan, episodes):
+        say(warning, sys.stderr)
     return 0

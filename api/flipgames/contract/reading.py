@@ -24,17 +24,17 @@ def decode(data: bytes) -> str:
         raise Refusal("malformed_json", detail) from None
 
 
-def parse(data: bytes | str) -> object:
+def parse(data: bytes | str, checks_fields: bool = True) -> object:
     """Unlike `json.loads`, this refuses NaN, lone surrogates and deep nesting."""
     try:
         document: object = from_json(data, allow_inf_nan=False)
     except ValueError as error:
         if isinstance(data, bytes):
-            return parse(decode(data))
+            return parse(decode(data), checks_fields)
         raise Refusal("malformed_json", f"This is not valid JSON: {error}. Correct it.") from None
     # Pydantic builds an error for each unknown field, however many there are.
     colons = data.count(":") if isinstance(data, str) else data.count(b":")
-    if colons > _MAX_UNCHECKED_FIELDS and has_too_many_fields(document):
+    if checks_fields and colons > _MAX_UNCHECKED_FIELDS and has_too_many_fields(document):
         detail = f"An object has more than {MAX_FIELDS} fields. Remove the unknown ones."
         raise Refusal.without_field("invalid_request", detail)
     return document

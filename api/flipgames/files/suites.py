@@ -1,5 +1,7 @@
 """The suites that ship with a game."""
 
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from flipgames.engine.game import AnyGame, Level
@@ -16,5 +18,6 @@ def suites_of(game: AnyGame) -> list[Suite]:
     return [suite for suite in SUITE_SEEDS if suite_file(game, suite).is_file()]
 
 
-def read_suite(game: AnyGame, suite: Suite) -> list[Level]:
+@cache
+def read_suite(game: AnyGame, suite: Suite) -> Sequence[Level]:
     return read_levels(suite_file(game, suite), [game])[1]

@@ -14,33 +14,43 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic_core import to_json, to_jsonable_python
 
+from flipgames.agents import Unavailable
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import AnyGame
 from flipgames.files.installed import game_named
 
+_EXTRA_PARAMETERS = ("prompt", "feedback", "notes")
+
 
 def main(game_id: str, name: str) -> None:
     questions = _read_questions()
-    with os.fdopen(os.dup(1), "w", encoding="ascii") as answers, asyncio.Runner() as runner:
+    with os.fdopen(os.dup(1), "wb") as answers, asyncio.Runner() as runner:
         os.dup2(2, 1)  # What a bot prints must not be taken for its reply.
         sys.stdout = sys.stderr
         sys.path.insert(0, "")
 
-        def send(**message: str) -> None:
-            print(json.dumps(message), file=answers, flush=True)
+        def send(**message: object) -> None:
+            text = json.dumps(message, ensure_ascii=False)
+            answers.write(text.encode(errors="replace") + b"\n")
+            answers.flush()
 
         try:
-            bot = _Bot(game_named(game_id), _load(name), runner)
+            function, about = _load(name)
+            bot = _Bot(game_named(game_id), function, runner)
+            send(reply="", notes=about)
+        except Unavailable as outage:
+            return send(unavailable=f"{outage!s:.1000}")
         except Exception as error:
-            send(error=f"{type(error).__name__}: {error}")
-            return
-        send(reply="")
+            return send(error=f"{type(error).__name__}: {error}")
         while True:
-            question = json.loads(questions.get())
+            question = json.loads(questions.get()) | {"notes": {}}
             try:
-                send(reply=bot.answer(question))
+                reply = bot.answer(question)
+                send(reply=reply, notes=to_jsonable_python(question["notes"], fallback=repr))
+            except Unavailable as outage:
+                send(unavailable=f"{outage!s:.1000}")
             except Exception as error:
                 send(error=_describe(error))
 
@@ -61,14 +71,17 @@ def _read_questions() -> "SimpleQueue[bytes]":
     return questions
 
 
-def _load(name: str) -> Callable[..., object]:
+def _load(name: str) -> tuple[Callable[..., object], object]:
+    """The bot, and its module's ABOUT."""
     module, _, function = name.partition(":")
     if not module or not function:
         raise ValueError("a bot is named module:function, or is random or optimal")
-    bot: Callable[..., object] = getattr(importlib.import_module(module), function)
+    bot: Callable[..., object] = getattr(loaded := importlib.import_module(module), function)
     if not callable(bot):
         raise TypeError(f"{function} is not a function")
-    return bot
+    if not isinstance(about := getattr(loaded, "ABOUT", {}), dict):
+        raise TypeError("ABOUT must be a JSON object")
+    return bot, json.loads(json.dumps(about, allow_nan=False))
 
 
 class _Bot:
@@ -78,7 +91,7 @@ class _Bot:
         self._keywords: list[str] = []
         with suppress(ValueError):  # A compiled function may have no signature.
             after_session = list(inspect.signature(call).parameters)[1:]
-            self._keywords = [name for name in after_session if name in ("prompt", "feedback")]
+            self._keywords = [name for name in after_session if name in _EXTRA_PARAMETERS]
 
     def answer(self, question: dict[str, Any]) -> str:
         if question["session"]["id"] != self._episode:

@@ -2,14 +2,18 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from flipgames.contract.dicts import SessionDict
-from flipgames.engine.fields import Output
+from flipgames.engine.fields import Json, Output
 from flipgames.engine.game import CLEARED, Difficulty, Run
 from flipgames.engine.tally import start_tally
 from flipgames.scoring.plan import Plan, Puzzle
 from flipgames.service import views
 
 EpisodeResult = Literal["solved", "lost", "out_of_moves", "timeout", "error"]
+LOSSES = {"too_long": "were over 1 MiB", "cut_off": "were cut off by a token limit"}
+"""The notes that mark a reply as lost, and what became of such replies."""
 
 
 class Episode(Output):
@@ -28,6 +32,26 @@ class Episode(Output):
     """One for each move; null where no reply could be read."""
     replies: list[list[str]]
     """For each move, what the bot said at each attempt."""
+    seconds: list[list[float]] = Field(default_factory=list)
+    """How long each of those replies took."""
+    notes: list[list[Json | None]] = Field(default_factory=list)
+    """What the bot attached to each."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.difficulty} seed {self.seed}" if self.difficulty else f"level {self.level}"
+
+    @property
+    def has_failed(self) -> bool:
+        return self.result in ("error", "timeout")
+
+    def without_words(self) -> "Episode":
+        """A whole run's replies would not fit in memory. Only the marks of lost ones are kept."""
+        notes = [note for move in self.notes for note in move if note]
+        lost: list[Json | None] = [
+            {mark: True} for mark in LOSSES for one in notes if one.get(mark)
+        ]
+        return self.model_copy(update={"replies": [], "seconds": [], "notes": [lost]})
 
 
 class Judge:
@@ -56,9 +80,7 @@ class Judge:
         self.actions.append(action)
         self.run = after
 
-    def episode(
-        self, bot: str, result: EpisodeResult, error: str | None, replies: list[list[str]]
-    ) -> Episode:
+    def episode(self, bot: str, result: EpisodeResult, error: str | None = None) -> Episode:
         return Episode(
             bot=bot,
             **self.puzzle._asdict(),
@@ -68,5 +90,5 @@ class Judge:
             score=self._tally.score,
             error=error,
             actions=self.actions,
-            replies=replies,
+            replies=[],
         )

@@ -1,15 +1,19 @@
 """The folder of `eval --out`: the plan, and a line for each episode that has ended."""
 
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from flipgames.contract.reading import explain, parse
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Refusal
 from flipgames.errors.validation import faults_in
+from flipgames.files.writing import write_whole
 from flipgames.scoring.judge import Episode
 from flipgames.scoring.plan import Plan
 
@@ -22,62 +26,97 @@ class Log:
         self._plan = folder / "settings.json"
         self._episodes = folder / "episodes.jsonl"
 
-    def open(self, plan: Plan, resume: bool) -> list[Episode]:
-        """Get ready to add to the folder, and give the episodes that it has already."""
-        episodes = self.read_episodes() if self._episodes.exists() else []
-        if not episodes:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            _write(self._plan, "wb", plan.model_dump_json(indent=2).encode() + b"\n")
-        elif not resume:
-            raise FileError(self.folder, "It has episodes. Add --resume, or name another folder.")
-        elif changed := [name for name, old in self.read_plan() if old != getattr(plan, name)]:
-            names = ", ".join(name.replace("_", "-") for name in changed)
-            raise FileError(self._plan, f"The run was started with other settings: {names}.")
-        # Writing what was read drops a line that a crash cut short.
-        whole = self._episodes.with_suffix(".new")
-        _write(whole, "wb", b"".join(map(_line, episodes)))
-        whole.replace(self._episodes)
-        return episodes
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system frees the lock however this process ends."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self.folder / "lock").acquire(blocking=False)
+        except Timeout:
+            raise FileError(self.folder, "Another run is writing to it.") from None
+        with held:
+            yield
+
+    def open(self, plan: Plan, resume: bool, retry_errors: bool) -> list[Episode]:
+        """Get ready to add to the folder, and give the episodes in it that stand."""
+        kept: Iterable[Episode] = ()
+        if self._episodes.exists() and next(self.read_episodes(), None):
+            if not resume:
+                raise FileError(
+                    self.folder, "It has episodes. Add --resume, or name another folder."
+                )
+            self._check_same_run(self.read_plan(), plan)
+            kept = (
+                _renumbered(episode, plan)
+                for episode in self.read_episodes()
+                if not (retry_errors and episode.has_failed)
+            )
+        # Writing what was read also drops a line that a crash cut short.
+        write_whole(self._episodes, map(_line, kept))
+        write_whole(self._plan, [plan.model_dump_json(indent=2).encode(), b"\n"])
+        return [episode.without_words() for episode in self.read_episodes()]
 
     def add(self, episode: Episode) -> None:
-        _write(self._episodes, "ab", _line(episode))
+        # An episode may have cost money, so it goes all the way to the disk.
+        with self._episodes.open("ab") as file:
+            file.write(_line(episode))
+            file.flush()
+            os.fsync(file.fileno())
 
     def read_plan(self) -> Plan:
-        return _checked(Plan, _read(self._plan), self._plan, "")
+        with _reading(self._plan):
+            return _checked(Plan, self._plan.read_bytes(), self._plan, "")
 
-    def read_episodes(self) -> list[Episode]:
-        *lines, unended = _read(self._episodes).split(b"\n")
-        if _is_json(unended):
-            lines.append(unended)
-        return [
-            _checked(Episode, line, self._episodes, f"line {number}: ")
-            for number, line in enumerate(lines, start=1)
-            if line.strip()
-        ]
+    def read_episodes(self) -> Iterator[Episode]:
+        with _reading(self._episodes), self._episodes.open("rb") as lines:
+            for number, line in enumerate(lines, start=1):
+                if line.strip() and (line.endswith(b"\n") or _is_json(line)):
+                    yield _checked(Episode, line, self._episodes, f"line {number}: ")
+
+    def read_results(self, plan: Plan) -> list[Episode]:
+        return in_order(plan, map(Episode.without_words, self.read_episodes()))
+
+    def _check_same_run(self, old: Plan, new: Plan) -> None:
+        changed = {name for name, value in old if value != getattr(new, name)} - {"format_version"}
+        if new.seeds[0] <= old.seeds[0] and old.seeds[1] <= new.seeds[1]:
+            changed -= {"seeds"}
+        if old.format_version == 1:  # It could not say what ran.
+            changed -= {"about", "label"}
+        if changed:
+            names = ", ".join(sorted(changed)).replace("_", "-").replace("about", "the bot's ABOUT")
+            raise FileError(self._plan, f"The run was started with other settings: {names}.")
+
+
+def in_order(plan: Plan, episodes: Iterable[Episode]) -> list[Episode]:
+    """By level and then by bot, whatever order the jobs ended in."""
+    places = {bot: place for place, bot in enumerate(plan.bots)}
+    return sorted(episodes, key=lambda episode: (episode.level, places.get(episode.bot, -1)))
+
+
+def _renumbered(episode: Episode, plan: Plan) -> Episode:
+    """With more seeds, a level of a later difficulty has another place in the plan."""
+    if plan.suite or episode.difficulty not in plan.difficulty or episode.seed is None:
+        return episode
+    (first, last), before = plan.seeds, plan.difficulty.index(episode.difficulty)
+    level = before * (last - first + 1) + episode.seed - first + 1
+    return episode.model_copy(update={"level": level})
 
 
 def _line(episode: Episode) -> bytes:
     return episode.model_dump_json().encode() + b"\n"
 
 
-def _write(path: Path, mode: str, data: bytes) -> None:
-    """An episode may have cost money, so it goes all the way to the disk."""
-    with path.open(mode) as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _read(path: Path) -> bytes:
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        return path.read_bytes()
+        yield
     except OSError as error:
         raise FileError(path, f"{error.strerror}.") from None
 
 
 def _is_json(data: bytes) -> bool:
     try:
-        parse(data)
+        parse(data, checks_fields=False)
     except Refusal:
         return False
     return True
@@ -85,7 +124,7 @@ def _is_json(data: bytes) -> bool:
 
 def _checked(model: type[ModelT], data: bytes, path: Path, place: str) -> ModelT:
     try:
-        document = parse(data)
+        document = parse(data, checks_fields=False)
         return model.model_validate(document)
     except Refusal as refusal:
         raise FileError(path, place + refusal.detail) from None

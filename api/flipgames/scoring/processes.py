@@ -10,25 +10,51 @@ import os
 import shlex
 import signal
 import sys
-from asyncio.subprocess import PIPE, Process
+from asyncio.subprocess import Process, SubprocessStreamProtocol
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
+from uuid import uuid4
 
+import psutil
 from msgspec.json import encode
+from pydantic_core import from_json
 
+from flipgames.agents import Unavailable
+from flipgames.engine.fields import Json
 from flipgames.errors.fatal import BotError
 
+MAX_REPLY_BYTES = 1024 * 1024
 _IMPORT_SECONDS = 120
-_MAX_REPLY_BYTES = 16 * 1024 * 1024
+_TEMPORARY_FAILURE = 75
+"""The exit status that sysexits.h calls EX_TEMPFAIL."""
+_MARK = "FLIPGAMES_BOT"
+"""Each process that a bot starts inherits this variable, even one that leaves its group."""
 
 
 class BotFailed(Exception):
     """The bot gave no reply, and its episode is over."""
 
     def __init__(self, cause: str, can_go_on: bool = False) -> None:
-        super().__init__(cause.encode(errors="replace").decode())
+        super().__init__(cause)
         self.can_go_on = can_go_on
         """Whether its process is fit for the next episode."""
+
+
+class Reply(NamedTuple):
+    text: str
+    notes: Json | None = None
+
+
+TOO_LONG = Reply("", {"too_long": True})
+
+
+def split_command(line: str, is_windows: bool = sys.platform == "win32") -> list[str]:
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if is_windows:
+        words.escape = ""  # There a backslash separates folders.
+    return list(words)
 
 
 class BotProcess:
@@ -36,80 +62,112 @@ class BotProcess:
 
     def __init__(self, name: str, command: Sequence[str] | None = None) -> None:
         self.name = name
-        self._command = command or shlex.split(name)
+        self.about: Json | None = None
+        self._command = command or split_command(name)
         self._process: Process | None = None
+        self._mark = uuid4().hex
 
     async def start(self) -> None:
-        if self._process is None:
-            try:
-                # In a session of its own, it does not get the Ctrl+C that is meant for the judge.
-                self._process = await asyncio.create_subprocess_exec(
-                    *self._command,
-                    stdin=PIPE,
-                    stdout=PIPE,
-                    limit=_MAX_REPLY_BYTES,
-                    start_new_session=True,
-                )
-            except OSError as error:
-                raise BotError(f"Cannot run {self._command[0]}: {error.strerror}.") from None
-            await self._wait_until_ready()
+        if self._process:
+            return
+        loop = asyncio.get_running_loop()
+        try:
+            # In a session of its own, it does not get the Ctrl+C that is meant for the judge.
+            self._transport, protocol = await loop.subprocess_exec(
+                lambda: SubprocessStreamProtocol(MAX_REPLY_BYTES, loop),
+                *self._command,
+                stderr=None,
+                env={**os.environ, _MARK: self._mark},
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise BotError(f"Cannot run {self._command[0]}: {error.strerror}.") from None
+        self._process = Process(self._transport, protocol, loop)
+        await self._wait_until_ready()
 
-    async def ask(self, question: Mapping[str, object]) -> str:
+    async def ask(self, question: Mapping[str, object]) -> Reply:
         assert self._process and self._process.stdin
         self._process.stdin.write(encode(question) + b"\n")
-        # JSON can spell half of a surrogate pair, which could then not be stored.
-        return self._reply_in(await self._read_line()).encode(errors="replace").decode()
+        line = await self._read_line()
+        return TOO_LONG if line is None else self._reply_in(line)
 
     async def stop(self) -> None:
         process, self._process = self._process, None
-        if process:
-            with suppress(ProcessLookupError):
-                if sys.platform == "win32":
-                    process.kill()
-                else:
-                    os.killpg(process.pid, signal.SIGKILL)  # A launcher's children go with it.
-            await process.communicate()
+        if not process:
+            return
+        if sys.platform != "win32":
+            # macOS refuses to signal a group whose processes have all ended.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        for other in psutil.process_iter():
+            with suppress(psutil.Error):
+                if other.environ().get(_MARK) == self._mark:
+                    other.kill()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(process.communicate(), 0.5)
+        self._transport.close()  # Nothing that is left may hold us by its end of a pipe.
 
     async def _wait_until_ready(self) -> None:
         pass
 
-    def _reply_in(self, line: str) -> str:
-        """A JSON string can hold a reply of many lines."""
-        with suppress(ValueError):
-            if line.startswith('"'):
-                return str(json.loads(line))
-        return line
+    def _reply_in(self, line: str) -> Reply:
+        """A JSON string can hold a reply of many lines, and an object can add notes to one."""
+        with suppress(ValueError, RecursionError):
+            # JSON can spell half of a surrogate pair, which could then not be stored.
+            whole = json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace")
+            match from_json(whole):
+                case {"reply": str(text), "notes": dict(notes)}:
+                    return Reply(text, notes or None)
+                case str(text) | {"reply": str(text)}:
+                    return Reply(text)
+        return Reply(line)
 
-    async def _read_line(self) -> str:
+    async def _read_line(self) -> str | None:
+        """None for one that is too long, which is read to its end and dropped."""
         assert self._process and self._process.stdout
-        try:
-            line = await self._process.stdout.readline()
-        except ValueError:
-            raise BotFailed(f"A reply was longer than {_MAX_REPLY_BYTES:,} bytes") from None
-        if not line:
-            raise BotFailed("The bot's process ended")
-        return line.decode("utf-8-sig", "replace").strip()
+        stream, is_too_long = self._process.stdout, False
+        while True:
+            try:
+                line = await stream.readuntil()
+            except asyncio.LimitOverrunError as overrun:
+                is_too_long = bool(await stream.readexactly(overrun.consumed))
+                continue
+            except asyncio.IncompleteReadError as end:
+                if not (line := end.partial):
+                    raise await self._why_it_ended() from None
+            return None if is_too_long else line.decode("utf-8-sig", "replace").strip()
+
+    async def _why_it_ended(self) -> Exception:
+        assert self._process
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._process.wait(), 5)
+        if self._process.returncode == _TEMPORARY_FAILURE:
+            return Unavailable(f"{self.name} exited with {_TEMPORARY_FAILURE}")
+        return BotFailed("The bot's process ended")
 
 
 class PythonBotProcess(BotProcess):
     """A function, which `host` calls."""
 
-    def __init__(self, name: str, game_id: str) -> None:
-        super().__init__(
-            name, [sys.executable, "-P", "-m", "flipgames.scoring.host", game_id, name]
-        )
+    def __init__(self, name: str, game: str) -> None:
+        super().__init__(name, [sys.executable, "-P", "-m", "flipgames.scoring.host", game, name])
 
     async def _wait_until_ready(self) -> None:
         """The time that importing takes does not count against any episode."""
         try:
             async with asyncio.timeout(_IMPORT_SECONDS):
-                self._reply_in(await self._read_line())
+                if (line := await self._read_line()) is None:
+                    raise BotFailed("its ABOUT is too long")
+                self.about = self._reply_in(line).notes
         except (BotFailed, TimeoutError) as failure:
             cause = str(failure) or "importing it took too long"
             raise BotError(f"Cannot load the bot {self.name}: {cause}") from None
 
-    def _reply_in(self, line: str) -> str:
-        message = json.loads(line)
-        if "error" in message:
-            raise BotFailed(message["error"], can_go_on=True)
-        return str(message["reply"])
+    def _reply_in(self, line: str) -> Reply:
+        match from_json(line):
+            case {"unavailable": cause}:
+                raise Unavailable(cause)
+            case {"error": cause}:
+                raise BotFailed(cause, can_go_on=True)
+            case message:
+                return Reply(message["reply"], message["notes"] or None)

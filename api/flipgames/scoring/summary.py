@@ -57,8 +57,8 @@ def _score(bot: str, difficulty: Difficulty | None, episodes: Sequence[Episode])
 def wilson_interval(mean: float, count: int) -> tuple[float, float]:
     """Wilson's 95% interval for a proportion.
 
-    Scores between 0 and 1 vary no more than wins and losses with the same mean do, so it errs on
-    the wide side. Unlike a t interval, it does not shrink to nothing when all scores are equal.
+    Scores between 0 and 1 vary no more than wins and losses with the same mean do, so it serves
+    for them too. Unlike a t interval, it does not shrink to nothing when all scores are equal.
     """
     weight = _Z**2 / count
     centre = mean + weight / 2

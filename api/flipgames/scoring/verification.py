@@ -16,7 +16,7 @@ def faults_of(plan: Plan, episodes: Sequence[Episode]) -> Iterator[str]:
         if not by_level:
             break
         if played := by_level.pop(puzzle.level, None):
-            start, bots = plan.start(puzzle), set(plan.bots)
+            start, bots = plan.maker(puzzle).start(), set(plan.bots)
             for episode in played:
                 faults = list(_faults_in(episode, plan, puzzle, start))
                 if episode.bot not in bots:
@@ -35,6 +35,6 @@ def _faults_in(episode: Episode, plan: Plan, puzzle: Puzzle, start: Run) -> Iter
         judge.play(action)
     # That a bot hung or crashed cannot be replayed, but it is the only way to stop early.
     result = judge.result or ("timeout" if episode.result == "timeout" else "error")
-    for name, value in judge.episode(episode.bot, result, episode.error, episode.replies):
-        if value != getattr(episode, name):
+    for name, value in judge.episode(episode.bot, result, episode.error):
+        if name not in ("replies", "seconds", "notes") and value != getattr(episode, name):
             yield f"{name} is recorded as {getattr(episode, name)}, but the replay gives {value}"

@@ -1,7 +1,6 @@
 """Routes that score a bot over many levels."""
 
 from collections.abc import Sequence
-from functools import cache, partial
 
 from flipgames.contract.dicts import ScorecardDict
 from flipgames.contract.paths import SCORECARD
@@ -18,7 +17,7 @@ from flipgames.service.scorecards import ScorecardPlan
 
 def add_scorecard_routes(routes: GameRoutes) -> None:
     game = routes.game
-    suites, read = suites_of(game), cache(partial(read_suite, game))
+    suites = suites_of(game)
 
     seeded = {"generate": {"seed": 0, "difficulty": "easy", "count": 2}}
 
@@ -28,7 +27,7 @@ def add_scorecard_routes(routes: GameRoutes) -> None:
         if call.input.levels:
             return call.input.levels
         if call.input.suite and call.input.suite in suites:
-            return read(call.input.suite)
+            return read_suite(game, call.input.suite)
         detail = "This game has no such suite. Its description lists those that it has."
         raise Refusal("invalid_request", detail, [Fault(("suite",), detail)])
 

@@ -63,13 +63,6 @@ def _clear(ready_file: Path) -> None:
     ready_file.unlink()
 
 
-def _write_whole(file: Path, line: str) -> None:
-    """Whoever waits for the file must never see it empty."""
-    draft = file.with_name(f"{file.name}.{os.getpid()}")
-    draft.write_text(f"{line}\n")
-    draft.replace(file)
-
-
 async def _check(settings: Settings) -> None:
     """Find a bad level file or store before the workers start, so that it is reported once."""
     async with Backend(settings, chosen_games(settings.game)).running():
