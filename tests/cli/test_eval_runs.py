@@ -143,3 +143,15 @@ def test_levels_whose_par_is_beyond_the_limit_are_named(evaluate):
         done.stderr
         == "No bot can clear these within --max-moves 6: medium seed 0, medium seed 1.\n"
     )
+
+
+def test_local_commands_take_more_levels_than_a_session(evaluate, tmp_path):
+    file = tmp_path / "gravity-flip.json"
+    flipgames("levels", "generate", "gravity-flip", "--count", 500, "-o", file)
+    assert " 500/500 " in evaluate("optimal", "--no-baselines", "--levels", file).stdout
+    assert flipgames("levels", "check", file).stdout.count("solvable") == 500
+    for command in (
+        ("play", "gravity-flip", "--levels", file),
+        ("serve", "--port", 0, "--levels", tmp_path),
+    ):
+        assert "A session has at most 100 levels, and this has 500" in flipgames(*command).stderr

@@ -14,7 +14,7 @@ from flipgames.cli.shared import (
     say,
     table,
 )
-from flipgames.engine.fields import MAX_LEVELS
+from flipgames.engine.fields import MAX_LOCAL_LEVELS
 from flipgames.engine.game import DEFAULT_DIFFICULTY
 from flipgames.engine.levels import generate_levels, solve_levels
 from flipgames.errors.fatal import UsageError
@@ -36,7 +36,9 @@ def add_to(commands: Commands) -> None:
     generate = actions.add_parser("generate", help="make a level file from a seed")
     add_game(generate)
     add_seed(generate, "default: 0", default=0)
-    generate.add_argument("--count", type=between(1, MAX_LEVELS), default=1, help="default: 1")
+    generate.add_argument(
+        "--count", type=between(1, MAX_LOCAL_LEVELS), default=1, help="default: 1"
+    )
     generate.add_argument("-o", "--output", type=Path, help="a new file (default: standard output)")
     generate.set_defaults(run=_generate)
 

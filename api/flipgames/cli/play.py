@@ -26,7 +26,7 @@ def add_to(commands: Commands) -> None:
 
 
 def _run(options: Namespace) -> int:
-    levels = chosen_levels(options)
+    levels = chosen_levels(options, for_a_session=True)
     if levels and options.load:
         raise UsageError("A save has its own levels, so --load takes no others.")
     save = read_save(options.load, options.game).model_dump() if options.load else None

@@ -7,7 +7,7 @@ from flipgames.cli.shared import add_game, add_seed
 from flipgames.engine.game import DEFAULT_DIFFICULTY, Level
 from flipgames.engine.levels import generate_levels
 from flipgames.errors.fatal import UsageError
-from flipgames.files.reading import read_levels
+from flipgames.files.reading import read_levels, read_session_levels
 
 
 def add_level_source(parser: ArgumentParser) -> None:
@@ -16,11 +16,13 @@ def add_level_source(parser: ArgumentParser) -> None:
     add_seed(parser, "a generated level")
 
 
-def chosen_levels(options: Namespace) -> list[Level] | None:
+def chosen_levels(options: Namespace, for_a_session: bool = False) -> list[Level] | None:
     """None for the campaign."""
     generated = options.seed is not None or options.difficulty
     if options.levels and generated:
         raise UsageError("Give either --levels, or --seed and --difficulty.")
+    if options.levels and for_a_session:
+        return read_session_levels(options.levels, options.game)
     if options.levels:
         return read_levels(options.levels, [options.game])[1]
     if generated:

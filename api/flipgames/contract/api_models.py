@@ -42,6 +42,7 @@ class ApiModels:
 
         self.save = make(Save, level, game=this_game, rules_version=rules_version)
         self.level_file = make(requests.LevelFile, level)
+        self.local_level_file = make(requests.LocalLevelFile, level)
         self.create_request = make(requests.CreateRequest, level, self.save)
         self.scorecard_request = make(requests.ScorecardRequest, level)
         self.action_request = make(requests.ActionRequest, action)

@@ -9,6 +9,7 @@ from typing_extensions import TypeAliasType
 from flipgames.engine.fields import (
     AS_JSON_INTEGER,
     MAX_LEVELS,
+    MAX_LOCAL_LEVELS,
     Count,
     ExactName,
     Input,
@@ -247,3 +248,9 @@ class LevelFile(_TakesLevelFile, Generic[LevelT]):
     """A file of levels."""
 
     levels: Levels[LevelT]
+
+
+class LocalLevelFile(_TakesLevelFile, Generic[LevelT]):
+    """A file of levels that need not fit a session."""
+
+    levels: Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LOCAL_LEVELS)]

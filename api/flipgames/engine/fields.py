@@ -19,6 +19,9 @@ from pydantic_core import CoreSchema, PydanticCustomError
 from flipgames.engine.descriptions import field_descriptions
 
 MAX_LEVELS = 100
+"""In a session."""
+MAX_LOCAL_LEVELS = 100_000
+"""In a file for a command that takes its levels one at a time."""
 
 Json = dict[str, Any]
 """An object of any shape, such as a schema or a user's file. Answers have their own types."""

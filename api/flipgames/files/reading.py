@@ -13,14 +13,17 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from flipgames.contract.api_models import api_models
-from flipgames.contract.reading import MAX_BODY_BYTES, decode, parse, refusal_of
-from flipgames.engine.fields import tidy_word
+from flipgames.contract.reading import decode, parse, refusal_of
+from flipgames.engine.fields import MAX_LEVELS, tidy_word
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.saves import Save
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.errors.validation import faults_in
 from flipgames.files.shipped import shipped
+
+_MAX_BYTES = 256 * 1024 * 1024
+"""This holds the most levels, even if they are large and indented."""
 
 
 def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Level]]:
@@ -34,7 +37,9 @@ def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Lev
     fitting, failures = [], []
     for game in games:
         try:
-            fitting.append((game, api_models(game).level_file.model_validate(document).levels))
+            fitting.append(
+                (game, api_models(game).local_level_file.model_validate(document).levels)
+            )
         except ValidationError as error:
             failures.append(error.errors())
     if len(fitting) > 1:
@@ -44,6 +49,15 @@ def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Lev
         faults = faults_in(document, min(failures, key=_count_wrong_fields))
         raise FileError(path, *(_in_words(fault, document) for fault in faults))
     return fitting[0]
+
+
+def read_session_levels(path: Path, game: AnyGame) -> list[Level]:
+    levels = read_levels(path, [game])[1]
+    if len(levels) > MAX_LEVELS:
+        raise FileError(
+            path, f"A session has at most {MAX_LEVELS} levels, and this has {len(levels)}."
+        )
+    return levels
 
 
 def read_save(path: Path, game: AnyGame) -> Save[Level]:
@@ -63,7 +77,7 @@ def read_campaigns(games: Sequence[AnyGame], folder: Path | None) -> dict[str, l
     """Each game's levels: from its file in `folder` if there is one, or else its own."""
     own = {} if folder is None else _level_files(folder, games)
     return {
-        game.id: read_levels(own[game.id], [game])[1] if game.id in own else campaign_of(game)
+        game.id: read_session_levels(own[game.id], game) if game.id in own else campaign_of(game)
         for game in games
     }
 
@@ -103,8 +117,8 @@ def _read(path: Path) -> dict[str, Any]:
 
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BODY_BYTES * 4 + 1)  # UTF-32 takes four bytes a letter.
-        if len(data) > MAX_BODY_BYTES * 4:
+            data = file.read(_MAX_BYTES + 1)
+        if len(data) > _MAX_BYTES:
             raise FileError(path, "This is too large to be a level or save file.")
         text = decode(data)
         parse(text)  # This is as strict as the server, and its errors name the line.
