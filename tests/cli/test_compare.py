@@ -43,3 +43,19 @@ def test_runs_are_paired_only_on_the_same_levels_and_prompt(tmp_path):
     settings = shutil.copytree(tmp_path / "a", tmp_path / "c") / "settings.json"
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"prompt_version": 2}))
     assert "another prompt" in run("compare", "a", "c").stderr
+
+
+def test_an_episode_is_shown_with_its_replies_and_saved(tmp_path, api):
+    (tmp_path / "bot.py").write_text(
+        "def play(session, feedback):\n"
+        "    return 'Action: A h' if feedback else 'Hm\\x1b[2J\\nno idea'\n"
+    )
+    flags = "--seeds", 0, "--difficulty", "easy", "--max-moves", 3, "--out", "run"
+    flipgames("eval", "gap-flip", "bot:play", *flags, cwd=tmp_path)
+    shown = flipgames("show", "run", 1, "--save", "save.json", cwd=tmp_path).stdout
+    assert shown.startswith("bot:play, easy seed 0\n\nEasy 0.1 (par ")
+    assert "\n> Hm?[2J\n> no idea\n> Action: A h\nMove 3: A h. " in shown
+    assert shown.endswith("Result: out_of_moves, score 0.000.\n")
+    save = json.loads((tmp_path / "save.json").read_text())
+    assert api.get(f"{api.new(P, save=save)}/board").text in shown.rpartition("Move 3")[2]
+    assert "It has only 3 episodes" in flipgames("show", tmp_path / "run", 4).stderr

@@ -5,16 +5,14 @@ import signal
 import subprocess
 import sys
 from functools import partial
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import psutil
 import pytest
 
 from flipgames.scoring.summary import wilson_interval
 from tests.support.api import eventually
-from tests.support.processes import flipgames, is_running, need, run
-from tests.support.samples import FIXTURES, MIRROR, ROOT, UNSOLVABLE, G
+from tests.support.processes import flipgames, is_running, need
+from tests.support.samples import FIXTURES, MIRROR, UNSOLVABLE, G
 
 BOTS = """
 import asyncio

@@ -7,7 +7,7 @@ __all__ = ["Unavailable", "read_reply"]
 
 
 class Unavailable(Exception):
-    """A bot raises this when what it needs is down. `eval` then stops, and scores nothing for it."""
+    """A bot raises this when what it needs is down. `eval` then stops, and does not score it."""
 
 
 def read_reply(game_id: str, text: str) -> str | None:

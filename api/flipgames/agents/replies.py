@@ -18,7 +18,7 @@ from flipgames.agents.text import NOUN, plain, without_reasoning
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import AnyGame
 
-# These bound the work on a reply that runs on and on. No answer that chooses a move comes near them.
+# These bound the work on a reply that runs on and on. No real answer comes near them.
 _MAX_LINE = 400
 _MAX_PROSE = 2_000
 _MAX_MENTIONS = 40

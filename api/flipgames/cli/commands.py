@@ -20,6 +20,8 @@ _COMMANDS = (
     "games",
     "eval",
     "verify",
+    "compare",
+    "show",
     "mcp",
     "conform",
 )

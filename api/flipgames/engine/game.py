@@ -111,6 +111,9 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     """A level, and actions that each change a run of it when they are played round and round."""
     wording: Wording
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     def build_level(self, level: LevelT, /) -> BuiltLevelT:
         """The level in the form that the reducer uses."""
 

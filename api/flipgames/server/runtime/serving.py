@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from flipgames.files.installed import chosen_games
+from flipgames.files.writing import write_whole
 from flipgames.server.runtime.descriptors import raise_limit
 from flipgames.server.runtime.logs import set_up_logging
 from flipgames.server.runtime.supervisor import supervise
@@ -45,7 +46,7 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
 
         def on_ready() -> None:
             if settings.ready_file:
-                _write_whole(settings.ready_file, _url(first))
+                write_whole(settings.ready_file, [f"{_url(first)}\n".encode()])
             announce(_url(first))
 
         if settings.workers > 1:
