@@ -3,7 +3,7 @@ import random
 import pytest
 
 from flipgames.engine.levels import solve_levels
-from flipgames.engine.search import Solution, layers, shortest_path
+from flipgames.engine.search import Solution, shortest_path
 from tests.support.samples import GAP, MIRROR, UNSOLVABLE, WORST, after, open_run, random_room
 from tools.transcripts import gap_oracle as oracle
 
@@ -21,11 +21,6 @@ def test_the_budget_is_counted_in_states():
 
 def test_unsolvable_is_proved_from_the_smaller_end():
     assert shortest_path(5, 50, line, 3) == Solution("unsolvable", (), 2)
-
-
-def test_layers_are_by_distance():
-    found = list(layers(7, lambda layer: {to for place in layer for _, to in line(place)}))
-    assert (found[:4], len(found)) == ([{7}, {6, 8}, {5, 9}, {4}], 8)
 
 
 def test_the_solver_agrees_with_plain_breadth_first_search():

@@ -1,6 +1,6 @@
 """Shortest paths, within a budget that is counted in states so that answers repeat."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from typing import Literal, NamedTuple, TypeVar
 
 PositionT = TypeVar("PositionT", bound=Hashable)
@@ -9,7 +9,7 @@ _Routes = dict[PositionT, tuple[str, PositionT] | None]
 
 SearchStatus = Literal["found", "unsolvable", "unknown"]
 
-DEFAULT_BUDGET = 500_000
+DEFAULT_BUDGET = 4_000_000
 
 
 class Solution(NamedTuple):
@@ -17,6 +17,31 @@ class Solution(NamedTuple):
     actions: tuple[str, ...] = ()
     spent: int = 0
     """How many states the search took from its budget."""
+
+
+class Budget:
+    """States that searches may still visit. It is false once one has needed more than were left."""
+
+    def __init__(self, states: int) -> None:
+        self.left, self.spent, self._is_enough = states, 0, True
+
+    def spend(self, states: int) -> None:
+        self._is_enough &= states <= self.left
+        self.spent += min(states, self.left)
+        self.left -= min(states, self.left)
+
+    def __bool__(self) -> bool:
+        return self._is_enough
+
+
+class Guidance(NamedTuple):
+    distance: int | None
+    """The fewest moves that clear the level. None if no way is known."""
+    best: tuple[str, ...] = ()
+    """Each action that starts a shortest way on."""
+
+
+UNKNOWN = Guidance(None)
 
 
 def shortest_path(
@@ -57,14 +82,3 @@ def way_back(routes: _Routes[PositionT], position: PositionT) -> tuple[str, ...]
         action, position = step
         actions.append(action)
     return tuple(actions)
-
-
-def layers(
-    start: PositionT, neighbours: Callable[[set[PositionT]], set[PositionT]]
-) -> Iterator[set[PositionT]]:
-    """The positions at distance 0, 1, 2 and so on from `start`. `neighbours` takes a layer."""
-    seen, layer = {start}, {start}
-    while layer:
-        yield layer
-        layer = neighbours(layer) - seen
-        seen |= layer

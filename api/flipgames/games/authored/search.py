@@ -8,7 +8,7 @@ from flipgames.games.authored.rules import Rules
 
 # A step in plain Python takes about as long as this many states of the built-in search, so a
 # budget buys about the same time in every game.
-COST_OF_A_STEP = 2
+COST_OF_A_STEP = 20
 
 
 def solve(rules: Rules, start: State, budget: int) -> Solution:

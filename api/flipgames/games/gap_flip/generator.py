@@ -7,10 +7,11 @@ from operator import ne
 from typing import NamedTuple
 
 from flipgames.engine.game import Difficulty
+from flipgames.engine.search import DEFAULT_BUDGET, Budget
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.gap_flip.level import LETTERS, GapFlipLevel
-from flipgames.games.gap_flip.reach import positions_at
-from flipgames.games.gap_flip.room import draw, floor_of
+from flipgames.games.gap_flip.room import Cells, draw, flips_of, floor_of
+from flipgames.games.gap_flip.solver import moves
 
 
 class _Recipe(NamedTuple):
@@ -48,9 +49,23 @@ def _attempt(rng: SeededRandom, recipe: _Recipe, par: int) -> GapFlipLevel | Non
     floor = floor_of(grid)
     letters = LETTERS[: recipe.tokens]
     start = tuple(rng.sample([cell for cell, free in enumerate(floor) if free], recipe.tokens))
-    farthest = positions_at(floor, start, par)
-    goals = sorted(goal for goal in farthest if all(map(ne, start, goal)))
+    goals = [goal for goal in _positions_at(floor, start, par) if all(map(ne, start, goal))]
     if not goals:
         return None
     goal = rng.pick(goals)
     return GapFlipLevel(start=draw(grid, letters, start), goal=draw(grid, letters, goal), par=par)
+
+
+def _positions_at(floor: bytes, start: Cells, distance: int) -> list[Cells]:
+    """In order. Two tokens have so few positions that NumPy is not worth importing for them."""
+    if len(start) <= 2:
+        flips, seen, layer = flips_of(tuple(LETTERS[: len(start)])), {start}, {start}
+        for _ in range(distance):
+            layer = {to for cells in layer for _, to in moves(floor, flips, cells)} - seen
+            seen |= layer
+        return sorted(layer)
+    from flipgames.games.gap_flip.space import Space
+
+    space = Space(floor, len(start))
+    layers = space.layers_from(start, Budget(DEFAULT_BUDGET), distance)
+    return [space.cells_of(one) for layer in layers[distance:] for one in layer.tolist()]

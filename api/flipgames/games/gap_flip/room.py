@@ -45,7 +45,7 @@ def floor_of(grid: Sequence[str]) -> bytes:
 
 
 @cache  # So rooms with the same tokens share one tuple.
-def _flips_of(letters: tuple[str, ...]) -> tuple[tuple[str, int, int], ...]:
+def flips_of(letters: tuple[str, ...]) -> tuple[tuple[str, int, int], ...]:
     return tuple(
         (f"{letter} {axis}", index, step)
         for index, letter in enumerate(letters)
@@ -63,7 +63,7 @@ def build_room(level: GapFlipLevel) -> Room:
         grid=grid,
         floor=floor_of(grid),
         letters=letters,
-        flips=_flips_of(letters),
+        flips=flips_of(letters),
         start=tuple(map(start.index, letters)),
         goal=tuple(map(goal.index, letters)),
     )
