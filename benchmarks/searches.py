@@ -17,6 +17,7 @@ from benchmarks.load import CONNECTIONS, Round, middle, wrk
 from benchmarks.servers import Server, flipgames
 from benchmarks.workloads import WORST_ROOM, largest_save, moves, new_sessions
 from flipgames.client import Client
+from flipgames.engine.game import Figures
 from flipgames.engine.levels import make_pack
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.installed import game_named
@@ -49,7 +50,10 @@ def searches() -> list[list[str]]:
             create = partial(game.create, seed=seed, difficulty="expert")
             generated.append(_timed(create))
             expert.append(_timed(partial(game.hint, create())))
+        figures = Figures(width=10, height=10, walls=24, tokens=3, par=45)
+        deep = [_timed(partial(game.create, seed=seed, **figures)) for seed in range(_SEEDS)]
     return [
+        report.at_most("Generating par 45 in 10 by 10, median", median(deep), 1000, " ms"),
         report.at_most(
             f"Slowest hint of {len(campaign):,} campaign positions", max(campaign), 100, " ms"
         ),

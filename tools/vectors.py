@@ -10,6 +10,13 @@ from flipgames.engine.seeded_random import SeededRandom
 
 # The largest seed catches a port that prints it as a float. A second level catches a shared state.
 _SEEDS_AND_COUNTS = ((0, 2), (2**53 - 1, 1))
+_FIGURES: list[dict[str, int]] = [
+    {},
+    {"obstacles": 9},
+    {"width": 4, "height": 3, "tokens": 3, "par": 2},
+    {"width": 7, "height": 4, "walls": 6, "par": 17},
+    {"width": 16, "height": 16, "walls": 60, "tokens": 1, "par": 20},
+]
 
 
 def generator_vectors(games: Sequence[AnyGame]) -> Json:
@@ -23,4 +30,10 @@ def generator_vectors(games: Sequence[AnyGame]) -> Json:
     for game, difficulty, (seed, count) in product(games, DIFFICULTIES, _SEEDS_AND_COUNTS):
         made = [one.model_dump() for one in generate_levels(game, seed, difficulty, count)]
         levels.append({"game": game.id, "difficulty": difficulty, "seed": seed, "levels": made})
-    return {"random_numbers": numbers, "levels": levels}
+    second = []
+    for game in games:
+        for figures in (one for one in _FIGURES if one.keys() <= {*game.figures}):
+            made = [one.model_dump() for one in generate_levels(game, 7, "easy", 2, figures)]
+            request = {"game": game.id, "difficulty": "easy", "seed": 7, "figures": figures}
+            second.append({**request, "levels": made})
+    return {"random_numbers": numbers, "levels": levels, "levels_of_version_2": second}

@@ -1,17 +1,18 @@
 """The games with no server: the same rules on immutable positions, fast enough to search with."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 from flipgames.contract.api_models import api_models
-from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Difficulty, Run, Status
-from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.game import AnyGame, Difficulty, Figures, Run, Status
+from flipgames.engine.levels import make_pack
 from flipgames.engine.prompts import write_prompt
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.arguments import (
     File,
     LevelsOrFile,
     generate_request,
+    generated,
     levels_in,
     naming_the_cause,
     run_in,
@@ -85,12 +86,14 @@ def start(
     save: Mapping[str, Any] | File | None = None,
     seed: int | None = None,
     difficulty: Difficulty | None = None,
+    **figures: Unpack[Figures],
 ) -> Position:
     """The start of the campaign, of `levels` or of a `seed`'s level, or the end of a `save`.
 
-    `levels` and `save` may also be the paths of files.
+    `levels` and `save` may also be the paths of files. `figures` go with a seed.
     """
-    game, is_generated = game_named(game_id), seed is not None or difficulty is not None
+    game = game_named(game_id)
+    is_generated = any(value is not None for value in (seed, difficulty, *figures.values()))
     if (levels is not None) + (save is not None) + is_generated > 1:
         raise ValueError("Give only one of levels, save, and seed with difficulty.")
     if save is not None:
@@ -98,10 +101,9 @@ def start(
     if levels is not None:
         chosen = levels_in(game, levels)
     elif is_generated:
-        request = generate_request(0 if seed is None else seed, difficulty)
         with naming_the_cause():
-            chosen = generate_levels(
-                game, request.seed, request.difficulty or DEFAULT_DIFFICULTY, 1
+            chosen = generated(
+                game, generate_request(0 if seed is None else seed, difficulty, figures)
             )
     else:
         chosen = campaign_of(game)

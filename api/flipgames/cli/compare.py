@@ -50,7 +50,7 @@ def _run(options: Namespace) -> int:
 def _levels(plan: Plan) -> object:
     """What tells a plan's levels from others, without generating them."""
     given = [{k: v for k, v in level.items() if k != "name"} for level in plan.levels or ()]
-    return plan.game, plan.rules_version, given, [*plan.puzzles()]
+    return plan.game, plan.rules_version, plan.figures, given, [*plan.puzzles()]
 
 
 def _scores(folder: Path, plan: Plan, bot: str | None) -> dict[int, float]:

@@ -11,12 +11,12 @@ from flipgames.cli.shared import (
     add_games,
     add_seed,
     between,
+    generated_by,
     say,
     table,
 )
 from flipgames.engine.fields import MAX_LOCAL_LEVELS
-from flipgames.engine.game import DEFAULT_DIFFICULTY
-from flipgames.engine.levels import generate_levels, solve_levels
+from flipgames.engine.levels import solve_levels
 from flipgames.errors.fatal import UsageError
 from flipgames.files.installed import installed_games
 from flipgames.files.reading import read_levels
@@ -63,9 +63,7 @@ def _check(options: Namespace) -> int:
 def _generate(options: Namespace) -> int:
     if options.output and options.output.exists():
         raise UsageError(f"{options.output} already exists. Remove it or choose another name.")
-    levels = generate_levels(
-        options.game, options.seed, options.difficulty or DEFAULT_DIFFICULTY, options.count
-    )
+    levels = generated_by(options, options.count)
     text = json.dumps(
         {"levels": [level.model_dump(exclude_none=True) for level in levels]}, indent=2
     )

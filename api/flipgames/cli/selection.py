@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from flipgames.cli.shared import add_game, between
+from flipgames.cli.shared import add_figures, add_game, between, figures_in
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES
 from flipgames.engine.levels import SUITE_SEEDS
@@ -24,6 +24,7 @@ def add_selection(parser: ArgumentParser) -> None:
     )
     add("--suite", type=tidy_word, choices=SUITE_SEEDS, help="in place of seeds")
     add("--levels", metavar="FILE", type=Path, help="in place of seeds, a level file")
+    add_figures(parser)
     add("--jobs", type=between(1, 256), default=1, help="levels at once (default: 1)")
 
 
@@ -35,4 +36,11 @@ def _seeds(text: str) -> tuple[int, int]:
 
 
 def selection_in(options: Namespace) -> Selection:
-    return select(options.game, options.suite, options.levels, options.seeds, options.difficulty)
+    return select(
+        options.game,
+        options.suite,
+        options.levels,
+        options.seeds,
+        options.difficulty,
+        figures_in(options),
+    )

@@ -2,7 +2,7 @@
 
 import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Protocol, TextIO
@@ -10,9 +10,10 @@ from typing import Protocol, TextIO
 import wcwidth
 
 from flipgames.engine.fields import tidy_word
-from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame
+from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, FIGURES, AnyGame, Level
 from flipgames.engine.search import DEFAULT_BUDGET
-from flipgames.errors.fatal import GameError
+from flipgames.errors.fatal import GameError, UsageError
+from flipgames.files.arguments import generate_request, generated
 from flipgames.files.installed import game_named
 
 GAME_FORMS = "an id such as gap-flip, or module:name"
@@ -61,6 +62,26 @@ def add_seed(parser: ArgumentParser, meaning: str, default: int | None = None) -
     parser.add_argument(
         "--difficulty", type=tidy_word, choices=DIFFICULTIES, help=f"default: {DEFAULT_DIFFICULTY}"
     )
+    add_figures(parser)
+
+
+def add_figures(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("generator 2", "Figures that a generated level must have.")
+    for name in FIGURES:
+        group.add_argument(f"--{name}", metavar="N", type=between(0))
+
+
+def figures_in(options: Namespace) -> dict[str, int]:
+    return {name: value for name in FIGURES if (value := getattr(options, name)) is not None}
+
+
+def generated_by(options: Namespace, count: int = 1) -> list[Level]:
+    """The levels that the flags of `add_seed` ask for."""
+    try:
+        request = generate_request(options.seed or 0, options.difficulty, figures_in(options))
+    except ValueError as error:
+        raise UsageError(str(error).replace("At /", "--")) from None
+    return generated(options.game, request, count)
 
 
 def add_budget(parser: ArgumentParser) -> None:

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from flipgames.cli.shared import add_game, add_seed
-from flipgames.engine.game import DEFAULT_DIFFICULTY, Level
-from flipgames.engine.levels import generate_levels
+from flipgames.cli.shared import add_game, add_seed, figures_in, generated_by
+from flipgames.engine.game import Level
 from flipgames.errors.fatal import UsageError
 from flipgames.files.reading import read_levels, read_session_levels
 
@@ -18,15 +17,11 @@ def add_level_source(parser: ArgumentParser) -> None:
 
 def chosen_levels(options: Namespace, for_a_session: bool = False) -> list[Level] | None:
     """None for the campaign."""
-    generated = options.seed is not None or options.difficulty
+    generated = options.seed is not None or options.difficulty or figures_in(options)
     if options.levels and generated:
         raise UsageError("Give either --levels, or --seed and --difficulty.")
     if options.levels and for_a_session:
         return read_session_levels(options.levels, options.game)
     if options.levels:
         return read_levels(options.levels, [options.game])[1]
-    if generated:
-        return generate_levels(
-            options.game, options.seed or 0, options.difficulty or DEFAULT_DIFFICULTY, 1
-        )
-    return None
+    return generated_by(options) if generated else None

@@ -1,7 +1,7 @@
 """The blocking operations. Each is spelt out, so that `help` and editors show its types."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic, Literal
+from typing import Generic, Literal, Unpack
 
 from flipgames.client.calls import Sender
 from flipgames.client.game_calls import (
@@ -28,7 +28,7 @@ from flipgames.contract.answers import (
 )
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
-from flipgames.engine.game import AnyGame, Difficulty
+from flipgames.engine.game import AnyGame, Difficulty, Figures
 from flipgames.engine.permissions import Permission
 
 
@@ -55,12 +55,13 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         ranked: bool = False,
         max_actions: int | None = None,
         forbid: Sequence[Permission] | None = None,
+        **figures: Unpack[Figures],
     ) -> SessionT:
         """Start a session on the campaign, your `levels`, a `save`, or levels from a `seed`.
 
-        Giving `max_actions` makes it ranked too.
+        Giving `max_actions` makes it ranked too. `figures`, such as `par`, go with a seed.
         """
-        generate = {"seed": seed, "difficulty": difficulty, "count": count}
+        generate = {"seed": seed, "difficulty": difficulty, "count": count, **figures}
         return self._send(
             self._calls.create(
                 generate, ranked, max_actions, levels=levels, save=save, forbid=forbid
@@ -176,9 +177,10 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         name: str | None = None,
         max_actions: int | None = None,
         forbid: Sequence[Permission] | None = None,
+        **figures: Unpack[Figures],
     ) -> NewScorecard:
         """A ranked session for each level of a `suite`, of your `levels`, or from a `seed`."""
-        generate = {"seed": seed, "difficulty": difficulty, "count": count}
+        generate = {"seed": seed, "difficulty": difficulty, "count": count, **figures}
         call = self._calls.create_scorecard(
             generate, suite=suite, levels=levels, name=name, max_actions=max_actions, forbid=forbid
         )

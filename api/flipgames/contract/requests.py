@@ -19,7 +19,7 @@ from flipgames.engine.fields import (
     pattern_in_any_case,
     tidy_word,
 )
-from flipgames.engine.game import DIFFICULTIES, Difficulty, Level
+from flipgames.engine.game import DIFFICULTIES, FIGURES, Difficulty, Level
 from flipgames.engine.levels import Suite
 from flipgames.engine.permissions import Permission
 from flipgames.engine.saves import MAX_ACTIONS
@@ -71,12 +71,16 @@ _Difficulty = Annotated[
     GenerateDifficulty | None,
     BeforeValidator(tidy_word, json_schema_input_type=GenerateDifficulty | _InAnyCase | None),
 ]
+_Side = Annotated[int, Field(strict=True, ge=1, le=16), AS_JSON_INTEGER]
+_IS_VERSION_1 = {"required": ["version"], "properties": {"version": {"const": 1}}}
 
 
 # A field that may be left out may also be null, and has no other default: TypeScript generators
 # make a field required when its schema has one.
 class Generate(Input):
     """Levels made from a seed. The same request gives the same levels on every server."""
+
+    model_config = _never(*({"allOf": [_IS_VERSION_1, has_values(name)]} for name in FIGURES))
 
     seed: Count
     difficulty: _Difficulty = None
@@ -85,8 +89,28 @@ class Generate(Input):
         Annotated[int, Field(strict=True, ge=1, le=MAX_GENERATED_LEVELS), AS_JSON_INTEGER] | None
     ) = None
     """How many levels; 1 if left out."""
-    version: _Version1 | None = None
-    """The generator's version; 1 if left out, in every release."""
+    version: Annotated[int, Field(strict=True, ge=1, le=2), AS_JSON_INTEGER] | None = None
+    """The generator's version. If left out, it is 2 with any of the figures below, and else 1."""
+    width: _Side | None = None
+    """For Gap Flip, as are the next four. The difficulty fills in those that are left out."""
+    height: _Side | None = None
+    walls: Annotated[int, Field(strict=True, ge=0, le=254), AS_JSON_INTEGER] | None = None
+    tokens: Annotated[int, Field(strict=True, ge=1, le=8), AS_JSON_INTEGER] | None = None
+    par: Annotated[int, Field(strict=True, ge=1, le=1000), AS_JSON_INTEGER] | None = None
+    obstacles: Annotated[int, Field(strict=True, ge=1, le=200), AS_JSON_INTEGER] | None = None
+    """For Gravity Flip."""
+
+    @property
+    def figures(self) -> dict[str, int] | None:
+        """None for generator 1."""
+        given = {name: value for name, value in self if name in FIGURES and value is not None}
+        return given if given or self.version == 2 else None
+
+    @model_validator(mode="after")
+    def _figures_need_version_2(self) -> Self:
+        if self.version == 1 and self.figures:
+            raise invalid("Generator 1 takes no figures; leave out version", "version")
+        return self
 
 
 class Ranked(Input):

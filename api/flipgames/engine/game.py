@@ -3,12 +3,14 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_args
 
+from typing_extensions import TypedDict
+
 from flipgames.engine.fields import Input, Name, Output
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.pictures import Picture
 from flipgames.engine.prompts import Wording
-from flipgames.engine.search import Solution
+from flipgames.engine.search import Budget, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.value import Value
 
@@ -18,6 +20,20 @@ if TYPE_CHECKING:
 Difficulty = Literal["easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 DEFAULT_DIFFICULTY: Difficulty = "medium"
+
+
+class Figures(TypedDict, total=False):
+    """What generator 2 can be asked for. Each game takes some of them."""
+
+    width: int | None
+    height: int | None
+    walls: int | None
+    tokens: int | None
+    par: int | None
+    obstacles: int | None
+
+
+FIGURES = tuple(Figures.__annotations__)
 
 Status = Literal["playing", "solved", "completed", "deadlocked"]
 """A game uses `playing` and those others that it needs."""
@@ -99,6 +115,8 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     is_built_in: bool
     """Then its campaign, its suites and its transcripts ship as files."""
     has_generator: bool
+    figures: tuple[str, ...]
+    """Those of `Figures` that its generator takes."""
     campaign: Sequence[LevelT]
     """Empty if it is built in."""
     actions: tuple[str, ...]
@@ -160,6 +178,16 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
 
     def generate(self, rng: SeededRandom, difficulty: Difficulty, /) -> LevelT:
         """A solvable level, without a name."""
+
+    def generate_to(
+        self,
+        rng: SeededRandom,
+        difficulty: Difficulty,
+        figures: Mapping[str, int],
+        budget: Budget,
+        /,
+    ) -> LevelT:
+        """A level with exactly these figures, or else the refusal `no_such_level`."""
 
     def encoding(self) -> "Encoding | None": ...
 

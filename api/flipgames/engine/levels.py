@@ -1,21 +1,23 @@
 """Making packs, and finding out whether their levels can be solved."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from pydantic_core import from_json, to_json
 
 from flipgames.engine.game import DIFFICULTIES, AnyGame, Difficulty, Level
 from flipgames.engine.pack import Pack, pack_in_use, shared_pack
-from flipgames.engine.search import Solution
+from flipgames.engine.search import DEFAULT_BUDGET, Budget, Solution
 from flipgames.engine.seeded_random import SeededRandom
-from flipgames.errors.refusal import Fault, Refusal
+from flipgames.errors.refusal import Fault, Refusal, no_such_level
 
 Suite = Literal["quick-v1", "standard-v1"]
 SUITE_SEEDS: dict[Suite, range] = {"quick-v1": range(5), "standard-v1": range(25)}
 """Scores are compared by a suite's name, so its levels never change."""
 
+# Generator 2 may have to search many rooms before one fits.
+_SEARCHES = 4
 _SEEDED_NAME = re.compile(rb'"name":"(Easy|Medium|Hard|Expert) \d+\.\d+"')
 
 
@@ -33,14 +35,28 @@ def read_pack(game: AnyGame, source: bytes) -> Pack[object]:
     )
 
 
-def generate_levels(game: AnyGame, seed: int, difficulty: Difficulty, count: int) -> list[Level]:
-    """Each level has its own random numbers, so a higher count keeps the first levels."""
-    check_generator(game)
-    levels = []
+def generate_levels(
+    game: AnyGame,
+    seed: int,
+    difficulty: Difficulty,
+    count: int,
+    figures: Mapping[str, int] | None = None,
+    budget: int | None = None,
+) -> list[Level]:
+    """With `figures`, even none, it is generator 2. The levels share a `budget` if there is one.
+
+    Each level has its own random numbers, so a higher count keeps the first levels.
+    """
+    check_generator(game, figures)
+    levels, shared = [], Budget(_SEARCHES * (budget or 0))
     for number in range(1, count + 1):
-        level = game.generate(SeededRandom(f"{game.id} {difficulty} {seed} {number}"), difficulty)
-        name = f"{difficulty.title()} {seed}.{number}"
-        levels.append(level.model_copy(update={"name": name}))
+        words = f"{game.id} {difficulty} {seed} {number}"
+        if figures is None:
+            level = game.generate(SeededRandom(words), difficulty)
+        else:
+            work = shared if budget else Budget(_SEARCHES * DEFAULT_BUDGET)
+            level = game.generate_to(SeededRandom(f"{words} v2"), difficulty, figures, work)
+        levels.append(level.model_copy(update={"name": f"{difficulty.title()} {seed}.{number}"}))
     return levels
 
 
@@ -50,10 +66,17 @@ def without_seeds(game: AnyGame, pack: Pack[object]) -> Pack[object]:
     return pack if source == pack.source else read_pack(game, source)
 
 
-def check_generator(game: AnyGame) -> None:
+def check_generator(game: AnyGame, figures: Mapping[str, int] | None = None) -> None:
     if not game.has_generator:
         detail = f"{game.title} has no generator. Play its campaign, or give levels."
         raise Refusal("invalid_request", detail, [Fault(("generate",), detail)])
+    if figures is not None and not game.figures:
+        raise no_such_level(
+            "version", f"{game.title} has only generator 1, which takes no figures."
+        )
+    if other := next((name for name in figures or () if name not in game.figures), None):
+        takes = ", ".join(game.figures)
+        raise no_such_level(other, f"{game.title}'s generator takes {takes}. Leave out {other}.")
 
 
 def suite_origins(suite: Suite) -> list[tuple[Difficulty, int]]:

@@ -55,5 +55,9 @@ def refusal_for_crash(error: Exception) -> Refusal:
     return Refusal("internal_error", "The server failed. Its log has the cause.")
 
 
+def no_such_level(figure: str, detail: str) -> Refusal:
+    return Refusal("no_such_level", detail, [Fault(("generate", figure), detail)])
+
+
 def server_stopping() -> Refusal:
     return Refusal("server_busy", "The server is stopping. Try again shortly.")

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from flipgames.contract.api_models import api_models
 from flipgames.contract.reading import refusal_of
 from flipgames.contract.requests import Generate
-from flipgames.engine.game import AnyGame, Level, Run
-from flipgames.engine.levels import make_pack
+from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Level, Run
+from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import restore
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Refusal
@@ -47,10 +47,15 @@ def run_in(game: AnyGame, save: Mapping[str, Any] | File) -> Run:
         return restore(game, make_pack(game, checked.levels), checked.actions)
 
 
-def generate_request(seed: object, difficulty: object) -> Generate:
-    fields = {"seed": seed, "difficulty": difficulty}
+def generate_request(seed: object, difficulty: object, figures: Mapping[str, object]) -> Generate:
+    fields = {"seed": seed, "difficulty": difficulty, **figures}
     with naming_the_cause(fields):
         return Generate.model_validate(fields)
+
+
+def generated(game: AnyGame, request: Generate, count: int = 1) -> list[Level]:
+    difficulty = request.difficulty or DEFAULT_DIFFICULTY
+    return generate_levels(game, request.seed, difficulty, count, request.figures)
 
 
 @contextmanager

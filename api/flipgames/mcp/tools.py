@@ -13,7 +13,7 @@ from flipgames import __version__
 from flipgames.client import ApiError, AsyncClient
 from flipgames.client.async_game import AsyncGameClient
 from flipgames.contract.answers import Result, Session
-from flipgames.engine.game import DIFFICULTIES, AnyGame
+from flipgames.engine.game import DIFFICULTIES, AnyGame, Figures
 from flipgames.engine.prompts import describe_position
 from flipgames.mcp.outputs import Games, GameSummary, Hinted, Opened, Played, Shown
 from flipgames.service.settings import MCP_TOOLS
@@ -27,6 +27,7 @@ _Action = Annotated[str, Field(description='One of the legal actions, such as "A
 _EMPTY_IS_NONE = BeforeValidator(lambda value: None if str(value).strip() == "" else value)
 _Number = Annotated[int | None, _EMPTY_IS_NONE]
 _Seed = Annotated[_Number, Field(description="The same seed always gives the same level.")]
+_RoomFigure = Annotated[_Number, Field(description="For gap-flip: the room has exactly this.")]
 _Difficulty = Annotated[str | None, _EMPTY_IS_NONE, Field(description="medium if left out.")]
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -97,13 +98,28 @@ def make_server(connect: Connect, games: Sequence[AnyGame], tools: Collection[st
 
     @server.tool(annotations=_ADDS)
     async def new_session(
-        context: Context[Any, Any], game: str, seed: _Seed = None, difficulty: _Difficulty = None
+        context: Context[Any, Any],
+        game: str,
+        seed: _Seed = None,
+        difficulty: _Difficulty = None,
+        width: _RoomFigure = None,
+        height: _RoomFigure = None,
+        walls: _RoomFigure = None,
+        tokens: _RoomFigure = None,
+        par: _RoomFigure = None,
+        obstacles: Annotated[
+            _Number, Field(description="For gravity-flip: exactly so many.")
+        ] = None,
     ) -> Annotated[CallToolResult, Opened]:
         """Start a game and get its rules: the campaign, or one level of a seed and difficulty."""
         # The key would lift what a session forbids, and the model is a player. So only this has it.
         async with playing(context, game, with_key=True) as (rules, api):
-            seed = 0 if difficulty and seed is None else seed
-            session = await api.create(seed=seed, difficulty=difficulty)  # type: ignore[arg-type]
+            figures = Figures(
+                width=width, height=height, walls=walls, tokens=tokens, par=par, obstacles=obstacles
+            )
+            if seed is None and any(one is not None for one in (difficulty, *figures.values())):
+                seed = 0
+            session = await api.create(seed=seed, difficulty=difficulty, **figures)  # type: ignore[arg-type]
         return _opened(rules, session)
 
     @server.tool(annotations=_READS)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from flipgames.engine.fields import Input, Json
-from flipgames.engine.game import DIFFICULTIES, AnyGame, Difficulty, Level, Run
+from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.levels import (
     Suite,
     check_generator,
@@ -19,6 +19,7 @@ from flipgames.engine.levels import (
 )
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.errors.fatal import UsageError
+from flipgames.files.arguments import generate_request
 from flipgames.files.installed import game_named
 from flipgames.files.reading import read_levels
 from flipgames.files.suites import read_suite, suites_of
@@ -43,12 +44,15 @@ class LevelMaker(NamedTuple):
     game: AnyGame
     puzzle: Puzzle
     given: Level | None
+    figures: dict[str, int] | None
 
     def level(self) -> Level:
         if self.given:
             return self.given
         assert self.puzzle.seed is not None and self.puzzle.difficulty
-        return generate_levels(self.game, self.puzzle.seed, self.puzzle.difficulty, 1)[0]
+        return generate_levels(
+            self.game, self.puzzle.seed, self.puzzle.difficulty, 1, self.figures
+        )[0]
 
     def start(self) -> Run:
         return self.game.start(make_pack(self.game, [self.level()]))
@@ -63,6 +67,8 @@ class Selection(Input):
     difficulty: list[Difficulty]
     seeds: tuple[int, int]
     """The first and the last. They count only where there is no suite and there are no levels."""
+    figures: dict[str, int] | None = None
+    """For generator 2."""
 
     @property
     def rules(self) -> AnyGame:
@@ -88,14 +94,14 @@ class Selection(Input):
             given = game.models.level.model_validate(self.levels[puzzle.level - 1])
         elif self.suite:
             given = read_suite(game, self.suite)[puzzle.level - 1]
-        return LevelMaker(game, puzzle, given)
+        return LevelMaker(game, puzzle, given, self.figures)
 
 
 class Plan(Selection):
     """All that a score depends on, beside the bots themselves. It is stored with the episodes."""
 
     format_version: Literal[1, 2] = 2
-    """Format 1 has no `about` or `label`, and its episodes have no `seconds` or `notes`."""
+    """Format 1 has no `about`, `label` or `figures`, and no `seconds`, `notes` or `progress`."""
     rules_version: int
     prompt_version: int
     bots: list[str]
@@ -128,23 +134,31 @@ def select(
     file: Path | None,
     seeds: tuple[int, int] | None,
     difficulties: Collection[str] | None,
+    figures: dict[str, int],
 ) -> Selection:
     """With nothing given, 20 seeds of each difficulty, or a campaign if there is no generator."""
-    if sum(map(bool, (suite, file, seeds or difficulties))) > 1:
+    if sum(map(bool, (suite, file, seeds or difficulties or figures))) > 1:
         raise UsageError("Give only one of --suite, --levels, and --seeds with --difficulty.")
     if suite and suite not in suites_of(game):
         raise UsageError(f"{game.title} has no suite {suite}.")
     if not {*(difficulties or ())} <= {*DIFFICULTIES}:
         raise UsageError(f"A difficulty is one of {', '.join(DIFFICULTIES)}.")
-    if seeds or difficulties:
-        check_generator(game)
+    if seeds or difficulties or figures:
+        check_generator(game, figures or None)
+        try:
+            generate_request(0, None, figures)
+        except ValueError as error:
+            raise UsageError(str(error).replace("At /", "--")) from None
     levels = read_levels(file, [game])[1] if file else []
     if not (levels or game.has_generator):
         levels = with_pars(game, game.campaign, DEFAULT_BUDGET)
+    # Figures leave a difficulty little to decide, so by default they take only the usual one.
+    difficulties = difficulties or ([DEFAULT_DIFFICULTY] if figures else DIFFICULTIES)
     return Selection(
         game=game.id,
         suite=suite,
         levels=[level.model_dump(mode="json", exclude_none=True) for level in levels] or None,
-        difficulty=[name for name in DIFFICULTIES if name in (difficulties or DIFFICULTIES)],
+        difficulty=[name for name in DIFFICULTIES if name in difficulties],
         seeds=seeds or (0, 19),
+        figures=figures or None,
     )

@@ -84,9 +84,17 @@ class Backend:
             await self.store.close()
 
     async def generate(self, game: AnyGame, request: Generate) -> list[Level]:
-        check_generator(game)
+        check_generator(game, request.figures)
         difficulty, count = request.difficulty or DEFAULT_DIFFICULTY, request.count or 1
-        return await self.searchers.run(generate_levels, game, request.seed, difficulty, count)
+        return await self.searchers.run(
+            generate_levels,
+            game,
+            request.seed,
+            difficulty,
+            count,
+            request.figures,
+            self.settings.search_budget,
+        )
 
     async def draw_png(self, picture: Picture) -> bytes:
         try:

@@ -32,6 +32,7 @@ def authored(kind: type[Puzzle[Any, Any]]) -> "Authored":
 
 class Authored(Game[Level, Stage, Run, Outcome]):
     is_built_in = False
+    figures = ()
     outcomes = OUTCOMES
 
     def __init__(self, kind: type[Puzzle[Any, Any]]) -> None:
@@ -143,6 +144,9 @@ class Authored(Game[Level, Stage, Run, Outcome]):
                 par = len(solution.actions) or level.par
                 return self._published(level.model_copy(update={"par": par}))
         raise ValueError(f"generate gave no {difficulty} level that can be won")
+
+    def generate_to(self, *_: object) -> Level:
+        raise NotImplementedError  # It takes no figures, so nothing asks.
 
     def encoding(self) -> "Encoding | None":
         from flipgames.games.authored.encoding import encoding  # NumPy is slow to import.

@@ -23,6 +23,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     )
     rules_version = 1
     is_built_in = has_generator = True
+    figures = ("width", "height", "walls", "tokens", "par")
     campaign = ()
     actions = ("A h", "A v", "undo", "next-room", "finish")
     outcomes = rules.OUTCOMES
@@ -53,6 +54,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     board_picture = staticmethod(board.board_picture)
     solve = staticmethod(solver.solve)
     generate = staticmethod(generator.generate)
+    generate_to = staticmethod(generator.generate_to)
 
     def stated_par(self, level: GapFlipLevel) -> int | None:
         return level.par

@@ -3,12 +3,14 @@
 Seeds are a promise: any change to the random draws or the recipes needs a new generator version.
 """
 
+from collections.abc import Mapping
 from operator import ne
 from typing import NamedTuple
 
 from flipgames.engine.game import Difficulty
 from flipgames.engine.search import DEFAULT_BUDGET, Budget
 from flipgames.engine.seeded_random import SeededRandom
+from flipgames.errors.refusal import no_such_level
 from flipgames.games.gap_flip.level import LETTERS, GapFlipLevel
 from flipgames.games.gap_flip.room import Cells, draw, flips_of, floor_of
 from flipgames.games.gap_flip.solver import moves
@@ -30,6 +32,8 @@ _RECIPES: dict[Difficulty, _Recipe] = {
 
 # Most attempts succeed, so no seed comes near this bound. It only guards against an endless loop.
 _MAX_ATTEMPTS = 200
+# A layer of a tiny room takes as long as this many states do, and is counted so.
+_COST_OF_A_LAYER = 600
 
 
 def generate(rng: SeededRandom, difficulty: Difficulty) -> GapFlipLevel:
@@ -43,16 +47,70 @@ def generate(rng: SeededRandom, difficulty: Difficulty) -> GapFlipLevel:
 
 def _attempt(rng: SeededRandom, recipe: _Recipe, par: int) -> GapFlipLevel | None:
     """Scatter walls and tokens, then choose a goal that lies exactly `par` flips away."""
-    side = range(recipe.side)
-    walls = rng.sample([(x, y) for y in side for x in side], recipe.walls)
-    grid = ["".join("#" if (x, y) in walls else "." for x in side) for y in side]
-    floor = floor_of(grid)
-    letters = LETTERS[: recipe.tokens]
-    start = tuple(rng.sample([cell for cell, free in enumerate(floor) if free], recipe.tokens))
-    goals = [goal for goal in _positions_at(floor, start, par) if all(map(ne, start, goal))]
-    if not goals:
-        return None
-    goal = rng.pick(goals)
+    grid, start = _scatter(rng, recipe.side, recipe.side, recipe.walls, recipe.tokens)
+    goals = [
+        goal for goal in _positions_at(floor_of(grid), start, par) if all(map(ne, start, goal))
+    ]
+    return _level(grid, start, rng.pick(goals), par) if goals else None
+
+
+def generate_to(
+    rng: SeededRandom, difficulty: Difficulty, figures: Mapping[str, int], budget: Budget
+) -> GapFlipLevel:
+    """Generator 2. The budget decides only whether a room is made, and never which."""
+    from flipgames.games.gap_flip.space import Space
+
+    recipe = _RECIPES[difficulty]
+    width, height = figures.get("width", recipe.side), figures.get("height", recipe.side)
+    walls = figures.get("walls", min(recipe.walls, width * height // 4))
+    tokens, par = figures.get("tokens", recipe.tokens), figures.get("par", rng.pick(recipe.pars))
+    if walls + tokens >= width * height:
+        detail = (
+            f"{walls} walls and {tokens} tokens leave no free cell in a room of {width} by "
+            f"{height}. Ask for fewer, or for a larger room."
+        )
+        raise no_such_level("walls" if "walls" in figures else "tokens", detail)
+    deepest, first_left = 0, budget.left
+    while budget:
+        left = budget.left
+        grid, start = _scatter(rng, width, height, walls, tokens)
+        space = Space(floor_of(grid), tokens)
+        layers = space.layers_from(start, budget, par)
+        if len(layers) <= par and budget:
+            # A farthest position is usually at an end of the room's longest way, so start there.
+            start = space.cells_of(layers[-1][0])
+            layers = space.layers_from(start, budget, par)
+        if len(layers) > par:
+            moved = (space.places(layers[par]) != space.places(layers[0])).sum(0)
+            goals = layers[par][moved == moved.max()]
+            return _level(grid, start, space.cells_of(goals[rng.below(len(goals))]), par)
+        if not budget and left > first_left // 2:
+            detail = (
+                f"Such rooms have too many positions to prove a par of {par}. Ask for a lower par, "
+                "fewer tokens, more walls or a smaller room."
+            )
+            raise no_such_level("par", detail)
+        deepest = max(deepest, len(layers) - 1)
+        budget.spend(_COST_OF_A_LAYER * (len(layers) + 2))
+    detail = (
+        f"No such room with a par of {par} was found, and the deepest had {deepest}. Ask for a "
+        "lower par, a larger room or more tokens, with walls on about a quarter of the cells."
+    )
+    raise no_such_level("par", detail)
+
+
+def _scatter(
+    rng: SeededRandom, width: int, height: int, wall_count: int, tokens: int
+) -> tuple[list[str], Cells]:
+    columns, rows = range(width), range(height)
+    walls = set(rng.sample([(x, y) for y in rows for x in columns], wall_count))
+    grid = ["".join("#" if (x, y) in walls else "." for x in columns) for y in rows]
+    floor = [cell for cell, is_floor in enumerate(floor_of(grid)) if is_floor]
+    return grid, tuple(rng.sample(floor, tokens))
+
+
+def _level(grid: list[str], start: Cells, goal: Cells, par: int) -> GapFlipLevel:
+    letters = LETTERS[: len(start)]
     return GapFlipLevel(start=draw(grid, letters, start), goal=draw(grid, letters, goal), par=par)
 
 

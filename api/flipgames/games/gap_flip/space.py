@@ -31,7 +31,7 @@ class Space:
         self._lines = np.zeros(32, np.uint16)
         np.bitwise_or.at(self._lines, np.r_[ys, 16 + xs], (1 << np.r_[xs, ys]).astype(np.uint16))
         self._shifts = shifts(side).ravel()
-        self._type = np.uint32 if tokens <= 4 else np.uint64
+        self._type: Any = np.uint32 if tokens <= 4 else np.uint64
         self._bytes = np.arange(tokens, dtype=self._type)[::-1, None] * 8
         self._units = np.array([1, 16], self._type)[:, None, None] << self._bytes
 

@@ -22,6 +22,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
     )
     rules_version = 1
     is_built_in = has_generator = True
+    figures = ("obstacles",)
     campaign = ()
     actions = rules.ACTIONS
     outcomes = rules.OUTCOMES
@@ -51,6 +52,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
     board_picture = staticmethod(board.board_picture)
     solve = staticmethod(puzzles.solve)
     generate = staticmethod(puzzles.generate)
+    generate_to = staticmethod(puzzles.generate_to)
 
     def publish_action(self, action: str) -> str:
         return action

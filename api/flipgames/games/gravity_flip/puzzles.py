@@ -1,7 +1,9 @@
 """Solving corridors, and making new ones."""
 
+from collections.abc import Mapping
+
 from flipgames.engine.game import Difficulty
-from flipgames.engine.search import Solution
+from flipgames.engine.search import Budget, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.gravity_flip.models import GravityFlipLevel, Side
 from flipgames.games.gravity_flip.rules import ACTIONS, Run, reduce
@@ -28,3 +30,10 @@ def solve(run: Run, budget: int) -> Solution:
 def generate(rng: SeededRandom, difficulty: Difficulty) -> GravityFlipLevel:
     """Seeds are a promise: any change to the random draws needs a new generator version."""
     return GravityFlipLevel(obstacles=[rng.pick(_SIDES) for _ in range(_OBSTACLES[difficulty])])
+
+
+def generate_to(
+    rng: SeededRandom, difficulty: Difficulty, figures: Mapping[str, int], budget: Budget
+) -> GravityFlipLevel:
+    count = figures.get("obstacles", _OBSTACLES[difficulty])
+    return GravityFlipLevel(obstacles=[rng.pick(_SIDES) for _ in range(count)])

@@ -35,7 +35,7 @@ def add_scorecard_routes(routes: GameRoutes) -> None:
         "/scorecards",
         routes.models.scorecard_request,
         example={"name": "My bot", **(seeded if game.has_generator else example_levels(game))},
-        own_problems=("invalid_level",),
+        own_problems=("invalid_level", "no_such_level"),
         needs_api_key=True,
         is_costly=True,
     )

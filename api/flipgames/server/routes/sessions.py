@@ -27,7 +27,7 @@ def add_session_routes(routes: GameRoutes) -> None:
         "/sessions",
         models.create_request,
         example={"generate": {"seed": 42, "difficulty": "easy"}} if game.has_generator else {},
-        own_problems=("invalid_level", "invalid_save", "unsupported_save_version"),
+        own_problems=("invalid_level", "no_such_level", "invalid_save", "unsupported_save_version"),
         needs_api_key=True,
         is_costly=True,
     )
