@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from flipgames.cli.shared import Commands, say
+from flipgames.engine.levels import SUITE_SEEDS
 from flipgames.errors.fatal import FileError, UsageError
 from flipgames.scoring.comparison import paired_difference
 from flipgames.scoring.log import Log
@@ -50,7 +51,8 @@ def _run(options: Namespace) -> int:
 def _levels(plan: Plan) -> object:
     """What tells a plan's levels from others, without generating them."""
     given = [{k: v for k, v in level.items() if k != "name"} for level in plan.levels or ()]
-    return plan.game, plan.rules_version, plan.figures, given, [*plan.puzzles()]
+    suite = None if plan.suite in SUITE_SEEDS else plan.suite
+    return plan.game, plan.rules_version, plan.figures, suite, given, [*plan.puzzles()]
 
 
 def _scores(folder: Path, plan: Plan, bot: str | None) -> dict[int, float]:

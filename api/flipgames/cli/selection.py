@@ -6,7 +6,7 @@ from pathlib import Path
 from flipgames.cli.shared import add_figures, add_game, between, figures_in
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES
-from flipgames.engine.levels import SUITE_SEEDS
+from flipgames.engine.levels import SUITES
 from flipgames.errors.fatal import UsageError
 from flipgames.scoring.plan import Selection, read_seeds, select
 
@@ -22,7 +22,7 @@ def add_selection(parser: ArgumentParser) -> None:
         action="append",
         help="repeatable (default: all)",
     )
-    add("--suite", type=tidy_word, choices=SUITE_SEEDS, help="in place of seeds")
+    add("--suite", type=tidy_word, choices=SUITES, help="in place of seeds")
     add("--levels", metavar="FILE", type=Path, help="in place of seeds, a level file")
     add_figures(parser)
     add("--jobs", type=between(1, 256), default=1, help="levels at once (default: 1)")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic_core import from_json, to_json
 
@@ -12,9 +12,11 @@ from flipgames.engine.search import DEFAULT_BUDGET, Budget, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.errors.refusal import Fault, Refusal, no_such_level
 
-Suite = Literal["quick-v1", "standard-v1"]
-SUITE_SEEDS: dict[Suite, range] = {"quick-v1": range(5), "standard-v1": range(25)}
+Suite = Literal["quick-v1", "standard-v1", "deep-v1"]
 """Scores are compared by a suite's name, so its levels never change."""
+SUITES: tuple[Suite, ...] = get_args(Suite)
+SUITE_SEEDS: dict[Suite, range] = {"quick-v1": range(5), "standard-v1": range(25)}
+"""For the suites that are generator 1's levels, the seeds of each difficulty."""
 
 # Generator 2 may have to search many rooms before one fits.
 _SEARCHES = 4

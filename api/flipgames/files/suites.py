@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from flipgames.engine.game import AnyGame, Level
-from flipgames.engine.levels import SUITE_SEEDS, Suite
+from flipgames.engine.levels import SUITES, Suite
 from flipgames.files.reading import read_levels
 from flipgames.files.shipped import shipped
 
@@ -15,7 +15,7 @@ def suite_file(game: AnyGame, suite: Suite) -> Path:
 
 
 def suites_of(game: AnyGame) -> list[Suite]:
-    return [suite for suite in SUITE_SEEDS if suite_file(game, suite).is_file()]
+    return [suite for suite in SUITES if suite_file(game, suite).is_file()]
 
 
 @cache

@@ -10,6 +10,7 @@ from pydantic import Field
 from flipgames.engine.fields import Input, Json
 from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.levels import (
+    SUITE_SEEDS,
     Suite,
     check_generator,
     generate_levels,
@@ -83,6 +84,8 @@ class Selection(Input):
     def puzzles(self) -> Iterator[Puzzle]:
         if self.levels:
             return map(Puzzle, range(1, len(self.levels) + 1))
+        if self.suite and self.suite not in SUITE_SEEDS:
+            return map(Puzzle, range(1, len(read_suite(self.rules, self.suite)) + 1))
         first, last = self.seeds
         seeded = ((name, seed) for name in self.difficulty for seed in range(first, last + 1))
         origins = suite_origins(self.suite) if self.suite else seeded

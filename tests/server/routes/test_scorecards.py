@@ -8,7 +8,7 @@ from flipgames.files.suites import read_suite
 from flipgames.games import GAMES
 from tests.support.api import fits, refused
 from tests.support.clock import TTL
-from tests.support.samples import MIRROR, G, P, open_run
+from tests.support.samples import GAP, MIRROR, G, P, open_run
 
 ROOMS = [{**MIRROR, "par": 1}] * 3
 
@@ -132,7 +132,7 @@ def test_the_contract_and_the_server_refuse_the_same_requests(api, body):
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
 def test_the_suites_are_their_seeds_levels_with_proven_pars(api, game):
-    assert api.get(f"/v1/games/{game.id}").json()["suites"] == list(SUITE_SEEDS)
+    assert api.get(f"/v1/games/{game.id}").json()["suites"][:2] == list(SUITE_SEEDS)
     standard = dict(zip(suite_origins("standard-v1"), read_suite(game, "standard-v1"), strict=True))
     assert list(read_suite(game, "quick-v1")) == [
         standard[one] for one in suite_origins("quick-v1")
@@ -141,3 +141,14 @@ def test_the_suites_are_their_seeds_levels_with_proven_pars(api, game):
         assert [level] == generate_levels(game, seed, difficulty, 1)
         par = game.par(open_run(game, level).pack.levels[0])
         assert par == len(solve_levels(game, [level], 500_000)[0].actions)
+
+
+def test_the_deep_suite_has_50_rooms_whose_proven_pars_rise_from_30_to_100(api):
+    rooms = read_suite(GAP, "deep-v1")
+    pars = [len(solve_levels(GAP, [room], 10**7)[0].actions) for room in rooms]
+    assert pars == [room.par for room in rooms] == [30 + round(n * 70 / 49) for n in range(50)]
+    card = post(api, suite="deep-v1").json()
+    assert (
+        api.get(f"{P}/scorecards/{card['id']}").json()["levels_digest"][:16] == "fadc480a11e47873"
+    )
+    refused(api.post(f"{G}/scorecards", json={"suite": "deep-v1"}), "no_such_level")

@@ -29,7 +29,7 @@ def add_scorecard_routes(routes: GameRoutes) -> None:
         if call.input.suite and call.input.suite in suites:
             return read_suite(game, call.input.suite)
         detail = "This game has no such suite. Its description lists those that it has."
-        raise Refusal("invalid_request", detail, [Fault(("suite",), detail)])
+        raise Refusal("no_such_level", detail, [Fault(("suite",), detail)])
 
     @routes.create_scorecard(
         "/scorecards",
