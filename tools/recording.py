@@ -13,6 +13,7 @@ from fastapi import FastAPI
 from flipgames.client import Client
 from flipgames.client.connecting import open_http
 from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path
+from flipgames.contract.requests import BoardQuery
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
@@ -81,8 +82,8 @@ def _answers(
 ) -> Iterator[tuple[str, object]]:
     """An answer in each of the operation's media types."""
     formats = (
-        operation.query.model_json_schema()["properties"]["format"]["enum"]
-        if operation.query
+        BoardQuery.model_json_schema()["properties"]["format"]["enum"]
+        if operation.query is BoardQuery
         else []
     )
     for query in [{"format": one} for one in formats if one != "prompt"] or [{}]:

@@ -31,6 +31,7 @@ def transcript_files() -> dict[str, str]:
         results.scorecards,
         results.links,
         results.frames,
+        results.frames_with_hints,
         results.ranked_records,
         results.forbid,
     ):

@@ -173,3 +173,24 @@ def ranked_records(oracle: type[Oracle], levels: list[Json], way: list[str]) -> 
     records = [{"type": "problem", "code": "session_not_found"}, {"type": "record", "actions": 1}]
     sent = {"session_ids": ["none", s.id]}
     return s.ok("records", "POST", f"{s.game}/records", {"records": records}, json=sent)
+
+
+def frames_with_hints(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    levels, par = levels[:1], _par(levels[0]) or 0
+    s = Script("A session replays, with distances.", oracle, levels, ["hints"]).batch(way[:par])
+    shown = [{"distance": par - done} for done in range(1, par + 1)]
+    s.ok(
+        "its own",
+        "GET",
+        f"{s.path}/replay?distances=true",
+        {"start_distance": par, "frames": shown},
+    )
+    body = {"levels": levels, "actions": ["jump"], "frames": True, "distances": True}
+    best = way[0] if "obstacles" in levels[0] else {"token": "A", "axis": "horizontal"}
+    return s.ok(
+        "a wasted move",
+        "POST",
+        f"{s.game}/replay",
+        {"frames": [{"distance": par, "best": best}]},
+        json=body,
+    )

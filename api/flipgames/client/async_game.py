@@ -148,6 +148,12 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         """What was played in a ranked session, and its score."""
         return await self._send(self._calls.record(session))
 
+    async def frames(
+        self, session: SessionOrId, *, first_frame: int = 0, distances: bool = False
+    ) -> ReplayResult[StateT]:
+        """A replay of the session itself, with up to 1,000 frames."""
+        return await self._send(self._calls.frames(session, first_frame, distances))
+
     async def records(self, sessions: Iterable[SessionOrId]) -> list[RankedRecord | Problem]:
         """The records of up to 1,000 ranked sessions, in order."""
         return await self._send(self._calls.records(sessions))
@@ -209,10 +215,16 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         save: Json | None = None,
         frames: bool | None = None,
         first_frame: int | None = None,
+        distances: bool | None = None,
     ) -> ReplayResult[StateT]:
         """Play a `save`, or actions from the start of the campaign or `levels`, with no session."""
         call = self._calls.replay(
-            actions, levels=levels, save=save, frames=frames, first_frame=first_frame
+            actions,
+            levels=levels,
+            save=save,
+            frames=frames,
+            first_frame=first_frame,
+            distances=distances,
         )
         return await self._send(call)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, Generic, TypeVar, cast
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from pydantic import BaseModel, TypeAdapter
 from pydantic_core import from_json
@@ -106,6 +106,13 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def record(self, session: SessionOrId) -> Call[RankedRecord]:
         return Call("GET", f"{self._path(session)}/record", _reader(RankedRecord))
+
+    def frames(
+        self, session: SessionOrId, first: int, distances: bool
+    ) -> Call[ReplayResult[StateT]]:
+        query = urlencode({"first_frame": first, "distances": str(distances).lower()})
+        path = f"{self._path(session)}/replay?{query}"
+        return Call("GET", path, _reader(self._models.replay_result))
 
     def records(self, sessions: Iterable[SessionOrId]) -> Call[list[RankedRecord | Problem]]:
         read, body = _reader(self._models.records_result), {"session_ids": [*map(_id, sessions)]}

@@ -114,6 +114,12 @@ class ReplayFrame(Outcome, Generic[StateT, EffectT]):
     state: StateT
     """After the action."""
     status_text: str
+    distance: int | None = None
+    """With `distances`, the fewest moves that then clear the state's level. Null if no way is
+    known within the search's budget."""
+    best: Any = None
+    """With `distances`, an action that would have been shortest in this one's place, which is
+    this one if it was. Null if none is known."""
 
 
 class ReplayResult(Output, Generic[StateT]):
@@ -123,6 +129,8 @@ class ReplayResult(Output, Generic[StateT]):
     state: StateT
     start: StateT | None = None
     """With `frames`, the state before the first of them."""
+    start_distance: int | None = None
+    """With `distances`, that of `start`."""
     frames: list[ReplayFrame[StateT, Any]] | None = None
     """Only if they were asked for."""
     next_frame: int | None = None

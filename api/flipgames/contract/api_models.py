@@ -56,7 +56,8 @@ class ApiModels:
         self.result = make(answers.Result, self.session, effect, outcome=(str, outcome))
         self.batch_result = make(answers.BatchResult, self.session)
         # The frames' type is set here, since programs name `ReplayResult` with one parameter.
-        frame: Any = make(answers.ReplayFrame, state, effect)
+        best = (legal | None, answers.ReplayFrame.model_fields["best"])  # type: ignore[operator]
+        frame: Any = make(answers.ReplayFrame, state, effect, best=best)
         frames_field = (list[frame] | None, answers.ReplayResult.model_fields["frames"])
         self.replay_result = make(answers.ReplayResult, state, frames=frames_field)
         self.hint = make(answers.Hint, legal)

@@ -89,12 +89,15 @@ class ReplayFrameDict(OutcomeDict):
     effect: Mapping[str, object] | None
     state: Mapping[str, object]
     status_text: str
+    distance: NotRequired[int | None]
+    best: NotRequired[object]
 
 
 class ReplayResultDict(TypedDict):
     outcomes: list[OutcomeDict]
     state: Mapping[str, object]
     start: NotRequired[Mapping[str, object]]
+    start_distance: NotRequired[int | None]
     frames: NotRequired[list[ReplayFrameDict]]
     next_frame: NotRequired[int | None]
 

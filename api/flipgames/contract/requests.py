@@ -246,6 +246,8 @@ class ReplayRequest(Input, Generic[LevelT, ActionT, SaveT]):
     """Whether to add a frame for each action, up to 1,000 in one answer."""
     first_frame: Count | None = None
     """Where the frames start, counted from 0. To go on, send an answer's `next_frame`."""
+    distances: StrictBool | None = None
+    """Whether to give frames, each with its `distance` and `best`. It is guarded as hints are."""
 
     @model_validator(mode="after")
     def _actions_or_save(self) -> Self:
@@ -266,6 +268,15 @@ class BoardQuery(Input):
     """How to draw the board."""
 
     format: Literal["text", "svg", "prompt"] = "text"
+
+
+class ReplayQuery(Input):
+    """Which of a session's frames to give."""
+
+    first_frame: Annotated[int, Field(ge=0, le=MAX_ACTIONS)] = 0
+    """Where the frames start, counted from 0. To go on, send an answer's `next_frame`."""
+    distances: bool = False
+    """Whether each frame has its `distance` and `best`. It is refused wherever a hint would be."""
 
 
 class LevelFile(_TakesLevelFile, Generic[LevelT]):

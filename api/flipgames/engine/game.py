@@ -1,6 +1,6 @@
 """A game as the server sees it. `flipgames games check` checks what these types cannot."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_args
 
 from typing_extensions import TypedDict
@@ -10,7 +10,7 @@ from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.pictures import Picture
 from flipgames.engine.prompts import Wording
-from flipgames.engine.search import Budget, Solution
+from flipgames.engine.search import Budget, Guidance, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.value import Value
 
@@ -175,6 +175,9 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
 
     def solve(self, run: RunT, budget: int, /) -> Solution:
         """A shortest way to clear the current level."""
+
+    def guide(self, run: RunT, budget: Budget, /) -> Callable[[RunT], Guidance]:
+        """It serves every run in the same level as this one, within the one budget."""
 
     def generate(self, rng: SeededRandom, difficulty: Difficulty, /) -> LevelT:
         """A solvable level, without a name."""

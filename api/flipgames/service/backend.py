@@ -49,7 +49,7 @@ class Backend:
             WorkerPool(settings.search_workers, settings.search_queue, gauge)
             for gauge in (metrics.searches, metrics.replays, metrics.rebuilds, metrics.pictures)
         ]
-        self.replays = Replays(self.replayers)
+        self.replays = Replays(self.replayers, self.searchers, settings.search_budget)
         self.store = _store(settings, Rebuilds(games, rebuilders))
         self.watchers = Watchers(
             self.store,

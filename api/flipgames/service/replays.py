@@ -1,7 +1,8 @@
 """Playing long lists of actions without holding up other requests."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TypeVar, TypeVarTuple
 
 from flipgames.contract.dicts import Encoded, ReplayFrameDict, ReplayResultDict
@@ -9,6 +10,7 @@ from flipgames.contract.requests import MAX_FRAMES, ReplayRequest
 from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, read_pack
 from flipgames.engine.pack import Pack
+from flipgames.engine.review import review
 from flipgames.engine.runs import play, repeat_changes
 from flipgames.engine.saves import MAX_ACTIONS, Save, check_saved_outcomes, restore
 from flipgames.errors.refusal import Refusal
@@ -31,8 +33,10 @@ _ACTIONS_PER_FRAME = 10
 class Replays:
     """Plays the saves and actions that clients send."""
 
-    def __init__(self, pool: WorkerPool) -> None:
+    def __init__(self, pool: WorkerPool, searchers: WorkerPool, search_budget: int) -> None:
         self._pool = pool
+        self._searchers = searchers
+        self._search_budget = search_budget
 
     async def restore(self, game: AnyGame, save: Save[Level]) -> Run:
         pack = make_pack(game, save.levels)
@@ -48,9 +52,25 @@ class Replays:
         levels = save.levels if save else request.levels
         pack = make_pack(game, levels) if levels else campaign
         actions = save.actions if save else request.actions or []
-        page = _page(len(actions), request.first_frame or 0) if request.frames else None
+        first_frame = request.first_frame or 0 if request.frames or request.distances else None
+        return await self.play(game, pack, actions, first_frame, request.distances, bool(save))
+
+    async def play(
+        self,
+        game: AnyGame,
+        pack: Pack[object],
+        actions: Sequence[object],
+        first_frame: int | None,
+        has_distances: bool | None,
+        is_save: bool = False,
+    ) -> Encoded[ReplayResultDict]:
+        """With no `first_frame`, there are no frames."""
+        page = None if first_frame is None else _page(len(actions), first_frame)
+        if has_distances:
+            budget = self._search_budget
+            return await self._searchers.run(_replay, game, pack, actions, is_save, page, budget)
         cost = len(actions) + _ACTIONS_PER_FRAME * len(page or ())
-        return await _run(self._pool, cost, _replay, game, pack, actions, save is not None, page)
+        return await _run(self._pool, cost, _replay, game, pack, actions, is_save, page, 0)
 
 
 class Rebuilds:
@@ -104,8 +124,14 @@ def _page(length: int, first: int) -> range:
 
 
 def _replay(
-    game: AnyGame, pack: Pack[object], actions: Sequence[object], is_save: bool, page: range | None
+    game: AnyGame,
+    pack: Pack[object],
+    actions: Sequence[object],
+    is_save: bool,
+    page: range | None,
+    budget: int,
 ) -> Encoded[ReplayResultDict]:
+    """With a `budget` to search with, the frames have distances."""
     start = game.start(pack)
     run, outcomes, _ = play(game, start, actions)
     if is_save:
@@ -114,25 +140,37 @@ def _replay(
         outcomes=views.outcomes(game, outcomes), state=game.describe(run).state
     )
     if page is not None:
-        run = play(game, start, actions[: page.start])[0]
-        answer["start"] = game.describe(run).state
-        answer["frames"] = list(_frames(game, run, actions[page.start : page.stop]))
+        runs, frames = [play(game, start, actions[: page.start])[0]], []
+        shown = actions[page.start : page.stop]
+        for action in shown:
+            runs.append((turn := turns.act(action, game, runs[-1])).run)
+            frames.append(_frame(game, turn))
+        answer["start"] = game.describe(runs[0]).state
+        if budget:
+            found = review(game, runs, budget)
+            answer["start_distance"] = found[0].distance
+            for frame, action, (before, after) in zip(frames, shown, pairwise(found), strict=True):
+                played = game.read_action(action)
+                best = played if played in before.best else next(iter(before.best), None)
+                frame["distance"], frame["best"] = (
+                    after.distance,
+                    best and game.publish_action(best),
+                )
+        answer["frames"] = frames
         answer["next_frame"] = page.stop if page.stop < len(actions) else None
     return Encoded.of(answer)
 
 
-def _frames(game: AnyGame, run: Run, actions: Sequence[object]) -> Iterator[ReplayFrameDict]:
-    for action in actions:
-        turn = turns.act(action, game, run)
-        run, view = turn.run, game.describe(turn.run)
-        yield {
-            "outcome": turn.outcome,
-            "changed": turn.changed,
-            "message": turn.message,
-            "effect": turn.effect,
-            "state": view.state,
-            "status_text": view.status_text,
-        }
+def _frame(game: AnyGame, turn: turns.SingleTurn) -> ReplayFrameDict:
+    view = game.describe(turn.run)
+    return {
+        "outcome": turn.outcome,
+        "changed": turn.changed,
+        "message": turn.message,
+        "effect": turn.effect,
+        "state": view.state,
+        "status_text": view.status_text,
+    }
 
 
 def _play_journal(game: AnyGame, run: Run, journal: bytes) -> Run:

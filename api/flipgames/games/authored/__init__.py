@@ -1,7 +1,7 @@
 """A whole `Game` from the few methods of a `Puzzle`."""
 
 import inspect
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from flipgames.engine.levels import make_pack
 from flipgames.engine.pack import Pack
 from flipgames.engine.pictures import Picture
 from flipgames.engine.puzzle import Level, Puzzle
-from flipgames.engine.search import DEFAULT_BUDGET, Solution
+from flipgames.engine.search import DEFAULT_BUDGET, Budget, Guidance, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.authored import board, search, wording
 from flipgames.games.authored.definition import check_definition, declared_models, overrides
@@ -134,6 +134,9 @@ class Authored(Game[Level, Stage, Run, Outcome]):
 
     def solve(self, run: Run, budget: int) -> Solution:
         return search.solve(self._rules, run.state, budget)
+
+    def guide(self, run: Run, budget: Budget) -> Callable[[Run], Guidance]:
+        return search.Graph(self._rules, run.marks[0], budget).guidance
 
     def generate(self, rng: SeededRandom, difficulty: Difficulty) -> Level:
         for _ in range(_MAX_ATTEMPTS):

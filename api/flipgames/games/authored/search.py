@@ -2,9 +2,10 @@
 
 from itertools import count
 
+from flipgames.engine.game import CLEARED
 from flipgames.engine.puzzle import State
-from flipgames.engine.search import Solution, way_back
-from flipgames.games.authored.rules import Rules
+from flipgames.engine.search import UNKNOWN, Budget, Guidance, Solution, way_back
+from flipgames.games.authored.rules import NEXT_LEVEL, Rules, Run
 
 # A step in plain Python takes about as long as this many states of the built-in search, so a
 # budget buys about the same time in every game.
@@ -30,3 +31,46 @@ def solve(rules: Rules, start: State, budget: int) -> Solution:
             if status == "playing":
                 queue.append(reached)
     return Solution("unsolvable", spent=spent)
+
+
+class Graph:
+    """All that can be reached from a level's start. If the budget runs out, nothing is known."""
+
+    def __init__(self, rules: Rules, start: State, budget: Budget) -> None:
+        puzzle, queue = rules.puzzle, [start]
+        self.moves: dict[State, list[tuple[str, State]]] = {start: []}
+        self.distances: dict[State, int] = {}
+        """Of the positions from which the level can be won, nearest to a win first."""
+        # Each position is kept once, however many moves lead to it.
+        sources: dict[State, tuple[State, list[State]]] = {start: (start, [])}
+        for state in queue:
+            for action in rules.moves_in(state) if puzzle.status(state) == "playing" else ():
+                budget.spend(COST_OF_A_STEP)
+                if not budget:
+                    self.moves = {}
+                    return
+                reached = puzzle.step(state, action)
+                reached, earlier = sources.setdefault(reached, (reached, []))
+                if reached not in self.moves:
+                    self.moves[reached] = []
+                    queue.append(reached)
+                self.moves[state].append((action, reached))
+                earlier.append(state)
+        self.distances = {state: 0 for state in queue if puzzle.status(state) == "won"}
+        for state in (nearest := [*self.distances]):
+            for source in sources[state][1]:
+                if source not in self.distances:
+                    self.distances[source] = self.distances[state] + 1
+                    nearest.append(source)
+
+    def shortest_moves(self, state: State) -> list[tuple[str, State]]:
+        nearer = self.distances[state] - 1
+        return [move for move in self.moves[state] if self.distances.get(move[1]) == nearer]
+
+    def guidance(self, run: Run) -> Guidance:
+        if run.status in CLEARED:
+            return Guidance(0, (NEXT_LEVEL,) * (run.status == "solved"))
+        if run.state not in self.distances:
+            return UNKNOWN
+        best = tuple(action for action, _ in self.shortest_moves(run.state))
+        return Guidance(self.distances[run.state], best)

@@ -1,8 +1,10 @@
 """Gap Flip: mirror tokens in their corridors until each is on its goal."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from flipgames.engine.game import Game, GameModels
+from flipgames.engine.search import Budget, Guidance
 from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view, wording
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
 from flipgames.games.gap_flip.level import GapFlipLevel
@@ -61,6 +63,11 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
 
     def par(self, level: room.Room) -> int | None:
         return level.par
+
+    def guide(self, run: rules.Run, budget: Budget) -> Callable[[rules.Run], Guidance]:
+        from flipgames.games.gap_flip.deep_search import Guide
+
+        return Guide(run.room, budget)
 
     def encoding(self) -> "Encoding":
         from flipgames.games.gap_flip.encoding import encoding  # NumPy is slow to import.

@@ -51,6 +51,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
     board_text = staticmethod(board.board_text)
     board_picture = staticmethod(board.board_picture)
     solve = staticmethod(puzzles.solve)
+    guide = staticmethod(puzzles.guide)
     generate = staticmethod(puzzles.generate)
     generate_to = staticmethod(puzzles.generate_to)
 

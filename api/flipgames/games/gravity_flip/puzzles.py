@@ -1,9 +1,9 @@
 """Solving corridors, and making new ones."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from flipgames.engine.game import Difficulty
-from flipgames.engine.search import Budget, Solution
+from flipgames.engine.search import UNKNOWN, Budget, Guidance, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.gravity_flip.models import GravityFlipLevel, Side
 from flipgames.games.gravity_flip.rules import ACTIONS, Run, reduce
@@ -18,13 +18,22 @@ def solve(run: Run, budget: int) -> Solution:
         return Solution("unsolvable")
     actions = []
     for _ in run.corridor.obstacles[run.column - 1 :]:
-        for action in ACTIONS:
-            after, _outcome = reduce(run, action)
-            if (after.level, after.column) != (run.level, run.column):
-                actions.append(action)
-                run = after
-                break
+        actions.append(_guidance(run).best[0])
+        run = reduce(run, actions[-1])[0]
     return Solution("found", tuple(actions))
+
+
+def guide(run: Run, budget: Budget) -> Callable[[Run], Guidance]:
+    return _guidance
+
+
+def _guidance(run: Run) -> Guidance:
+    if run.status == "deadlocked":
+        return UNKNOWN
+    place = run.level, run.column
+    ahead = ((action, reduce(run, action)[0]) for action in ACTIONS)
+    safe = tuple(action for action, after in ahead if (after.level, after.column) != place)
+    return Guidance(len(run.corridor.obstacles) + 1 - run.column, safe)
 
 
 def generate(rng: SeededRandom, difficulty: Difficulty) -> GravityFlipLevel:

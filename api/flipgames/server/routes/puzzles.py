@@ -79,7 +79,12 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         "/replay",
         models.replay_request,
         example={"actions": [game.publish_action(game.actions[0])]},
-        own_problems=("invalid_level", "invalid_save", "unsupported_save_version"),
+        own_problems=(
+            "invalid_level",
+            "invalid_save",
+            "unsupported_save_version",
+            "hints_disabled",
+        ),
         needs_api_key=True,
         is_costly=True,
     )
@@ -90,4 +95,6 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
 
         With `frames`, the answer shows each step, so that a viewer needs no rules.
         """
+        if call.input.distances and settings.no_hints:
+            raise hints_disabled()
         return await call.unless_abandoned(backend.replays.replay(game, campaign, call.input))

@@ -4,13 +4,15 @@ from fastapi import Response
 from msgspec.json import encode
 
 from flipgames.contract.dicts import (
+    Encoded,
     PermissionsDict,
     ProgressDict,
     RankedRecordDict,
     RecordsResultDict,
+    ReplayResultDict,
     SessionDict,
 )
-from flipgames.contract.requests import BoardQuery, RecordsRequest
+from flipgames.contract.requests import BoardQuery, RecordsRequest, ReplayQuery
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.fields import Input
 from flipgames.engine.saves import SaveDict, write_save
@@ -98,6 +100,18 @@ def add_view_routes(routes: GameRoutes) -> None:
 
     async def tagged_record(session_id: str) -> bytes:
         return encode({"type": "record", **_ranked_record(await routes.sessions.read(session_id))})
+
+    @routes.view("/replay", ReplayQuery, permission="hint", is_costly=True)
+    async def get_replay(
+        call: Call[ReplayQuery], viewer: Viewer, record: Record
+    ) -> Encoded[ReplayResultDict]:
+        """Replay the actions that stand, with a frame for each."""
+        query, run = call.input, record.run
+        if query.distances:
+            routes.caller(call).check(record, "hint")
+        replays, actions = routes.backend.replays, list(run.history)
+        frames = replays.play(game, run.pack, actions, query.first_frame, query.distances)
+        return await call.unless_abandoned(frames)
 
     @routes.view("/permissions")
     async def get_permissions(call: Call[Input], viewer: Viewer, record: Record) -> PermissionsDict:

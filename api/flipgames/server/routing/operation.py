@@ -82,7 +82,7 @@ class Operation:
     key_rule: KeyRule | None = None
     needs_api_key: bool = False
     permission: Permission | None = None
-    """What a session must allow for it. Its endpoint reads the session with `permitted`."""
+    """What a session must allow for it. Its endpoint checks that, as with `permitted`."""
     is_costly: bool = False
     """Whether it counts against a client's rate limit."""
     own_problems: tuple[ProblemCode, ...] = ()
