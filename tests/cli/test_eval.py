@@ -80,7 +80,7 @@ def test_a_bot_that_raises_hangs_or_dies_loses_that_episode_only(tmp_path):
     assert results == ["error", "timeout", "error", "out_of_moves", "out_of_moves", "solved"]
     assert card["episodes"][0]["error"].startswith("KeyError: 'oops' (")
     score = {"episodes": 6, "solved": 1, "moves": 6, "par": 6, "moves_per_par": 1.0, "errors": 3}
-    score |= {"score": 1 / 6, "score_interval": [0.0301, 0.5635]}
+    score |= {"score": 1 / 6, "score_interval": [0.0301, 0.5635], "progress": 1 / 6}
     assert card["scores"] == [{"difficulty": "easy", "bot": "bots:moody", **score}]
 
 
@@ -189,6 +189,7 @@ def test_a_move_timeout_ends_a_hang_and_lifts_the_episodes_limit(evaluate, tmp_p
         ({"score": 1.0}, "score is recorded as 1.0"),
         ({"result": "solved"}, "result is recorded as solved"),
         ({"actions": ["A h"] * 99}, "after its end"),
+        ({"progress": 0.99}, "progress is"),
         ({"par": 99}, "par is"),
         ({"seed": 7}, "seed is"),
         ({"level": 99}, "not in the run"),
@@ -235,7 +236,7 @@ def test_a_bot_in_any_language_sees_what_a_server_would_show(evaluate, tmp_path,
 def test_levels_without_a_par_have_no_score_and_say_why(tmp_path):
     (tmp_path / "rooms.json").write_text(json.dumps({"levels": [MIRROR, UNSOLVABLE]}))
     done = flipgames("eval", "gap-flip", "random", "--levels", tmp_path / "rooms.json")
-    assert done.stdout.splitlines()[2].split() == "all optimal 1/2 1 0 - 1 - -".split()  # noqa: SIM905
+    assert done.stdout.splitlines()[2].split() == "all optimal 1/2 1 0 - 1 - - -".split()  # noqa: SIM905
     assert "levels check" in done.stderr
 
 
@@ -268,3 +269,16 @@ def test_the_interval_covers_as_often_as_the_manual_says():
 
     found = [coverage(step / 5000) for step in range(1, 5000)]
     assert (round(min(found), 2), round(sum(found) / len(found), 2)) == (0.84, 0.95)
+
+
+def test_progress_tells_apart_bots_that_solve_nothing(tmp_path):
+    (tmp_path / "bots.py").write_text(
+        "from flipgames import sim\n"
+        "WAY = sim.start('gap-flip', seed=0, par=10).solution()\n"
+        "def near(session): return WAY[session.version] if session.version < 7 else WAY[6]\n"
+        "def idle(session): return 'undo'\n"
+    )
+    flags = "--seeds", 0, "--par", 10, "--max-moves", 10, "--no-baselines", "--json"
+    done = flipgames("eval", "gap-flip", "bots:near", "bots:idle", *flags, cwd=tmp_path)
+    totals = json.loads(done.stdout)["totals"]
+    assert [(one["score"], one["progress"]) for one in totals] == [(0, 0.7), (0, 0)]

@@ -7,7 +7,18 @@ from flipgames.scoring.judge import LOSSES, Episode
 from flipgames.scoring.plan import Plan
 from flipgames.scoring.summary import Score, summarize
 
-_HEADER = ("difficulty", "bot", "solved", "moves", "par", "moves/par", "errors", "score", "95%")
+_HEADER = (
+    "difficulty",
+    "bot",
+    "solved",
+    "moves",
+    "par",
+    "moves/par",
+    "errors",
+    "score",
+    "95%",
+    "progress",
+)
 
 
 def score_table(episodes: Sequence[Episode]) -> str:
@@ -27,6 +38,7 @@ def _cells(row: Score) -> list[object]:
         row["errors"],
         None if score is None else f"{score:.3f}",
         interval and f"{interval[0]:.2f}-{interval[1]:.2f}",
+        None if row["progress"] is None else f"{row['progress']:.3f}",
     ]
 
 

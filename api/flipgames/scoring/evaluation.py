@@ -10,7 +10,7 @@ from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.installed import source_of
 from flipgames.scoring.episodes import BASELINES, play_baseline, play_episode
 from flipgames.scoring.helpers import helpers
-from flipgames.scoring.judge import Episode, Judge
+from flipgames.scoring.judge import Episode, Judge, progress_of
 from flipgames.scoring.plan import LevelMaker, Plan, Puzzle
 from flipgames.scoring.processes import BotProcess, PythonBotProcess
 
@@ -72,9 +72,16 @@ async def _play(
         for bot in bots:
             judge = Judge(plan, puzzle, start)
             if bot in team:
-                report(await play_episode(team[bot], judge, plan))
+                episode = await play_episode(team[bot], judge, plan)
             else:
-                report(play_baseline(bot, judge, solution))
+                episode = play_baseline(bot, judge, solution)
+            measuring = pool.submit(progress_of, judge.game, start, episode.without_words())
+            try:
+                episode = episode.model_copy(
+                    update={"progress": await asyncio.wrap_future(measuring)}
+                )
+            finally:
+                report(episode)  # It may have cost money, so it is kept even if the run is stopped.
 
 
 def _prepare(maker: LevelMaker, needs_solution: bool) -> tuple[Run, tuple[str, ...]]:

@@ -6,7 +6,9 @@ from pydantic import Field
 
 from flipgames.contract.dicts import SessionDict
 from flipgames.engine.fields import Json, Output
-from flipgames.engine.game import CLEARED, Difficulty, Run
+from flipgames.engine.game import CLEARED, AnyGame, Difficulty, Run
+from flipgames.engine.review import progress
+from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.engine.tally import start_tally
 from flipgames.scoring.plan import Plan, Puzzle
 from flipgames.service import views
@@ -27,6 +29,8 @@ class Episode(Output):
     result: EpisodeResult
     moves: int
     score: float | None
+    progress: float | None = None
+    """1 less the smallest distance from the goal over par. Null if that is not known."""
     error: str | None
     actions: list[str | None]
     """One for each move; null where no reply could be read."""
@@ -92,3 +96,13 @@ class Judge:
             actions=self.actions,
             replies=[],
         )
+
+
+def progress_of(game: AnyGame, start: Run, episode: Episode) -> float | None:
+    """It may take a search, so the judge leaves it to be done elsewhere."""
+    if episode.result == "solved":
+        return 1.0
+    runs = [start]
+    for action in episode.actions:
+        runs.append(game.reduce(runs[-1], game.read_action(action))[0])
+    return progress(game, runs, DEFAULT_BUDGET)

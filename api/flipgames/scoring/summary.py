@@ -26,6 +26,7 @@ class Score(TypedDict):
     errors: int
     score: float | None
     score_interval: tuple[float, float] | None
+    progress: float | None
 
 
 def summarize(episodes: Sequence[Episode], by_difficulty: bool) -> list[Score]:
@@ -51,6 +52,7 @@ def _score(bot: str, difficulty: Difficulty | None, episodes: Sequence[Episode])
         "errors": sum(episode.error is not None for episode in episodes),
         "score": score,
         "score_interval": None if score is None else wilson_interval(score, len(episodes)),
+        "progress": mean_score([episode.progress for episode in episodes]),
     }
 
 

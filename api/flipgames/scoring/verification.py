@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from flipgames.engine.game import Run
-from flipgames.scoring.judge import Episode, Judge
+from flipgames.scoring.judge import Episode, Judge, progress_of
 from flipgames.scoring.plan import Plan, Puzzle
 
 
@@ -35,6 +35,11 @@ def _faults_in(episode: Episode, plan: Plan, puzzle: Puzzle, start: Run) -> Iter
         judge.play(action)
     # That a bot hung or crashed cannot be replayed, but it is the only way to stop early.
     result = judge.result or ("timeout" if episode.result == "timeout" else "error")
-    for name, value in judge.episode(episode.bot, result, episode.error):
+    replayed = judge.episode(episode.bot, result, episode.error)
+    if episode.progress is not None:
+        replayed = replayed.model_copy(
+            update={"progress": progress_of(judge.game, start, replayed)}
+        )
+    for name, value in replayed:
         if name not in ("replies", "seconds", "notes") and value != getattr(episode, name):
             yield f"{name} is recorded as {getattr(episode, name)}, but the replay gives {value}"
