@@ -29,7 +29,7 @@ OPERATIONS = {
     "batch": "session actions expected_version",
     "board": "session format",
     "board_png": "session",
-    "check_levels": "levels",
+    "check_levels": "levels analysis",
     "connect": "session",
     "create": "levels save seed difficulty count ranked max_actions forbid figures",
     "create_scorecard": "suite levels seed difficulty count name max_actions forbid figures",

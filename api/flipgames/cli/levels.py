@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from flipgames.cli.shared import (
@@ -15,12 +16,12 @@ from flipgames.cli.shared import (
     say,
     table,
 )
+from flipgames.contract.dicts import AnalysisDict
 from flipgames.engine.fields import MAX_LOCAL_LEVELS
-from flipgames.engine.levels import solve_levels
 from flipgames.errors.fatal import UsageError
 from flipgames.files.installed import installed_games
 from flipgames.files.reading import read_levels
-from flipgames.service.views import level_check
+from flipgames.service.checks import check_levels
 
 
 def add_to(commands: Commands) -> None:
@@ -30,6 +31,7 @@ def add_to(commands: Commands) -> None:
     check = actions.add_parser("check", help="report each level's solvability and par")
     check.add_argument("file", metavar="FILE", type=Path, help="a level file")
     add_games(check, "any that is installed")
+    check.add_argument("--explain", action="store_true", help="say what can be reached in each")
     add_budget(check)
     check.set_defaults(run=_check)
 
@@ -46,9 +48,9 @@ def add_to(commands: Commands) -> None:
 def _check(options: Namespace) -> int:
     game, levels = read_levels(options.file, options.game or installed_games())
     rows: list[list[object]] = [["level", "name", "status", "par", ""]]
-    sound = True
+    sound, explanations = True, []
     for number, level in enumerate(levels, start=1):
-        check = level_check(game, level, solve_levels(game, [level], options.budget)[0])
+        (check,) = check_levels(game, [level], options.budget, options.explain)
         note = ""
         if check["status"] == "unknown":
             note = "the search gave up; raise --budget"
@@ -56,8 +58,27 @@ def _check(options: Namespace) -> int:
             note = f"but the file says par {check['stated_par']}"
         sound = sound and check["status"] == "solvable" and not note
         rows.append([number, level.name, check["status"], check["par"], note])
-    say(table(rows))
+        if "analysis" in check:
+            explanations += [f"\nLevel {number}", *_explained(check["analysis"])]
+    say("\n".join([table(rows), *explanations]))
     return 0 if sound else 1
+
+
+def _explained(found: AnalysisDict) -> Iterator[str]:
+    for name, count in (
+        ("Positions", found["positions"]),
+        ("Shortest solutions", found["solutions"]),
+    ):
+        yield f"  {name}: {'not known; raise --budget' if count is None else f'{count:,}'}"
+    if found["stuck"] is not None:
+        together = "none, but they cannot all be on their goals at once"
+        yield f"  Tokens that can never reach their goals: {', '.join(found['stuck']) or together}"
+    if found["nearest"]:
+        yield "  The nearest goal that can be reached:"
+        yield from (f"    {row}" for row in found["nearest"])
+    if farthest := found["farthest"]:
+        yield f"  The hardest goal, with a par of {farthest['distance']}:"
+        yield from (f"    {row}" for row in farthest["goal"])
 
 
 def _generate(options: Namespace) -> int:

@@ -228,6 +228,8 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         )
         return await self._send(call)
 
-    async def check_levels(self, levels: Sequence[LevelT | Json]) -> list[LevelCheck]:
+    async def check_levels(
+        self, levels: Sequence[LevelT | Json], *, analysis: bool = False
+    ) -> list[LevelCheck]:
         """Whether each level can be solved, and its par."""
-        return await self._send(self._calls.check_levels(levels))
+        return await self._send(self._calls.check_levels(levels, analysis))

@@ -226,6 +226,8 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         )
         return self._send(call)
 
-    def check_levels(self, levels: Sequence[LevelT | Json]) -> list[LevelCheck]:
+    def check_levels(
+        self, levels: Sequence[LevelT | Json], *, analysis: bool = False
+    ) -> list[LevelCheck]:
         """Whether each level can be solved, and its par."""
-        return self._send(self._calls.check_levels(levels))
+        return self._send(self._calls.check_levels(levels, analysis))

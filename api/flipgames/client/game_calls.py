@@ -163,9 +163,10 @@ class GameCalls(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         body = _given(actions=None if actions is None else list(actions), **fields)
         return Call("POST", f"{self._url}/replay", _reader(self._models.replay_result), body)
 
-    def check_levels(self, levels: Sequence[object]) -> Call[list[LevelCheck]]:
+    def check_levels(self, levels: Sequence[object], analysis: bool) -> Call[list[LevelCheck]]:
         read, path = _reader(CheckResult), f"{self._url}/levels/check"
-        return Call("POST", path, lambda data: read(data).levels, {"levels": levels})
+        body = _given(levels=levels, analysis=analysis or None)
+        return Call("POST", path, lambda data: read(data).levels, body)
 
     def _path(self, session: SessionOrId) -> str:
         place = "shared" if is_share_id(_id(session)) else "sessions"

@@ -146,6 +146,27 @@ class Hint(Output, Generic[ActionT]):
     actions: list[ActionT]
 
 
+class FarthestGoal(Output):
+    """The hardest goal that a room can have with its start."""
+
+    distance: int
+    goal: list[str]
+
+
+class Analysis(Output):
+    """What can be reached in a level. What does not apply, or the budget cut short, is null."""
+
+    positions: int | None
+    """How many can be reached from the start."""
+    solutions: Annotated[int, INT64] | None
+    """How many shortest ones there are."""
+    farthest: FarthestGoal | None
+    stuck: list[str] | None
+    """In an unsolvable room, the tokens that can never reach their goals."""
+    nearest: list[str] | None
+    """In an unsolvable room, a goal that can be reached and is most like the wanted one."""
+
+
 class LevelCheck(Output):
     """Whether a level can be solved."""
 
@@ -155,6 +176,8 @@ class LevelCheck(Output):
     """The fewest actions that solve it."""
     stated_par: int | None
     """The level's own `par`, to compare."""
+    analysis: Analysis | None = None
+    """Only if it was asked for."""
 
 
 class CheckResult(Output):

@@ -108,10 +108,24 @@ class HintDict(TypedDict):
     actions: Sequence[object]
 
 
+class FarthestGoalDict(TypedDict):
+    distance: int
+    goal: list[str]
+
+
+class AnalysisDict(TypedDict):
+    positions: int | None
+    solutions: int | None
+    farthest: FarthestGoalDict | None
+    stuck: list[str] | None
+    nearest: list[str] | None
+
+
 class LevelCheckDict(TypedDict):
     status: CheckStatus
     par: int | None
     stated_par: int | None
+    analysis: NotRequired[AnalysisDict]
 
 
 class CheckResultDict(TypedDict):

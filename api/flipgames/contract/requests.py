@@ -262,6 +262,8 @@ class CheckRequest(_TakesLevelFile, Generic[LevelT]):
     """Levels to solve."""
 
     levels: Levels[LevelT]
+    analysis: StrictBool | None = None
+    """Whether to add each level's `analysis`."""
 
 
 class BoardQuery(Input):

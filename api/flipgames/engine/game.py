@@ -10,7 +10,7 @@ from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.pictures import Picture
 from flipgames.engine.prompts import Wording
-from flipgames.engine.search import Budget, Guidance, Solution
+from flipgames.engine.search import Analysis, Budget, Guidance, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.value import Value
 
@@ -178,6 +178,8 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
 
     def guide(self, run: RunT, budget: Budget, /) -> Callable[[RunT], Guidance]:
         """It serves every run in the same level as this one, within the one budget."""
+
+    def analyse(self, start: RunT, budget: Budget, /) -> Analysis: ...
 
     def generate(self, rng: SeededRandom, difficulty: Difficulty, /) -> LevelT:
         """A solvable level, without a name."""

@@ -43,6 +43,20 @@ class Guidance(NamedTuple):
 
 UNKNOWN = Guidance(None)
 
+MAX_COUNT = 2**53 - 1
+"""A larger number does not survive JSON in every language."""
+
+
+class Analysis(NamedTuple):
+    """What a level's designer wants to know. What does not apply, or is not known, is None."""
+
+    positions: int | None = None
+    solutions: int | None = None
+    farthest: tuple[int, list[str]] | None = None
+    """The distance and the picture of the hardest goal."""
+    stuck: list[str] | None = None
+    nearest: list[str] | None = None
+
 
 def shortest_path(
     start: PositionT, goal: PositionT, moves: Moves[PositionT], budget: int

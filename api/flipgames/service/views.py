@@ -9,7 +9,6 @@ from flipgames.contract.answers import LevelStatus
 from flipgames.contract.dicts import (
     GameSummaryDict,
     HintDict,
-    LevelCheckDict,
     LevelProgressDict,
     OutcomeDict,
     ProgressDict,
@@ -17,7 +16,7 @@ from flipgames.contract.dicts import (
     SessionDict,
 )
 from flipgames.contract.paths import game_path
-from flipgames.engine.game import AnyGame, GameOutcome, Level, Run
+from flipgames.engine.game import AnyGame, GameOutcome, Run
 from flipgames.engine.prompts import write_prompt
 from flipgames.engine.runs import levels_cleared
 from flipgames.engine.search import Solution
@@ -99,12 +98,4 @@ def hint(game: AnyGame, solution: Solution) -> HintDict:
         "status": solution.status,
         "distance": len(solution.actions) if solution.status == "found" else None,
         "actions": list(map(game.publish_action, solution.actions)),
-    }
-
-
-def level_check(game: AnyGame, level: Level, solution: Solution) -> LevelCheckDict:
-    return {
-        "status": "solvable" if solution.status == "found" else solution.status,
-        "par": len(solution.actions) if solution.status == "found" else None,
-        "stated_par": game.stated_par(level),
     }

@@ -12,7 +12,7 @@ from flipgames.engine.levels import make_pack
 from flipgames.engine.pack import Pack
 from flipgames.engine.pictures import Picture
 from flipgames.engine.puzzle import Level, Puzzle
-from flipgames.engine.search import DEFAULT_BUDGET, Budget, Guidance, Solution
+from flipgames.engine.search import DEFAULT_BUDGET, Analysis, Budget, Guidance, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.authored import board, search, wording
 from flipgames.games.authored.definition import check_definition, declared_models, overrides
@@ -137,6 +137,9 @@ class Authored(Game[Level, Stage, Run, Outcome]):
 
     def guide(self, run: Run, budget: Budget) -> Callable[[Run], Guidance]:
         return search.Graph(self._rules, run.marks[0], budget).guidance
+
+    def analyse(self, start: Run, budget: Budget) -> Analysis:
+        return search.Graph(self._rules, start.state, budget).analysis(start.state)
 
     def generate(self, rng: SeededRandom, difficulty: Difficulty) -> Level:
         for _ in range(_MAX_ATTEMPTS):

@@ -4,7 +4,15 @@ from itertools import count
 
 from flipgames.engine.game import CLEARED
 from flipgames.engine.puzzle import State
-from flipgames.engine.search import UNKNOWN, Budget, Guidance, Solution, way_back
+from flipgames.engine.search import (
+    MAX_COUNT,
+    UNKNOWN,
+    Analysis,
+    Budget,
+    Guidance,
+    Solution,
+    way_back,
+)
 from flipgames.games.authored.rules import NEXT_LEVEL, Rules, Run
 
 # A step in plain Python takes about as long as this many states of the built-in search, so a
@@ -66,6 +74,13 @@ class Graph:
     def shortest_moves(self, state: State) -> list[tuple[str, State]]:
         nearer = self.distances[state] - 1
         return [move for move in self.moves[state] if self.distances.get(move[1]) == nearer]
+
+    def analysis(self, start: State) -> Analysis:
+        ways: dict[State, int] = {}
+        for state, distance in self.distances.items():
+            ways[state] = sum(ways[to] for _, to in self.shortest_moves(state)) if distance else 1
+        solutions = ways.get(start, 0) if ways.get(start, 0) <= MAX_COUNT else None
+        return Analysis(len(self.moves), solutions) if self.moves else Analysis()
 
     def guidance(self, run: Run) -> Guidance:
         if run.status in CLEARED:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from flipgames.engine.game import Game, GameModels
-from flipgames.engine.search import Budget, Guidance
+from flipgames.engine.search import Analysis, Budget, Guidance
 from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view, wording
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
 from flipgames.games.gap_flip.level import GapFlipLevel
@@ -68,6 +68,11 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
         from flipgames.games.gap_flip.deep_search import Guide
 
         return Guide(run.room, budget)
+
+    def analyse(self, start: rules.Run, budget: Budget) -> Analysis:
+        from flipgames.games.gap_flip.analysis import analyse
+
+        return analyse(start.room, budget)
 
     def encoding(self) -> "Encoding":
         from flipgames.games.gap_flip.encoding import encoding  # NumPy is slow to import.

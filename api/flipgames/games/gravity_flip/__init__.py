@@ -52,6 +52,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
     board_picture = staticmethod(board.board_picture)
     solve = staticmethod(puzzles.solve)
     guide = staticmethod(puzzles.guide)
+    analyse = staticmethod(puzzles.analyse)
     generate = staticmethod(puzzles.generate)
     generate_to = staticmethod(puzzles.generate_to)
 

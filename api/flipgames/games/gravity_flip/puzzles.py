@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from flipgames.engine.game import Difficulty
-from flipgames.engine.search import UNKNOWN, Budget, Guidance, Solution
+from flipgames.engine.search import UNKNOWN, Analysis, Budget, Guidance, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.gravity_flip.models import GravityFlipLevel, Side
 from flipgames.games.gravity_flip.rules import ACTIONS, Run, reduce
@@ -34,6 +34,11 @@ def _guidance(run: Run) -> Guidance:
     ahead = ((action, reduce(run, action)[0]) for action in ACTIONS)
     safe = tuple(action for action, after in ahead if (after.level, after.column) != place)
     return Guidance(len(run.corridor.obstacles) + 1 - run.column, safe)
+
+
+def analyse(start: Run, budget: Budget) -> Analysis:
+    """A runner can stand on one side of each column, and gets there in one way."""
+    return Analysis(positions=len(start.corridor.obstacles) + 1, solutions=1)
 
 
 def generate(rng: SeededRandom, difficulty: Difficulty) -> GravityFlipLevel:

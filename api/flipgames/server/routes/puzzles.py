@@ -1,7 +1,5 @@
 """Routes that describe a game, or work out answers and store nothing."""
 
-from functools import partial
-
 from msgspec.json import decode
 
 from flipgames.contract.dicts import (
@@ -15,14 +13,13 @@ from flipgames.contract.paths import SESSION
 from flipgames.contract.requests import CheckRequest, ReplayRequest
 from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
-from flipgames.engine.levels import solve_levels
 from flipgames.engine.saves import Save
 from flipgames.files.suites import suites_of
 from flipgames.server.openapi.examples import example_levels
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
-from flipgames.service import views
+from flipgames.service import checks, views
 from flipgames.service.permissions import hints_disabled
 
 
@@ -70,10 +67,11 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         """
         if settings.no_hints:
             raise hints_disabled()
-        levels = call.input.levels
-        search = backend.searchers.run(solve_levels, game, levels, settings.search_budget)
-        solutions = await call.unless_abandoned(search)
-        return {"levels": list(map(partial(views.level_check, game), levels, solutions))}
+        levels, budget = call.input.levels, settings.search_budget
+        search = backend.searchers.run(
+            checks.check_levels, game, levels, budget, bool(call.input.analysis)
+        )
+        return {"levels": await call.unless_abandoned(search)}
 
     @routes.post(
         "/replay",
