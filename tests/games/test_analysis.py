@@ -9,7 +9,7 @@ from flipgames.games.authored import authored
 from flipgames.games.gap_flip.room import draw, x_and_y
 from tests.games.test_space import layers_by_the_reducer, runs
 from tests.support.processes import flipgames
-from tests.support.samples import GAP, UNSOLVABLE, WORST, P, open_run
+from tests.support.samples import GAP, MIRROR, UNSOLVABLE, WORST, P, open_run
 
 
 def unlikeness(cells, goal):
@@ -60,3 +60,29 @@ def test_what_the_budget_cut_short_is_null(shared):
         "nearest": ["...A"],
     }
     assert large == dict.fromkeys(small) | {"solutions": 1}
+
+
+def test_proven_pars_are_written_and_all_else_is_kept(tmp_path, api):
+    levels = [
+        {"name": "Crème", **MIRROR, "par": 7},
+        UNSOLVABLE,
+        {"start": ["a.."], "goal": ["..a"]},
+    ]
+    document = {"title": "Drafts", "author": "Zoë", "levels": levels}
+    (file := tmp_path / "rooms.json").write_text(json.dumps(document), encoding="utf-16")
+    file.chmod(0o640)
+    assert flipgames("levels", "check", file, "--write").returncode == 1
+    levels[0]["par"] = levels[2]["par"] = 1
+    assert (json.loads(file.read_bytes()), file.stat().st_mode & 0o777) == (document, 0o640)
+    assert [*tmp_path.iterdir()] == [file]
+    api.new(P, **document)
+
+
+def test_unequal_indents_are_warned_of(tmp_path):
+    shaped = {"start": ["A..", "  ..."], "goal": ["..A", "  ..."]}
+    even = {"start": ["  A.. ", "  ..."], "goal": ["..A", "..."]}
+    (file := tmp_path / "rooms.json").write_text(json.dumps({"levels": [even, shaped]}))
+    warning = f"{file}: level 2: Its rows have unequal indents, which are dropped. Use # to shape a room.\n"
+    for command in ("levels", "check"), ("solve", "gap-flip", "--levels"):
+        done = flipgames(*command, file)
+        assert (done.returncode, done.stderr) == (0, warning)

@@ -20,7 +20,7 @@ from flipgames.contract.dicts import AnalysisDict
 from flipgames.engine.fields import MAX_LOCAL_LEVELS
 from flipgames.errors.fatal import UsageError
 from flipgames.files.installed import installed_games
-from flipgames.files.reading import read_levels
+from flipgames.files.reading import read_levels, write_pars
 from flipgames.service.checks import check_levels
 
 
@@ -32,6 +32,7 @@ def add_to(commands: Commands) -> None:
     check.add_argument("file", metavar="FILE", type=Path, help="a level file")
     add_games(check, "any that is installed")
     check.add_argument("--explain", action="store_true", help="say what can be reached in each")
+    check.add_argument("--write", action="store_true", help="put the proven pars into the file")
     add_budget(check)
     check.set_defaults(run=_check)
 
@@ -48,12 +49,15 @@ def add_to(commands: Commands) -> None:
 def _check(options: Namespace) -> int:
     game, levels = read_levels(options.file, options.game or installed_games())
     rows: list[list[object]] = [["level", "name", "status", "par", ""]]
-    sound, explanations = True, []
+    sound, explanations, pars = True, [], {}
     for number, level in enumerate(levels, start=1):
         (check,) = check_levels(game, [level], options.budget, options.explain)
         note = ""
         if check["status"] == "unknown":
             note = "the search gave up; raise --budget"
+        elif options.write and check["par"] and "par" in type(level).model_fields:
+            if check["par"] != check["stated_par"]:
+                pars[number - 1] = check["par"]
         elif check["stated_par"] not in (None, check["par"]):
             note = f"but the file says par {check['stated_par']}"
         sound = sound and check["status"] == "solvable" and not note
@@ -61,6 +65,9 @@ def _check(options: Namespace) -> int:
         if "analysis" in check:
             explanations += [f"\nLevel {number}", *_explained(check["analysis"])]
     say("\n".join([table(rows), *explanations]))
+    if pars:
+        write_pars(options.file, pars)
+        say(f"Pars written to {options.file}: {len(pars)}")
     return 0 if sound else 1
 
 

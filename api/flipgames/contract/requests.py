@@ -133,6 +133,9 @@ class _TakesLevelFile(Input):
     """For editors. It is ignored."""
     format_version: _Version1 | None = None
     """The level file's version; 1 if left out, in every release."""
+    title: ExactName | None = None
+    """For people who read the file. It is ignored, as is `author`."""
+    author: ExactName | None = None
 
 
 class CreateRequest(_TakesLevelFile, Generic[LevelT, SaveT]):

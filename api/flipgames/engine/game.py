@@ -132,6 +132,10 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def __hash__(self) -> int:
         return hash(self.id)
 
+    def doubt_about(self, written: Mapping[str, object], /) -> str | None:
+        """A warning, if a level as its file has it may not be read as its author meant."""
+        return None
+
     def build_level(self, level: LevelT, /) -> BuiltLevelT:
         """The level in the form that the reducer uses."""
 

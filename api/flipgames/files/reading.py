@@ -5,7 +5,9 @@ in two ways is refused.
 """
 
 import json
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,9 @@ from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.errors.validation import faults_in
 from flipgames.files.shipped import shipped
+from flipgames.files.writing import write_whole
+
+log = logging.getLogger("flipgames")
 
 _MAX_BYTES = 256 * 1024 * 1024
 """This holds the most levels, even if they are large and indented."""
@@ -34,6 +39,12 @@ def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Lev
     version = document.get("format_version")
     if isinstance(version, int) and version > 1:
         raise FileError(path, "Its format_version is newer than this release. Upgrade flipgames.")
+    written = document.get("levels")
+    for (index, level), game in product(
+        enumerate(written if isinstance(written, list) else ()), games
+    ):
+        if isinstance(level, dict) and (doubt := game.doubt_about(level)):
+            log.warning("%s: level %d: %s", path, index + 1, doubt)
     fitting, failures = [], []
     for game in games:
         try:
@@ -49,6 +60,14 @@ def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Lev
         faults = faults_in(document, min(failures, key=_count_wrong_fields))
         raise FileError(path, *(_in_words(fault, document) for fault in faults))
     return fitting[0]
+
+
+def write_pars(path: Path, pars: Mapping[int, int]) -> None:
+    """Set the pars of the levels at these indexes, and keep all else that the file says."""
+    document = _read(path)
+    for index, par in pars.items():
+        document["levels"][index]["par"] = par
+    write_whole(path, [json.dumps(document, indent=2, ensure_ascii=False).encode(), b"\n"])
 
 
 def read_session_levels(path: Path, game: AnyGame) -> list[Level]:
@@ -129,6 +148,8 @@ def _read(path: Path) -> dict[str, Any]:
     document = tidy(json.loads(text, object_pairs_hook=each_once))
     if not isinstance(document, dict):
         raise FileError(path, 'Expected a JSON object, such as {"levels": [...]}.')
+    for key in document.keys() & {"title", "author"}:
+        document[key] = document[key].strip() if isinstance(document[key], str) else document[key]
     if isinstance(document.get("levels"), list):
         document["levels"] = list(map(tidy, document["levels"]))
     return document | {

@@ -1,13 +1,13 @@
 """Gap Flip: mirror tokens in their corridors until each is on its goal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from flipgames.engine.game import Game, GameModels
 from flipgames.engine.search import Analysis, Budget, Guidance
 from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view, wording
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
-from flipgames.games.gap_flip.level import GapFlipLevel
+from flipgames.games.gap_flip.level import GapFlipLevel, doubt_about
 
 if TYPE_CHECKING:
     from flipgames.engine.encoding import Encoding
@@ -57,6 +57,9 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     solve = staticmethod(solver.solve)
     generate = staticmethod(generator.generate)
     generate_to = staticmethod(generator.generate_to)
+
+    def doubt_about(self, written: Mapping[str, object]) -> str | None:
+        return doubt_about(written)
 
     def stated_par(self, level: GapFlipLevel) -> int | None:
         return level.par

@@ -1,5 +1,6 @@
 """A Gap Flip level as its author writes it: two pictures of one room."""
 
+from collections.abc import Mapping
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -77,3 +78,12 @@ def _letters_in(picture: list[str], field: str, width: int) -> set[str]:
                 raise invalid(f"Token {letter} appears twice", field, y)
             letters.add(letter)
     return letters
+
+
+def doubt_about(written: Mapping[str, object]) -> str | None:
+    """In Sokoban's files an indent shapes a room, but here it has always been dropped."""
+    for rows in written.get("start"), written.get("goal"):
+        texts = [row for row in rows if isinstance(row, str)] if isinstance(rows, list) else []
+        if len({len(row) - len(row.lstrip()) for row in texts}) > 1:
+            return "Its rows have unequal indents, which are dropped. Use # to shape a room."
+    return None
