@@ -82,7 +82,8 @@ def test_unequal_indents_are_warned_of(tmp_path):
     shaped = {"start": ["A..", "  ..."], "goal": ["..A", "  ..."]}
     even = {"start": ["  A.. ", "  ..."], "goal": ["..A", "..."]}
     (file := tmp_path / "rooms.json").write_text(json.dumps({"levels": [even, shaped]}))
-    warning = f"{file}: level 2: Its rows have unequal indents, which are dropped. Use # to shape a room.\n"
+    cause = "Its rows have unequal indents, which are dropped. Use # to shape a room."
+    warning = f"{file}: level 2: {cause}\n"
     for command in ("levels", "check"), ("solve", "gap-flip", "--levels"):
         done = flipgames(*command, file)
         assert (done.returncode, done.stderr) == (0, warning)

@@ -11,7 +11,7 @@ from pathlib import Path
 import flipgames
 from flipgames.client import AsyncClient, Client
 
-MODULES = ("", ".agents", ".client", ".gym", ".models", ".server", ".sim", ".testing")
+MODULES = ("", ".agents", ".client", ".gym", ".models", ".puzzle", ".server", ".sim", ".testing")
 
 
 def python_surface():
@@ -48,7 +48,8 @@ def _stub(name, value):
     }
     names = _public(name for name in own if inspect.isfunction(getattr(value, name, None)))
     fields = [f"{field}: object" for field in getattr(value, "model_fields", ())]
-    constructor = [] if name == "Position" else [_function("__init__", value)]  # `start` makes it.
+    # `start` makes a Position, and an exception takes any arguments.
+    constructor = [] if name in ("Position", "Unavailable") else [_function("__init__", value)]
     return _class(name, [*constructor, *fields, *_methods(value, names)])
 
 

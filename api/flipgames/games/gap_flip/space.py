@@ -32,8 +32,10 @@ class Space:
         np.bitwise_or.at(self._lines, np.r_[ys, 16 + xs], (1 << np.r_[xs, ys]).astype(np.uint16))
         self._shifts = shifts(side).ravel()
         self._type: Any = np.uint32 if tokens <= 4 else np.uint64
-        self._bytes = np.arange(tokens, dtype=self._type)[::-1, None] * 8
-        self._units = np.array([1, 16], self._type)[:, None, None] << self._bytes
+        self._bytes: Layer = np.arange(tokens, dtype=self._type)[::-1, None] * 8
+        self._units: Layer = np.left_shift(
+            np.array([1, 16], self._type)[:, None, None], self._bytes
+        )
 
     def layer_of(self, cells: Cells) -> Layer:
         places = bytes(y << 4 | x for x, y in map(x_and_y, cells))
