@@ -12,7 +12,7 @@ from flipgames.client import AsyncClient, Client
 
 NAMES = {
     "flipgames": "__version__",
-    "flipgames.agents": "Unavailable read_reply",
+    "flipgames.agents": "Unavailable read_reply reward",
     "flipgames.client": "ApiError AsyncClient Client",
     "flipgames.gym": "GapFlipEnv GravityFlipEnv",
     "flipgames.puzzle": "Cell Level Puzzle SeededRandom State Status",

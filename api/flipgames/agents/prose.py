@@ -20,13 +20,14 @@ RETRACTION = _words(
     r"\b(wait|actually|oops|correction|second thought|scratch that|never ?mind|my mistake)\b"
     r"|\bno[,.!]"
 )
+REASON = re.compile(r"[.!;](?: |$)| \((?!or)| [-—] |,? (?:because|since|as|which|to|so)\b")
 _SENTENCE_END = _words(r"[.!?](?: |$)|\n")
 _CLAUSE_BREAK = _words(r"[,;:(—]| - |\b(?:but|so|thus|therefore|hence|just|simply)\b")
-_NEGATION = _words(
+NEGATION = _words(
     r"n't\b|\b(not|no|never|cannot|neither|nor|avoid\w*|without|except|instead of|rather than"
     r"|illegal|invalid|bad|wrong|worst|skip|rule[sd]? out|ruling out|previous|last)\b"
 )
-_HARM = _words(
+HARM = _words(
     r"n't\b|\b(not|no|nothing|cannot|illegal|invalid|bad|wrong|worse|useless|pointless|mistake|trap"
     r"|blocked|fails?|wastes?|collides?|collision|crash\w*|hits?|deadlocks?|ruled out)\b"
 )
@@ -76,7 +77,7 @@ def _sentence_around(text: str, mention: Mention) -> tuple[str, str]:
 def is_ruled_out(text: str, mention: Mention) -> bool:
     before, after = _sentence_around(text, mention)
     verdict = re.split(r"[,;(]| (?:to|because|since|as|so|without|but|and)\b", after)[0]
-    return bool(_NEGATION.search(_CLAUSE_BREAK.split(before)[-1]) or _HARM.search(verdict))
+    return bool(NEGATION.search(_CLAUSE_BREAK.split(before)[-1]) or HARM.search(verdict))
 
 
 def _is_chosen(text: str, mention: Mention) -> bool:
@@ -85,7 +86,7 @@ def _is_chosen(text: str, mention: Mention) -> bool:
         return False
     if _PRAISE.match(after):
         return not _CLAUSE_BREAK.split(before)[-1].strip() and " but " not in after
-    if not _ENDING.match(after) or (re.match(",? which", after) and _HARM.search(after)):
+    if not _ENDING.match(after) or (re.match(",? which", after) and HARM.search(after)):
         return False
     if _INTENT.search(before):
         return True
@@ -93,7 +94,7 @@ def _is_chosen(text: str, mention: Mention) -> bool:
     # A negation reaches past commas, as in "Do not, on any account, advance". Only a joining word,
     # such as "so" or "but", ends it.
     lead = before[: len(before) - len(clause)]
-    return bool(_ORDER.fullmatch(clause)) and (lead[-1:].isalpha() or not _NEGATION.search(lead))
+    return bool(_ORDER.fullmatch(clause)) and (lead[-1:].isalpha() or not NEGATION.search(lead))
 
 
 def chosen_in(game: AnyGame, text: str) -> str | None:
@@ -121,4 +122,4 @@ def chosen_in(game: AnyGame, text: str) -> str | None:
 def _follows_a_warning(text: str, mention: Mention) -> bool:
     """Whether the line above is a negative heading, such as "Moves to avoid:"."""
     lines = text[: mention.start].split("\n")
-    return len(lines) > 1 and lines[-2][-1] not in ".!" and bool(_NEGATION.search(lines[-2]))
+    return len(lines) > 1 and lines[-2][-1] not in ".!" and bool(NEGATION.search(lines[-2]))

@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from flipgames.agents.prose import RETRACTION, chosen_in, is_ruled_out, mentions_in
+from flipgames.agents.prose import REASON, RETRACTION, chosen_in, is_ruled_out, mentions_in
 from flipgames.agents.text import NOUN, plain, without_reasoning
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import AnyGame
@@ -30,7 +30,6 @@ _LABEL = re.compile(
     rf"{NOUN}(?: ?(?::|=|->|→)| is\b:?| will be\b)\s*(?P<answer>.*)",
     re.IGNORECASE | re.MULTILINE,
 )
-_REASON = re.compile(r"[.!;](?: |$)| \((?!or)| [-—] |,? (?:because|since|as|which|to|so)\b")
 _ACTION_FIELDS = ("action", "move", "answer", "final_answer")
 
 
@@ -77,7 +76,7 @@ def _answer(game: AnyGame, line: str) -> str | None:
     mentions = mentions_in(game, line)
     if not mentions or is_question:
         return None
-    reason = _REASON.search(line, mentions[0].end)
+    reason = REASON.search(line, mentions[0].end)
     line = line[: reason.start()] if reason else line
     named = {one.action for one in mentions if one.end <= len(line) and not is_ruled_out(line, one)}
     is_open = re.search(r"\b(or|maybe|perhaps)\b|/", line, re.IGNORECASE)

@@ -1,0 +1,107 @@
+import random
+
+import pytest
+
+from flipgames.agents import reward
+
+ROOM = {"start": ["A...", "....", "...."], "goal": ["....", "....", "...A"]}
+TASK = {"game": "gap-flip", "level": ROOM, "par": 2}
+CORRIDOR = {"game": "gravity-flip", "level": {"obstacles": ["ceiling", "floor", "floor"]}, "par": 3}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Plan: A h, A v",
+        "A h, A v",
+        "A h\nA v",
+        "a h; a v.",
+        "A h -> A v",
+        "A h → A v",
+        '["A h", "A v"]',
+        '```json\n{"plan": [\n  "A h",\n  "A v"\n]}\n```',
+        "**Plan:** `A h`, `A v`",
+        "\\boxed{A h, A v}",
+        "<answer>A h, A v</answer>",
+        "## Plan\n1. A h\n2. A v",
+        "Plan: 1. A h 2. A v",
+        "Plan: A h,\nA v",
+        "Plan:\n- Flip A horizontally (to the right edge)\n- Flip A vertically\nThat solves it.",
+        "Step 1: A h - this flips A horizontally\nStep 2: A v: it lands on the goal",
+        "First flip A horizontally, then flip A vertically.",
+        "Here is the plan: A h, A v",
+        "The solution is A h, then A v.",
+        "Plan: A h, A v. That puts it on its goal.",
+        "Plan: A h, A v, finish",
+        "A v alone is not enough, and nor is A h.\n\nPlan: A h, A v",
+        "My plan is to try A h and see.\nIt lands at (3, 0).\nPlan: A h, A v",
+        "<think>Plan: A v</think>Plan: A h, A v",
+        "Plan: A h\nWait, it must go down too.\nPlan: A h, A v",
+        "Plan: A h\nThat doesn't reach the goal.\nPlan: A h, A v",
+        "Plan 1: A h\nPlan 2: A h, A v\nFinal plan: A h, A v",
+        "Plan: A h, A v\nPlan: A h, A v",
+        [{"role": "assistant", "content": "Plan: A h, A v"}],
+    ],
+)
+def test_a_shortest_plan_gives_one(reply):
+    assert reward(TASK, reply) == 1
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Plan: A h",
+        "Plan: A h, A v, A v",
+        "Plan: A h, Z q, A v",
+        "Plan: A h, A v, Z q",
+        "Plan: A h, vertical",
+        "1. A h\n2. Jump\n3. A v",
+        "Plan: A h, A v\nPlan: A v, A h",
+        "Plan A: A h, A v\nPlan B: A v, A h",
+        "Final plan: A h, A v\nFinal plan: A v, A h",
+        "Plan: A h, A v or A v, A h",
+        "Plan: A h, A v, or the plan: A v, A h",
+        "Plan: A h, A v. Plan: A v, A h",
+        "Plan: A h, A v\nOr A v, A h.",
+        "Plan: A h, A v\nA v, A h",
+        "A h, A v\nor\nA v, A h",
+        "A h, A v\nA v, A h",
+        "1. A h\n2. A v\n1. A v\n2. A h",
+        "1. A h, A v\n2. A v, A h",
+        "Option 1:\nA h, A v\nOption 2:\nA v, A h",
+        "Plan: A h, A v\nWait, that is wrong.",
+        "Plan: A h, A v?",
+        "Don't play A h, A v",
+        "Avoid this:\nA h, A v",
+        "A wrong plan: A h, A v",
+        "<think>Plan: A h, A v",
+        "Plan: <action>, <action>",
+        "",
+        None,
+        [],
+        [{"content": None}],
+        7,
+    ],
+)
+def test_anything_else_gives_nothing(reply):
+    assert reward(TASK, reply) == 0
+
+
+def test_every_action_counts_even_one_that_changes_nothing():
+    assert reward(TASK, "Plan: A h, undo, A h, A v") == 2 / 4
+    assert reward(TASK, "Plan: B h, A h, A v") == 2 / 3
+
+
+def test_a_corridor():
+    assert reward(CORRIDOR, "Plan: advance, flip-advance, advance") == 1
+    assert reward(CORRIDOR, "Advance, flip and advance, then advance.") == 1
+    assert reward(CORRIDOR, "Plan: flip-advance, advance, flip-advance, advance") == 3 / 4
+    assert reward(CORRIDOR, "Plan: advance, advance, advance") == 0
+
+
+def test_no_reply_raises():
+    words = ["Plan:", "A h", "A v", ",", "\n", "1.", "or", "<think>", "{", '"', "\ud800", "\0", "-"]
+    rng = random.Random(0)
+    replies = [" ".join(rng.choices(words, k=rng.randrange(12))) for _ in range(2000)]
+    rewards = {reward(TASK, reply) for reply in [*replies, *(word * 30_000 for word in words)]}
+    assert min(rewards) == 0 and max(rewards) == 1
