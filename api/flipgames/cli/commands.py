@@ -22,6 +22,7 @@ _COMMANDS = (
     "verify",
     "compare",
     "show",
+    "tasks",
     "mcp",
     "conform",
 )

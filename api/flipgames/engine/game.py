@@ -136,6 +136,10 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
         """A warning, if a level as its file has it may not be read as its author meant."""
         return None
 
+    def likeness(self, level: LevelT, /) -> Hashable:
+        """The same for twins: levels that are one puzzle, whatever their names."""
+        return level.model_dump_json(exclude={"name", "par"})
+
     def build_level(self, level: LevelT, /) -> BuiltLevelT:
         """The level in the form that the reducer uses."""
 

@@ -8,6 +8,7 @@ from re import Match, Pattern
 from typing import Any, NamedTuple
 
 PROMPT_VERSION = 1
+PLAN_PROMPT_VERSION = 1
 
 
 class Phrase(NamedTuple):
@@ -47,6 +48,18 @@ def write_prompt(
     )
     position = describe_position(wording, state, legal_actions)
     return f"flipgames prompt {PROMPT_VERSION}\n\n{wording.rules}\n{position}\n\n{request}\n"
+
+
+def write_plan_prompt(
+    wording: Wording, state: Mapping[str, object], legal_actions: Sequence[str]
+) -> str:
+    return (
+        f"flipgames plan prompt {PLAN_PROMPT_VERSION}\n\n{wording.rules}\n"
+        f"{wording.position(state)}\n\nLegal first actions: {', '.join(legal_actions)}\n\n"
+        "Give a whole plan that clears this level. You will not see the position again. "
+        "You may reason first. End your reply with one line of this form:\n"
+        "Plan: <first action>, <second action>, ...\n"
+    )
 
 
 def retry_note(reply_was_empty: bool) -> str:

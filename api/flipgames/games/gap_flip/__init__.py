@@ -7,7 +7,7 @@ from flipgames.engine.game import Game, GameModels
 from flipgames.engine.search import Analysis, Budget, Guidance
 from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view, wording
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
-from flipgames.games.gap_flip.level import GapFlipLevel, doubt_about
+from flipgames.games.gap_flip.level import GapFlipLevel, doubt_about, likeness
 
 if TYPE_CHECKING:
     from flipgames.engine.encoding import Encoding
@@ -60,6 +60,9 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
 
     def doubt_about(self, written: Mapping[str, object]) -> str | None:
         return doubt_about(written)
+
+    def likeness(self, level: GapFlipLevel) -> str:
+        return likeness(level)
 
     def stated_par(self, level: GapFlipLevel) -> int | None:
         return level.par

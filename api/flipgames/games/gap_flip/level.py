@@ -87,3 +87,19 @@ def doubt_about(written: Mapping[str, object]) -> str | None:
         if len({len(row) - len(row.lstrip()) for row in texts}) > 1:
             return "Its rows have unequal indents, which are dropped. Use # to shape a room."
     return None
+
+
+def likeness(level: GapFlipLevel) -> str:
+    """The same for a room however it is turned, mirrored or lettered."""
+    pictures, forms = (level.start, level.goal), []
+    for turn in range(8):
+        pictures = _turned(pictures[0], turn), _turned(pictures[1], turn)
+        form = "/".join([*pictures[0], *pictures[1]])
+        letters = "".join(dict.fromkeys(filter(str.isalpha, form)))
+        forms.append(form.translate(str.maketrans(letters, LETTERS[: len(letters)])))
+    return min(forms)
+
+
+def _turned(picture: list[str], turn: int) -> list[str]:
+    """Swapping the axes and reversing the rows, by turns, goes through all eight ways."""
+    return picture[::-1] if turn % 2 else ["".join(column) for column in zip(*picture, strict=True)]
