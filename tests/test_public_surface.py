@@ -15,6 +15,7 @@ NAMES = {
     "flipgames.agents": "Unavailable read_reply reward",
     "flipgames.client": "ApiError AsyncClient Client",
     "flipgames.gym": "GapFlipEnv GravityFlipEnv",
+    "flipgames.inspect_tasks": "plan play",
     "flipgames.puzzle": "Cell Level Puzzle SeededRandom State Status",
     "flipgames.server": "Settings create_app",
     "flipgames.sim": "Position start",

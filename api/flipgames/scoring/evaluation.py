@@ -70,7 +70,7 @@ async def _play(
         preparing = pool.submit(_prepare, plan.maker(puzzle), "optimal" in bots)
         start, solution = await asyncio.wrap_future(preparing)
         for bot in bots:
-            judge = Judge(plan, puzzle, start)
+            judge = Judge(plan.rules, plan.max_moves, puzzle, start)
             if bot in team:
                 episode = await play_episode(team[bot], judge, plan)
             else:

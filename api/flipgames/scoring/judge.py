@@ -10,7 +10,7 @@ from flipgames.engine.game import CLEARED, AnyGame, Difficulty, Run
 from flipgames.engine.review import progress
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.engine.tally import start_tally
-from flipgames.scoring.plan import Plan, Puzzle
+from flipgames.scoring.plan import Puzzle
 from flipgames.service import views
 
 EpisodeResult = Literal["solved", "lost", "out_of_moves", "timeout", "error"]
@@ -59,11 +59,11 @@ class Episode(Output):
 
 
 class Judge:
-    def __init__(self, plan: Plan, puzzle: Puzzle, start: Run) -> None:
-        self.game, self.puzzle, self.run = plan.rules, puzzle, start
+    def __init__(self, game: AnyGame, max_moves: int, puzzle: Puzzle, start: Run) -> None:
+        self.game, self.puzzle, self.run = game, puzzle, start
         self.actions: list[str | None] = []
         self._version = 0
-        self._tally = start_tally(self.game, start.pack, plan.max_moves, now=0)
+        self._tally = start_tally(self.game, start.pack, max_moves, now=0)
 
     @property
     def session(self) -> SessionDict:

@@ -27,7 +27,7 @@ def faults_of(plan: Plan, episodes: Sequence[Episode]) -> Iterator[str]:
 
 
 def _faults_in(episode: Episode, plan: Plan, puzzle: Puzzle, start: Run) -> Iterator[str]:
-    judge = Judge(plan, puzzle, start)
+    judge = Judge(plan.rules, plan.max_moves, puzzle, start)
     for action in episode.actions:
         if judge.result:
             yield f"it has actions after its end, at move {len(judge.actions)}"

@@ -1,0 +1,100 @@
+"""Playing move by move in Inspect, with the prompts, the retries and the judge of `eval`."""
+
+from base64 import b64encode
+
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ChatMessageUser, ContentImage, ContentText, get_model
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+
+from flipgames.drawing.pixels import draw_png
+from flipgames.engine.levels import make_pack
+from flipgames.engine.prompts import write_prompt
+from flipgames.files.installed import game_named
+from flipgames.scoring.episodes import read_answer
+from flipgames.scoring.judge import Judge
+from flipgames.scoring.plan import LevelMaker, Puzzle
+from flipgames.scoring.processes import Reply
+from flipgames.service import views
+
+CUT_OFF = ("max_tokens", "model_length")
+
+
+def sample_of(maker: LevelMaker, max_moves: int) -> Sample:
+    game, level = maker.game, maker.level()
+    start = game.start(make_pack(game, [level]))
+    if (par := game.par(start.pack.levels[0])) is None:
+        advice = "`flipgames levels check --write` gives it one"
+        raise ValueError(f"Level {maker.puzzle.level} has no par to score against; {advice}.")
+    written = level.model_dump(mode="json", exclude_none=True)
+    about = {"game": game.id, "level": written, "par": par, "max_moves": max_moves}
+    return Sample(views.prompt(game, start), id=f"{game.id}-{maker.puzzle.label}", metadata=about)
+
+
+def _judge(state: TaskState) -> Judge:
+    """The sample's episode so far. It is made from the log alone, so a log can be scored again."""
+    game = game_named(state.metadata["game"])
+    level = game.models.level.model_validate(state.metadata["level"])
+    start = game.start(make_pack(game, [level]))
+    judge = Judge(game, state.metadata["max_moves"], Puzzle(1), start)
+    for action in state.store.get("actions", list[str | None]()):
+        judge.play(action)
+    return judge
+
+
+@solver
+def move_by_move(retries: int, image: bool) -> Solver:
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        judge = _judge(state)
+        state.messages.clear()
+        while not judge.result:
+            judge.play(await _choose(state, judge, retries, image))
+            state.store.set("actions", [*judge.actions])
+        return state
+
+    return solve
+
+
+async def _choose(state: TaskState, judge: Judge, retries: int, image: bool) -> str | None:
+    feedback = None
+    for _ in range(1 + retries):
+        # The log keeps every message, but the model sees only the latest, as it does in `eval`.
+        question = _question(judge, feedback, image)
+        state.output = output = await get_model().generate([question])
+        state.messages.extend([question, *(choice.message for choice in output.choices[:1])])
+        is_cut_off = bool(output.choices) and output.stop_reason in CUT_OFF
+        action, feedback = read_answer(
+            judge.game, Reply(output.completion, {"cut_off": is_cut_off})
+        )
+        if action:
+            return action
+    return None
+
+
+def _question(judge: Judge, feedback: str | None, image: bool) -> ChatMessageUser:
+    game, run, wording = judge.game, judge.run, judge.game.wording
+    if image:
+        wording = wording._replace(position=lambda _: "The picture shows the position.")
+    prompt = write_prompt(wording, game.describe(run).state, game.legal_actions(run))
+    text = f"{prompt}\n{feedback}\n" if feedback else prompt
+    if not image:
+        return ChatMessageUser(content=text)
+    # The heading has the par and the level's name, which the prompt keeps from a model.
+    png = draw_png(game.board_picture(run)._replace(heading=""))
+    picture = ContentImage(image=f"data:image/png;base64,{b64encode(png).decode()}")
+    return ChatMessageUser(content=[picture, ContentText(text=text)])
+
+
+@scorer(metrics=[mean(), stderr()])
+def episode_score() -> Scorer:
+    async def score(state: TaskState, target: Target) -> Score:
+        judge = _judge(state)
+        # An episode is unfinished only if one of Inspect's own limits stopped it.
+        episode = judge.episode(str(state.model), judge.result or "timeout")
+        return Score(
+            value=episode.score or 0.0,
+            answer=", ".join(action or "?" for action in episode.actions),
+            metadata=episode.model_dump(include={"result", "moves", "par"}),
+        )
+
+    return score
