@@ -119,7 +119,7 @@ def _saves(trial: _Trial) -> None:
 def _shows(trial: _Trial) -> None:
     game = trial.game
     # A built-in game's campaign may have levels that are too large for its default encoding.
-    encoding = None if game.is_built_in else game.encoding()
+    encoding = None if game.is_built_in else game.encoding({})
     for run, action in trial.walk():
         turn = turns.act(action, game, run)
         answer = decode(encode(turn.answer(views.session(game, "id", turn.run, 0))))

@@ -1,6 +1,6 @@
 """A game as numbers, for reinforcement learning. Only Gymnasium's environments import this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -42,3 +42,11 @@ class Encoding(NamedTuple):
     """It is given the published state. One that does not fit the shape is a ValueError."""
     boards: Callable[[int], Boards] | None = None
     """Makes that many boards, if the game has a faster way than stepping each by itself."""
+    sizes: tuple[str, ...] = ()
+    """The options that make room for larger levels."""
+
+
+def size_in(options: Mapping[str, int], name: str, default: int, most: int) -> int:
+    if not 1 <= (size := options.get(name, default)) <= most:
+        raise ValueError(f"{name} must be from 1 to {most}")
+    return size

@@ -202,7 +202,8 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     ) -> LevelT:
         """A level with exactly these figures, or else the refusal `no_such_level`."""
 
-    def encoding(self) -> "Encoding | None": ...
+    def encoding(self, options: Mapping[str, int], /) -> "Encoding | None":
+        """`options` may have its own `sizes`, and the figures of the levels that it must hold."""
 
 
 GameOutcome = NewType("GameOutcome", str)

@@ -9,9 +9,9 @@ from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES, Difficulty, Level, Run
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.search import DEFAULT_BUDGET
-from flipgames.files.arguments import LevelsOrFile, levels_in
+from flipgames.files.arguments import LevelsOrFile, levels_in, naming_the_cause
 from flipgames.files.installed import game_named
-from flipgames.gym.tasks import Task
+from flipgames.gym.tasks import Task, is_integer
 
 _SEEDS = 2**53
 NO_SOLUTION = -1
@@ -32,13 +32,15 @@ class Levels:
             raise ValueError(f"difficulty must be one of {', '.join(DIFFICULTIES)}")
         if pool is not None and levels is not None:
             raise ValueError("Give either levels or pool")
-        if pool is not None and not (_is_integer(pool) and pool >= 1):
+        if task.figures and levels is not None:
+            raise ValueError("Give either levels or the generator's figures")
+        if pool is not None and not (is_integer(pool) and pool >= 1):
             raise ValueError("pool must be a whole number of levels, from 1")
         if levels is None and not task.game.has_generator:
             if pool is not None:
                 raise ValueError(f"{task.game.title} has no generator, so it has no pool")
             levels = task.game.campaign
-        self._game_id = task.game.id
+        self._game_id, self._figures = task.game.id, (*(task.figures or {}).items(),)
         self._difficulty = cast(Difficulty, tidy_word(difficulty))
         self._own = [] if levels is None else _own_starts(task, levels)
         self.is_fixed = levels is not None or pool is not None
@@ -49,7 +51,8 @@ class Levels:
     def start(self, number: int) -> Start:
         if self._own:
             return self._own[number]
-        return (_pooled if self.is_fixed else _generated)(self._game_id, self._difficulty, number)
+        make = _pooled if self.is_fixed else _generated
+        return make(self._game_id, self._difficulty, self._figures, number)
 
     def asked_for(self, seed: int | None, options: Mapping[str, Any]) -> int | None:
         """The number of the level that `reset` asks for, or None for a random one."""
@@ -59,20 +62,18 @@ class Levels:
             return None if self.is_fixed else seed
         if not self.is_fixed:
             raise ValueError("The option 'level' needs levels= or pool=; otherwise give a seed")
-        if not (_is_integer(level) and 0 <= level < self.count):
+        if not (is_integer(level) and 0 <= level < self.count):
             raise ValueError(f"The option 'level' must be from 0 to {self.count - 1}")
         return operator.index(level)
-
-
-def _is_integer(value: object) -> bool:
-    return hasattr(value, "__index__") and not isinstance(value, bool)
 
 
 def _own_starts(task: Task, levels: LevelsOrFile) -> list[Start]:
     starts = []
     for number, level in enumerate(levels_in(task.game, levels)):
         try:
-            task.observe(task.game.start(make_pack(task.game, [level])))
+            task.encoding.observe(
+                task.game.describe(task.game.start(make_pack(task.game, [level]))).state
+            )
         except ValueError as cause:
             raise ValueError(f"Level {number} is too large: {cause}") from None
         starts.append(_start(task.game.id, level))
@@ -82,13 +83,16 @@ def _own_starts(task: Task, levels: LevelsOrFile) -> list[Start]:
 def _start(game_id: str, level: Level) -> Start:
     game = game_named(game_id)
     run = game.start(make_pack(game, [level]))
-    # Any room that fits the observation can be searched to its end within this budget.
     par = game.par(run.pack.levels[0]) or len(game.solve(run, DEFAULT_BUDGET).actions)
     return Start(run, par or NO_SOLUTION)
 
 
-def _generated(game_id: str, difficulty: Difficulty, seed: int) -> Start:
-    return _start(game_id, generate_levels(game_named(game_id), seed, difficulty, 1)[0])
+def _generated(
+    game_id: str, difficulty: Difficulty, figures: tuple[tuple[str, int], ...], seed: int
+) -> Start:
+    with naming_the_cause():
+        [level] = generate_levels(game_named(game_id), seed, difficulty, 1, dict(figures) or None)
+    return _start(game_id, level)
 
 
 # All of a process's environments share this, so each level of a pool is made once.

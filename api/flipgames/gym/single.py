@@ -27,8 +27,9 @@ class PuzzleEnv(gymnasium.Env[Observations, int]):
         *,
         levels: LevelsOrFile | None = None,
         pool: int | None = None,
+        **options: int | None,
     ) -> None:
-        self._task = Task.of(self._game_id)
+        self._task = Task.of(self._game_id, options)
         self._levels = Levels(self._task, difficulty, levels, pool)
         self.render_mode = check_render_mode(render_mode)
         self.action_space = spaces.Discrete(len(self._task.actions))  # type: ignore[assignment]

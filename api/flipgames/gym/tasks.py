@@ -1,5 +1,7 @@
 """A game as a learning task: its encoding, its rewards and its frames."""
 
+import operator
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from flipgames.drawing.pixels import draw_image
 from flipgames.engine.encoding import Encoding, Masks, Observations
 from flipgames.engine.game import AnyGame, Run
+from flipgames.files.arguments import generate_request
 from flipgames.files.installed import game_named
 
 WIN, LOSS, STEP = 1.0, -1.0, -0.01
@@ -16,20 +19,39 @@ RENDER_MODES = ["ansi", "rgb_array"]
 class Task(NamedTuple):
     game: AnyGame
     encoding: Encoding
+    figures: dict[str, int] | None
+    """For generator 2."""
 
     @staticmethod
-    def of(game_id: str) -> "Task":
+    def of(game_id: str, given: Mapping[str, int | None]) -> "Task":
         game = game_named(game_id)
-        if not (encoding := game.encoding()):
+        if not (usual := game.encoding({})):
             raise ValueError(f"{game.title} has no encode method, which Gymnasium needs")
-        return Task(game, encoding)
+        options: dict[str, int] = {}
+        for name, value in given.items():
+            if name not in (*usual.sizes, *game.figures):
+                raise TypeError(f"{game.title} takes no argument {name!r}")
+            if value is not None and not is_integer(value):
+                raise ValueError(f"{name} must be a whole number")
+            options |= {} if value is None else {name: operator.index(value)}
+        # By itself, a size that is also a figure only makes room, and the levels stay the same.
+        figures = {name: options[name] for name in game.figures if name in options}
+        figures = figures if options.keys() - usual.sizes else {}
+        generate_request(0, None, figures)
+        return Task(game, game.encoding(options) or usual, figures or None)
 
     @property
     def actions(self) -> tuple[str, ...]:
         return self.encoding.actions
 
     def observe(self, run: Run) -> Observations:
-        return self.encoding.observe(self.game.describe(run).state)
+        return self.encode(self.game.describe(run).state)
+
+    def encode(self, state: Mapping[str, object]) -> Observations:
+        try:
+            return self.encoding.observe(state)
+        except ValueError as cause:
+            raise ValueError(f"The level does not fit: {cause}") from None
 
     def action_mask(self, run: Run) -> Masks:
         legal = self.game.legal_actions(run)
@@ -46,3 +68,7 @@ def check_render_mode(mode: str | None) -> str | None:
     if mode not in (None, *RENDER_MODES):
         raise ValueError("render_mode must be None, 'ansi' or 'rgb_array'")
     return mode
+
+
+def is_integer(value: object) -> bool:
+    return hasattr(value, "__index__") and not isinstance(value, bool)

@@ -60,8 +60,9 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
         levels: LevelsOrFile | None = None,
         pool: int | None = None,
         max_episode_steps: int | None = None,
+        **options: int | None,
     ) -> None:
-        task = self._task = Task.of(self._game_id)
+        task = self._task = Task.of(self._game_id, options)
         assert task.encoding.boards
         self.num_envs = num_envs
         self.render_mode = check_render_mode(render_mode)

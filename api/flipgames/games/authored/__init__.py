@@ -1,7 +1,7 @@
 """A whole `Game` from the few methods of a `Puzzle`."""
 
 import inspect
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -154,7 +154,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
     def generate_to(self, *_: object) -> Level:
         raise NotImplementedError  # It takes no figures, so nothing asks.
 
-    def encoding(self) -> "Encoding | None":
+    def encoding(self, options: Mapping[str, int]) -> "Encoding | None":
         from flipgames.games.authored.encoding import encoding  # NumPy is slow to import.
 
         return encoding(self._puzzle) if overrides(self._puzzle, "encode") else None

@@ -80,7 +80,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
 
         return analyse(start.room, budget)
 
-    def encoding(self) -> "Encoding":
+    def encoding(self, options: Mapping[str, int]) -> "Encoding":
         from flipgames.games.gap_flip.encoding import encoding  # NumPy is slow to import.
 
-        return encoding()
+        return encoding(options)

@@ -1,33 +1,47 @@
 """Rooms as planes of [y, x]: the floor, then each token, then each token's goal."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
 
-from flipgames.engine.encoding import Boards, Encoding, Masks, Numbers, Observations, Stepped
+from flipgames.engine.encoding import (
+    Boards,
+    Encoding,
+    Masks,
+    Numbers,
+    Observations,
+    Stepped,
+    size_in,
+)
 from flipgames.games.gap_flip.dicts import StateDict
-from flipgames.games.gap_flip.level import LETTERS
+from flipgames.games.gap_flip.level import LETTERS, MAX_SIDE
 from flipgames.games.gap_flip.lines import shifts
 
 _OUTCOMES = np.array(["equal_gaps", "flipped", "solved", "unknown_token"], object)
 
 
-def encoding(side: int = 7, tokens: int = 3) -> Encoding:
+def encoding(options: Mapping[str, int]) -> Encoding:
+    needed = max(7, options.get("width", 0), options.get("height", 0))
+    side = size_in(options, "side", needed, MAX_SIDE)
+    tokens = size_in(options, "tokens", 3, len(LETTERS))
     actions = tuple(f"{letter} {axis}" for letter in LETTERS[:tokens] for axis in "hv")
     observe, boards = partial(_observe, side, tokens), partial(_Rooms, side, tokens)
-    return Encoding(actions, (1 + 2 * tokens, side, side), np.int8, observe, boards)
+    return Encoding(
+        actions, (1 + 2 * tokens, side, side), np.int8, observe, boards, ("side", "tokens")
+    )
 
 
 def _observe(side: int, tokens: int, state: StateDict) -> Observations:
     width, height = state["width"], state["height"]
     if max(width, height) > side:
-        limit = f"{side} by {side}"
+        limit = f"{side} by {side}; give side={max(width, height)}"
         raise ValueError(f"it is {width} by {height} cells, and the observation holds {limit}")
     planes = np.zeros((1 + 2 * tokens, side, side), np.int8)
     planes[0, :height, :width] = [[cell == "." for cell in row] for row in state["grid"]]
     for token in state["tokens"]:
         if (index := LETTERS.index(token["id"])) >= tokens:
-            limit = f"A to {LETTERS[tokens - 1]}"
+            limit = f"A to {LETTERS[tokens - 1]}; give tokens={index + 1} or more"
             raise ValueError(f"it has token {token['id']}, and the observation holds {limit}")
         planes[1 + index, token["position"]["y"], token["position"]["x"]] = 1
         planes[1 + tokens + index, token["goal"]["y"], token["goal"]["x"]] = 1

@@ -1,5 +1,6 @@
 """Gravity Flip: cross a corridor on its floor or its ceiling."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from flipgames.engine.game import Game, GameModels
@@ -65,7 +66,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
     def par(self, level: rules.Corridor) -> int:
         return len(level.obstacles)
 
-    def encoding(self) -> "Encoding":
+    def encoding(self, options: Mapping[str, int]) -> "Encoding":
         from flipgames.games.gravity_flip.encoding import encoding  # NumPy is slow to import.
 
-        return encoding()
+        return encoding(options)

@@ -4,33 +4,45 @@ A step depends only on the next column. So many boards are stepped by looking th
 small table, which the reducer fills in.
 """
 
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipgames.engine.encoding import Boards, Encoding, Masks, Numbers, Observations, Stepped
+from flipgames.engine.encoding import (
+    Boards,
+    Encoding,
+    Masks,
+    Numbers,
+    Observations,
+    Stepped,
+    size_in,
+)
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.games.gravity_flip import rules
 from flipgames.games.gravity_flip.dicts import StateDict
-from flipgames.games.gravity_flip.models import Side
+from flipgames.games.gravity_flip.models import MAX_OBSTACLES, Side
 
 _SIDES: tuple[Side, Side] = ("ceiling", "floor")
-_COLUMNS = 49
-_SHAPE = (3, 2, _COLUMNS)
 
 
-def encoding() -> Encoding:
-    return Encoding(rules.ACTIONS, _SHAPE, np.int8, _observe, _Corridors)
+def encoding(options: Mapping[str, int]) -> Encoding:
+    columns = size_in(
+        options, "columns", max(49, options.get("obstacles", 0) + 1), MAX_OBSTACLES + 1
+    )
+    observe, boards = partial(_observe, columns), partial(_Corridors, columns)
+    return Encoding(rules.ACTIONS, (3, 2, columns), np.int8, observe, boards, ("columns",))
 
 
-def _observe(state: StateDict) -> Observations:
-    if state["column_count"] > _COLUMNS:
+def _observe(columns: int, state: StateDict) -> Observations:
+    if state["column_count"] > columns:
         obstacles = state["column_count"] - 1
-        raise ValueError(f"it has {obstacles} obstacles, and the observation holds {_COLUMNS - 1}")
-    planes = np.zeros(_SHAPE, np.int8)
+        limit = f"{columns - 1}; give columns={obstacles + 1}"
+        raise ValueError(f"it has {obstacles} obstacles, and the observation holds {limit}")
+    planes = np.zeros((3, 2, columns), np.int8)
     for column, side in enumerate(state["corridor"][1:], start=1):
         planes[0, _SIDES.index(side), column] = 1
     planes[1, _SIDES.index(state["side"]), state["column"] - 1] = 1
@@ -89,8 +101,8 @@ def _run_facing(side: Side, obstacle: Side, failure: int, is_last: bool) -> rule
 
 
 class _Corridors(Boards):
-    def __init__(self, count: int) -> None:
-        self.planes = np.zeros((count, *_SHAPE), np.int8)
+    def __init__(self, columns: int, count: int) -> None:
+        self.planes = np.zeros((count, 3, 2, columns), np.int8)
         self._all = np.arange(count)
         self._side, self._column, self._last, self._failure = np.zeros((4, count), np.intp)
         self._is_over = np.zeros(count, bool)

@@ -9,6 +9,8 @@ from flipgames.contract.answers import Session
 from flipgames.engine.fields import Output, pattern_in_any_case, tidy_word
 from flipgames.engine.game import Level
 
+MAX_OBSTACLES = 200
+
 Side = Literal["floor", "ceiling"]
 Gravity = Literal["down", "up"]
 Status = Literal["playing", "deadlocked", "completed"]
@@ -48,7 +50,9 @@ _Obstacle = Annotated[
 class GravityFlipLevel(Level):
     """A corridor. Clearing it scores 200."""
 
-    obstacles: Annotated[list[_Obstacle], Field(min_length=1, max_length=200, fail_fast=True)]
+    obstacles: Annotated[
+        list[_Obstacle], Field(min_length=1, max_length=MAX_OBSTACLES, fail_fast=True)
+    ]
     """The side that is blocked in each column, from column 2 on."""
 
 

@@ -1,0 +1,80 @@
+import random
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import data_equivalence
+
+import flipgames.gym  # noqa: F401
+from flipgames import sim
+
+GRAVITY, GAP = "flipgames/GravityFlip-v1", "flipgames/GapFlip-v1"
+
+
+def largest_room(seed):
+    rng = random.Random(seed)
+    floor = rng.choices("#.", [1, 5], k=256)
+
+    def picture():
+        cells = floor.copy()
+        free = [at for at, cell in enumerate(floor) if cell == "."]
+        for letter, at in zip("ABCDEFGH", rng.sample(free, 8), strict=True):
+            cells[at] = letter
+        return ["".join(cells[at : at + 16]) for at in range(0, 256, 16)]
+
+    return {"start": picture(), "goal": picture(), "par": 9}
+
+
+def assert_vectors_agree(name, **options):
+    native, plain = (
+        gymnasium.make_vec(name, 3, vectorization_mode=mode, max_episode_steps=15, **options)
+        for mode in ("vector_entry_point", "sync")
+    )
+    assert data_equivalence(native.reset(seed=1), plain.reset(seed=1))
+    native.action_space.seed(0)
+    for _ in range(60):
+        actions = native.action_space.sample()
+        assert data_equivalence(native.step(actions), plain.step(actions))
+    return native
+
+
+def test_the_spaces_can_hold_the_largest_levels():
+    rooms = assert_vectors_agree(GAP, levels=[*map(largest_room, range(3))], side=16, tokens=8)
+    assert (rooms.single_observation_space.shape, rooms.single_action_space.n) == ((17, 16, 16), 16)
+    corridors = assert_vectors_agree(GRAVITY, levels=[{"obstacles": ["floor"] * 200}], columns=201)
+    assert corridors.single_observation_space.shape == (3, 2, 201)
+
+
+def test_larger_spaces_leave_the_levels_as_they_are():
+    usual, _ = gymnasium.make(GAP).reset(seed=4)
+    larger, _ = gymnasium.make(GAP, side=9, tokens=4).reset(seed=4)
+    assert np.array_equal(larger[[0, 1, 2, 3, 5, 6, 7], :7, :7], usual)
+    assert larger.sum() == usual.sum()
+
+
+def test_the_generators_figures_choose_the_levels_and_the_spaces_follow():
+    figures = {"width": 8, "height": 4, "tokens": 4, "par": 5}
+    observation, info = gymnasium.make(GAP, **figures).reset(seed=2)
+    state = sim.start("gap-flip", seed=2, difficulty="easy", **figures).state
+    assert observation.shape == (9, 8, 8) and info["par"] == 5
+    for plane, token in zip(observation[1:5], state.tokens, strict=True):
+        assert plane[token.position.y, token.position.x] == 1
+    assert_vectors_agree(GAP, pool=3, **figures)
+    assert gymnasium.make(GRAVITY, obstacles=60).reset(seed=0)[0][0].sum() == 60
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        (GAP, {"side": 17}, "side must be from 1 to 16"),
+        (GAP, {"tokens": 2.5}, "tokens must be a whole number"),
+        (GAP, {"side": 3}, "does not fit.* give side="),
+        (GAP, {"par": 0}, "par"),
+        (GAP, {"par": 3, "levels": [largest_room(0)]}, "either levels or"),
+        (GAP, {"width": 2, "height": 2, "walls": 3}, "no free cell"),
+        (GRAVITY, {"side": 9}, "takes no argument 'side'"),
+    ],
+)
+def test_a_bad_option_names_its_cause(name, options, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        gymnasium.make(name, **options).reset(seed=0)
