@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
-import flipgames.gym  # noqa: F401
 from flipgames import sim
+from flipgames.client import Client
+from flipgames.gym import action_text, observe
 
 GRAVITY, GAP = "flipgames/GravityFlip-v1", "flipgames/GapFlip-v1"
 
@@ -78,3 +79,28 @@ def test_the_generators_figures_choose_the_levels_and_the_spaces_follow():
 def test_a_bad_option_names_its_cause(name, options, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         gymnasium.make(name, **options).reset(seed=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "sizes"), [(GAP, "gap-flip", {"tokens": 4}), (GRAVITY, "gravity-flip", {})]
+)
+def test_a_session_and_a_position_look_as_the_environment_does(flipgames_url, name, game, sizes):
+    env = gymnasium.make(name, difficulty="medium", **sizes)
+    observation, _ = env.reset(seed=3)
+    env.action_space.seed(0)
+    position = sim.start(game, seed=3)
+    with Client(flipgames_url) as client:
+        served = client.game(game)
+        session = served.create(seed=3)
+        for _ in range(8):
+            for seen in session, session.model_dump(mode="json"), position:
+                assert data_equivalence(observe(seen, **sizes), observation)
+            number = env.action_space.sample()
+            observation, action = env.step(number)[0], action_text(game, number, **sizes)
+            session, position = served.act(session, action).session, position.step(action)[0]
+
+
+@pytest.mark.parametrize("number", [-1, 6, 0.5])
+def test_a_number_that_is_no_action(number):
+    with pytest.raises(ValueError, match="from 0 to 5"):
+        action_text("gap-flip", number)

@@ -14,7 +14,7 @@ NAMES = {
     "flipgames": "__version__",
     "flipgames.agents": "Unavailable read_reply reward",
     "flipgames.client": "ApiError AsyncClient Client",
-    "flipgames.gym": "GapFlipEnv GravityFlipEnv",
+    "flipgames.gym": "GapFlipEnv GravityFlipEnv action_text observe",
     "flipgames.inspect_tasks": "plan play",
     "flipgames.puzzle": "Cell Level Puzzle SeededRandom State Status",
     "flipgames.server": "Settings create_app",

@@ -33,6 +33,11 @@ class Position:
         self._run = run
 
     @property
+    def game(self) -> str:
+        """The game's id."""
+        return self._game.id
+
+    @property
     def status(self) -> Status:
         return self._run.status
 
