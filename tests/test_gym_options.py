@@ -104,3 +104,31 @@ def test_a_session_and_a_position_look_as_the_environment_does(flipgames_url, na
 def test_a_number_that_is_no_action(number):
     with pytest.raises(ValueError, match="from 0 to 5"):
         action_text("gap-flip", number)
+
+
+@pytest.mark.parametrize(("name", "game"), [(GAP, "gap-flip"), (GRAVITY, "gravity-flip")])
+def test_distances_and_optimal_actions_are_the_solvers(name, game):
+    def distance(position):
+        solution = None if position.status == "deadlocked" else position.solution()
+        return -1 if solution is None else len(solution)
+
+    env = gymnasium.make(name, difficulty="medium", distance=True)
+    env.action_space.seed(0)
+    for seed in range(4):
+        (_, info), position, is_over = env.reset(seed=seed), sim.start(game, seed=seed), False
+        for _ in range(12):
+            assert info["distance"] == distance(position)
+            if is_over:
+                break
+            nexts = [position.step(action_text(game, one))[0] for one in range(env.action_space.n)]
+            is_optimal = [distance(one) == distance(position) - 1 for one in nexts]
+            assert list(info["optimal_actions"]) == is_optimal
+            number = env.action_space.sample()
+            (_, _, is_over, _, info), position = env.step(number), nexts[number]
+    assert_vectors_agree(name, pool=4, distance=True)
+
+
+def test_a_room_with_no_solution_has_no_distance():
+    env = gymnasium.make(GAP, levels=[{"start": ["A.."], "goal": [".A."]}], distance=True)
+    _, info = env.reset()
+    assert info["distance"] == -1 and not info["optimal_actions"].any()

@@ -11,10 +11,9 @@ from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.arguments import LevelsOrFile, levels_in, naming_the_cause
 from flipgames.files.installed import game_named
-from flipgames.gym.tasks import Task, is_integer
+from flipgames.gym.tasks import NO_SOLUTION, Task, is_integer
 
 _SEEDS = 2**53
-NO_SOLUTION = -1
 
 
 class Start(NamedTuple):

@@ -27,10 +27,12 @@ class PuzzleEnv(gymnasium.Env[Observations, int]):
         *,
         levels: LevelsOrFile | None = None,
         pool: int | None = None,
+        distance: bool = False,
         **options: int | None,
     ) -> None:
         self._task = Task.of(self._game_id, options)
         self._levels = Levels(self._task, difficulty, levels, pool)
+        self._is_guided = distance
         self.render_mode = check_render_mode(render_mode)
         self.action_space = spaces.Discrete(len(self._task.actions))  # type: ignore[assignment]
         self.observation_space = spaces.Box(
@@ -46,6 +48,7 @@ class PuzzleEnv(gymnasium.Env[Observations, int]):
         if number is None:
             number = int(self.np_random.integers(self._levels.count))
         self._run, par = self._levels.start(number)
+        self._guide = self._task.guide(self._run) if self._is_guided else None
         self._episode = {**dict.fromkeys(self._levels.info_keys, number), "par": par}
         return self._task.observe(self._run), self._info()
 
@@ -66,7 +69,8 @@ class PuzzleEnv(gymnasium.Env[Observations, int]):
         return self._task.render(self._run, self.render_mode)
 
     def _info(self) -> _Info:
-        return {"action_mask": self.action_masks(), **self._episode}
+        advice = self._task.advice(self._guide, self._run) if self._guide else {}
+        return {"action_mask": self.action_masks(), **self._episode, **advice}
 
 
 class GravityFlipEnv(PuzzleEnv):

@@ -1,7 +1,7 @@
 """A game as a learning task: its encoding, its rewards and its frames."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +9,15 @@ import numpy as np
 from flipgames.drawing.pixels import draw_image
 from flipgames.engine.encoding import Encoding, Masks, Observations
 from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.search import DEFAULT_BUDGET, Budget, Guidance
 from flipgames.files.arguments import generate_request
 from flipgames.files.installed import game_named
 
 WIN, LOSS, STEP = 1.0, -1.0, -0.01
+NO_SOLUTION = -1
 RENDER_MODES = ["ansi", "rgb_array"]
+
+Guide = Callable[[Run], Guidance]
 
 
 class Task(NamedTuple):
@@ -56,6 +60,16 @@ class Task(NamedTuple):
     def action_mask(self, run: Run) -> Masks:
         legal = self.game.legal_actions(run)
         return np.array([action in legal for action in self.actions], np.int8)
+
+    def guide(self, start: Run) -> Guide:
+        return self.game.guide(start, Budget(DEFAULT_BUDGET))
+
+    def advice(self, guide: Guide, run: Run) -> dict[str, Any]:
+        distance, best = guide(run)
+        return {
+            "distance": NO_SOLUTION if distance is None else distance,
+            "optimal_actions": np.array([action in best for action in self.actions], np.int8),
+        }
 
     def render(self, run: Run, mode: str | None) -> Any:
         if mode == "rgb_array":

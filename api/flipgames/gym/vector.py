@@ -16,7 +16,7 @@ from flipgames.engine.encoding import Flags, Masks, Numbers, Observations
 from flipgames.engine.game import Difficulty, Run
 from flipgames.files.arguments import LevelsOrFile
 from flipgames.gym.levels import Levels, Start
-from flipgames.gym.tasks import LOSS, RENDER_MODES, STEP, WIN, Task, check_render_mode
+from flipgames.gym.tasks import LOSS, RENDER_MODES, STEP, WIN, Guide, Task, check_render_mode
 
 _Info = dict[str, Any]
 _DRAWN_AHEAD = 64
@@ -60,6 +60,7 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
         levels: LevelsOrFile | None = None,
         pool: int | None = None,
         max_episode_steps: int | None = None,
+        distance: bool = False,
         **options: int | None,
     ) -> None:
         task = self._task = Task.of(self._game_id, options)
@@ -79,7 +80,9 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
         self._numbers, self._pars, self._steps = np.zeros((3, num_envs), np.int64)
         self._has_ended, self._has_started = np.zeros((2, num_envs), bool)
         self._runs: dict[int, Run] = {}
-        """Each board's run. They are kept only for rendering, since stepping them is slow."""
+        """Each board's run. They are kept only for frames and distances, since they are slow."""
+        self._is_guided = distance
+        self._guides: dict[int, Guide] = {}
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None
@@ -122,7 +125,7 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
         return self._boards.action_masks()
 
     def render(self) -> tuple[Any, ...] | None:
-        runs = (run for _, run in sorted(self._runs.items()))
+        runs = (run for _, run in sorted(self._runs.items()) if self.render_mode)
         return tuple(self._task.render(run, self.render_mode) for run in runs) or None
 
     def _seeds(self, seed: Any) -> list[Any]:
@@ -152,8 +155,10 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
         places = numbers if self._bank else np.arange(len(boards))
         self._boards.load(boards, planes[places])
         self._numbers[boards], self._pars[boards], self._steps[boards] = numbers, pars[places], 0
-        if self.render_mode:
+        if self.render_mode or self._is_guided:
             self._runs |= {board: starts[at].run for board, at in zip(boards, places, strict=True)}
+        if self._is_guided:
+            self._guides |= {board: self._task.guide(self._runs[board]) for board in boards}
 
     def _info(self, is_given: Flags) -> _Info:
         values = {
@@ -161,6 +166,12 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
             **dict.fromkeys(self._levels.info_keys, self._numbers * is_given),
             "par": self._pars * is_given,
         }
+        if self._is_guided:
+            distances, optimal = np.zeros_like(self._pars), np.zeros_like(values["action_mask"])
+            for board in np.flatnonzero(is_given).tolist():
+                advice = self._task.advice(self._guides[board], self._runs[board])
+                distances[board], optimal[board] = advice.values()
+            values |= {"distance": distances, "optimal_actions": optimal}
         return values | {f"_{key}": is_given.copy() for key in values}
 
 
