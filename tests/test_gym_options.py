@@ -8,6 +8,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from flipgames import sim
 from flipgames.client import Client
 from flipgames.gym import action_text, observe
+from tests.support.samples import MIRROR
 
 GRAVITY, GAP = "flipgames/GravityFlip-v1", "flipgames/GapFlip-v1"
 
@@ -132,3 +133,17 @@ def test_a_room_with_no_solution_has_no_distance():
     env = gymnasium.make(GAP, levels=[{"start": ["A.."], "goal": [".A."]}], distance=True)
     _, info = env.reset()
     assert info["distance"] == -1 and not info["optimal_actions"].any()
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [(GRAVITY, {}), (GAP, {"levels": [MIRROR, largest_room(0)], "side": 16, "tokens": 8})],
+)
+def test_frames_have_one_size(name, options):
+    envs = gymnasium.make_vec(name, 8, render_mode="rgb_array", **options)
+    envs.reset(seed=0)
+    frames = np.stack(envs.render())
+    assert len(np.unique(frames.reshape(8, -1).sum(1))) > 1
+    env = gymnasium.make(name, render_mode="rgb_array", **options)
+    env.reset(seed=7)
+    assert np.array_equal(env.render(), frames[7])

@@ -53,6 +53,10 @@ class Levels:
         make = _pooled if self.is_fixed else _generated
         return make(self._game_id, self._difficulty, self._figures, number)
 
+    def examples(self) -> list[Start]:
+        """All of the user's levels, or the first that is generated."""
+        return self._own or [self.start(0)]
+
     def asked_for(self, seed: int | None, options: Mapping[str, Any]) -> int | None:
         """The number of the level that `reset` asks for, or None for a random one."""
         if unknown := options.keys() - {"level"}:

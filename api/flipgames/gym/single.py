@@ -9,8 +9,9 @@ from gymnasium import spaces
 from flipgames.engine.encoding import Masks, Observations
 from flipgames.engine.game import CLEARED, Difficulty
 from flipgames.files.arguments import LevelsOrFile
+from flipgames.gym.frames import RENDER_MODES, Frames
 from flipgames.gym.levels import Levels
-from flipgames.gym.tasks import LOSS, RENDER_MODES, STEP, WIN, Task, check_render_mode
+from flipgames.gym.tasks import LOSS, STEP, WIN, Task
 
 _Info = dict[str, Any]
 
@@ -33,7 +34,8 @@ class PuzzleEnv(gymnasium.Env[Observations, int]):
         self._task = Task.of(self._game_id, options)
         self._levels = Levels(self._task, difficulty, levels, pool)
         self._is_guided = distance
-        self.render_mode = check_render_mode(render_mode)
+        self.render_mode = render_mode
+        self._frames = Frames(self._task.game, self._levels, render_mode)
         self.action_space = spaces.Discrete(len(self._task.actions))  # type: ignore[assignment]
         self.observation_space = spaces.Box(
             0, 1, self._task.encoding.shape, self._task.encoding.dtype
@@ -66,7 +68,7 @@ class PuzzleEnv(gymnasium.Env[Observations, int]):
         return self._task.action_mask(self._run)
 
     def render(self) -> Any:
-        return self._task.render(self._run, self.render_mode)
+        return self._frames.render(self._run)
 
     def _info(self) -> _Info:
         advice = self._task.advice(self._guide, self._run) if self._guide else {}

@@ -1,4 +1,4 @@
-"""A game as a learning task: its encoding, its rewards and its frames."""
+"""A game as a learning task: its encoding and its rewards."""
 
 import operator
 from collections.abc import Callable, Mapping
@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flipgames.drawing.pixels import draw_image
 from flipgames.engine.encoding import Encoding, Masks, Observations
 from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.search import DEFAULT_BUDGET, Budget, Guidance
@@ -15,7 +14,6 @@ from flipgames.files.installed import game_named
 
 WIN, LOSS, STEP = 1.0, -1.0, -0.01
 NO_SOLUTION = -1
-RENDER_MODES = ["ansi", "rgb_array"]
 
 Guide = Callable[[Run], Guidance]
 
@@ -70,18 +68,6 @@ class Task(NamedTuple):
             "distance": NO_SOLUTION if distance is None else distance,
             "optimal_actions": np.array([action in best for action in self.actions], np.int8),
         }
-
-    def render(self, run: Run, mode: str | None) -> Any:
-        if mode == "rgb_array":
-            # Without the heading, a frame's size cannot change during an episode.
-            return np.array(draw_image(self.game.board_picture(run)._replace(heading="")))
-        return self.game.board_text(run) if mode == "ansi" else None
-
-
-def check_render_mode(mode: str | None) -> str | None:
-    if mode not in (None, *RENDER_MODES):
-        raise ValueError("render_mode must be None, 'ansi' or 'rgb_array'")
-    return mode
 
 
 def is_integer(value: object) -> bool:

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from flipgames.engine.encoding import Flags, Masks, Numbers, Observations
 from flipgames.engine.game import Difficulty, Run
 from flipgames.files.arguments import LevelsOrFile
+from flipgames.gym.frames import RENDER_MODES, Frames
 from flipgames.gym.levels import Levels, Start
-from flipgames.gym.tasks import LOSS, RENDER_MODES, STEP, WIN, Guide, Task, check_render_mode
+from flipgames.gym.tasks import LOSS, STEP, WIN, Guide, Task
 
 _Info = dict[str, Any]
 _DRAWN_AHEAD = 64
@@ -66,7 +67,7 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
         task = self._task = Task.of(self._game_id, options)
         assert task.encoding.boards
         self.num_envs = num_envs
-        self.render_mode = check_render_mode(render_mode)
+        self.render_mode = render_mode
         self.single_action_space = spaces.Discrete(len(task.actions))
         self.single_observation_space = spaces.Box(0, 1, task.encoding.shape, task.encoding.dtype)
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -74,6 +75,7 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
         # As in `gymnasium.make`, -1 means no limit.
         self._max_steps = np.inf if max_episode_steps in (None, -1) else max_episode_steps
         self._levels = Levels(task, difficulty, levels, pool)
+        self._frames = Frames(task.game, self._levels, render_mode)
         self._bank = self._open(range(self._levels.count)) if self._levels.is_fixed else None
         self._draws = _Draws(num_envs, self._levels.count)
         self._boards = task.encoding.boards(num_envs)
@@ -126,7 +128,7 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
 
     def render(self) -> tuple[Any, ...] | None:
         runs = (run for _, run in sorted(self._runs.items()) if self.render_mode)
-        return tuple(self._task.render(run, self.render_mode) for run in runs) or None
+        return tuple(map(self._frames.render, runs)) or None
 
     def _seeds(self, seed: Any) -> list[Any]:
         if seed is None:
