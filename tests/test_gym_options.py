@@ -147,3 +147,10 @@ def test_frames_have_one_size(name, options):
     env = gymnasium.make(name, render_mode="rgb_array", **options)
     env.reset(seed=7)
     assert np.array_equal(env.render(), frames[7])
+
+
+def test_a_vector_reset_seeds_its_own_random_numbers():
+    envs = gymnasium.make_vec(GAP, 2, pool=2)
+    envs.reset(seed=5)
+    assert envs.np_random_seed == 5
+    assert envs.np_random.random() == np.random.default_rng(5).random()

@@ -94,6 +94,7 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
         seeds = self._seeds(seed)
         if len(seeds) != self.num_envs or is_reset.shape != (self.num_envs,):
             raise ValueError(f"A list of seeds or a reset_mask must have {self.num_envs} items")
+        super().reset(seed=seeds[0])
         boards, numbers = np.flatnonzero(is_reset), []
         for board in boards:
             number = self._levels.asked_for(seeds[board], options)
