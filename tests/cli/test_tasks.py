@@ -61,19 +61,20 @@ def test_twins_and_rooms_with_no_solution_are_left_out(tasks, tmp_path):
         changed(lambda rows: turned(rows)[::-1]),
         changed(lambda rows: [row[::-1] for row in rows]),
         changed(lambda rows: [row.replace("A", "H") for row in rows]),
+        {"start": ROOM["goal"], "goal": ROOM["start"]},
     ]
-    backwards = {"start": ROOM["goal"], "goal": ROOM["start"]}
+    other = {"start": ROOM["start"], "goal": [".A#", "B..", "...", "..."]}
     stuck = {"start": ["A.."], "goal": [".A."]}
-    file = level_file(tmp_path / "rooms.json", [ROOM, *twins, backwards, stuck])
+    file = level_file(tmp_path / "rooms.json", [ROOM, *twins, other, stuck])
     rows, said = tasks("gap-flip", "--levels", file)
-    assert [row["level"] for row in rows] == [ROOM, backwards]
+    assert [row["level"] for row in rows] == [ROOM, other]
     assert said == (
-        "The levels ran out at 2 of 8. "
-        "Left out: 5 the same as an earlier one, 1 with no known solution.\n"
+        "The levels ran out at 2 of 9. "
+        "Left out: 6 the same as an earlier one, 1 with no known solution.\n"
     )
     test_set = level_file(tmp_path / "test.json", twins[:1])
     rows, said = tasks("gap-flip", "--levels", file, "--exclude", test_set)
-    assert [row["level"] for row in rows] == [backwards] and "6 excluded" in said
+    assert [row["level"] for row in rows] == [other] and "7 excluded" in said
 
 
 def test_a_suite_is_kept_out(tasks):

@@ -90,13 +90,16 @@ def doubt_about(written: Mapping[str, object]) -> str | None:
 
 
 def likeness(level: GapFlipLevel) -> str:
-    """The same for a room however it is turned, mirrored or lettered."""
-    pictures, forms = (level.start, level.goal), []
+    """The same for a room however it is turned, mirrored or lettered.
+
+    A flip undoes itself, so a room with its start and its goal swapped is the same puzzle too.
+    """
+    start, goal, forms = level.start, level.goal, []
     for turn in range(8):
-        pictures = _turned(pictures[0], turn), _turned(pictures[1], turn)
-        form = "/".join([*pictures[0], *pictures[1]])
-        letters = "".join(dict.fromkeys(filter(str.isalpha, form)))
-        forms.append(form.translate(str.maketrans(letters, LETTERS[: len(letters)])))
+        start, goal = _turned(start, turn), _turned(goal, turn)
+        for form in "/".join(start + goal), "/".join(goal + start):
+            letters = "".join(dict.fromkeys(filter(str.isalpha, form)))
+            forms.append(form.translate(str.maketrans(letters, LETTERS[: len(letters)])))
     return min(forms)
 
 
