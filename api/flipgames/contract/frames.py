@@ -2,13 +2,13 @@
 
 from typing import Annotated, Generic, Literal, TypeVar, get_args
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from flipgames.contract.answers import RankedRecord, Result
 from flipgames.contract.dicts import EndReason
 from flipgames.contract.problems import Problem
 from flipgames.contract.requests import ActionRequest, ChangeRequest
-from flipgames.engine.fields import INT64, Count, Output, Variant
+from flipgames.engine.fields import INT64, Blank, Count, Output, Variant
 
 ActionT = TypeVar("ActionT")
 EffectT = TypeVar("EffectT")
@@ -18,7 +18,13 @@ MAX_FRAME_BYTES = 64 * 1024
 KEY_PATTERN = "^[!-~]([ -~]{0,253}[!-~])?$"
 
 RequestId = Annotated[str, Field(max_length=64)] | Count | None
-IdempotencyKey = Annotated[str, Field(pattern=KEY_PATTERN)] | None
+_Key = Annotated[str, Field(pattern=KEY_PATTERN)]
+IdempotencyKey = Annotated[
+    _Key | None,
+    BeforeValidator(
+        lambda key: None if key == "" else key, json_schema_input_type=_Key | Blank | None
+    ),
+]
 
 
 class ActionFrame(ActionRequest[ActionT], Generic[ActionT]):

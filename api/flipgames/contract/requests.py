@@ -1,7 +1,8 @@
 """What clients send, for any game."""
 
+from collections.abc import Iterable
 from itertools import combinations
-from typing import Annotated, Generic, Literal, Self, TypeVar
+from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 from typing_extensions import TypeAliasType
@@ -10,6 +11,8 @@ from flipgames.engine.fields import (
     AS_JSON_INTEGER,
     MAX_LEVELS,
     MAX_LOCAL_LEVELS,
+    UNSET,
+    Blank,
     Count,
     ExactName,
     Input,
@@ -36,13 +39,18 @@ DEFAULT_RANKED_ACTIONS = 10_000
 DEFAULT_EPISODE_ACTIONS = 500
 
 Levels = Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LEVELS)]
+_LevelsIfAny = Annotated[
+    list[LevelT],
+    Field(min_length=1, max_length=MAX_LEVELS, json_schema_extra=lambda one: one.pop("minItems")),
+]
+"""For a request that has other sources too. It says itself when an empty list is refused."""
 _Version1 = Annotated[int, Field(strict=True, ge=1, le=1), AS_JSON_INTEGER]
 _MaxActions = Annotated[int, Field(strict=True, ge=1, le=1_000_000), AS_JSON_INTEGER]
 
 _SessionId = Annotated[str, Field(max_length=64)]
 
-_SOURCES = ("levels", "generate", "save")
-_CARD_SOURCES = ("suite", "levels", "generate")
+_SOURCES: dict[str, object] = {"levels": [], "generate": None, "save": None}
+_CARD_SOURCES: dict[str, object] = {"suite": "", "levels": [], "generate": None}
 
 
 def _never(*cases: Json) -> ConfigDict:
@@ -58,7 +66,25 @@ def _none_of(*fields: str) -> Json:
     return {"not": {"anyOf": [has_values(field) for field in fields]}}
 
 
-def _count_given(request: Input, fields: tuple[str, ...]) -> int:
+def _only_no_levels(*sources: str) -> Json:
+    return {"required": ["levels"], "properties": {"levels": {"const": []}}, **_none_of(*sources)}
+
+
+class _HasSources(Input):
+    """Beside a source that is set, an empty one counts as left out. Alone, it may be meant."""
+
+    sources: ClassVar[dict[str, object]]
+    """Each source, and its empty value if it has one."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty_sources(cls, value: object) -> object:
+        if not isinstance(value, dict) or all(value.get(name) in UNSET for name in cls.sources):
+            return value
+        return {k: v for k, v in value.items() if k not in cls.sources or v != cls.sources[k]}
+
+
+def _count_given(request: Input, fields: Iterable[str]) -> int:
     return sum(getattr(request, field) is not None for field in fields)
 
 
@@ -69,7 +95,10 @@ GenerateDifficulty = TypeAliasType(
 _InAnyCase = Annotated[str, Field(pattern=pattern_in_any_case(DIFFICULTIES))]
 _Difficulty = Annotated[
     GenerateDifficulty | None,
-    BeforeValidator(tidy_word, json_schema_input_type=GenerateDifficulty | _InAnyCase | None),
+    BeforeValidator(
+        lambda word: None if word == "" else tidy_word(word),
+        json_schema_input_type=GenerateDifficulty | _InAnyCase | Blank | None,
+    ),
 ]
 _Side = Annotated[int, Field(strict=True, ge=1, le=16), AS_JSON_INTEGER]
 _IS_VERSION_1 = {"required": ["version"], "properties": {"version": {"const": 1}}}
@@ -138,12 +167,15 @@ class _TakesLevelFile(Input):
     author: ExactName | None = None
 
 
-class CreateRequest(_TakesLevelFile, Generic[LevelT, SaveT]):
+class CreateRequest(_TakesLevelFile, _HasSources, Generic[LevelT, SaveT]):
     """What to play: one of `levels`, `generate` and `save`, or else the campaign."""
 
-    model_config = _never(*_two_of(*_SOURCES), has_values("save", "ranked"))
+    model_config = _never(
+        *_two_of(*_SOURCES), has_values("save", "ranked"), _only_no_levels(*_SOURCES)
+    )
+    sources = _SOURCES
 
-    levels: Levels[LevelT] | None = None
+    levels: _LevelsIfAny[LevelT] | None = None
     generate: Generate | None = None
     save: SaveT | None = None
     ranked: Ranked | None = None
@@ -163,15 +195,20 @@ class CreateRequest(_TakesLevelFile, Generic[LevelT, SaveT]):
 ScorecardSuite = TypeAliasType(
     "ScorecardSuite", Annotated[Suite, Field(description="A fixed set of levels with proven pars.")]
 )
+_Suite = Annotated[
+    ScorecardSuite | None,
+    BeforeValidator(lambda suite: suite, json_schema_input_type=ScorecardSuite | Blank | None),
+]
 
 
-class ScorecardRequest(_TakesLevelFile, Generic[LevelT]):
+class ScorecardRequest(_TakesLevelFile, _HasSources, Generic[LevelT]):
     """What to be scored on: one of `suite`, `levels` and `generate`."""
 
     model_config = _never(*_two_of(*_CARD_SOURCES), _none_of(*_CARD_SOURCES))
+    sources = _CARD_SOURCES
 
-    suite: ScorecardSuite | None = None
-    levels: Levels[LevelT] | None = None
+    suite: _Suite = None
+    levels: _LevelsIfAny[LevelT] | None = None
     generate: Generate | None = None
     name: ExactName | None = None
     max_actions: _MaxActions | None = None
@@ -237,10 +274,13 @@ class ReplayRequest(Input, Generic[LevelT, ActionT, SaveT]):
     """What to play from the start, with no session: `actions`, or else a `save`."""
 
     model_config = _never(
-        has_values("save", "actions"), has_values("save", "levels"), _none_of("actions", "save")
+        has_values("save", "actions"),
+        has_values("save", "levels"),
+        {"allOf": [_none_of("save"), {"properties": {"actions": {"type": "null"}}}]},
+        _only_no_levels("save"),
     )
 
-    levels: Levels[LevelT] | None = None
+    levels: _LevelsIfAny[LevelT] | None = None
     """The campaign if left out."""
     actions: Annotated[list[ActionT], Field(max_length=MAX_ACTIONS, fail_fast=True)] | None = None
     save: SaveT | None = None
@@ -251,6 +291,13 @@ class ReplayRequest(Input, Generic[LevelT, ActionT, SaveT]):
     """Where the frames start, counted from 0. To go on, send an answer's `next_frame`."""
     distances: StrictBool | None = None
     """Whether to give frames, each with its `distance` and `best`. It is guarded as hints are."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty_lists_beside_a_save(cls, value: object) -> object:
+        if not (isinstance(value, dict) and value.get("save")):
+            return value
+        return {k: v for k, v in value.items() if k not in ("levels", "actions") or v != []}
 
     @model_validator(mode="after")
     def _actions_or_save(self) -> Self:

@@ -56,9 +56,17 @@ class Input(_Published):
     model_config = ConfigDict(extra="forbid")
 
 
+UNSET: tuple[object, ...] = (None, "", [])
+"""What serializers write for a field that was not set. Unity's never writes null."""
+
+Blank = Annotated[str, Field(max_length=0)]
+"""For a schema, beside the type of a field that reads "" as left out."""
+
+
 def has_values(*names: str) -> Json:
-    """The schema of an object in which all of these fields are present and not null."""
-    return {"required": [*names], "properties": {name: {"not": {"type": "null"}} for name in names}}
+    """The schema of an object in which all of these fields are present and set."""
+    is_set = {"not": {"enum": [*UNSET]}}
+    return {"required": [*names], "properties": dict.fromkeys(names, is_set)}
 
 
 def _publish_null_fields(schema: dict[str, Any], model: type["Variant"]) -> None:
@@ -69,7 +77,7 @@ def _publish_null_fields(schema: dict[str, Any], model: type["Variant"]) -> None
 
 
 class Variant(Input):
-    """One kind in a union, which may come with the other kinds' fields set to null.
+    """One kind in a union, which may come with the other kinds' fields unset.
 
     A typed language has one class for the whole union, and its serializer writes every field.
     """
@@ -83,7 +91,7 @@ class Variant(Input):
     def _drop_null_fields(cls, value: object) -> object:
         if not isinstance(value, dict):
             return value
-        return {k: v for k, v in value.items() if v is not None or k not in cls.null_fields}
+        return {k: v for k, v in value.items() if k not in cls.null_fields or v not in UNSET}
 
 
 class Output(_Published):

@@ -1,6 +1,6 @@
 """The contract for client generators, derived from the exact one.
 
-The server takes an action as text or as an object, a word in any letter case, and nulls for fields
+The server takes an action as text or as an object, a word in any letter case, and empty fields
 that do not apply. The exact contract says all that, and generators make poor types of it. This one
 keeps only the canonical way to write each request, so whatever it allows the server takes, with the
 one exception that it does not say which fields of a request exclude each other.
@@ -114,6 +114,11 @@ def _use_enums_for_words(schemas: Json) -> None:
 
 def _drop_what_generators_misread(schema: Json) -> None:
     schema.pop("not", None)
+    if "anyOf" in schema:
+        schema["anyOf"] = [one for one in schema["anyOf"] if one.get("maxLength") != 0]
+    if "levels" in schema.get("properties", {}):
+        for levels in schema["properties"]["levels"].get("anyOf", ())[:1]:
+            levels["minItems"] = 1
     if schema.pop("propertyNames", None):
         schema["additionalProperties"] = False
     if "const" in schema:
