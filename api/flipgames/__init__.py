@@ -1,8 +1,8 @@
 """A headless server for Gravity Flip and Gap Flip.
 
-The public modules are `agents`, `client`, `gym`, `models`, `server`, `sim` and `testing`, and in
-each of them only the names in `__all__`.
+The public modules are `agents`, `client`, `gym`, `inspect_tasks`, `models`, `puzzle`, `server`,
+`sim` and `testing`, and in each of them only the names in `__all__`.
 """
 
 __all__ = ["__version__"]
-__version__ = "1.1.0"
+__version__ = "1.2.0"

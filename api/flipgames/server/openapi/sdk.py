@@ -71,6 +71,8 @@ def _name_the_action(schemas: Json, game: AnyGame, games: Sequence[AnyGame]) -> 
             action = given.get("items", given)
             if name in _ACTION_FIELDS and _without_words(action) in (sent, listed):
                 _refer(action, f"{prefix}Action")
+            elif name == "best" and field.get("anyOf", [])[:-1] == listed.get("anyOf", [listed]):
+                field["anyOf"][:-1] = [schema_ref(f"{prefix}Action")]
 
     # A save's actions are text, and a level's fields are its author's, whatever their names.
     for name in schemas.keys() - {f"{prefix}Save", f"{prefix}Level"}:
