@@ -10,6 +10,7 @@ from flipgames.server.app import app_for
 from flipgames.server.openapi.asyncapi import build_asyncapi
 from flipgames.server.openapi.components import standalone_schema
 from flipgames.server.openapi.document import build_openapi
+from flipgames.server.openapi.examples import RecordedExamples
 from flipgames.server.openapi.sdk import build_sdk_openapi
 from flipgames.service.settings import Settings
 from tools.recording import record_examples
@@ -28,6 +29,7 @@ def published_files() -> dict[str, str]:
         "openapi.json": openapi,
         "openapi-sdk.json": build_sdk_openapi(openapi, GAMES),
         "asyncapi.json": build_asyncapi(openapi, GAMES),
+        "test-mode.json": _test_mode_contract(examples),
         "generator-vectors.json": generator_vectors(GAMES),
         **_standalone_schemas(),
     }
@@ -37,6 +39,16 @@ def published_files() -> dict[str, str]:
         }
     texts = {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}
     return texts | transcript_files()
+
+
+def _test_mode_contract(examples: RecordedExamples) -> Json:
+    document = build_openapi(app_for([], Settings(test_mode=True)), [], examples)
+    document["info"] |= {"title": "flipgames test mode", "description": "Faults on purpose."}
+    paths = {path: one for path, one in document["paths"].items() if path.startswith("/test/")}
+    for kind in "schemas", "examples":
+        parts, text = document["components"][kind], json.dumps([paths, Problem.model_json_schema()])
+        document["components"][kind] = {k: v for k, v in parts.items() if f'/{k}"' in text}
+    return {**document, "paths": paths, "tags": [{"name": "Test mode"}]}
 
 
 def _standalone_schemas() -> dict[str, Json]:
