@@ -2,6 +2,7 @@ FROM python:3.13-slim AS build
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY api api
+COPY clients/js/client.js clients/js/
 COPY levels levels
 COPY schemas schemas
 RUN python -m venv --without-pip /opt/flipgames \

@@ -21,17 +21,19 @@ QUICK := $(addprefix tests/,engine errors files games/test_boards.py games/test_
 quick: .venv-test/installed
 	$(TOOLS)/pytest --numprocesses 2 $(QUICK) $(ARGS)
 
-lint: .venv-test/installed tests/web/node_modules
+lint: .venv-test/installed tests/web/node_modules tests/js/node_modules
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/mypy
 	$(TOOLS)/lint-imports
 	tests/web/node_modules/.bin/biome ci --error-on-warnings
+	tests/js/node_modules/.bin/tsc --project tests/js
 
-schemas: .venv-test/installed
+schemas: .venv-test/installed tests/js/node_modules
 	$(TOOLS)/python -m tools.schemas schemas
+	node tests/js/write-types.mjs clients/js/types
 
-node-tools: tests/web/node_modules tests/contract/node_modules examples/typescript/node_modules
+node-tools: tests/web/node_modules tests/js/node_modules tests/contract/node_modules examples/typescript/node_modules
 
 bench: .venv-test/installed $(PEERS)/installed
 	$(TOOLS)/python -m benchmarks $(ARGS)

@@ -1,4 +1,4 @@
-"""Pages for people: the API's documentation and the front end. Neither needs the internet."""
+"""The API's documentation, the front end and the client module. None needs the internet."""
 
 from importlib.resources import files
 from pathlib import PurePath
@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from flipgames.files.shipped import PACKAGE
+from flipgames.files.shipped import PACKAGE, shipped
 
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _HEADERS = {
@@ -53,6 +53,12 @@ def add_pages(app: FastAPI, play: bool) -> None:
     @app.get("/", include_in_schema=False)
     async def home() -> Response:
         return RedirectResponse("play/" if play else "docs")
+
+    client = _Files(directory=shipped("clients/js"))
+
+    @app.get("/client.js", include_in_schema=False)
+    async def client_module(request: Request) -> Response:
+        return await client.get_response("client.js", request.scope)
 
     app.mount("/docs/assets", _Files(directory=str(files("fastapi_swagger.resources"))))
     if play:

@@ -1,0 +1,479 @@
+// The flipgames client. It is one file, so that a server can hand it out as /client.js.
+// types/client.d.ts says what each name is for.
+
+/** @import * as Api from "./types/client.js" */
+/** @typedef {Api.AnyGame["Session"]} Session */
+/**
+ * @typedef {object} Call
+ * @property {string} [method]
+ * @property {object} [body]
+ * @property {"key" | "never"} [repeat] Without it, the request is harmless to send twice.
+ * @property {"text" | "blob"} [as]
+ * @property {AbortSignal} [signal]
+ * @property {(error: ApiError, pause: number) => Promise<void>} [persist] Retry without a limit.
+ */
+
+const PASSING = [408, 429, 502, 503, 504];
+const MAX_RETRY_AFTER_MS = 60_000;
+// A stream has a heartbeat every 15 seconds, so one that has missed two is dead.
+const SILENCE_MS = 35_000;
+
+/** @implements {Api.ApiError} */
+export class ApiError extends Error {
+  name = "ApiError";
+
+  /** @param {Api.ErrorCode} code @param {string} detail @param {Partial<Api.ApiError>} [more] */
+  constructor(code, detail, { problem = null, status = null, cause } = {}) {
+    super(detail, cause ? { cause } : {});
+    this.code = code;
+    this.problem = problem;
+    this.status = status;
+  }
+}
+
+/** @implements {Api.Client} */
+export class Client {
+  #http;
+
+  /** @param {string | URL} [url] @param {Api.ClientOptions} [options] */
+  constructor(url = "http://127.0.0.1:8000", options = {}) {
+    this.#http = new Http(url, options);
+    this.gravityFlip = this.game("gravity-flip");
+    this.gapFlip = this.game("gap-flip");
+  }
+
+  /** @param {string} id @returns {Api.Game<any>} */
+  game(id) {
+    return gameAt(this.#http, `v1/games/${segment(id)}`);
+  }
+
+  /** @param {Api.Options} [options] */
+  async games(options) {
+    return (await this.#http.send("v1/games", options)).games;
+  }
+}
+
+class Http {
+  /** @param {string | URL} url @param {Api.ClientOptions} options */
+  constructor(url, { apiKey, timeout = 30_000, retries = 5, fetch: ownFetch }) {
+    this.base = new URL(url, globalThis.location?.href);
+    if (!/^https?:$/.test(this.base.protocol)) throw new TypeError(`${url} is not an http URL.`);
+    this.base.pathname = this.base.pathname.replace(/\/*$/, "/");
+    this.headers = new Headers(apiKey ? { Authorization: `Bearer ${apiKey.trim()}` } : {});
+    this.timeout = timeout;
+    this.retries = retries;
+    /** @type {typeof fetch} */
+    this.fetch = (...request) => (ownFetch ?? fetch)(...request);
+  }
+
+  /** @param {string} path @param {Call} [call] @returns {Promise<any>} */
+  async send(path, { body, method = body ? "POST" : "GET", repeat, as, signal, persist } = {}) {
+    const headers = new Headers(this.headers);
+    if (body) headers.set("Content-Type", "application/json");
+    if (repeat === "key") headers.set("Idempotency-Key", newKey());
+    const request = { method, headers, body: body && JSON.stringify(body) };
+    for (let failures = 0; ; failures++) {
+      const { answer, error, wait = 0 } = await this.#attempt(path, request, as, signal);
+      if (!error) return answer;
+      // An earlier attempt may have deleted it, and only the answer was lost.
+      if (failures && method === "DELETE" && error.status === 404) return;
+      const isPassing =
+        repeat === "never"
+          ? error.status === 429 || error.code === "server_busy"
+          : !error.status || PASSING.includes(error.status);
+      const isWorthIt =
+        failures < this.retries
+          ? isPassing || (persist && error.status === 500)
+          : isPassing && persist;
+      if (!isWorthIt || wait > MAX_RETRY_AFTER_MS) throw error;
+      const pause = Math.max(wait, backoff(failures));
+      await (persist ? persist(error, pause) : sleep(pause, signal));
+    }
+  }
+
+  /**
+   * @param {string} path @param {RequestInit} request @param {Call["as"]} as
+   * @param {AbortSignal} [signal]
+   */
+  async #attempt(path, request, as, signal) {
+    const limit = deadline(this.timeout, signal);
+    let response;
+    let text;
+    try {
+      response = await this.fetch(new URL(path, this.base), { ...request, signal: limit.signal });
+      if (response.ok && as) return { answer: await response[as]() };
+      text = await response.text();
+    } catch (cause) {
+      signal?.throwIfAborted();
+      const what = limit.signal.aborted ? "did not answer in time" : "cannot be reached";
+      return { error: new ApiError("connection_failed", `The server ${what}.`, { cause }) };
+    } finally {
+      limit.end();
+    }
+    const { ok, status, headers } = response;
+    const json = parse(text);
+    if (ok && (json || status === 204)) return { answer: json };
+    const after = headers.get("Retry-After") ?? "";
+    const wait = Number(after) * 1000 || Date.parse(after) - Date.now() || 0;
+    const error =
+      json?.code && json.detail
+        ? new ApiError(json.code, json.detail, { problem: json, status })
+        : new ApiError("unexpected_answer", `The server answered ${status}.`, { status });
+    return { error, wait };
+  }
+
+  /**
+   * Hands over each Session of one stream, until it ends for whatever reason.
+   * @param {string} path @param {(session: Session) => void} hear @param {AbortSignal} signal
+   */
+  async listen(path, hear, signal) {
+    const limit = deadline(SILENCE_MS, signal);
+    /** @param {Session | undefined} session */
+    const onMessage = (session) => {
+      limit.renew();
+      if (session) hear(session);
+    };
+    // A browser allows only six event streams at a time, and Node 20 has no WebSocket.
+    const stream = globalThis.WebSocket
+      ? this.#socket(path, onMessage, limit.signal)
+      : this.#events(path, onMessage, limit.signal);
+    await stream.catch(() => {});
+    limit.end();
+  }
+
+  /** @param {string} path @param {(session?: Session) => void} hear @param {AbortSignal} signal */
+  async #socket(path, hear, signal) {
+    const socket = new WebSocket(new URL(`${path}/ws`, this.base).href.replace("http", "ws"));
+    socket.onmessage = ({ data }) => signal.aborted || hear(parse(data)?.session);
+    await new Promise((resolve) => {
+      socket.onclose = socket.onerror = signal.onabort = resolve;
+    });
+    socket.close();
+  }
+
+  /** @param {string} path @param {(session?: Session) => void} hear @param {AbortSignal} signal */
+  async #events(path, hear, signal) {
+    const url = new URL(`${path}/events`, this.base);
+    const { body } = await this.fetch(url, { headers: this.headers, signal });
+    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+    let rest = "";
+    for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
+      const lines = (rest + part.value).split("\n");
+      rest = lines.pop() ?? "";
+      for (const line of lines) {
+        const data = line.startsWith("data:") && parse(line.slice(5));
+        hear(data?.state ? data : undefined);
+      }
+    }
+  }
+}
+
+/** @param {Http} http @param {string} root @returns {Api.Game<Api.AnyGame>} */
+function gameAt(http, root) {
+  /** @param {Api.Id} session */
+  const pathOf = (session) => {
+    const id = segment(idOf(session));
+    return `${root}/${id.length === 40 ? "shared" : "sessions"}/${id}`;
+  };
+  /** @param {Api.Id} session @param {string} route @param {Call} [call] */
+  const at = async (session, route, call) => http.send(pathOf(session) + route, call);
+  /** @param {string} route @param {object} body @param {Call} [call] */
+  const post = (route, body, call) => http.send(root + route, { ...call, body });
+  /**
+   * @param {Api.Id} session @param {string} route @param {object} fields
+   * @param {Api.ChangeOptions} [options]
+   */
+  const change = (session, route, fields, { expectedVersion, signal } = {}) =>
+    at(session, route, {
+      body: { ...fields, expected_version: expectedVersion },
+      repeat: "key",
+      signal,
+    });
+
+  /** @type {Api.Game<Api.AnyGame>} */
+  const game = {
+    describe: (options) => http.send(root, options),
+    create: (request = {}, options) => post("/sessions", request, { ...options, repeat: "key" }),
+    get: (session, options) => at(session, "", options),
+    fork: (session, options) => change(session, "/fork", {}, options),
+    delete: (session, options) => at(session, "", { ...options, method: "DELETE" }),
+    act: (session, action, options) => change(session, "/actions", { action }, options),
+    batch: (session, actions, options) => change(session, "/batch", { actions }, options),
+    restart: (session, options) => change(session, "/restart", {}, options),
+    load: (session, save, options) => change(session, "/load", { save }, options),
+    preview: (session, action, options) =>
+      at(session, "/preview", { ...options, body: { action } }),
+    steps: async (steps, options) =>
+      (await post("/steps", { steps }, { ...options, repeat: "never" })).results,
+    save: (session, options) => at(session, "/save", options),
+    board: (session, { format = "text", signal } = {}) =>
+      at(session, `/board?${new URLSearchParams({ format })}`, { signal, as: "text" }),
+    boardPng: (session, options) => at(session, "/board.png", { ...options, as: "blob" }),
+    hint: (session, options) => at(session, "/hint", options),
+    progress: (session, options) => at(session, "/progress", options),
+    record: (session, options) => at(session, "/record", options),
+    records: async (sessions, options) =>
+      (await post("/records", { session_ids: sessions.map(idOf) }, options)).records,
+    permissions: async (session, options) => (await at(session, "/permissions", options)).allowed,
+    frames: (session, { firstFrame = 0, distances = false, signal } = {}) =>
+      at(session, `/replay?first_frame=${firstFrame}&distances=${distances}`, { signal }),
+    share: async (session, options) =>
+      (await at(session, "/share", { ...options, body: {} })).share_id,
+    revokeShare: (session, options) => at(session, "/share", { ...options, method: "DELETE" }),
+    createScorecard: (request, options) =>
+      post("/scorecards", request, { ...options, repeat: "key" }),
+    scorecard: async (card, options) =>
+      http.send(`${root}/scorecards/${segment(idOf(card))}`, options),
+    replay: (request, options) => post("/replay", request, options),
+    checkLevels: async (levels, { analysis, signal } = {}) =>
+      (await post("/levels/check", { levels, analysis }, { signal })).levels,
+    follow: (session, { signal } = {}) =>
+      follow(http, pathOf(session), typeof session === "string" ? null : session, signal),
+    connect: async (session, options) => game.follow(await game.get(session, options), options),
+    async *watch(session, options) {
+      const live = await game.connect(session, options);
+      let wake = () => {};
+      let seen;
+      live.subscribe(() => wake());
+      try {
+        while (live.session !== seen || !["gone", "closed"].includes(live.status)) {
+          if (live.session && live.session !== seen) {
+            seen = live.session;
+            yield seen;
+          } else {
+            await new Promise((resolve) => {
+              wake = () => resolve(null);
+            });
+          }
+        }
+        options?.signal?.throwIfAborted();
+      } finally {
+        live.close();
+      }
+    },
+  };
+  return game;
+}
+
+/**
+ * @param {Http} http @param {string} path @param {Session | null} session
+ * @param {AbortSignal} [outerSignal] @returns {Api.Live<Api.AnyGame>}
+ */
+function follow(http, path, session, outerSignal) {
+  const life = new AbortController();
+  const { signal } = life;
+  /** @type {Set<() => void>} */
+  const listeners = new Set();
+  /** @type {Api.LiveStatus} */
+  let status = "connecting";
+  /** @type {ApiError | null} */
+  let error = null;
+  let impatience = new AbortController();
+  /** @type {Promise<unknown>} */
+  let lastTask = Promise.resolve();
+  let pending = 0;
+  /** @type {number | undefined} The version that the player saw, or has brought about since. */
+  let version;
+
+  /** @param {Api.LiveStatus} now @param {ApiError | null} cause */
+  function update(now, cause, next = session) {
+    if (signal.aborted) return;
+    const isNews = now !== status || next !== session || cause?.code !== error?.code;
+    [status, error, session] = [now, cause, next];
+    if (now === "gone" || now === "closed") life.abort(cause ?? outerSignal?.reason);
+    for (const listener of isNews ? [...listeners] : []) {
+      try {
+        listener();
+      } catch (thrown) {
+        // A listener's fault must be seen, but must not pass for a failed move.
+        queueMicrotask(() => {
+          throw thrown;
+        });
+      }
+    }
+  }
+
+  /** An answer and the stream race each other, and the version says which is newer.
+   * @param {Session} heard */
+  const hear = (heard) =>
+    update("connected", null, !session || heard.version > session.version ? heard : session);
+
+  /** @param {number} milliseconds */
+  async function pause(milliseconds) {
+    await sleep(milliseconds, impatience.signal).catch(() => {});
+    signal.throwIfAborted();
+  }
+
+  /** @param {string} route @param {Call} call */
+  async function send(route, call) {
+    /** @type {Call["persist"]} */
+    const persist = (cause, milliseconds) => {
+      update("retrying", cause);
+      return pause(milliseconds);
+    };
+    try {
+      return await http.send(path + route, { ...call, signal, persist });
+    } catch (cause) {
+      if (cause instanceof ApiError && cause.code === "session_not_found") update("gone", cause);
+      throw cause;
+    }
+  }
+
+  // A read that no news overtook is the truth, even at a lower version: a backup was restored.
+  async function read() {
+    const known = session;
+    const found = await send("", {});
+    const isTruth = known === session && JSON.stringify(found) !== JSON.stringify(known);
+    if (isTruth) update("connected", null, found);
+    else hear(found);
+  }
+
+  // However a stream ends, a plain read finds out why.
+  async function keepListening() {
+    for (let failures = 0; ; failures++) {
+      if (!session || failures) await read().catch((cause) => update("retrying", cause));
+      signal.throwIfAborted();
+      /** @param {Session} heard */
+      const onSession = (heard) => {
+        failures = 0;
+        if (session && heard.version < session.version && !pending) read().catch(() => {});
+        hear(heard);
+      };
+      await http.listen(path, onSession, signal);
+      await pause(backoff(failures));
+    }
+  }
+
+  /** @param {string} route @param {object} fields */
+  async function change(route, fields) {
+    try {
+      const body = { ...fields, expected_version: version };
+      const result = await send(route, { body, repeat: "key" });
+      version = result.session.version;
+      hear(result.session);
+      return result;
+    } catch (cause) {
+      if (cause instanceof ApiError && cause.code === "version_conflict") await read();
+      else if (cause instanceof ApiError && cause.problem) update("connected", null);
+      throw cause;
+    }
+  }
+
+  /** @type {Api.Turn<Api.AnyGame>} */
+  const turn = {
+    act: (action) => change("/actions", { action }),
+    restart: () => change("/restart", {}),
+    load: (save) => change("/load", { save }),
+  };
+
+  /** @type {Api.Live<Api.AnyGame>} */
+  const live = {
+    get session() {
+      return session;
+    },
+    get status() {
+      return status;
+    },
+    get error() {
+      return error;
+    },
+    get pending() {
+      return pending;
+    },
+    getSnapshot: () => session,
+    subscribe(listener) {
+      const stop = live.onChange(() => session && listener(session));
+      if (session) listener(session);
+      return stop;
+    },
+    onChange(listener) {
+      const own = () => listener();
+      listeners.add(own);
+      return () => void listeners.delete(own);
+    },
+    queue(task) {
+      if (!pending++) [lastTask, version] = [Promise.resolve(), session?.version];
+      // After a failure, the tasks behind it were meant for a position that never came.
+      const done = lastTask.then(async () => {
+        signal.throwIfAborted();
+        if (!session) await read();
+        version ??= session?.version;
+        return task(turn);
+      });
+      lastTask = done;
+      return done.finally(() => pending--);
+    },
+    act: (action) => live.queue(() => turn.act(action)),
+    restart: () => live.queue(turn.restart),
+    load: (save) => live.queue(() => turn.load(save)),
+    retry() {
+      impatience.abort();
+      if (!signal.aborted) impatience = new AbortController();
+    },
+    close: () => update("closed", null),
+  };
+  signal.onabort = live.retry;
+  outerSignal?.addEventListener("abort", live.close, { signal });
+  if (outerSignal?.aborted) live.close();
+  keepListening().catch(() => {});
+  return live;
+}
+
+/** @param {Api.Id} one */
+const idOf = (one) => (typeof one === "string" ? one : one?.id);
+
+/** Anything else, such as "..", could lead to another route. @param {string} id */
+function segment(id) {
+  if (typeof id === "string" && /^[\w-]+$/.test(id)) return id;
+  throw new TypeError(`${JSON.stringify(id)} is not an id.`);
+}
+
+/** @param {string} text */
+function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A random UUID. `crypto.randomUUID` is missing on plain HTTP to any host but localhost. */
+function newKey() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex.replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
+}
+
+/** Its random part keeps clients that failed together from returning together.
+ * @param {number} failures */
+const backoff = (failures) => Math.min(200 * 2 ** failures, 4000) * (1 + Math.random() / 4);
+
+/** A signal that aborts after a time, or with `outer`.
+ * @param {number} milliseconds @param {AbortSignal} [outer] */
+function deadline(milliseconds, outer) {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  const renew = () => {
+    clearTimeout(timer);
+    timer = setTimeout(abort, Math.min(milliseconds, 2 ** 31 - 1));
+  };
+  const end = () => {
+    clearTimeout(timer);
+    outer?.removeEventListener("abort", abort);
+  };
+  renew();
+  outer?.addEventListener("abort", abort);
+  if (outer?.aborted) abort();
+  return { signal: controller.signal, renew, end };
+}
+
+/** @param {number} milliseconds @param {AbortSignal} [signal] */
+async function sleep(milliseconds, signal) {
+  signal?.throwIfAborted();
+  const limit = deadline(milliseconds, signal);
+  await new Promise((resolve) => limit.signal.addEventListener("abort", resolve));
+  limit.end();
+  signal?.throwIfAborted();
+}

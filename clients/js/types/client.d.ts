@@ -1,0 +1,164 @@
+import type { components } from "./contract.js";
+
+/** Every schema of the contract, by its name. */
+export type Schemas = components["schemas"];
+
+export type Problem = Schemas["Problem"];
+export type ErrorCode = Problem["code"] | "connection_failed" | "unexpected_answer";
+/** A Session, a scorecard, or the id of one. A share id stands for a session that is only shown. */
+export type Id = string | { id: string };
+
+type Prefix = "GapFlip" | "GravityFlip";
+type Types<P extends Prefix, Action> = {
+  Action: Action;
+  BatchResult: Schemas[`${P}BatchResult`];
+  CreateRequest: Schemas[`${P}CreateRequest`];
+  Description: Schemas[`${P}GameDescription`];
+  Hint: Schemas[`${P}Hint`];
+  Level: Schemas[`${P}Level`];
+  ReplayRequest: Omit<Schemas[`${P}ReplayRequest`], "actions"> & { actions?: Action[] | null };
+  ReplayResult: Schemas[`${P}ReplayResult`];
+  Result: Schemas[`${P}Result`];
+  Save: Schemas[`${P}Save`];
+  ScorecardRequest: Schemas[`${P}ScorecardRequest`];
+  Session: Schemas[`${P}Session`];
+};
+
+type Token = "A" | "B" | "C" | "D" | "E" | "F" | "G" | "H";
+type GapFlipText =
+  | `${Token} ${"h" | "v" | Schemas["GapFlipFlip"]["axis"]}`
+  | Exclude<Schemas["GapFlipAction"]["type"], "flip">;
+
+/** A game's types, as in `GapFlip["Session"]`. */
+export type GapFlip = Types<"GapFlip", Schemas["GapFlipAction"] | GapFlipText>;
+export type GravityFlip = Types<"GravityFlip", Schemas["GravityFlipAction"]>;
+/** A game that is not built in. Its own parts are not known here. */
+// biome-ignore lint/suspicious/noExplicitAny: `unknown` would need a cast at every use.
+export type AnyGame = Record<Exclude<keyof GapFlip, "Session">, any> & {
+  Session: Omit<GapFlip["Session"], "game" | "state" | "legal_actions"> & {
+    game: string;
+    state: AnyGame["Level"];
+    legal_actions: string[];
+  };
+};
+
+export interface ClientOptions {
+  apiKey?: string;
+  /** For each attempt, in milliseconds; 30,000 if left out. */
+  timeout?: number;
+  /** 5 if left out. */
+  retries?: number;
+  fetch?: typeof fetch;
+}
+
+export interface Options {
+  signal?: AbortSignal;
+}
+
+export interface ChangeOptions extends Options {
+  /** Fail with `version_conflict` unless the session is at this version. */
+  expectedVersion?: number;
+}
+
+export class ApiError extends Error {
+  constructor(code: ErrorCode, detail: string, more?: Partial<ApiError>);
+  code: ErrorCode;
+  /** Null if no problem document came. A `version_conflict` has the current `session`. */
+  problem: (Problem & { session?: AnyGame["Session"] }) | null;
+  /** Null if no answer came. */
+  status: number | null;
+}
+
+export class Client {
+  /** `url` is http://127.0.0.1:8000 if left out. In a page it may be relative. */
+  constructor(url?: string | URL, options?: ClientOptions);
+  gravityFlip: Game<GravityFlip>;
+  gapFlip: Game<GapFlip>;
+  game(id: "gravity-flip"): Game<GravityFlip>;
+  game(id: "gap-flip"): Game<GapFlip>;
+  game(id: string): Game<AnyGame>;
+  games(options?: Options): Promise<Schemas["GameSummary"][]>;
+}
+
+type GameTypes = Record<keyof GapFlip, unknown>;
+type Refused = Problem & { type: "problem" };
+
+export interface Game<G extends GameTypes> {
+  describe(options?: Options): Promise<G["Description"]>;
+  create(request?: G["CreateRequest"], options?: Options): Promise<G["Session"]>;
+  get(session: Id, options?: Options): Promise<G["Session"]>;
+  fork(session: Id, options?: Options): Promise<G["Session"]>;
+  delete(session: Id, options?: Options): Promise<void>;
+  act(session: Id, action: G["Action"], options?: ChangeOptions): Promise<G["Result"]>;
+  batch(session: Id, actions: G["Action"][], options?: ChangeOptions): Promise<G["BatchResult"]>;
+  restart(session: Id, options?: ChangeOptions): Promise<G["Result"]>;
+  load(session: Id, save: G["Save"], options?: ChangeOptions): Promise<G["Result"]>;
+  preview(session: Id, action: G["Action"], options?: Options): Promise<G["Result"]>;
+  /** It takes no key, so it is retried only if it cannot have been applied. */
+  steps(
+    steps: { session_id: string; action: G["Action"]; expected_version?: number }[],
+    options?: Options,
+  ): Promise<((G["Result"] & { type: "result" }) | Refused)[]>;
+  save(session: Id, options?: Options): Promise<G["Save"]>;
+  board(session: Id, options?: Options & { format?: "text" | "svg" | "prompt" }): Promise<string>;
+  boardPng(session: Id, options?: Options): Promise<Blob>;
+  hint(session: Id, options?: Options): Promise<G["Hint"]>;
+  progress(session: Id, options?: Options): Promise<Schemas["Progress"]>;
+  record(session: Id, options?: Options): Promise<Schemas["RankedRecord"]>;
+  records(sessions: Id[], options?: Options): Promise<(Schemas["TaggedRecord"] | Refused)[]>;
+  permissions(session: Id, options?: Options): Promise<Schemas["Permissions"]["allowed"]>;
+  frames(
+    session: Id,
+    options?: Options & { firstFrame?: number; distances?: boolean },
+  ): Promise<G["ReplayResult"]>;
+  /** The share id of a watch-only link. */
+  share(session: Id, options?: Options): Promise<string>;
+  revokeShare(session: Id, options?: Options): Promise<void>;
+  createScorecard(
+    request: G["ScorecardRequest"],
+    options?: Options,
+  ): Promise<Schemas["NewScorecard"]>;
+  scorecard(scorecard: Id, options?: Options): Promise<Schemas["Scorecard"]>;
+  replay(request: G["ReplayRequest"], options?: Options): Promise<G["ReplayResult"]>;
+  checkLevels(
+    levels: G["Level"][],
+    options?: Options & { analysis?: boolean },
+  ): Promise<Schemas["LevelCheck"][]>;
+  /** Keeps a session up to date until it is closed, or until `signal` aborts. */
+  follow(session: G["Session"] | string, options?: Options): Live<G>;
+  /** `follow`, once the session has been read. */
+  connect(session: Id, options?: Options): Promise<Live<G>>;
+  /** The Session now and after each change, until it is gone. */
+  watch(session: Id, options?: Options): AsyncGenerator<G["Session"], void>;
+}
+
+export type LiveStatus = "connecting" | "connected" | "retrying" | "gone" | "closed";
+
+/** Changes that are refused with `version_conflict` if someone else has made one first. */
+export interface Turn<G extends GameTypes> {
+  act(action: G["Action"]): Promise<G["Result"]>;
+  restart(): Promise<G["Result"]>;
+  load(save: G["Save"]): Promise<G["Result"]>;
+}
+
+/** Its changes wait for the earlier ones. If one fails, those behind it fail with the same error. */
+export interface Live<G extends GameTypes> extends Turn<G> {
+  /** The newest. After `follow` with only an id, it is null until the first answer. */
+  readonly session: G["Session"] | null;
+  readonly status: LiveStatus;
+  /** Why it is retrying or gone. */
+  readonly error: ApiError | null;
+  /** How many changes and tasks are not finished. */
+  readonly pending: number;
+  getSnapshot(): G["Session"] | null;
+  /** Calls at once, and when the Session or the status changes, as long as there is a Session. */
+  subscribe(listener: (session: G["Session"]) => void): () => void;
+  /** Calls when the Session or the status changes, even before there is a Session. */
+  onChange(listener: () => void): () => void;
+  /** Runs a task in its turn, for input whose meaning depends on the moves before it. */
+  queue<T>(task: (turn: Turn<G>) => T | Promise<T>): Promise<T>;
+  /** Ends the pause before the next attempt. */
+  retry(): void;
+  /** Changes that are still pending fail with an AbortError. */
+  close(): void;
+}

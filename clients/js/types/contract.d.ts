@@ -1,0 +1,1310 @@
+// `make schemas` writes this file from the contract.
+
+export type paths = Record<string, never>;
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /**
+         * Analysis
+         * @description What can be reached in a level. What does not apply, or the budget cut short, is null.
+         */
+        Analysis: {
+            /** @description How many can be reached from the start. */
+            positions: number | null;
+            /** @description How many shortest ones there are. */
+            solutions: number | null;
+            farthest: components["schemas"]["FarthestGoal"] | null;
+            /** @description In an unsolvable room, the tokens that can never reach their goals. */
+            stuck: string[] | null;
+            /** @description In an unsolvable room, a goal that can be reached and is most like the wanted one. */
+            nearest: string[] | null;
+        };
+        /**
+         * ChangeRequest
+         * @description A change to a session.
+         */
+        ChangeRequest: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+        };
+        /**
+         * CheckResult
+         * @description A check for each level, in order.
+         */
+        CheckResult: {
+            levels: components["schemas"]["LevelCheck"][];
+        };
+        /**
+         * EmptyRequest
+         * @description A body with no fields.
+         */
+        EmptyRequest: Record<string, never>;
+        /**
+         * EndFrame
+         * @description A stream's last message.
+         */
+        EndFrame: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "end";
+            reason: string;
+        };
+        /**
+         * FarthestGoal
+         * @description The hardest goal that a room can have with its start.
+         */
+        FarthestGoal: {
+            distance: number;
+            goal: string[];
+        };
+        /**
+         * @description Something that a session can forbid.
+         * @enum {string}
+         */
+        Forbiddable: "hint" | "preview" | "load" | "fork" | "share" | "delete";
+        /**
+         * GameList
+         * @description The games that the server offers.
+         */
+        GameList: {
+            games: components["schemas"]["GameSummary"][];
+        };
+        /**
+         * GameSummary
+         * @description A game that the server offers.
+         */
+        GameSummary: {
+            id: string;
+            title: string;
+            /** @description The path that the game's routes start with. */
+            url: string;
+        };
+        /** @description An action. */
+        GapFlipAction: components["schemas"]["GapFlipFlip"] | components["schemas"]["GapFlipUndo"] | components["schemas"]["GapFlipNextRoom"] | components["schemas"]["GapFlipFinish"];
+        /**
+         * GapFlipActionFrame
+         * @description Play an action.
+         */
+        GapFlipActionFrame: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            action: components["schemas"]["GapFlipAction"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "action";
+            /** @description Comes back in the reply. */
+            request_id?: string | number | null;
+            /** @description Makes a retry safe, as the header does. */
+            idempotency_key?: string | null;
+        };
+        /**
+         * GapFlipActionRequest
+         * @description One action.
+         */
+        GapFlipActionRequest: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            action: components["schemas"]["GapFlipAction"];
+        };
+        /**
+         * GapFlipBatchRequest
+         * @description Actions to play in order and store as one change.
+         */
+        GapFlipBatchRequest: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            actions: components["schemas"]["GapFlipAction"][];
+        };
+        /**
+         * GapFlipBatchResult
+         * @description What each action of a batch did, and the session after the last.
+         */
+        GapFlipBatchResult: {
+            outcomes: components["schemas"]["Outcome"][];
+            session: components["schemas"]["GapFlipSession"];
+        };
+        /**
+         * GapFlipCell
+         * @description A place in the room, counted from 0 at the top left.
+         */
+        GapFlipCell: {
+            x: number;
+            y: number;
+        };
+        /**
+         * GapFlipCheckRequest
+         * @description Levels to solve.
+         */
+        GapFlipCheckRequest: {
+            /** @description The level file's version; 1 if left out, in every release. */
+            format_version?: number | null;
+            /** @description For people who read the file. It is ignored, as is `author`. */
+            title?: string | null;
+            author?: string | null;
+            levels: components["schemas"]["GapFlipLevel"][];
+            /** @description Whether to add each level's `analysis`. */
+            analysis?: boolean | null;
+        };
+        GapFlipClientFrame: components["schemas"]["GapFlipActionFrame"] | components["schemas"]["RestartFrame"];
+        /**
+         * GapFlipConflict
+         * @description The session is not at the expected version, or has too few actions left.
+         */
+        GapFlipConflict: {
+            /** @description `urn:flipgames:problem:` and then the code. It names the problem, and is no link. */
+            type?: string;
+            status: number;
+            title: string;
+            /** @description The cause and what to do, for a person. */
+            detail: string;
+            /**
+             * @description Stable, for a program. Later releases may add codes.
+             * @enum {string}
+             */
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            /** @description Where the faults of a 422 are; otherwise empty. */
+            errors: components["schemas"]["ProblemError"][];
+            /** @description The session as it is now. */
+            session: components["schemas"]["GapFlipSession"];
+        };
+        /**
+         * GapFlipCorridors
+         * @description The floor that a token can flip in. Its gaps are the parts on its two sides.
+         */
+        GapFlipCorridors: {
+            horizontal: components["schemas"]["GapFlipSpan"];
+            vertical: components["schemas"]["GapFlipSpan"];
+        };
+        /**
+         * GapFlipCreateRequest
+         * @description What to play: one of `levels`, `generate` and `save`, or else the campaign.
+         */
+        GapFlipCreateRequest: {
+            /** @description The level file's version; 1 if left out, in every release. */
+            format_version?: number | null;
+            /** @description For people who read the file. It is ignored, as is `author`. */
+            title?: string | null;
+            author?: string | null;
+            levels?: components["schemas"]["GapFlipLevel"][] | null;
+            generate?: components["schemas"]["Generate"] | null;
+            save?: components["schemas"]["GapFlipSave"] | null;
+            /** @description Not beside `save`. */
+            ranked?: components["schemas"]["Ranked"] | null;
+            /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
+            forbid?: components["schemas"]["Forbiddable"][] | null;
+        };
+        /**
+         * GapFlipEffect
+         * @description What moved. The token and its cells are null when a room is left.
+         */
+        GapFlipEffect: {
+            action: components["schemas"]["GapFlipAction"];
+            token: string | null;
+            from: components["schemas"]["GapFlipCell"] | null;
+            to: components["schemas"]["GapFlipCell"] | null;
+        };
+        /**
+         * GapFlipFinish
+         * @description Take back a flip, or leave a solved room.
+         */
+        GapFlipFinish: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "finish";
+        };
+        /**
+         * GapFlipFlip
+         * @description Mirror a token in its corridor.
+         */
+        GapFlipFlip: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "flip";
+            /** @description The token's letter. */
+            token: string;
+            /** @enum {string} */
+            axis: "horizontal" | "vertical";
+        };
+        /**
+         * GapFlipGameDescription
+         * @description A game and its campaign.
+         */
+        GapFlipGameDescription: {
+            id: string;
+            title: string;
+            /** @description The path that the game's routes start with. */
+            url: string;
+            /** @description The rules in brief. */
+            rules: string[];
+            rules_version: number;
+            /** @description An example of each kind of action. */
+            actions: components["schemas"]["GapFlipAction"][];
+            /** @description Whether this server answers `hint` and `levels/check`. */
+            hints: boolean;
+            /** @description The suites that a scorecard can be made of. */
+            suites?: string[];
+            /** @description The campaign. */
+            levels: components["schemas"]["GapFlipLevel"][];
+        };
+        /**
+         * GapFlipHint
+         * @description A shortest way to clear the current level.
+         */
+        GapFlipHint: {
+            /**
+             * @description `unknown` means that the search used up its budget.
+             * @enum {string}
+             */
+            status: "found" | "unsolvable" | "unknown";
+            distance: number | null;
+            actions: components["schemas"]["GapFlipAction"][];
+        };
+        /**
+         * GapFlipLandings
+         * @description Where each flip would put a token; null when the gaps are equal.
+         */
+        GapFlipLandings: {
+            horizontal: components["schemas"]["GapFlipCell"] | null;
+            vertical: components["schemas"]["GapFlipCell"] | null;
+        };
+        /**
+         * GapFlipLevel
+         * @description A room of up to 16 by 16 cells: `#` is wall, `.` is floor, and `A` to `H` are tokens.
+         */
+        GapFlipLevel: {
+            name?: string | null;
+            /** @description Where the tokens start. */
+            start: string[];
+            /** @description The same walls and letters, with each token on its goal. */
+            goal: string[];
+            /** @description The fewest flips that solve it. Only `levels/check` verifies this. */
+            par?: number | null;
+        };
+        /**
+         * GapFlipLoadRequest
+         * @description A save to replace the run with.
+         */
+        GapFlipLoadRequest: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            save: components["schemas"]["GapFlipSave"];
+        };
+        /**
+         * GapFlipNextRoom
+         * @description Take back a flip, or leave a solved room.
+         */
+        GapFlipNextRoom: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "next-room";
+        };
+        /**
+         * GapFlipRecordsResult
+         * @description A record or a problem for each session, in order, told apart by `type`.
+         */
+        GapFlipRecordsResult: {
+            records: (components["schemas"]["TaggedRecord"] | components["schemas"]["GapFlipTaggedProblem"])[];
+        };
+        /**
+         * GapFlipReplayFrame
+         * @description One action of a replay, with all that a viewer needs to show it.
+         */
+        GapFlipReplayFrame: {
+            /** @description Later releases may add outcomes. */
+            outcome: string;
+            changed: boolean;
+            message: string;
+            effect: components["schemas"]["GapFlipEffect"] | null;
+            /** @description After the action. */
+            state: components["schemas"]["GapFlipState"];
+            status_text: string;
+            /**
+             * @description With `distances`, the fewest moves that then clear the state's level. Null if no way is
+             *     known within the search's budget.
+             */
+            distance?: number | null;
+            /**
+             * @description With `distances`, an action that would have been shortest in this one's place, which is
+             *     this one if it was. Null if none is known.
+             */
+            best?: components["schemas"]["GapFlipAction"] | null;
+        };
+        /**
+         * GapFlipReplayRequest
+         * @description What to play from the start, with no session: `actions`, or else a `save`.
+         */
+        GapFlipReplayRequest: {
+            /** @description The campaign if left out. */
+            levels?: components["schemas"]["GapFlipLevel"][] | null;
+            actions?: components["schemas"]["GapFlipAction"][] | null;
+            /** @description In place of `levels` and `actions`. */
+            save?: components["schemas"]["GapFlipSave"] | null;
+            /** @description Whether to add a frame for each action, up to 1,000 in one answer. */
+            frames?: boolean | null;
+            /** @description Where the frames start, counted from 0. To go on, send an answer's `next_frame`. */
+            first_frame?: number | null;
+            /** @description Whether to give frames, each with its `distance` and `best`. It is guarded as hints are. */
+            distances?: boolean | null;
+        };
+        /**
+         * GapFlipReplayResult
+         * @description What each action did, and the state after the last.
+         */
+        GapFlipReplayResult: {
+            outcomes: components["schemas"]["Outcome"][];
+            state: components["schemas"]["GapFlipState"];
+            /** @description With `frames`, the state before the first of them. */
+            start?: components["schemas"]["GapFlipState"] | null;
+            /** @description With `distances`, that of `start`. */
+            start_distance?: number | null;
+            /** @description Only if they were asked for. */
+            frames?: components["schemas"]["GapFlipReplayFrame"][] | null;
+            /** @description With `frames`, the `first_frame` of the next page; null on the last. */
+            next_frame?: number | null;
+        };
+        /**
+         * GapFlipResult
+         * @description What a request did, and the session after it.
+         */
+        GapFlipResult: {
+            /**
+             * @description Later releases may add outcomes.
+             * @enum {string}
+             */
+            outcome: "flipped" | "solved" | "undone" | "next_room" | "completed" | "equal_gaps" | "unknown_token" | "nothing_to_undo" | "not_solved" | "last_room" | "not_last_room" | "unknown_action" | "frozen" | "limit_reached" | "restarted" | "loaded";
+            changed: boolean;
+            /** @description What happened, or why nothing did. */
+            message: string;
+            /** @description What a front end needs to animate the action; null for a no-op, restart or load. */
+            effect: components["schemas"]["GapFlipEffect"] | null;
+            session: components["schemas"]["GapFlipSession"];
+        };
+        /**
+         * GapFlipSave
+         * @description A whole run. It opens on any server, whatever that server's campaign is.
+         */
+        GapFlipSave: {
+            /** @enum {string} */
+            format: "flipgames-save";
+            /** @description The version of this layout. */
+            format_version: number;
+            /** @enum {string} */
+            game: "gap-flip";
+            rules_version: number;
+            levels: components["schemas"]["GapFlipLevel"][];
+            /** @description The actions that still stand, as text. Each must change the run. */
+            actions: string[];
+        };
+        /**
+         * GapFlipScorecardRequest
+         * @description What to be scored on: one of `suite`, `levels` and `generate`.
+         */
+        GapFlipScorecardRequest: {
+            /** @description The level file's version; 1 if left out, in every release. */
+            format_version?: number | null;
+            /** @description For people who read the file. It is ignored, as is `author`. */
+            title?: string | null;
+            author?: string | null;
+            suite?: components["schemas"]["ScorecardSuite"] | null;
+            levels?: components["schemas"]["GapFlipLevel"][] | null;
+            generate?: components["schemas"]["Generate"] | null;
+            name?: string | null;
+            /** @description For each session; 500 if left out. */
+            max_actions?: number | null;
+            /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
+            forbid?: components["schemas"]["Forbiddable"][] | null;
+        };
+        GapFlipServerFrame: components["schemas"]["GapFlipTaggedResult"] | components["schemas"]["GapFlipTaggedProblem"] | components["schemas"]["GapFlipSessionFrame"] | components["schemas"]["HeartbeatFrame"] | components["schemas"]["EndFrame"];
+        /**
+         * GapFlipSession
+         * @description One player's run.
+         */
+        GapFlipSession: {
+            /**
+             * @description A secret: whoever has it can read, play and delete the session. Under a watch-only link it
+             *     is the share id instead.
+             */
+            id: string;
+            /** @enum {string} */
+            game: "gap-flip";
+            /**
+             * Format: int64
+             * @description Starts at 0, and rises by one with each request that changes the run.
+             */
+            version: number;
+            state: components["schemas"]["GapFlipState"];
+            /** @description Ready to post, in a fixed order. */
+            legal_actions: components["schemas"]["GapFlipAction"][];
+            /** @description One sentence for a person or a screen reader. */
+            status_text: string;
+        };
+        /**
+         * GapFlipSessionFrame
+         * @description The session when the socket opens, and after others have changed it.
+         */
+        GapFlipSessionFrame: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "session";
+            session: components["schemas"]["GapFlipSession"];
+        };
+        /**
+         * GapFlipSpan
+         * @description A corridor's first and last cell: their x in a row, and their y in a column.
+         */
+        GapFlipSpan: {
+            first: number;
+            last: number;
+        };
+        /**
+         * GapFlipState
+         * @description Where a run stands. Levels count from 1.
+         */
+        GapFlipState: {
+            /** @enum {string} */
+            status: "playing" | "solved" | "completed";
+            level: number;
+            level_count: number;
+            /** @description The room's name. It is its author's text: show it as text. */
+            name: string | null;
+            width: number;
+            height: number;
+            /** @description Rows of `#` for wall and `.` for floor. */
+            grid: string[];
+            /** @description In letter order. */
+            tokens: components["schemas"]["GapFlipToken"][];
+            /** @description The flips that stand in this room. */
+            moves: number;
+            /** @description The fewest flips that solve the room, if its level says. */
+            par: number | null;
+            can_undo: boolean;
+        };
+        /**
+         * GapFlipStep
+         * @description One action for one session.
+         */
+        GapFlipStep: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            action: components["schemas"]["GapFlipAction"];
+            session_id: string;
+        };
+        /**
+         * GapFlipStepsRequest
+         * @description Actions for many sessions, played in order.
+         */
+        GapFlipStepsRequest: {
+            steps: components["schemas"]["GapFlipStep"][];
+        };
+        /**
+         * GapFlipStepsResult
+         * @description A result or a problem for each step, told apart by `type`.
+         */
+        GapFlipStepsResult: {
+            results: (components["schemas"]["GapFlipTaggedResult"] | components["schemas"]["GapFlipTaggedProblem"])[];
+        };
+        /**
+         * GapFlipTaggedProblem
+         * @description A step, a frame or a request for a record was refused.
+         */
+        GapFlipTaggedProblem: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "problem";
+            status: number;
+            title: string;
+            /** @description The cause and what to do, for a person. */
+            detail: string;
+            /**
+             * @description Stable, for a program. Later releases may add codes.
+             * @enum {string}
+             */
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            /** @description Where the faults of a 422 are; otherwise empty. */
+            errors: components["schemas"]["ProblemError"][];
+            /** @description The frame's own, if it had one. */
+            request_id?: string | number | null;
+            /** @description With `version_conflict` or `action_limit_reached`, the session as it is now. */
+            session?: components["schemas"]["GapFlipSession"] | null;
+        };
+        /**
+         * GapFlipTaggedResult
+         * @description A step or a frame was played.
+         */
+        GapFlipTaggedResult: {
+            /** @description Later releases may add outcomes. */
+            outcome: string;
+            changed: boolean;
+            /** @description What happened, or why nothing did. */
+            message: string;
+            /** @description What a front end needs to animate the action; null for a no-op, restart or load. */
+            effect: components["schemas"]["GapFlipEffect"] | null;
+            session: components["schemas"]["GapFlipSession"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "result";
+            /** @description The frame's own, if it had one. */
+            request_id?: string | number | null;
+        };
+        /**
+         * GapFlipToken
+         * @description A token, its goal and its two flips.
+         */
+        GapFlipToken: {
+            /** @description A letter from A to H. */
+            id: string;
+            color: string;
+            position: components["schemas"]["GapFlipCell"];
+            goal: components["schemas"]["GapFlipCell"];
+            /** @description Whether it stands on its own goal. */
+            matched: boolean;
+            flips: components["schemas"]["GapFlipLandings"];
+            /** @description Always there, but in a retry's answer that release 1.0 remembered. */
+            corridors?: components["schemas"]["GapFlipCorridors"] | null;
+        };
+        /**
+         * GapFlipUndo
+         * @description Take back a flip, or leave a solved room.
+         */
+        GapFlipUndo: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "undo";
+        };
+        /**
+         * Generate
+         * @description Levels made from a seed. The same request gives the same levels on every server.
+         */
+        Generate: {
+            /** Format: int64 */
+            seed: number;
+            /** @description In any letter case; `medium` if left out. */
+            difficulty?: components["schemas"]["GenerateDifficulty"] | null;
+            /** @description How many levels; 1 if left out. */
+            count?: number | null;
+            /** @description The generator's version. If left out, it is 2 with any of the figures below, and else 1. */
+            version?: number | null;
+            /** @description For Gap Flip, as are the next four. The difficulty fills in those that are left out. */
+            width?: number | null;
+            height?: number | null;
+            walls?: number | null;
+            tokens?: number | null;
+            par?: number | null;
+            /** @description For Gravity Flip. */
+            obstacles?: number | null;
+        };
+        /**
+         * @description How hard the levels are.
+         * @enum {string}
+         */
+        GenerateDifficulty: "easy" | "medium" | "hard" | "expert";
+        /**
+         * @description An action.
+         * @enum {string}
+         */
+        GravityFlipAction: "advance" | "flip-advance";
+        /**
+         * GravityFlipActionFrame
+         * @description Play an action.
+         */
+        GravityFlipActionFrame: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            action: components["schemas"]["GravityFlipAction"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "action";
+            /** @description Comes back in the reply. */
+            request_id?: string | number | null;
+            /** @description Makes a retry safe, as the header does. */
+            idempotency_key?: string | null;
+        };
+        /**
+         * GravityFlipActionRequest
+         * @description One action.
+         */
+        GravityFlipActionRequest: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            action: components["schemas"]["GravityFlipAction"];
+        };
+        /**
+         * GravityFlipBatchRequest
+         * @description Actions to play in order and store as one change.
+         */
+        GravityFlipBatchRequest: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            actions: components["schemas"]["GravityFlipAction"][];
+        };
+        /**
+         * GravityFlipBatchResult
+         * @description What each action of a batch did, and the session after the last.
+         */
+        GravityFlipBatchResult: {
+            outcomes: components["schemas"]["Outcome"][];
+            session: components["schemas"]["GravityFlipSession"];
+        };
+        /**
+         * GravityFlipCheckRequest
+         * @description Levels to solve.
+         */
+        GravityFlipCheckRequest: {
+            /** @description The level file's version; 1 if left out, in every release. */
+            format_version?: number | null;
+            /** @description For people who read the file. It is ignored, as is `author`. */
+            title?: string | null;
+            author?: string | null;
+            levels: components["schemas"]["GravityFlipLevel"][];
+            /** @description Whether to add each level's `analysis`. */
+            analysis?: boolean | null;
+        };
+        GravityFlipClientFrame: components["schemas"]["GravityFlipActionFrame"] | components["schemas"]["RestartFrame"];
+        /**
+         * GravityFlipConflict
+         * @description The session is not at the expected version, or has too few actions left.
+         */
+        GravityFlipConflict: {
+            /** @description `urn:flipgames:problem:` and then the code. It names the problem, and is no link. */
+            type?: string;
+            status: number;
+            title: string;
+            /** @description The cause and what to do, for a person. */
+            detail: string;
+            /**
+             * @description Stable, for a program. Later releases may add codes.
+             * @enum {string}
+             */
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            /** @description Where the faults of a 422 are; otherwise empty. */
+            errors: components["schemas"]["ProblemError"][];
+            /** @description The session as it is now. */
+            session: components["schemas"]["GravityFlipSession"];
+        };
+        /**
+         * GravityFlipCreateRequest
+         * @description What to play: one of `levels`, `generate` and `save`, or else the campaign.
+         */
+        GravityFlipCreateRequest: {
+            /** @description The level file's version; 1 if left out, in every release. */
+            format_version?: number | null;
+            /** @description For people who read the file. It is ignored, as is `author`. */
+            title?: string | null;
+            author?: string | null;
+            levels?: components["schemas"]["GravityFlipLevel"][] | null;
+            generate?: components["schemas"]["Generate"] | null;
+            save?: components["schemas"]["GravityFlipSave"] | null;
+            /** @description Not beside `save`. */
+            ranked?: components["schemas"]["Ranked"] | null;
+            /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
+            forbid?: components["schemas"]["Forbiddable"][] | null;
+        };
+        /**
+         * GravityFlipEffect
+         * @description The place that the runner entered or hit.
+         */
+        GravityFlipEffect: {
+            action: components["schemas"]["GravityFlipAction"];
+            level: number;
+            column: number;
+            side: components["schemas"]["GravityFlipSide"];
+        };
+        /**
+         * GravityFlipFailure
+         * @description The signature of a collision.
+         */
+        GravityFlipFailure: {
+            level: number;
+            /** @description The column that the runner stood on. */
+            column: number;
+            action: components["schemas"]["GravityFlipAction"];
+        };
+        /**
+         * GravityFlipGameDescription
+         * @description A game and its campaign.
+         */
+        GravityFlipGameDescription: {
+            id: string;
+            title: string;
+            /** @description The path that the game's routes start with. */
+            url: string;
+            /** @description The rules in brief. */
+            rules: string[];
+            rules_version: number;
+            /** @description An example of each kind of action. */
+            actions: components["schemas"]["GravityFlipAction"][];
+            /** @description Whether this server answers `hint` and `levels/check`. */
+            hints: boolean;
+            /** @description The suites that a scorecard can be made of. */
+            suites?: string[];
+            /** @description The campaign. */
+            levels: components["schemas"]["GravityFlipLevel"][];
+        };
+        /**
+         * GravityFlipHint
+         * @description A shortest way to clear the current level.
+         */
+        GravityFlipHint: {
+            /**
+             * @description `unknown` means that the search used up its budget.
+             * @enum {string}
+             */
+            status: "found" | "unsolvable" | "unknown";
+            distance: number | null;
+            actions: components["schemas"]["GravityFlipAction"][];
+        };
+        /**
+         * GravityFlipLevel
+         * @description A corridor. Clearing it scores 200.
+         */
+        GravityFlipLevel: {
+            name?: string | null;
+            /** @description The side that is blocked in each column, from column 2 on. */
+            obstacles: components["schemas"]["GravityFlipSide"][];
+        };
+        /**
+         * GravityFlipLoadRequest
+         * @description A save to replace the run with.
+         */
+        GravityFlipLoadRequest: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            save: components["schemas"]["GravityFlipSave"];
+        };
+        /**
+         * GravityFlipRecordsResult
+         * @description A record or a problem for each session, in order, told apart by `type`.
+         */
+        GravityFlipRecordsResult: {
+            records: (components["schemas"]["TaggedRecord"] | components["schemas"]["GravityFlipTaggedProblem"])[];
+        };
+        /**
+         * GravityFlipReplayFrame
+         * @description One action of a replay, with all that a viewer needs to show it.
+         */
+        GravityFlipReplayFrame: {
+            /** @description Later releases may add outcomes. */
+            outcome: string;
+            changed: boolean;
+            message: string;
+            effect: components["schemas"]["GravityFlipEffect"] | null;
+            /** @description After the action. */
+            state: components["schemas"]["GravityFlipState"];
+            status_text: string;
+            /**
+             * @description With `distances`, the fewest moves that then clear the state's level. Null if no way is
+             *     known within the search's budget.
+             */
+            distance?: number | null;
+            /**
+             * @description With `distances`, an action that would have been shortest in this one's place, which is
+             *     this one if it was. Null if none is known.
+             */
+            best?: components["schemas"]["GravityFlipAction"] | null;
+        };
+        /**
+         * GravityFlipReplayRequest
+         * @description What to play from the start, with no session: `actions`, or else a `save`.
+         */
+        GravityFlipReplayRequest: {
+            /** @description The campaign if left out. */
+            levels?: components["schemas"]["GravityFlipLevel"][] | null;
+            actions?: components["schemas"]["GravityFlipAction"][] | null;
+            /** @description In place of `levels` and `actions`. */
+            save?: components["schemas"]["GravityFlipSave"] | null;
+            /** @description Whether to add a frame for each action, up to 1,000 in one answer. */
+            frames?: boolean | null;
+            /** @description Where the frames start, counted from 0. To go on, send an answer's `next_frame`. */
+            first_frame?: number | null;
+            /** @description Whether to give frames, each with its `distance` and `best`. It is guarded as hints are. */
+            distances?: boolean | null;
+        };
+        /**
+         * GravityFlipReplayResult
+         * @description What each action did, and the state after the last.
+         */
+        GravityFlipReplayResult: {
+            outcomes: components["schemas"]["Outcome"][];
+            state: components["schemas"]["GravityFlipState"];
+            /** @description With `frames`, the state before the first of them. */
+            start?: components["schemas"]["GravityFlipState"] | null;
+            /** @description With `distances`, that of `start`. */
+            start_distance?: number | null;
+            /** @description Only if they were asked for. */
+            frames?: components["schemas"]["GravityFlipReplayFrame"][] | null;
+            /** @description With `frames`, the `first_frame` of the next page; null on the last. */
+            next_frame?: number | null;
+        };
+        /**
+         * GravityFlipResult
+         * @description What a request did, and the session after it.
+         */
+        GravityFlipResult: {
+            /**
+             * @description Later releases may add outcomes.
+             * @enum {string}
+             */
+            outcome: "advanced" | "level_cleared" | "completed" | "collided" | "deadlocked" | "collided_again" | "unknown_action" | "frozen" | "restarted" | "loaded";
+            changed: boolean;
+            /** @description What happened, or why nothing did. */
+            message: string;
+            /** @description What a front end needs to animate the action; null for a no-op, restart or load. */
+            effect: components["schemas"]["GravityFlipEffect"] | null;
+            session: components["schemas"]["GravityFlipSession"];
+        };
+        /**
+         * GravityFlipSave
+         * @description A whole run. It opens on any server, whatever that server's campaign is.
+         */
+        GravityFlipSave: {
+            /** @enum {string} */
+            format: "flipgames-save";
+            /** @description The version of this layout. */
+            format_version: number;
+            /** @enum {string} */
+            game: "gravity-flip";
+            rules_version: number;
+            levels: components["schemas"]["GravityFlipLevel"][];
+            /** @description The actions that still stand, as text. Each must change the run. */
+            actions: string[];
+        };
+        /**
+         * GravityFlipScorecardRequest
+         * @description What to be scored on: one of `suite`, `levels` and `generate`.
+         */
+        GravityFlipScorecardRequest: {
+            /** @description The level file's version; 1 if left out, in every release. */
+            format_version?: number | null;
+            /** @description For people who read the file. It is ignored, as is `author`. */
+            title?: string | null;
+            author?: string | null;
+            suite?: components["schemas"]["ScorecardSuite"] | null;
+            levels?: components["schemas"]["GravityFlipLevel"][] | null;
+            generate?: components["schemas"]["Generate"] | null;
+            name?: string | null;
+            /** @description For each session; 500 if left out. */
+            max_actions?: number | null;
+            /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
+            forbid?: components["schemas"]["Forbiddable"][] | null;
+        };
+        GravityFlipServerFrame: components["schemas"]["GravityFlipTaggedResult"] | components["schemas"]["GravityFlipTaggedProblem"] | components["schemas"]["GravityFlipSessionFrame"] | components["schemas"]["HeartbeatFrame"] | components["schemas"]["EndFrame"];
+        /**
+         * GravityFlipSession
+         * @description One player's run.
+         */
+        GravityFlipSession: {
+            /**
+             * @description A secret: whoever has it can read, play and delete the session. Under a watch-only link it
+             *     is the share id instead.
+             */
+            id: string;
+            /** @enum {string} */
+            game: "gravity-flip";
+            /**
+             * Format: int64
+             * @description Starts at 0, and rises by one with each request that changes the run.
+             */
+            version: number;
+            state: components["schemas"]["GravityFlipState"];
+            /** @description Ready to post, in a fixed order. */
+            legal_actions: components["schemas"]["GravityFlipAction"][];
+            /** @description One sentence for a person or a screen reader. */
+            status_text: string;
+        };
+        /**
+         * GravityFlipSessionFrame
+         * @description The session when the socket opens, and after others have changed it.
+         */
+        GravityFlipSessionFrame: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "session";
+            session: components["schemas"]["GravityFlipSession"];
+        };
+        /**
+         * @description One of a corridor's two sides.
+         * @enum {string}
+         */
+        GravityFlipSide: "floor" | "ceiling";
+        /**
+         * GravityFlipState
+         * @description Where a run stands. Levels and columns count from 1.
+         */
+        GravityFlipState: {
+            /** @enum {string} */
+            status: "playing" | "deadlocked" | "completed";
+            level: number;
+            level_count: number;
+            /** @description The level's name. It is its author's text: show it as text. */
+            name: string | null;
+            column: number;
+            column_count: number;
+            side: components["schemas"]["GravityFlipSide"];
+            /** @enum {string} */
+            gravity: "down" | "up";
+            score: number;
+            /** @description Item i is the obstacle of column i + 1. */
+            corridor: (components["schemas"]["GravityFlipSide"] | null)[];
+            /** @description The runner's side in each column so far. */
+            path: components["schemas"]["GravityFlipSide"][];
+            /** @description This level's different collisions. The second deadlocks the run. */
+            failures: components["schemas"]["GravityFlipFailure"][];
+        };
+        /**
+         * GravityFlipStep
+         * @description One action for one session.
+         */
+        GravityFlipStep: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            action: components["schemas"]["GravityFlipAction"];
+            session_id: string;
+        };
+        /**
+         * GravityFlipStepsRequest
+         * @description Actions for many sessions, played in order.
+         */
+        GravityFlipStepsRequest: {
+            steps: components["schemas"]["GravityFlipStep"][];
+        };
+        /**
+         * GravityFlipStepsResult
+         * @description A result or a problem for each step, told apart by `type`.
+         */
+        GravityFlipStepsResult: {
+            results: (components["schemas"]["GravityFlipTaggedResult"] | components["schemas"]["GravityFlipTaggedProblem"])[];
+        };
+        /**
+         * GravityFlipTaggedProblem
+         * @description A step, a frame or a request for a record was refused.
+         */
+        GravityFlipTaggedProblem: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "problem";
+            status: number;
+            title: string;
+            /** @description The cause and what to do, for a person. */
+            detail: string;
+            /**
+             * @description Stable, for a program. Later releases may add codes.
+             * @enum {string}
+             */
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            /** @description Where the faults of a 422 are; otherwise empty. */
+            errors: components["schemas"]["ProblemError"][];
+            /** @description The frame's own, if it had one. */
+            request_id?: string | number | null;
+            /** @description With `version_conflict` or `action_limit_reached`, the session as it is now. */
+            session?: components["schemas"]["GravityFlipSession"] | null;
+        };
+        /**
+         * GravityFlipTaggedResult
+         * @description A step or a frame was played.
+         */
+        GravityFlipTaggedResult: {
+            /** @description Later releases may add outcomes. */
+            outcome: string;
+            changed: boolean;
+            /** @description What happened, or why nothing did. */
+            message: string;
+            /** @description What a front end needs to animate the action; null for a no-op, restart or load. */
+            effect: components["schemas"]["GravityFlipEffect"] | null;
+            session: components["schemas"]["GravityFlipSession"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "result";
+            /** @description The frame's own, if it had one. */
+            request_id?: string | number | null;
+        };
+        /**
+         * Health
+         * @description The check passed.
+         */
+        Health: {
+            /** @enum {string} */
+            status: "ok";
+        };
+        /**
+         * HeartbeatFrame
+         * @description The stream is quiet, but alive.
+         */
+        HeartbeatFrame: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "heartbeat";
+        };
+        /**
+         * LevelCheck
+         * @description Whether a level can be solved.
+         */
+        LevelCheck: {
+            /**
+             * @description `unknown` means that the search used up its budget.
+             * @enum {string}
+             */
+            status: "solvable" | "unsolvable" | "unknown";
+            /** @description The fewest actions that solve it. */
+            par: number | null;
+            /** @description The level's own `par`, to compare. */
+            stated_par: number | null;
+            /** @description Only if it was asked for. */
+            analysis?: components["schemas"]["Analysis"] | null;
+        };
+        /**
+         * LevelProgress
+         * @description How far a run has got in one level.
+         */
+        LevelProgress: {
+            /** @description It is its author's text: show it as text. */
+            name: string | null;
+            /**
+             * @description A solved room is `cleared`, even before it is left.
+             * @enum {string}
+             */
+            status: "cleared" | "playing" | "ahead";
+            /** @description The moves that stand in this level. */
+            moves: number;
+            par: number | null;
+        };
+        /**
+         * LevelRecord
+         * @description What one level of a ranked session took.
+         */
+        LevelRecord: {
+            /** @description Whether it was ever cleared. */
+            cleared: boolean;
+            /** @description Those counted while it was the current level and had never been cleared. */
+            actions: number;
+            par: number | null;
+            /** @description When it was first cleared. Null if it never was, or if release 1.1 counted that. */
+            cleared_at?: string | null;
+        };
+        /**
+         * NewScorecard
+         * @description A scorecard, and the sessions to play for it.
+         */
+        NewScorecard: {
+            /** @description It leads to the results alone, so it can be published. */
+            id: string;
+            /** @description The id of a ranked session for each level, in order. They are secrets. */
+            sessions: string[];
+        };
+        /**
+         * Outcome
+         * @description What the rules decided about an action.
+         */
+        Outcome: {
+            /**
+             * @description Later releases may add outcomes.
+             * @enum {string}
+             */
+            outcome: "flipped" | "solved" | "undone" | "next_room" | "completed" | "equal_gaps" | "unknown_token" | "nothing_to_undo" | "not_solved" | "last_room" | "not_last_room" | "unknown_action" | "frozen" | "limit_reached" | "restarted" | "loaded" | "advanced" | "level_cleared" | "collided" | "deadlocked" | "collided_again";
+            changed: boolean;
+        };
+        /**
+         * Permissions
+         * @description What this caller may do with a session, beside playing and reading it.
+         */
+        Permissions: {
+            /** @description Those of the words that `forbid` takes which would not be refused. */
+            allowed: string[];
+        };
+        /**
+         * Problem
+         * @description Why a request was refused.
+         */
+        Problem: {
+            /** @description `urn:flipgames:problem:` and then the code. It names the problem, and is no link. */
+            type?: string;
+            status: number;
+            title: string;
+            /** @description The cause and what to do, for a person. */
+            detail: string;
+            /**
+             * @description Stable, for a program. Later releases may add codes.
+             * @enum {string}
+             */
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            /** @description Where the faults of a 422 are; otherwise empty. */
+            errors: components["schemas"]["ProblemError"][];
+        };
+        /**
+         * ProblemError
+         * @description One fault in a request.
+         */
+        ProblemError: {
+            /** @description A JSON Pointer into the body; empty for the body as a whole, a header or a query. */
+            pointer: string;
+            detail: string;
+        };
+        /**
+         * Progress
+         * @description A run, level by level.
+         */
+        Progress: {
+            levels: components["schemas"]["LevelProgress"][];
+        };
+        /**
+         * Ranked
+         * @description Count every action for the session's record, and refuse hint, preview, fork and load.
+         */
+        Ranked: {
+            /** @description 10,000 if left out. */
+            max_actions?: number | null;
+        };
+        /**
+         * RankedRecord
+         * @description What was played in a ranked session. Undo and restart take nothing out of it.
+         */
+        RankedRecord: {
+            /** @description Every action and restart that reached the rules, no-ops too. */
+            actions: number;
+            max_actions: number;
+            /** @description Whether the run's status has ever been `completed`. */
+            completed: boolean;
+            /**
+             * @description The mean over the levels of par / actions, which is at most 1, and 0 for a level that was
+             *     never cleared. Null if a par is not known.
+             */
+            score: number | null;
+            levels: components["schemas"]["LevelRecord"][];
+            /** @description The same for the same levels on any server, whatever their names. */
+            levels_digest: string;
+            /** Format: date-time */
+            started_at: string;
+            last_action_at: string | null;
+        };
+        /**
+         * RecordsRequest
+         * @description Ranked sessions whose records are wanted.
+         */
+        RecordsRequest: {
+            session_ids: string[];
+        };
+        /**
+         * RestartFrame
+         * @description Restart.
+         */
+        RestartFrame: {
+            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            expected_version?: number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "restart";
+            /** @description Comes back in the reply. */
+            request_id?: string | number | null;
+            /** @description Makes a retry safe, as the header does. */
+            idempotency_key?: string | null;
+        };
+        /**
+         * Scorecard
+         * @description The results so far. It holds no session id.
+         */
+        Scorecard: {
+            id: string;
+            /** @description It is its author's text: show it as text. */
+            name: string | null;
+            /** @description Of all its levels, as a ranked session on them would have it. */
+            levels_digest: string;
+            /** @description The mean over the episodes, in which one that was not played has 0. */
+            score: number | null;
+            episodes: components["schemas"]["RankedRecord"][];
+        };
+        /**
+         * @description A fixed set of levels with proven pars.
+         * @enum {string}
+         */
+        ScorecardSuite: "quick-v1" | "standard-v1" | "deep-v1";
+        /**
+         * Share
+         * @description A watch-only link to a session.
+         */
+        Share: {
+            /** @description Whoever has it can watch the session, but cannot change it or learn its id. */
+            share_id: string;
+            /** @description The path that the read-only routes start with. */
+            url: string;
+        };
+        /**
+         * TaggedRecord
+         * @description A session's record, among many.
+         */
+        TaggedRecord: {
+            /** @description Every action and restart that reached the rules, no-ops too. */
+            actions: number;
+            max_actions: number;
+            /** @description Whether the run's status has ever been `completed`. */
+            completed: boolean;
+            /**
+             * @description The mean over the levels of par / actions, which is at most 1, and 0 for a level that was
+             *     never cleared. Null if a par is not known.
+             */
+            score: number | null;
+            levels: components["schemas"]["LevelRecord"][];
+            /** @description The same for the same levels on any server, whatever their names. */
+            levels_digest: string;
+            /** Format: date-time */
+            started_at: string;
+            last_action_at: string | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "record";
+        };
+        /**
+         * FaultRequest
+         * @description A fault for the next matching requests to meet.
+         */
+        FaultRequest: {
+            /** @enum {string} */
+            fault: "store_unavailable" | "server_busy" | "server_full" | "rate_limited" | "internal_error" | "extra_not_installed" | "request_timeout" | "malformed_request" | "headers_too_large" | "host_not_allowed" | "delay" | "drop_request" | "drop_reply" | "drop_stream";
+            /** @description Only requests to this session match. */
+            session_id?: string | null;
+            /** @description Only requests to the operation with this id match. */
+            operation?: string | null;
+            /** @description How many requests meet it; 1 if left out. */
+            times?: number | null;
+            /** @description A wait before the fault; 1,000 if left out for `delay`, and otherwise 0. */
+            delay_ms?: number | null;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export type operations = Record<string, never>;

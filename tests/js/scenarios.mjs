@@ -1,0 +1,192 @@
+// What the client must do, in Node and in a browser alike. Each gets a server in test mode.
+
+// Here "A h" and "A v" always change the run, and never solve it.
+const ENDLESS = {
+  levels: [{ start: ["A...", "....", "....", "...."], goal: ["....", ".A..", "....", "...."] }],
+};
+const MOVES = ["A h", "A v", "A v", "A h", "A v", "A h"];
+
+function same(found, wanted) {
+  const [a, b] = [found, wanted].map((one) => JSON.stringify(one));
+  if (a !== b) throw new Error(`${a} is not ${b}`);
+}
+
+const failure = (promise) =>
+  promise.then(
+    () => same("success", "a failure"),
+    (error) => error,
+  );
+
+const until = (live, isSo) =>
+  new Promise((resolve) => {
+    live.onChange(() => isSo() && resolve());
+    if (isSo()) resolve();
+  });
+
+async function post(url, body) {
+  const headers = { "Content-Type": "application/json" };
+  same((await fetch(url, { method: "POST", headers, body: JSON.stringify(body) })).status, 204);
+}
+
+export async function run(name, library, url, ...values) {
+  const game = new library.Client(url).gapFlip;
+  const session = await game.create(ENDLESS);
+  const fault = (fault, operation, more) =>
+    post(`${url}/test/faults`, { fault, operation, session_id: session.id, ...more });
+  const played = async () => (await game.save(session)).actions;
+  await SCENARIOS[name]({ ...library, url, game, session, fault, played }, ...values);
+}
+
+export const SCENARIOS = {
+  async everyOperation({ Client, url, game }) {
+    const client = new Client(`${url}/`);
+    same((await client.games()).length, 2);
+    same((await client.game("gravity-flip").describe()).id, "gravity-flip");
+    same((await client.gravityFlip.create()).game, "gravity-flip");
+    const session = await game.create({ generate: { seed: 7 } });
+    const { actions } = await game.hint(session);
+    same((await game.preview(session, actions[0])).outcome, "flipped");
+    same((await game.batch(session.id, actions)).session.state.status, "solved");
+    const save = await game.save(session);
+    const fork = await game.fork(session);
+    same((await game.restart(fork, { expectedVersion: fork.version })).outcome, "restarted");
+    same((await game.load(fork, save)).session.state.status, "solved");
+    same((await game.steps([{ session_id: fork.id, action: "finish" }]))[0].outcome, "completed");
+    same((await game.progress(fork)).levels[0].status, "cleared");
+    same((await game.board(fork, { format: "svg" })).includes("<svg"), true);
+    same((await game.boardPng(fork)).type, "image/png");
+    same((await game.replay({ save, frames: true })).frames.length, actions.length);
+    same(
+      (await game.frames(session, { firstFrame: 1, distances: true })).frames.at(-1).distance,
+      0,
+    );
+    same((await game.checkLevels(save.levels, { analysis: true }))[0].analysis !== null, true);
+    const link = await game.share(session);
+    same((await game.get(link)).version, (await game.get(session)).version);
+    await game.revokeShare(session);
+    same((await failure(game.get(link))).status, 404);
+    const card = await game.createScorecard({ generate: { seed: 1 } });
+    same((await game.scorecard(card)).id, card.id);
+    const ranked = await game.create({ ranked: {} });
+    same((await game.permissions(ranked)).includes("hint"), false);
+    same((await game.records([ranked]))[0].actions, (await game.record(ranked)).actions);
+    await game.delete(ranked);
+    same((await failure(game.get(ranked))).code, "session_not_found");
+  },
+
+  async errors({ ApiError, Client, url, game, session }) {
+    const error = await failure(game.act(session, "A h", { expectedVersion: 9 }));
+    same([error instanceof ApiError, error.code, error.status], [true, "version_conflict", 409]);
+    same([error.message, error.problem.session.id], [error.problem.detail, session.id]);
+    same((await failure(game.get(".."))).name, "TypeError");
+    const fetch = async () => new Response("<html>", { status: 502 });
+    const proxy = await failure(new Client(url, { fetch, retries: 0 }).gapFlip.create());
+    same([proxy.code, proxy.status, proxy.problem], ["unexpected_answer", 502, null]);
+  },
+
+  async aMoveMeets({ game, session, fault, played }, name, ending) {
+    await fault(name, "gap_flip_act", { times: 2, ...(name === "delay" && { delay_ms: 50 }) });
+    if (ending === "refused") same((await failure(game.act(session, "A h"))).code, name);
+    else same((await game.act(session, "A h")).session.version, 1);
+    same(await played(), ending === "refused" ? [] : ["A h"]);
+  },
+
+  async queuedMovesMeet({ game, session, fault, played }, name, ending) {
+    const live = game.follow(session);
+    await live.act(MOVES[0]);
+    await fault(name, name === "drop_stream" ? null : "gap_flip_act", { times: 2 });
+    const rest = await Promise.allSettled(MOVES.slice(1).map(live.act));
+    const wanted = ending === "refused" ? MOVES.slice(0, 1) : MOVES;
+    const reported = rest.filter(({ status }) => status === "fulfilled").length;
+    same([await played(), 1 + reported], [wanted, wanted.length]);
+    await game.restart(session);
+    await until(live, () => live.session.version === wanted.length + 1);
+    same([live.status, live.pending], ["connected", 0]);
+    live.close();
+  },
+
+  async lostAnswersDoubleNothing({ Client, url, game, session, fault }) {
+    const keys = [];
+    const losing = async (address, request) => {
+      const response = await fetch(address, request);
+      if (keys.push(request.headers.get("Idempotency-Key")) === 1) throw new TypeError("lost");
+      return response;
+    };
+    await new Client(url, { fetch: losing }).gapFlip.create();
+    same([keys.length, keys[1].length], [2, 36]);
+    same(keys[0], keys[1]);
+    keys.length = 0;
+    const steps = [{ session_id: session.id, action: "A h" }];
+    const lost = await failure(new Client(url, { fetch: losing }).gapFlip.steps(steps));
+    same([lost.code, (await game.get(session)).version], ["connection_failed", 1]);
+    await fault("drop_reply", "gap_flip_delete_session");
+    await game.delete(session);
+  },
+
+  async aLongRetryAfterIsNotWaitedFor({ Client, url }) {
+    let attempts = 0;
+    const fetch = async () => {
+      attempts++;
+      return new Response("", { status: 429, headers: { "Retry-After": "61" } });
+    };
+    same([(await failure(new Client(url, { fetch }).gapFlip.create())).status, attempts], [429, 1]);
+  },
+
+  async timeOutsAndSignals({ Client, url, game, session, fault }) {
+    await fault("delay", "gap_flip_get_session", { delay_ms: 60_000, times: 2 });
+    const hasty = new Client(url, { timeout: 100, retries: 0 }).gapFlip;
+    same((await failure(hasty.get(session))).message, "The server did not answer in time.");
+    const signal = AbortSignal.timeout(100);
+    same((await failure(game.get(session, { signal }))).name, "TimeoutError");
+    same((await failure(game.act(session, "A h", { signal }))).name, "TimeoutError");
+    same(game.follow(session, { signal }).status, "closed");
+  },
+
+  async movesMeantForAnOldPositionAreRefused({ game, session, played }) {
+    await game.act(session, "A v");
+    const live = game.follow(session);
+    const errors = await Promise.all([live.act("A h"), live.act("A h")].map(failure));
+    same([errors[0].code, errors[0] === errors[1]], ["version_conflict", true]);
+    same(live.session.version, 1);
+    await live.act("A h");
+    same(await played(), ["A v", "A h"]);
+    live.close();
+  },
+
+  async aTaskSeesWhatEarlierMovesLeft({ game, session }) {
+    const live = game.follow(session.id);
+    live.act("A h");
+    same(await live.queue(() => live.session.version), 1);
+    live.close();
+    same((await failure(live.act("A h"))).name, "AbortError");
+  },
+
+  async statuses({ url, game, session, fault }) {
+    const live = game.follow(session);
+    const seen = [];
+    live.subscribe(() => seen.at(-1) === live.status || seen.push(live.status));
+    await until(live, () => live.status === "connected");
+    await fault("store_unavailable", "gap_flip_act");
+    await live.act("A h");
+    await post(`${url}/test/sessions/${session.id}/expire`, {});
+    await until(live, () => live.status === "gone");
+    same(seen, ["connecting", "connected", "retrying", "connected", "gone"]);
+    same((await failure(live.act("A h"))).code, "session_not_found");
+  },
+
+  async aLinkIsFollowed({ game, session }) {
+    const link = await game.share(session);
+    const live = game.follow(link);
+    const versions = [];
+    const stop = live.subscribe(({ version }) => versions.push(version));
+    same((await failure(live.act("A h"))).status >= 400, true);
+    same([versions, live.status], [[0], "connected"]);
+    stop();
+    for await (const { version } of game.watch(link)) {
+      versions.push(version);
+      await (version ? game.revokeShare(session) : game.act(session, "A h"));
+    }
+    same(versions, [0, 0, 1]);
+    await until(live, () => live.status === "gone");
+  },
+};

@@ -1,0 +1,58 @@
+import gzip
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from flipgames import __version__
+from tests.support.processes import need, node_modules, run
+from tests.support.samples import ROOT
+from tests.test_public_surface import OPERATIONS
+
+HERE = Path(__file__).parent
+PACKAGE = ROOT / "clients/js"
+
+
+def test_the_types_are_those_of_the_contract(tmp_path):
+    node_modules(HERE)
+    run(need("node"), "write-types.mjs", tmp_path, cwd=HERE)
+    assert (tmp_path / "contract.d.ts").read_text() == (PACKAGE / "types/contract.d.ts").read_text()
+
+
+@pytest.mark.parametrize("way", ["path", "pack"])
+def test_it_installs_and_tsc_rejects_misspellings(tmp_path, way):
+    tsc, npm, source = node_modules(HERE) / ".bin/tsc", need("npm"), PACKAGE
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    if way == "pack":
+        source = tmp_path / run(npm, "pack", "--silent", PACKAGE, cwd=tmp_path).strip()
+    run(npm, "install", "--offline", "--no-audit", source, cwd=tmp_path)
+    shutil.copy(HERE / "usage.ts", tmp_path)
+    flags = "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"
+    run(tsc, *flags, "usage.ts", cwd=tmp_path)
+    program = """for (const name of ["flipgames", "flipgames/testing"])
+        console.log(...Object.keys(await import(name)))"""
+    names = run(need("node"), "--input-type=module", "-e", program, cwd=tmp_path)
+    assert names == "ApiError Client\nliveServer testMode\n"
+
+
+def test_it_has_every_operation_of_the_python_client():
+    program = """const { Client } = await import("./client.js");
+        console.log(...Object.keys(new Client().gapFlip))"""
+    names = run(need("node"), "--input-type=module", "-e", program, cwd=PACKAGE).split()
+    assert {re.sub("[A-Z]", r"_\g<0>", name).lower() for name in names} == {*OPERATIONS, "follow"}
+
+
+def test_it_is_small_and_stands_alone(api):
+    served = api.get("/client.js")
+    assert served.content == (PACKAGE / "client.js").read_bytes()
+    assert served.headers["content-type"].startswith("text/javascript")
+    assert len(gzip.compress(served.content)) <= 8000
+    manifest = json.loads((PACKAGE / "package.json").read_text())
+    assert manifest["version"] == __version__ and "dependencies" not in manifest
+
+
+def test_react_svelte_and_the_live_server():
+    node_modules(HERE)
+    run(need("node"), "frameworks.mjs", cwd=HERE)
