@@ -40,11 +40,7 @@ def test_a_page_that_cannot_load_its_game_does_not_call_it_gone(page, api, name)
     session = api.new(G)
     fault(api, name, "gravity_flip_get_session", times=2)
     page.goto(f"{api.base_url}/play/#gravity-flip/{session.rpartition('/')[2]}")
-    if name == "host_not_allowed":
-        for _ in range(2):
-            button(page, "Try again").click()
-    else:
-        warns(page, "Still trying")
+    warns(page, "Still trying")
     says(page, "Level 1 of 5")
 
 

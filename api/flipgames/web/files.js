@@ -33,7 +33,7 @@ export const explainingSave = (name) => (problem) => {
     return `${name} is a save from a newer flipgames. Open it on a newer server.`;
   }
   if (problem.status !== 422 && problem.status !== 413) return problem.message;
-  const [, list, index] = /(action|level)s\/(\d+)/.exec(problem.errors?.[0]?.pointer) ?? [];
+  const [, list, index] = /(action|level)s\/(\d+)/.exec(problem.problem?.errors[0]?.pointer) ?? [];
   const damage = list ? `: its ${list} ${Number(index) + 1} cannot be played` : "";
   return `${name} is a damaged save${damage}. Choose one that has not been edited.`;
 };

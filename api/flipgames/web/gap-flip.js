@@ -1,9 +1,9 @@
 // Gap Flip's controls. They post what is chosen; corridors, landings and legality come from the server.
 
-import { describe, request } from "./api.js";
 import { comforts } from "./comforts.js";
 import { setText } from "./dom.js";
 import { AXES, gapsOf, placeOf, Room } from "./gap-flip-room.js";
+import { apiOf, describe } from "./server.js";
 import { sound } from "./sound.js";
 
 const KEYS = {
@@ -50,15 +50,16 @@ function promptFor(state, chosen) {
   return "Get each token onto its own square. Choose one: a flip swaps the gaps on its two sides.";
 }
 
-function controls({ screen, connection, queue, inTurn }) {
+function controls({ screen, table }) {
+  const { inTurn } = table;
   let choice = {};
   let level;
   let hasJustLeft = false;
 
-  const state = () => connection.session.state;
+  const state = () => table.session.state;
   const chosen = () => state().tokens.find(({ id }) => id === choice.token);
   const isLegal = (wanted) =>
-    connection.session.legal_actions.some((action) =>
+    table.session.legal_actions.some((action) =>
       Object.entries(wanted).every(([field, value]) => action[field] === value),
     );
   const canFlip = (axis) => isLegal({ type: "flip", token: choice.token, axis });
@@ -75,7 +76,7 @@ function controls({ screen, connection, queue, inTurn }) {
   }
 
   function redraw() {
-    screen.show(state(), connection.session.status_text, { chosen: chosen(), axis: choice.axis });
+    screen.show(state(), table.session.status_text, { chosen: chosen(), axis: choice.axis });
     for (const axis of AXES) {
       screen.enable(axis, canFlip(axis));
       screen.button(axis).ariaPressed = String(choice.axis === axis);
@@ -85,8 +86,8 @@ function controls({ screen, connection, queue, inTurn }) {
     setText(screen.button("leave"), isLastRoom(state()) ? "Finish" : "Next room");
   }
 
-  async function act(action) {
-    const { outcome, message, effect } = await queue.change("/actions", { action });
+  async function act(turn, action) {
+    const { outcome, message, effect } = await turn.act(action);
     sound(outcome);
     hasJustLeft = outcome === "next_room" || outcome === "completed";
     if (!effect) return screen.say(message);
@@ -117,10 +118,10 @@ function controls({ screen, connection, queue, inTurn }) {
   }
 
   async function hint() {
-    const asked = connection.session;
+    const asked = table.session;
     // It is not tried again, so that a busy solver holds up no move.
-    const { status, distance, actions } = await request(`${connection.path}/hint`);
-    if (asked !== connection.session) return; // Another tab has moved since.
+    const { status, distance, actions } = await apiOf(gapFlip, 0).hint(asked);
+    if (asked !== table.session) return; // Another tab has moved since.
     if (!actions.length) return screen.say(NO_HINT[status]);
     choice = { token: actions[0].token, axis: actions[0].axis };
     redraw();
@@ -137,13 +138,13 @@ function controls({ screen, connection, queue, inTurn }) {
     draw,
     keys: KEYS,
     commands: {
-      choose: inTurn(choose),
+      choose: inTurn((_, number) => choose(number)),
       horizontal: inTurn(() => aim("horizontal")),
       vertical: inTurn(() => aim("vertical")),
-      commit: inTurn(() => choice.axis && act({ type: "flip", ...choice })),
-      undo: inTurn(() => act({ type: "undo" })),
+      commit: inTurn((turn) => choice.axis && act(turn, { type: "flip", ...choice })),
+      undo: inTurn((turn) => act(turn, { type: "undo" })),
       // A second tap, which a phone may not report as a double one, is no wish to skip a room.
-      leave: inTurn(() => (hasJustLeft && !isLegal(wayOut())) || act(wayOut())),
+      leave: inTurn((turn) => (hasJustLeft && !isLegal(wayOut())) || act(turn, wayOut())),
       hint() {
         screen.focus(); // The next Enter is meant for the outline.
         inTurn(hint)();

@@ -28,8 +28,8 @@ function promptFor({ status, column, failures }) {
   return "Reach the last column, and miss every spike. Advance keeps your side; Flip + Advance changes it.";
 }
 
-function controls({ screen, connection, queue, saves, inTurn }) {
-  const isLegal = (action) => connection.session.legal_actions.includes(action);
+function controls({ screen, table, saves }) {
+  const isLegal = (action) => table.session.legal_actions.includes(action);
   const showBest = () => setText(screen.find(".best"), recall(BEST) ?? 0);
   let checkedScore = 0;
 
@@ -49,9 +49,9 @@ function controls({ screen, connection, queue, saves, inTurn }) {
   }
 
   const move = (action) =>
-    inTurn(async () => {
+    table.inTurn(async (turn) => {
       if (!isLegal(action)) return;
-      const { outcome, session } = await queue.change("/actions", { action });
+      const { outcome, session } = await turn.act(action);
       if (["collided", "collided_again", "deadlocked"].includes(outcome)) screen.board.bump();
       const lead = { collided_again: "No harm done. ", level_cleared: "Level cleared! " }[outcome];
       screen.prompt((lead ?? "") + promptFor(session.state));

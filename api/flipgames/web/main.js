@@ -21,8 +21,8 @@ function open() {
 let leave;
 
 function show() {
-  leave?.();
   clearNotice();
+  leave?.();
   leave = open();
   scrollTo(0, 0);
 }

@@ -33,12 +33,21 @@ export function clearNotice() {
   if (notice.contains(document.activeElement)) {
     document.querySelector(".game")?.focus({ preventScroll: true });
   }
+  notice.className = "notice";
   notice.replaceChildren();
 }
 
-export function warnOfLoss(problem, retry, promise = "") {
-  const cause = problem.status ? "The server is busy or failing." : "The connection is lost.";
+/** A warning is out of date once something has succeeded. A lost connection has its own end. */
+export function clearTrouble() {
+  if (notice.matches(".trouble:not(.loss)")) clearNotice();
+}
+
+/** Warn for as long as a live session is retrying. */
+export function showLoss({ status, error, retry }, promise = "") {
+  if (status !== "retrying") return notice.matches(".loss") && clearNotice();
+  const cause = error.status ? "The server is busy or failing." : "The connection is lost.";
   warn(`${cause} Still trying${promise}.`, { "Try now": retry });
+  notice.classList.add("loss");
 }
 
 export async function whileWaiting(promise) {

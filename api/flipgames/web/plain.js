@@ -1,7 +1,7 @@
 // A plain screen for any other game: the server's picture, and a button for each legal action.
 
-import { urlOf } from "./api.js";
 import { element, setText } from "./dom.js";
+import { ROOT } from "./server.js";
 
 const PROMPTS = {
   playing: "Choose a move.",
@@ -38,9 +38,12 @@ class Board {
   }
 }
 
-function controls({ screen, connection, queue, inTurn }) {
-  function draw({ state, status_text: where, legal_actions: actions, version }) {
-    screen.show(state, where, urlOf(`${connection.path}/board?format=svg&at=${version}`));
+function controls({ screen, table }) {
+  const { inTurn } = table;
+
+  function draw({ id, game, state, status_text: where, legal_actions: actions, version }) {
+    const picture = `v1/games/${game}/sessions/${id}/board?format=svg&at=${version}`;
+    screen.show(state, where, new URL(picture, ROOT));
     screen.prompt(PROMPTS[state.status]);
     const [list, focused] = [screen.find(".actions"), document.activeElement];
     const hadFocus = list.contains(focused);
@@ -55,7 +58,7 @@ function controls({ screen, connection, queue, inTurn }) {
   }
 
   async function hint() {
-    const { status, actions } = await connection.get("/hint");
+    const { status, actions } = await table.api.hint(table.session);
     const failures = {
       unsolvable: "This level cannot be won from here.",
       unknown: "No way was found.",
@@ -63,6 +66,6 @@ function controls({ screen, connection, queue, inTurn }) {
     screen.say(failures[status] ?? (actions.length ? `Try ${actions[0]}.` : PROMPTS.solved));
   }
 
-  const act = inTurn((action) => queue.change("/actions", { action }));
+  const act = inTurn((turn, action) => turn.act(action));
   return { draw, commands: { act, hint: inTurn(hint) }, keys: { i: "hint" } };
 }

@@ -4,7 +4,7 @@ import { setText } from "./dom.js";
 import { explainingSave } from "./files.js";
 import { listen } from "./input.js";
 import { Screen } from "./screen.js";
-import { post } from "./start.js";
+import { keyedApiOf, report } from "./server.js";
 
 const STEP_MS = 700;
 
@@ -23,12 +23,9 @@ export function replay(game, save) {
   async function fetchPage(first) {
     isFetching = true;
     const body = { save, frames: true, first_frame: first };
-    const answer = await post(
-      `${game.id}/replay`,
-      { body },
-      () => show(step),
-      explainingSave("That"),
-    );
+    const answer = await keyedApiOf(game)
+      .replay(body)
+      .catch((error) => report(error, () => show(step), explainingSave("That")));
     isFetching = false;
     if (!answer) return pause();
     page = { first, states: [answer.start, ...answer.frames.map(({ state }) => state)] };

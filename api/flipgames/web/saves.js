@@ -12,18 +12,16 @@ export class Saves {
   #game;
   #id;
   #screen;
-  #connection;
-  #queue;
+  #table;
   /** The run that the last restart or load replaced. */
   #replaced;
   #place;
 
-  constructor(game, id, screen, connection, queue) {
+  constructor(game, id, screen, table) {
     this.#game = game;
     this.#id = id;
     this.#screen = screen;
-    this.#connection = connection;
-    this.#queue = queue;
+    this.#table = table;
   }
 
   /** Whether the session plays the campaign or a puzzle. A load can change that. */
@@ -39,7 +37,7 @@ export class Saves {
     const kind = await this.kind().catch(() => undefined);
     if (place !== this.#place) return;
     if (!kind) this.#place = undefined; // The next change tries again.
-    if (!kind || this.#connection.isGone) return;
+    if (!kind) return;
     this.#forgetPlace();
     const title = `${titleOf(this.#game, name, level)}${count > 1 ? `, ${level} of ${count}` : ""}`;
     if (status !== "completed") keep(currentName(this.#game, kind), { id: this.#id, title });
@@ -53,32 +51,31 @@ export class Saves {
     else warn("This browser cannot keep a save. Use Download.");
   }
 
-  async loadKept() {
-    const isThere = this.#connection.session && !this.#connection.isGone;
-    const save = this.#kept(isThere && (await this.kind()));
-    if (save) await this.#load(save, "That", "The save is loaded.");
+  async loadKept(turn) {
+    const save = this.#kept(await this.kind());
+    if (save) await this.#load(turn, save, "That", "The save is loaded.");
     else this.#screen.say("This browser has no save yet.");
   }
 
   openFile() {
     pickSave((game, save, name) => {
       if (game === this.#game)
-        return this.#queue.add(() => this.#load(save, name, "The save is loaded."));
+        return this.#table.run((turn) => this.#load(turn, save, name, "The save is loaded."));
       warn(`${name} is a save of ${game.title}, and this is ${this.#game.title}.`, {
         [`Open it in ${game.title}`]: () => start(game, { save }, explainingSave(name)),
       });
     });
   }
 
-  async restart() {
+  async restart(turn) {
     const before =
-      this.#game.canLoseByRestart(this.#connection.session.state) && (await this.#current());
-    await this.#queue.change("/restart");
+      this.#game.canLoseByRestart(this.#table.session.state) && (await this.#current());
+    await turn.restart();
     this.#tell("Restarted.", before);
   }
 
-  async takeBack() {
-    if (this.#replaced) await this.#load(this.#replaced, "That", "Taken back.");
+  async takeBack(turn) {
+    if (this.#replaced) await this.#load(turn, this.#replaced, "That", "Taken back.");
     else this.#screen.say("There is no restart or load to take back.");
   }
 
@@ -92,7 +89,7 @@ export class Saves {
   }
 
   #current() {
-    return this.#connection.get("/save");
+    return this.#table.api.save(this.#id);
   }
 
   #kept(preferredKind) {
@@ -100,10 +97,10 @@ export class Saves {
     return kinds.map((kind) => recall(saveName(this.#game, kind))).find(Boolean);
   }
 
-  async #load(save, name, message) {
+  async #load(turn, save, name, message) {
     try {
       const before = await this.#current();
-      await this.#queue.change("/load", { save });
+      await turn.load(save);
       // Loading the same save twice must not lose the way back from the first time.
       this.#tell(message, JSON.stringify(before) !== JSON.stringify(save) && before);
     } catch (problem) {

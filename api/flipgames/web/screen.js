@@ -1,7 +1,7 @@
 // What playing, watching and replaying share: a heading, a board and a status.
 
-import { describe } from "./api.js";
 import { element, fromTemplate, setText } from "./dom.js";
+import { describe } from "./server.js";
 import { titleOf } from "./titles.js";
 
 const TONES = { solved: "good", completed: "good", deadlocked: "bad" };

@@ -1,6 +1,6 @@
 // What this browser keeps. None of it goes to the server unless it is loaded.
 
-import { describe } from "./api.js";
+import { describe } from "./server.js";
 
 export function recall(name) {
   try {

@@ -6,14 +6,12 @@ import { warn } from "./notice.js";
 import { start, startReplay } from "./start.js";
 import { titleOf } from "./titles.js";
 
-export async function showSummary(game, screen, connection) {
+export async function showSummary(game, screen, { api, session }) {
   try {
-    const [{ levels }, save] = await Promise.all(
-      ["/progress", "/save"].map((route) => connection.get(route)),
-    );
-    if (screen.root.isConnected) show(game, screen, levels, save, connection.session.state.status);
+    const [{ levels }, save] = await Promise.all([api.progress(session), api.save(session)]);
+    if (screen.root.isConnected) show(game, screen, levels, save, session.state.status);
   } catch (problem) {
-    if (!connection.isGone) warn(problem.message);
+    warn(problem.message);
   }
 }
 

@@ -1,0 +1,74 @@
+// The server, through the flipgames client, and the requests that may need its key.
+
+import { ApiError, Client } from "../client.js";
+import { fromTemplate } from "./dom.js";
+import { clearNotice, clearTrouble, warn, whileWaiting } from "./notice.js";
+
+export const ROOT = new URL("..", import.meta.url);
+let apiKey;
+
+export const client = (options) =>
+  new Client(ROOT, { ...options, fetch: (...request) => whileWaiting(fetch(...request)) });
+
+/** It has no key, since the key would lift what a session forbids. */
+export const apiOf = (game, retries = 2) => client({ retries }).game(game.id);
+
+export const keyedApiOf = (game) => client({ apiKey, retries: 1 }).game(game.id);
+
+export const isLost = (error) => error.code === "session_not_found";
+
+const descriptions = new Map();
+
+/** A game's rules and campaign. They are asked for once, or again after a failure. */
+export async function describe(game) {
+  if (!descriptions.has(game)) descriptions.set(game, apiOf(game).describe());
+  try {
+    return await descriptions.get(game);
+  } catch (error) {
+    descriptions.delete(game);
+    throw error;
+  }
+}
+
+let latest = new AbortController();
+addEventListener("popstate", () => latest.abort());
+
+/**
+ * Carry out what a player has asked for. A later wish, or leaving the screen, calls it off.
+ * `task` gets the game's operations and their options. `explain` puts a refusal into words.
+ */
+export async function attempt(game, task, explain = (error) => error.message) {
+  latest.abort();
+  latest = new AbortController();
+  const { signal } = latest;
+  try {
+    await task(keyedApiOf(game), { signal });
+    if (!signal.aborted) clearTrouble();
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!(error instanceof ApiError)) throw error;
+    report(error, () => attempt(game, task, explain), explain);
+  }
+}
+
+/** Say why a request failed, with a way to `again` where that could help. */
+export function report(error, again, explain = ({ message }) => message) {
+  // A dialog would cover the notice.
+  document.querySelector("dialog[open]")?.close();
+  clearNotice();
+  const mayPass = !error.status || error.status >= 500 || [408, 429].includes(error.status);
+  if (error.code === "unauthorized") askForKey(again);
+  else warn(explain(error), mayPass ? { "Try again": again } : {});
+}
+
+function askForKey(again) {
+  const form = fromTemplate("api-key").firstElementChild;
+  warn(apiKey ? "That is not this server's key." : "This server needs its API key.", {}, form);
+  form.elements.key.focus();
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    apiKey = form.elements.key.value;
+    clearNotice();
+    again();
+  };
+}
