@@ -44,6 +44,17 @@ def kept(page, name):
     return page.evaluate("name => JSON.parse(localStorage.getItem(`flipgames.${name}`))", name)
 
 
+def games_kept(page):
+    return page.evaluate(
+        """() => Object.keys(localStorage).filter((name) => name.startsWith("flipgames.game."))
+            .map((name) => JSON.parse(localStorage[name]))"""
+    )
+
+
+def heading(page):
+    return page.get_by_role("heading", level=1)
+
+
 def go_home(page):
     page.get_by_role("link", name="flipgames").click()
     expect(button(page, "Open a save file")).to_be_visible()

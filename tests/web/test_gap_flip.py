@@ -4,7 +4,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.processes import free_port
 from tests.support.samples import ENDLESS, P, campaign, save_of
 from tests.web.pages import (
     button,
@@ -82,7 +81,7 @@ def test_every_other_key(page, api):
     session = api.new(P, levels=[ENDLESS])
     visit(page, api, session)
     for keys, said in [
-        ("l", "no save yet"),
+        ("l", "no save of yours"),
         ("8", "no token 8"),
         ("h", "Choose a token first"),
         ("1 h Enter", "A moved to column 4, row 1."),
@@ -140,23 +139,6 @@ def test_the_corridor_and_its_gaps_are_drawn_before_and_after_the_flip(page, api
         assert page.locator(part).bounding_box() == pytest.approx(box, abs=1)
 
 
-def test_a_save_outlives_the_servers_memory(page, serve):
-    port = free_port()
-    api = serve("--port", port)
-    visit(page, api, api.new(P))
-    press(page, "1 h Enter n 1 v Enter k")
-    says(page, "Saved in this browser")
-    api.process.kill()
-    warns(page, "The connection is lost.")
-    serve("--port", port)
-    warns(page, "no longer on the server")
-    button(page, "Load your save").click()
-    expect(page.get_by_role("alert")).to_be_empty()
-    says(page, "Room 2 of 10: 0 of 1 matched after 1 flip.")
-    press(page, "u")
-    says(page, "after 0 flips")
-
-
 @only_chromium
 def test_a_save_is_downloaded(page, api):
     session = api.new(P)
@@ -180,7 +162,6 @@ def test_saves_as_files(page, api, tmp_path):
         (b"[]", "save.json is JSON, but not a save"),
         (json.dumps({"levels": [ENDLESS]}).encode(), "is a level file"),
         (json.dumps(other).encode(), "is a save from a newer flipgames"),
-        (json.dumps({**other, "game": "gravity-flip"}).encode(), "is a save of Gravity Flip"),
         (json.dumps(save_of("gap-flip", [ENDLESS], ["B h"])).encode(), "its action 1 cannot"),
     ]:
         path.write_bytes(content)
@@ -189,7 +170,7 @@ def test_saves_as_files(page, api, tmp_path):
         expect(page.get_by_role("alert").locator("p")).to_have_css("color", "rgb(179, 38, 30)")
     path.write_bytes(text.upper().encode("utf-16"))
     open_file(page, "Open file", path)
-    says(page, "The save is loaded")
+    says(page, "Room 1 of 10 solved in 1 flip.")
     page.get_by_role("link", name="flipgames").click()
     open_file(page, "Open a save file", path)
     says(page, "Room 1 of 10 solved in 1 flip.")

@@ -9,7 +9,17 @@ from playwright.sync_api import expect
 from tests.support.processes import node_modules
 from tests.support.samples import MIRROR, ROOT, WORST, G, P, campaign
 from tests.support.streams import events
-from tests.web.pages import boxes, button, only_chromium, press, says, session_of, visit, warns
+from tests.web.pages import (
+    boxes,
+    button,
+    go_home,
+    only_chromium,
+    press,
+    says,
+    session_of,
+    visit,
+    warns,
+)
 
 NAME = '<img src=x onerror="throw 1">' + "W" * 51
 
@@ -36,7 +46,7 @@ def screens(page, api):
         expect(button(page, re.compile("^Flip D to"))).to_be_attached()
         yield
     button(page, "Share").click()
-    link = page.get_by_label("Watch-only link").input_value()
+    link = page.get_by_role("textbox", name="Watch-only link").input_value()
     yield
     page.goto(link)
     says(page, "You are watching")
@@ -48,10 +58,12 @@ def screens(page, api):
     says(page, "The start")
     yield
     visit(page, api, session)
-    api.delete(session)
-    warns(page, "no longer on the server")
-    yield
     press(page, "Escape")
+    yield
+    page.goto(f"{api.base_url}/play/#gap-flip/gone")
+    says(page, "no longer on the server")
+    yield
+    go_home(page)
     yield
 
 

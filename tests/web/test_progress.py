@@ -6,25 +6,18 @@ from datetime import date
 
 from playwright.sync_api import expect
 
-from tests.support.api import eventually
-from tests.support.samples import ENDLESS, FIXTURES, MIRROR, G, P, campaign, save_of
+from tests.support.samples import ENDLESS, MIRROR, G, P, campaign, save_of
 from tests.web.pages import (
     actions_in,
     button,
-    go_home,
-    kept,
+    heading,
     only_chromium,
     open_file,
     press,
     says,
     session_of,
     visit,
-    warns,
 )
-
-
-def heading(page):
-    return page.get_by_role("heading", level=1)
 
 
 def test_a_restart_and_a_load_can_be_taken_back_even_when_pressed_twice(page, api):
@@ -35,49 +28,22 @@ def test_a_restart_and_a_load_can_be_taken_back_even_when_pressed_twice(page, ap
     says(page, "Restarted.")
     button(page, "Take back").click()
     says(page, "column 3")
-    press(page, "a l l b")
+    press(page, "a l l t")
     says(page, "Taken back")
     says(page, "column 4")
     assert actions_in(api, session) == ["advance", "flip-advance", "advance"]
 
 
-def test_the_campaign_and_a_puzzle_each_have_a_save_and_a_continue(page, api):
-    story, puzzle = api.new(P), api.new(P, levels=[{**ENDLESS, "name": "Loop"}])
-    for session, keys in (story, "h Enter n k"), (puzzle, "h Enter k"):
-        visit(page, api, session)
-        press(page, keys)
-        says(page, "Saved")
-    for label, said in [
-        ("Load your save campaign", "Room 2 of 10"),
-        ("Load your save puzzle", "after 1 flip"),
-    ]:
-        go_home(page)
-        button(page, label).click()
-        says(page, said)
-    last = session_of(page)
-    eventually(lambda: kept(page, "gap-flip.current.puzzle")["id"] in last)
-    go_home(page)
-    expect(button(page, "Continue Two Axes, 2 of 10")).to_be_visible()
-    api.delete(last)
-    button(page, "Continue Loop").click()
-    warns(page, "no longer on the server")
-    go_home(page)
-    expect(button(page, re.compile("^Continue"))).to_have_count(1)
-
-
-def test_what_the_first_release_kept_in_the_browser_is_still_there(page, api):
-    stored = json.loads((FIXTURES / "browser-v1.json").read_text())
-    page.goto(f"{api.base_url}/play/icon.svg")
-    page.evaluate("stored => Object.assign(localStorage, stored) && 0", stored)
-    visit(page, api, api.new(P))
-    expect(button(page, "Sound off")).to_be_visible()
-    press(page, "k")
-    says(page, "Saved")
-    go_home(page)
-    button(page, "Load your save puzzle").click()
-    says(page, "solved in 1 flip")
-    visit(page, api, api.new(G))
-    expect(page.locator(".best")).to_have_text("600")
+def test_a_take_back_ends_with_its_room_and_letters_choose_tokens(page, api):
+    visit(page, api, api.new(P, levels=[MIRROR, campaign("gap-flip")[9]]))
+    press(page, "h Enter r")
+    expect(button(page, "Take back")).to_be_enabled()
+    press(page, "h Enter n b")
+    says(page, "B is chosen")
+    expect(button(page, "Take back")).to_be_disabled()
+    press(page, "t")
+    says(page, "no restart or load")
+    says(page, "Room 2 of 2")
 
 
 def test_only_the_campaign_counts_for_the_best_score(page, api):
@@ -101,7 +67,8 @@ def test_the_end_has_a_summary_and_ways_to_play_again_and_to_practise(page, api)
     button(page, "Practise Two Axes").click()
     says(page, "Room 1 of 1: 0 of 1")
     expect(heading(page)).to_have_text("Two Axes")
-    visit(page, api, session)
+    expect(page.locator(".eyebrow")).to_contain_text("Practice")
+    button(page, "Back to your game").click()
     button(page, "Play again").click()
     says(page, "Room 1 of 2: 0 of 1")
     press(page, "h Enter n")
@@ -113,7 +80,7 @@ def test_a_friend_watches_live_until_the_link_is_ended(page, api):
     session = api.new(P, levels=[ENDLESS])
     visit(page, api, session)
     button(page, "Share").click()
-    link = page.get_by_label("Watch-only link").input_value()
+    link = page.get_by_role("textbox", name="Watch-only link").input_value()
     assert session.rpartition("/")[2] not in link
     friend = page.context.new_page()
     friend.goto(link)
@@ -123,7 +90,7 @@ def test_a_friend_watches_live_until_the_link_is_ended(page, api):
     says(friend, "solved in 1 flip")
     page.bring_to_front()
     button(page, "Stop sharing").click()
-    warns(friend, "This link has ended")
+    says(friend, "This link has ended")
     assert actions_in(api, session) == ["A v"]
 
 
@@ -132,10 +99,10 @@ def test_share_copies_the_link(page, api):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     visit(page, api, api.new(G))
     button(page, "Share").click()
-    warns(page, "is copied")
+    expect(page.get_by_role("dialog")).to_contain_text("is copied")
     assert (
         page.evaluate("navigator.clipboard.readText()")
-        == page.get_by_label("Watch-only link").input_value()
+        == page.get_by_role("textbox", name="Watch-only link").input_value()
     )
 
 

@@ -21,3 +21,10 @@ export function animate(node, keyframes, duration) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   node.animate(keyframes, { duration, easing: "ease-out" });
 }
+
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+export const button = (label, onclick, properties = {}) =>
+  element("button", { type: "button", onclick, ...properties }, label);
+
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

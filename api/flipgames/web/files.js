@@ -7,9 +7,11 @@ import { warn } from "./notice.js";
 const MAX_BYTES = 16 * 1024 * 1024;
 const WANTED = "Choose a save, such as the Download button makes.";
 
-export function download(save) {
-  const href = URL.createObjectURL(new Blob([JSON.stringify(save)], { type: "application/json" }));
-  element("a", { href, download: `${save.game}-save.json` }).click();
+export function download(name, content) {
+  const href = URL.createObjectURL(
+    new Blob([JSON.stringify(content)], { type: "application/json" }),
+  );
+  element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

@@ -3,11 +3,11 @@
 import { comforts } from "./comforts.js";
 import { setText } from "./dom.js";
 import { AXES, gapsOf, placeOf, Room } from "./gap-flip-room.js";
-import { apiOf, describe } from "./server.js";
+import { apiOf } from "./server.js";
 import { sound } from "./sound.js";
 
 const KEYS = {
-  ...Object.fromEntries([..."12345678"].map((digit) => [digit, "choose"])),
+  ...Object.fromEntries([..."12345678abcdeg"].map((key) => [key, "choose"])),
   h: "horizontal",
   v: "vertical",
   enter: "commit",
@@ -30,6 +30,7 @@ export const gapFlip = {
   noun: "Room",
   Board: Room,
   canLoseByRestart: ({ moves }) => moves > 0,
+  spell: ({ type, token, axis }) => (type === "flip" ? `${token} ${axis[0]}` : type),
   controls,
 };
 
@@ -97,12 +98,15 @@ function controls({ screen, table }) {
     screen.say(`${effect.token} moved to ${placeOf(effect.to)}. ${next}`);
   }
 
-  function choose(number) {
-    const token = state().tokens[number - 1];
+  function choose(key) {
+    const { tokens } = state();
+    const token = tokens[key - 1] ?? tokens.find(({ id }) => id === key.toUpperCase());
     choice = { token: token?.id };
     redraw();
     screen.say(
-      token ? `${token.id} is chosen. ${aboutFlips(token)}` : `This room has no token ${number}.`,
+      token
+        ? `${token.id} is chosen. ${aboutFlips(token)}`
+        : `This room has no token ${key.toUpperCase()}.`,
     );
   }
 
@@ -130,15 +134,11 @@ function controls({ screen, table }) {
     );
   }
 
-  describe(gapFlip).then(
-    ({ hints }) => screen.enable("hint", hints),
-    () => {}, // The button stays, and a hint that is refused says why.
-  );
   return {
     draw,
     keys: KEYS,
     commands: {
-      choose: inTurn((_, number) => choose(number)),
+      choose: inTurn((_, key) => choose(key)),
       horizontal: inTurn(() => aim("horizontal")),
       vertical: inTurn(() => aim("vertical")),
       commit: inTurn((turn) => choice.axis && act(turn, { type: "flip", ...choice })),

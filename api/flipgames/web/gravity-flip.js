@@ -14,6 +14,8 @@ export const gravityFlip = {
   noun: "Level",
   Board: Corridor,
   canLoseByRestart: ({ level, column }) => level > 1 || column > 1,
+  spell: (action) => action,
+  scoreOf: ({ score }) => `The score is ${score}.`,
   controls,
 };
 
@@ -28,23 +30,19 @@ function promptFor({ status, column, failures }) {
   return "Reach the last column, and miss every spike. Advance keeps your side; Flip + Advance changes it.";
 }
 
-function controls({ screen, table, saves }) {
+function controls({ screen, table }) {
   const isLegal = (action) => table.session.legal_actions.includes(action);
   const showBest = () => setText(screen.find(".best"), recall(BEST) ?? 0);
-  let checkedScore = 0;
 
   function draw({ state, status_text: where }) {
     screen.show(state, where);
     screen.prompt(promptFor(state));
     for (const [name, action] of Object.entries(ACTIONS)) screen.enable(name, isLegal(action));
-    if (state.score !== checkedScore) noteScore(state.score);
   }
 
-  async function noteScore(score) {
-    checkedScore = score;
-    const isBetter = () => score > (recall(BEST) ?? 0);
-    const kind = isBetter() && (await saves.kind().catch(() => undefined));
-    if (kind === "campaign" && isBetter()) keep(BEST, score);
+  function kept(entry) {
+    const { score } = table.session.state;
+    if (entry?.isCampaign && score > (recall(BEST) ?? 0)) keep(BEST, score);
     showBest();
   }
 
@@ -60,6 +58,7 @@ function controls({ screen, table, saves }) {
   showBest();
   return {
     draw,
+    kept,
     commands: { advance: move(ACTIONS.advance), flip: move(ACTIONS.flip) },
     keys: { a: "advance", arrowright: "advance", f: "flip" },
   };

@@ -1,12 +1,19 @@
 // The start page.
 
-import { element, fromTemplate } from "./dom.js";
-import { explainingSave, pickSave } from "./files.js";
+import { button, count, element, fromTemplate } from "./dom.js";
+import { pickSave } from "./files.js";
 import { GAMES } from "./games.js";
 import { listen } from "./input.js";
-import { go, start, startReplay } from "./start.js";
-import { currentName, KINDS, recall, saveName, sortSaves } from "./storage.js";
+import { library, store } from "./library.js";
+import { apiOf } from "./server.js";
+import { resume, start, startReplay, startSave } from "./start.js";
 import { DAILY_DIFFICULTY, dailySeed } from "./titles.js";
+
+// The rest of a longer list is folded away, so that the games themselves stay in view.
+const SHOWN = 4;
+
+const played = () => library.all().filter(({ game, isPlayed }) => isPlayed && GAMES.has(game));
+const isGoing = ({ status }) => status !== "completed";
 
 export function showHome() {
   const home = fromTemplate("home").firstElementChild;
@@ -17,43 +24,96 @@ export function showHome() {
     return card;
   });
   home.querySelector(".cards").replaceChildren(...cards);
-  listen(home, {
-    open: () => pickSave((game, save, name) => start(game, { save }, explainingSave(name))),
-    replay: () => pickSave(startReplay),
-  });
+  listen(home, { open: () => pickSave(startSave), replay: () => pickSave(startReplay) });
+
+  function showLists() {
+    const entries = played();
+    fillList(home.querySelector(".going"), entries.filter(isGoing).map(goingRow));
+    fillList(
+      home.querySelector(".finished"),
+      entries.filter((one) => !isGoing(one)).map(finishedRow),
+    );
+  }
+  showLists();
+  for (const entry of played()) if (!entry.save) fetchSave(entry);
+  addEventListener("storage", showLists);
   document.title = "flipgames";
   document.querySelector("main").replaceChildren(home);
+  return () => removeEventListener("storage", showLists);
+}
+
+/** Release 1.1 kept only a session's id, which is no use once the server has lost it. */
+async function fetchSave({ key, game, sessions }) {
+  const save = await apiOf(GAMES.get(game))
+    .save(sessions[0])
+    .catch(() => undefined);
+  const entry = library.get(key);
+  if (save && entry && !entry.save) store({ ...entry, save });
 }
 
 function fillCard(card, game) {
   const generate = (seed, difficulty) => start(game, { generate: { seed, difficulty } });
+  function today() {
+    const seed = dailySeed(new Date());
+    const name = `${DAILY_DIFFICULTY} ${seed}.1`;
+    const tries = played().filter(
+      ({ game: id, save, practises }) =>
+        id === game.id && !practises && save?.levels.length === 1 && save.levels[0].name === name,
+    );
+    if (tries.length) resume(game, tries.find(isGoing) ?? tries[0]);
+    else generate(seed, DAILY_DIFFICULTY);
+  }
   card.append(fromTemplate("starters"));
-  listen(card, {
-    campaign: () => start(game, {}),
-    today: () => generate(dailySeed(new Date()), DAILY_DIFFICULTY),
-  });
+  listen(card, { campaign: () => start(game, {}), today });
+  if (played().some((one) => one.game === game.id && one.isCampaign && isGoing(one))) {
+    const again = card.querySelector("[data-do=campaign]");
+    Object.assign(again, { className: "", textContent: "New campaign" });
+  }
 
   const form = card.querySelector("form");
   form.onsubmit = (event) => {
     event.preventDefault();
     generate(form.elements.seed.valueAsNumber, form.elements.difficulty.value);
   };
-
-  const showKept = () => card.querySelector(".kept").replaceChildren(...keptButtons(game));
-  showKept();
-  sortSaves(game).then(showKept, () => {});
 }
 
-function* keptButtons(game) {
-  const button = (label, detail, onclick) =>
-    element("button", { type: "button", onclick }, `${label} `, element("span", {}, detail));
-  for (const kind of KINDS) {
-    const current = recall(currentName(game, kind));
-    if (current) yield button("Continue", current.title, () => go(`${game.id}/${current.id}`));
-  }
-  for (const kind of KINDS) {
-    const save = recall(saveName(game, kind));
-    if (save)
-      yield button("Load your save", kind, () => start(game, { save }, explainingSave("That")));
-  }
+function fillList(section, rows) {
+  const [first, rest] = section.querySelectorAll("ul");
+  section.hidden = !rows.length;
+  first.replaceChildren(...rows.slice(0, SHOWN));
+  rest.replaceChildren(...rows.slice(SHOWN));
+  rest.parentNode.hidden = rows.length <= SHOWN;
+}
+
+function goingRow(entry, place) {
+  const ways = { Continue: () => resume(GAMES.get(entry.game), entry) };
+  const row = rowOf(entry, ways);
+  row.querySelector("button").classList.toggle("primary", place === 0);
+  return row;
+}
+
+function finishedRow(entry) {
+  const game = GAMES.get(entry.game);
+  return rowOf(entry, {
+    Open: () => resume(game, entry),
+    Replay: () => startReplay(game, entry.save),
+  });
+}
+
+function rowOf(entry, ways) {
+  const { title: gameTitle, noun } = GAMES.get(entry.game);
+  const { level, levelCount, moves, practises, isCampaign, at } = entry;
+  const title = isCampaign && !isGoing(entry) ? "The campaign" : entry.title;
+  const details = [
+    gameTitle,
+    practises && "Practice",
+    levelCount > 1 && isGoing(entry) && `${noun} ${level} of ${levelCount}`,
+    moves > 0 && count(moves, "move"),
+    new Date(at).toLocaleDateString("en-GB", { day: "numeric", month: "short" }),
+  ];
+  const words = [element("b", {}, title), element("span", {}, details.filter(Boolean).join(" · "))];
+  const buttons = Object.entries(ways).map(([label, go]) =>
+    button(label, go, { ariaLabel: `${label} ${title}` }),
+  );
+  return element("li", {}, element("p", {}, ...words), ...buttons);
 }

@@ -3,6 +3,7 @@
 
 import { GAMES } from "./games.js";
 import { showHome } from "./home.js";
+import { entryOf, takeOverOldGames } from "./library.js";
 import { clearNotice } from "./notice.js";
 import { play } from "./play.js";
 import { replay } from "./replay.js";
@@ -15,7 +16,10 @@ function open() {
   if (!game || !id) return showHome();
   if (id === "watch") return watch(game, shareId);
   if (id === "replay") return history.state?.save ? replay(game, history.state.save) : showHome();
-  return play(game, id);
+  // The game may have gone on in another session since this address was visited.
+  const latest = entryOf(id)?.sessions[0] ?? id;
+  history.replaceState(null, "", `#${game.id}/${latest}`);
+  return play(game, latest);
 }
 
 let leave;
@@ -33,4 +37,5 @@ addEventListener("keydown", (event) => {
 });
 history.scrollRestoration = "manual";
 addEventListener("popstate", show);
+GAMES.forEach(takeOverOldGames);
 show();

@@ -17,6 +17,7 @@ export const plainGame = ({ id, title }) => ({
   noun: "Level",
   Board,
   canLoseByRestart: ({ moves }) => moves > 0,
+  spell: (action) => action,
   controls,
 });
 

@@ -1,60 +1,76 @@
-// Playing a session: all that is the same for both games.
+// Playing a session: all that is the same for every game.
 
-import { element } from "./dom.js";
-import { download } from "./files.js";
+import { offerToCopy } from "./dialogs.js";
+import { download, pickSave } from "./files.js";
 import { listen } from "./input.js";
-import { inform } from "./notice.js";
+import { library } from "./library.js";
 import { Saves } from "./saves.js";
 import { Screen } from "./screen.js";
-import { showSummary } from "./summary.js";
+import { go, resume, start, startSave } from "./start.js";
+import { Summary } from "./summary.js";
 import { Table } from "./table.js";
 
-const KEYS = { r: "restart", k: "save", l: "load", b: "takeBack" };
+const KEYS = { r: "restart", k: "save", l: "load", t: "takeBack" };
 
 export function play(game, id) {
   const screen = new Screen(game, "play");
-  const table = new Table(game, id, screen, { changed, gone: () => saves.offerWaysOn() });
-  const { inTurn } = table;
-  const saves = new Saves(game, id, screen, table);
-  const controls = game.controls({ screen, table, saves });
-  let status;
+  const table = new Table(game, id, screen, { changed, kept, allowed, lost });
+  const { api, inTurn } = table;
+  const saves = new Saves(game, screen, table);
+  const summary = new Summary(game, screen, api, () => table.keeper.entry);
+  const controls = game.controls({ screen, table });
+  const parent = () => library.get(table.keeper.entry?.practises);
+  if (table.keeper.entry?.practises) screen.label = "Practice";
+  screen.button("parent").hidden = !parent();
+  if (!parent()?.isCampaign) screen.button("parent").textContent = "Back to your game";
 
   function changed(session) {
     controls.draw(session);
     saves.notePlace(session.state);
-    const hasJustEnded = session.state.status === "completed" && status !== "completed";
-    status = session.state.status;
-    if (hasJustEnded) showSummary(game, screen, table);
+    summary.follow(session, { opensAtTheEnd: true });
+  }
+
+  function kept() {
+    controls.kept?.(table.keeper.entry);
+  }
+
+  function allowed(words) {
+    for (const name of ["hint", "share", "load"]) {
+      if (screen.button(name) && !words.includes(name)) screen.enable(name, false);
+    }
+  }
+
+  function lost() {
+    const { entry } = table.keeper;
+    if (entry?.save) {
+      const ways = { Continue: () => resume(game, entry) };
+      return screen.end("The server has lost this game, but this browser has every move.", ways);
+    }
+    screen.end("This game is no longer on the server. It may have expired.", {
+      "Start a new game": () => start(game, {}),
+      "Your games": () => go(""),
+    });
   }
 
   async function share() {
-    const shareId = await table.api.share(id);
-    const link = new URL(`#${game.id}/watch/${shareId}`, location).href;
-    const field = element("input", { readOnly: true, value: link, ariaLabel: "Watch-only link" });
-    field.onfocus = () => field.select();
+    const link = new URL(`#${game.id}/watch/${await api.share(table.session)}`, location).href;
     const stop = inTurn(async () => {
-      await table.api.revokeShare(id);
+      await api.revokeShare(table.session);
       screen.say("The link no longer works.");
     });
-    const tell = (lead) =>
-      inform(`${lead} It can watch, but not play.`, { "Stop sharing": stop }, field);
-    tell("Here is a link to this game.");
-    // A page on plain HTTP has no clipboard, and a browser may refuse. The field is there for that.
-    navigator.clipboard?.writeText(link).then(
-      () => tell("A link to this game is copied."),
-      () => {},
-    );
+    offerToCopy("Watch-only link", link, "It can watch, but not play.", { "Stop sharing": stop });
   }
 
   const commands = {
     restart: inTurn((turn) => saves.restart(turn)),
     save: inTurn(() => saves.save()),
-    load: inTurn((turn) => saves.loadKept(turn)),
-    open: () => saves.openFile(),
+    load: inTurn((turn) => saves.load(turn)),
     takeBack: inTurn((turn) => saves.takeBack(turn)),
-    download: inTurn(async () => download(await table.api.save(id))),
-    summary: inTurn(() => showSummary(game, screen, table)),
+    open: () => pickSave(startSave),
+    download: inTurn(async () => download(`${game.id}-save.json`, await api.save(table.session))),
+    summary: inTurn(() => summary.open(table.session)),
     share: inTurn(share),
+    parent: () => parent() && resume(game, parent()),
   };
   listen(screen.root, { ...commands, ...controls.commands }, { ...KEYS, ...controls.keys });
   return () => table.leave();

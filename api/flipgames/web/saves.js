@@ -1,70 +1,42 @@
-// Keeping a player's progress: saves, the game to continue, and a way back from a restart or a load.
+// A game's own save, and a way back from a restart or a load.
 
-import { explainingSave, pickSave } from "./files.js";
+import { same } from "./dom.js";
+import { explainingSave } from "./files.js";
+import { store } from "./library.js";
 import { warn } from "./notice.js";
-import { start } from "./start.js";
-import { currentName, KINDS, keep, kindOf, recall, saveName, sortSaves } from "./storage.js";
-import { titleOf } from "./titles.js";
 
 const WAY_BACK = "Take back returns to where you were.";
 
 export class Saves {
   #game;
-  #id;
   #screen;
   #table;
-  /** The run that the last restart or load replaced. */
+  /** The run that the last restart or load replaced, and the level that it led to. */
   #replaced;
-  #place;
+  #level;
 
-  constructor(game, id, screen, table) {
-    this.#game = game;
-    this.#id = id;
-    this.#screen = screen;
-    this.#table = table;
+  constructor(game, screen, table) {
+    [this.#game, this.#screen, this.#table] = [game, screen, table];
   }
 
-  /** Whether the session plays the campaign or a puzzle. A load can change that. */
-  async kind() {
-    return kindOf(this.#game, await this.#current());
-  }
-
-  /** Keep the start page's Continue up to date. */
-  async notePlace({ name, level, level_count: count, status }) {
-    const place = JSON.stringify([name, level, count, status === "completed"]);
-    if (place === this.#place) return;
-    this.#place = place;
-    const kind = await this.kind().catch(() => undefined);
-    if (place !== this.#place) return;
-    if (!kind) this.#place = undefined; // The next change tries again.
-    if (!kind) return;
-    this.#forgetPlace();
-    const title = `${titleOf(this.#game, name, level)}${count > 1 ? `, ${level} of ${count}` : ""}`;
-    if (status !== "completed") keep(currentName(this.#game, kind), { id: this.#id, title });
+  /** A take-back ends when its level is left, or else one key could undo all that came after. */
+  notePlace({ level, status }) {
+    if (level === this.#level && status !== "completed") return;
+    this.#replaced = undefined;
+    this.#screen.enable("takeBack", false);
   }
 
   async save() {
-    const save = await this.#current();
-    await sortSaves(this.#game);
-    const kind = await kindOf(this.#game, save);
-    if (keep(saveName(this.#game, kind), save)) this.#screen.say("Saved in this browser.");
-    else warn("This browser cannot keep a save. Use Download.");
+    const checkpoint = await this.#current();
+    const { entry } = this.#table.keeper;
+    if (entry && store({ ...entry, checkpoint })) this.#screen.say("Saved in this browser.");
+    else warn("This browser cannot keep a save. Use Download.", {}, "lasting");
   }
 
-  async loadKept(turn) {
-    const save = this.#kept(await this.kind());
-    if (save) await this.#load(turn, save, "That", "The save is loaded.");
-    else this.#screen.say("This browser has no save yet.");
-  }
-
-  openFile() {
-    pickSave((game, save, name) => {
-      if (game === this.#game)
-        return this.#table.run((turn) => this.#load(turn, save, name, "The save is loaded."));
-      warn(`${name} is a save of ${game.title}, and this is ${this.#game.title}.`, {
-        [`Open it in ${game.title}`]: () => start(game, { save }, explainingSave(name)),
-      });
-    });
+  async load(turn) {
+    const checkpoint = this.#table.keeper.entry?.checkpoint;
+    if (checkpoint) await this.#load(turn, checkpoint, "The save is loaded.");
+    else this.#screen.say("This game has no save of yours yet. Save makes one.");
   }
 
   async restart(turn) {
@@ -75,50 +47,28 @@ export class Saves {
   }
 
   async takeBack(turn) {
-    if (this.#replaced) await this.#load(turn, this.#replaced, "That", "Taken back.");
+    if (this.#replaced) await this.#load(turn, this.#replaced, "Taken back.");
     else this.#screen.say("There is no restart or load to take back.");
   }
 
-  offerWaysOn() {
-    const save = this.#kept();
-    this.#forgetPlace();
-    warn("This game is no longer on the server. It may have expired.", {
-      ...(save && { "Load your save": () => start(this.#game, { save }, explainingSave("That")) }),
-      "Start a new game": () => start(this.#game, {}),
-    });
-  }
-
   #current() {
-    return this.#table.api.save(this.#id);
+    return this.#table.api.save(this.#table.session);
   }
 
-  #kept(preferredKind) {
-    const kinds = preferredKind ? [preferredKind, ...KINDS] : KINDS;
-    return kinds.map((kind) => recall(saveName(this.#game, kind))).find(Boolean);
-  }
-
-  async #load(turn, save, name, message) {
-    try {
-      const before = await this.#current();
-      await turn.load(save);
-      // Loading the same save twice must not lose the way back from the first time.
-      this.#tell(message, JSON.stringify(before) !== JSON.stringify(save) && before);
-    } catch (problem) {
-      if (problem.status === 404) return start(this.#game, { save }, explainingSave(name));
-      problem.message = explainingSave(name)(problem);
-      throw problem;
-    }
+  async #load(turn, save, message) {
+    const before = await this.#current();
+    await turn.load(save).catch((error) => {
+      if (error.status === 422) error.message = explainingSave("That")(error);
+      throw error;
+    });
+    // Loading the same save twice must not lose the way back from the first time.
+    this.#tell(message, !same(before, save) && before);
   }
 
   #tell(message, replaced) {
     this.#replaced = replaced || this.#replaced;
+    this.#level = this.#table.session.state.level;
     this.#screen.enable("takeBack", this.#replaced);
     this.#screen.say(replaced ? `${message} ${WAY_BACK}` : message);
-  }
-
-  #forgetPlace() {
-    for (const name of KINDS.map((kind) => currentName(this.#game, kind))) {
-      if (recall(name)?.id === this.#id) keep(name, null);
-    }
   }
 }

@@ -1,6 +1,6 @@
 // What playing, watching and replaying share: a heading, a board and a status.
 
-import { element, fromTemplate, setText } from "./dom.js";
+import { button, element, fromTemplate, setText } from "./dom.js";
 import { describe } from "./server.js";
 import { titleOf } from "./titles.js";
 
@@ -9,13 +9,14 @@ const MODES = { watch: "Live", replay: "Replay" };
 
 export class Screen {
   #game;
-  #mode;
   #status;
+  /** A word for the kind of game, such as Practice. */
+  label;
 
   /** `mode` is `play`, `watch` or `replay`. */
   constructor(game, mode) {
     this.#game = game;
-    this.#mode = mode;
+    this.label = MODES[mode];
     this.root = fromTemplate("screen").firstElementChild;
     const look = game.look ?? game.id;
     this.root.classList.add(look);
@@ -56,7 +57,7 @@ export class Screen {
   show(state, where, choice) {
     const { title, noun } = this.#game;
     const place = state.level_count > 1 && `${noun} ${state.level} of ${state.level_count}`;
-    const eyebrow = [MODES[this.#mode], place, title].filter(Boolean).join(" · ");
+    const eyebrow = [this.label, place, title].filter(Boolean).join(" · ");
     const heading = titleOf(this.#game, state.name, state.level);
     setText(this.find(".eyebrow"), eyebrow);
     setText(this.find("h1"), heading);
@@ -82,6 +83,17 @@ export class Screen {
   /** Say how things stand, in the colour of the run's status. */
   prompt(message) {
     this.say(message, TONES[this.#status]);
+  }
+
+  /** Nothing more can be played here, so the `ways` on take the place of the controls. */
+  end(message, ways) {
+    this.find("dialog[open]")?.close();
+    this.root.dataset.ended = this.#status ? "after" : "before";
+    this.say(message, "bad");
+    const buttons = Object.entries(ways).map(([label, go]) => button(label, go));
+    buttons[0].className = "primary";
+    this.find(".controls").after(element("div", { className: "ways" }, ...buttons));
+    this.find(".stage").inert = true;
   }
 
   async #showRules() {

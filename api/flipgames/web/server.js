@@ -63,7 +63,12 @@ export function report(error, again, explain = ({ message }) => message) {
 
 function askForKey(again) {
   const form = fromTemplate("api-key").firstElementChild;
-  warn(apiKey ? "That is not this server's key." : "This server needs its API key.", {}, form);
+  warn(
+    apiKey ? "That is not this server's key." : "This server needs its API key.",
+    {},
+    "passing",
+    form,
+  );
   form.elements.key.focus();
   form.onsubmit = (event) => {
     event.preventDefault();

@@ -1,6 +1,11 @@
-// Going to another screen.
+// Going to another screen, and starting or resuming a game.
 
-import { attempt } from "./server.js";
+import { explainingSave } from "./files.js";
+import { library, newEntry, store } from "./library.js";
+import { attempt, isLost } from "./server.js";
+
+// Addresses in the browser's history may still hold this many of a game's earlier sessions.
+const MAX_SESSIONS = 8;
 
 export function go(address, { state = null, replace = false } = {}) {
   history[replace ? "replaceState" : "pushState"](state, "", `#${address}`);
@@ -9,8 +14,40 @@ export function go(address, { state = null, replace = false } = {}) {
 
 export const startReplay = (game, save) => go(`${game.id}/replay`, { state: { save } });
 
-/** `request` is what `POST /sessions` takes. `explain` puts a refusal into words. */
-export function start(game, request, explain) {
-  const task = async (api, options) => go(`${game.id}/${(await api.create(request, options)).id}`);
+/** `request` is what `POST /sessions` takes, and `about` is kept with the game in the list. */
+export function start(game, request, { explain, about, replace } = {}) {
+  async function task(api, options) {
+    const { id } = await api.create(request, options);
+    store(newEntry(game, { ...about, sessions: [id] }));
+    go(`${game.id}/${id}`, { replace });
+  }
   return attempt(game, task, explain);
+}
+
+export const startSave = (game, save, name) =>
+  start(game, { save }, { explain: explainingSave(name) });
+
+export function resume(game, entry) {
+  const task = async (api, options) => go(`${game.id}/${await sessionFor(entry, api, options)}`);
+  const explain = (error) =>
+    isLost(error)
+      ? "The server has lost this game, and an older page kept no save of it."
+      : explainingSave("This")(error);
+  return attempt(game, task, explain);
+}
+
+/** The id of a game's session. If the server has lost it, a new one is made from the save. */
+export async function sessionFor(entry, api, options) {
+  const latest = () => library.get(entry.key) ?? entry;
+  const { sessions, save } = latest();
+  try {
+    if (sessions.length) return (await api.get(sessions[0], options)).id;
+  } catch (error) {
+    if (!isLost(error) || !save) throw error;
+  }
+  const { id } = await api.create({ save }, options);
+  // Another tab may have done the same meanwhile, and then both play in its session.
+  if (latest().sessions[0] !== sessions[0]) return latest().sessions[0];
+  store({ ...latest(), sessions: [id, ...sessions].slice(0, MAX_SESSIONS) });
+  return id;
 }

@@ -1,39 +1,60 @@
-// What this browser keeps. None of it goes to the server unless it is loaded.
+// What this browser keeps. If its storage is full or blocked, a value lasts as long as the page.
 
-import { describe } from "./server.js";
+const PREFIX = "flipgames.";
+const unkept = new Map();
 
-export function recall(name) {
+function inStorage(use, otherwise) {
   try {
-    return JSON.parse(localStorage.getItem(`flipgames.${name}`));
+    return use(localStorage);
   } catch {
-    return null;
+    return otherwise;
   }
 }
 
-/** False if the browser's storage is full or switched off. */
+export const recall = (name) =>
+  unkept.get(name) ?? inStorage((storage) => JSON.parse(storage.getItem(PREFIX + name)), null);
+
+/** False if it will not outlast the page. */
 export function keep(name, value) {
-  try {
-    localStorage.setItem(`flipgames.${name}`, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
+  unkept.set(name, value);
+  return inStorage((storage) => {
+    storage.setItem(PREFIX + name, JSON.stringify(value));
+    return unkept.delete(name);
+  }, false);
+}
+
+export function forget(name) {
+  unkept.delete(name);
+  inStorage((storage) => storage.removeItem(PREFIX + name));
+}
+
+/** Values of one kind, each under a name of its own, so that two tabs never overwrite a list. */
+export class Shelf {
+  #prefix;
+
+  constructor(kind) {
+    this.#prefix = `${kind}.`;
+  }
+
+  /** The latest first. */
+  all() {
+    const stored = inStorage(Object.keys, []).filter((name) => name.startsWith(PREFIX));
+    const names = new Set([...stored.map((name) => name.slice(PREFIX.length)), ...unkept.keys()]);
+    const values = [...names].filter((name) => name.startsWith(this.#prefix)).map(recall);
+    return values.filter((value) => value?.format === 1).sort((a, b) => b.at - a.at);
+  }
+
+  get(key) {
+    return recall(this.#prefix + key);
+  }
+
+  put(value) {
+    return keep(this.#prefix + value.key, { ...value, format: 1, at: Date.now() });
+  }
+
+  remove({ key }) {
+    forget(this.#prefix + key);
   }
 }
 
-// The campaign and other puzzles each have a save and a game in progress, so neither ousts the other.
-export const KINDS = ["campaign", "puzzle"];
-export const saveName = (game, kind) => `${game.id}.${kind === "campaign" ? "save" : "puzzle"}`;
-export const currentName = (game, kind) => `${game.id}.current.${kind}`;
-
-export async function kindOf(game, { levels }) {
-  const campaign = (await describe(game)).levels;
-  return JSON.stringify(levels) === JSON.stringify(campaign) ? "campaign" : "puzzle";
-}
-
-/** Release 1.0 kept any save under the campaign's name. Call this before writing either. */
-export async function sortSaves(game) {
-  const [campaign, puzzle] = KINDS.map((kind) => saveName(game, kind));
-  const old = recall(campaign);
-  if (!old || recall(puzzle) || (await kindOf(game, old)) === "campaign") return;
-  if (keep(puzzle, old)) keep(campaign, null);
-}
+export const newKey = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);

@@ -1,75 +1,104 @@
 // A run level by level, with moves against par.
 
-import { element, fromTemplate, setText } from "./dom.js";
+import { openDialog } from "./dialogs.js";
+import { button, count, element, setText } from "./dom.js";
 import { listen } from "./input.js";
+import { library } from "./library.js";
 import { warn } from "./notice.js";
-import { start, startReplay } from "./start.js";
+import { isLost } from "./server.js";
+import { resume, start, startReplay } from "./start.js";
 import { titleOf } from "./titles.js";
 
-export async function showSummary(game, screen, { api, session }) {
-  try {
-    const [{ levels }, save] = await Promise.all([api.progress(session), api.save(session)]);
-    if (screen.root.isConnected) show(game, screen, levels, save, session.state.status);
-  } catch (problem) {
-    warn(problem.message);
-  }
-}
+export class Summary {
+  #game;
+  #screen;
+  #api;
+  #entry;
+  #dialog;
+  /** The Session that it shows, or is about to. */
+  #session;
+  #save;
+  #wasCompleted = false;
 
-function show(game, screen, levels, save, status) {
-  const dialog = fromTemplate("summary").firstElementChild;
-  const isWatching = screen.root.dataset.mode === "watch";
-  setText(dialog.querySelector("h2"), status === "completed" ? "Completed!" : "So far");
-  setText(dialog.querySelector("p"), inWords(levels));
-  dialog.querySelector("tbody").append(...levels.map((level, index) => row(game, level, index)));
-  if (isWatching || status !== "completed")
-    setText(dialog.querySelector("[data-do=again]"), "New game");
-  listen(dialog, {
-    practise: (index) => start(game, { levels: [save.levels[index]] }),
-    again: () => start(game, { levels: save.levels }),
-    replay: () => startReplay(game, save),
-    close: () => dialog.close(),
-  });
-  // The game's own commands must not see what is done in here.
-  for (const type of ["click", "keydown"]) {
-    dialog.addEventListener(type, (event) => event.repeat || event.stopPropagation());
+  /** `entry` gives the game's entry in this browser's list, if it has one. */
+  constructor(game, screen, api, entry = () => undefined) {
+    [this.#game, this.#screen, this.#api, this.#entry] = [game, screen, api, entry];
   }
-  dialog.onclose = () => {
-    dialog.remove();
-    screen.focus();
-  };
-  screen.find(".summary")?.remove();
-  screen.root.append(dialog);
-  dialog.showModal();
+
+  /** One that is open stays up to date, and "Completed!" goes when that is no longer so. */
+  follow(session, { opensAtTheEnd = false } = {}) {
+    const isCompleted = session.state.status === "completed";
+    const hasJustEnded = isCompleted && !this.#wasCompleted;
+    if (this.#wasCompleted && !isCompleted) this.#dialog?.close();
+    this.#wasCompleted = isCompleted;
+    this.#session = undefined;
+    if (this.#dialog?.open || (hasJustEnded && opensAtTheEnd)) {
+      this.open(session).catch((error) => isLost(error) || warn(error.message));
+    }
+  }
+
+  async open(session) {
+    this.#session = session;
+    const api = this.#api;
+    const [{ levels }, save] = await Promise.all([api.progress(session), api.save(session)]);
+    if (this.#session !== session || !this.#screen.root.isConnected) return;
+    this.#save = save;
+    if (!this.#dialog?.open) this.#dialog = this.#newDialog();
+    const find = (selector) => this.#dialog.querySelector(selector);
+    const { state } = session;
+    const isCompleted = state.status === "completed";
+    const isOwnEnd = isCompleted && this.#screen.root.dataset.mode === "play";
+    setText(find("h2"), isCompleted ? "Completed!" : "So far");
+    setText(find("p"), `${inWords(levels)} ${this.#game.scoreOf?.(state) ?? ""}`.trim());
+    setText(find("[data-do=again]"), isOwnEnd ? "Play again" : "New game");
+    find("tbody").replaceChildren(...levels.map((level, index) => this.#row(level, index)));
+  }
+
+  #newDialog() {
+    const game = this.#game;
+    const dialog = openDialog("summary");
+    const parent = library.get(this.#entry()?.practises);
+    const back = dialog.querySelector("[data-do=parent]");
+    back.hidden = !parent;
+    if (!parent?.isCampaign) setText(back, "Back to your game");
+    listen(dialog, {
+      again: () =>
+        start(game, { levels: this.#save.levels }, { about: { practises: parent?.key } }),
+      replay: () => startReplay(game, this.#save),
+      parent: () => resume(game, parent),
+    });
+    return dialog;
+  }
+
+  #row({ name, status, moves, par }, index) {
+    const title = titleOf(this.#game, name, index + 1);
+    const isCleared = status === "cleared";
+    const practise = () => {
+      const entry = this.#entry();
+      const about = { practises: entry?.practises ?? entry?.key ?? "link" };
+      start(this.#game, { levels: [this.#save.levels[index]] }, { about });
+    };
+    const atPar = { className: isCleared && moves <= par ? "at-par" : "" };
+    return element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, title),
+      element("td", atPar, status === "ahead" ? "–" : moves),
+      element("td", {}, par ?? "–"),
+      element(
+        "td",
+        {},
+        isCleared ? button("Practise", practise, { ariaLabel: `Practise ${title}` }) : "",
+      ),
+    );
+  }
 }
 
 function inWords(levels) {
   const cleared = levels.filter(({ status }) => status === "cleared");
   const total = (field) => cleared.reduce((sum, level) => sum + level[field], 0);
-  const count = `${cleared.length} of ${levels.length} cleared`;
-  if (!cleared.length) return `${count}.`;
+  const lead = `${cleared.length} of ${levels.length} cleared`;
+  if (!cleared.length) return `${lead}.`;
   const par = cleared.every((level) => level.par) ? `, against a par of ${total("par")}` : "";
-  return `${count} in ${total("moves")} ${total("moves") === 1 ? "move" : "moves"}${par}.`;
-}
-
-function row(game, { name, status, moves, par }, index) {
-  const title = titleOf(game, name, index + 1);
-  const isCleared = status === "cleared";
-  const practise = element(
-    "button",
-    { type: "button", ariaLabel: `Practise ${title}` },
-    "Practise",
-  );
-  Object.assign(practise.dataset, { do: "practise", value: index });
-  return element(
-    "tr",
-    {},
-    element("th", { scope: "row" }, title),
-    element(
-      "td",
-      { className: isCleared && moves <= par ? "at-par" : "" },
-      status === "ahead" ? "–" : moves,
-    ),
-    element("td", {}, par ?? "–"),
-    element("td", {}, isCleared ? practise : ""),
-  );
+  return `${lead} in ${count(total("moves"), "move")}${par}.`;
 }

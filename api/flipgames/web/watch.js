@@ -1,31 +1,39 @@
 // Following a watch-only link.
 
 import { listen } from "./input.js";
-import { showLoss, warn } from "./notice.js";
+import { showLoss } from "./notice.js";
 import { Screen } from "./screen.js";
 import { apiOf, attempt } from "./server.js";
 import { go, startReplay } from "./start.js";
-import { showSummary } from "./summary.js";
+import { Summary } from "./summary.js";
+
+const PROMPTS = {
+  solved: "This level is solved.",
+  completed: "This run is completed.",
+  deadlocked: "This run is deadlocked. Only a restart goes on from here.",
+};
 
 export function watch(game, shareId) {
   const screen = new Screen(game, "watch");
   const api = apiOf(game);
+  const summary = new Summary(game, screen, api);
   const live = api.follow(shareId);
+  let shown;
   live.onChange(() => {
     showLoss(live);
-    if (live.status !== "gone") return;
-    screen.say("This game is no longer shared.");
-    for (const name of ["summary", "replay"]) screen.enable(name, false);
-    warn("This link has ended, or its game has expired.", { "Play yourself": () => go("") });
-  });
-  live.subscribe(({ state, status_text: where }) => {
-    if (live.status !== "connected") return;
-    screen.show(state, where);
-    const isOver = state.status === "completed";
-    screen.prompt(isOver ? "This run is completed." : "You are watching someone else play.");
+    if (live.status === "gone") {
+      screen.end("This link has ended, or its game has expired.", {
+        "Play yourself": () => go(""),
+      });
+    } else if (live.session && live.session !== shown) {
+      shown = live.session;
+      screen.show(shown.state, shown.status_text);
+      screen.prompt(PROMPTS[shown.state.status] ?? "You are watching someone else play.");
+      summary.follow(shown);
+    }
   });
   listen(screen.root, {
-    summary: () => live.session && showSummary(game, screen, { api, session: live.session }),
+    summary: () => shown && attempt(game, () => summary.open(shown)),
     replay: () => attempt(game, async () => startReplay(game, await api.save(shareId))),
   });
   return live.close;

@@ -1,0 +1,229 @@
+"""The browser's list of games: no game that has been played disappears."""
+
+import json
+import random
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.api import eventually
+from tests.support.processes import free_port
+from tests.support.samples import ENDLESS, FIXTURES, MIRROR, G, P, save_of
+from tests.web.pages import (
+    actions_in,
+    button,
+    fault,
+    games_kept,
+    go_home,
+    heading,
+    only_chromium,
+    press,
+    says,
+    session_of,
+    visit,
+    warns,
+)
+
+CONTINUE = re.compile("^Continue")
+
+
+def fill_storage(page, api, values):
+    page.goto(f"{api.base_url}/play/icon.svg")
+    page.evaluate("values => Object.assign(localStorage, values) && 0", values)
+
+
+def test_no_game_replaces_another_and_todays_puzzle_resumes(page, api):
+    visit(page, api, api.new(P))
+    press(page, "h Enter n k")
+    says(page, "Saved")
+    go_home(page)
+    button(page, "Today's puzzle").last.click()
+    says(page, "Room 1 of 1")
+    press(page, "l")
+    says(page, "no save of yours")
+    press(page, "i Enter")
+    says(page, "after 1 flip")
+    go_home(page)
+    button(page, "New campaign").click()
+    says(page, "Room 1 of 10")
+    go_home(page)
+    expect(button(page, CONTINUE)).to_have_count(2)
+    button(page, "Today's puzzle").last.click()
+    says(page, "after 1 flip")
+    go_home(page)
+    button(page, "Continue Two Axes").click()
+    says(page, "Room 2 of 10")
+
+
+def test_continue_rebuilds_a_lost_session_with_every_move(page, api):
+    session = api.new(P)
+    visit(page, api, session)
+    eventually(lambda: games_kept(page))
+    fault(api, "store_unavailable", "gap_flip_get_save", times=1000)
+    press(page, "h Enter n v Enter u v Enter")
+    says(page, "Room 2 of 10: 0 of 1 matched after 1 flip")
+    press(page, "h")
+    says(page, "Select the outline")
+    before = api.get(session).json()["state"]
+    go_home(page)
+    api.delete("/test/faults")
+    api.delete(session)
+    button(page, CONTINUE).click()
+    says(page, "Room 2 of 10")
+    rebuilt = session_of(page)
+    assert rebuilt != session and api.get(rebuilt).json()["state"] == before
+    page.goto(f"{api.base_url}/play/#gap-flip/{session.rpartition('/')[2]}")
+    eventually(lambda: page.wait_for_timeout(20) or session_of(page) == rebuilt)
+    assert len(games_kept(page)) == 1
+
+
+def test_play_goes_on_through_a_restart_of_the_server(page, serve):
+    port = free_port()
+    api = serve("--port", port)
+    visit(page, api, api.new(P))
+    press(page, "h Enter n")
+    says(page, "Room 2 of 10")
+    api.process.kill()
+    press(page, "v Enter h Enter")
+    warns(page, "The connection is lost.")
+    api = serve("--port", port)
+    says(page, "Room 2 of 10 solved")
+    expect(page.get_by_role("alert")).to_be_empty()
+    assert actions_in(api, session_of(page)) == ["A h", "next-room", "A v", "A h"]
+
+
+def test_a_game_that_cannot_be_rebuilt_does_not_look_alive(page, api):
+    session = api.new(G)
+    visit(page, api, session)
+    press(page, "a")
+    eventually(lambda: [game["moves"] for game in games_kept(page)] == [1])
+    fault(api, "malformed_request", "gravity_flip_create_session")
+    api.delete(session)
+    says(page, "this browser has every move")
+    expect(button(page, "Advance")).to_be_hidden()
+    button(page, "Continue").click()
+    says(page, "column 2")
+
+
+def test_a_restart_that_gives_up_levels_leaves_the_old_run_until_it_is_taken_back(page, api):
+    visit(page, api, api.new(G))
+    press(page, "a f a f r")
+    says(page, "Restarted")
+    eventually(lambda: sorted(game["level"] for game in games_kept(page)) == [1, 2])
+    press(page, "t")
+    eventually(lambda: [game["level"] for game in games_kept(page)] == [2])
+
+
+@pytest.mark.parametrize(
+    ("release", "places"),
+    [
+        ("v1", ["solved in 1 flip"]),
+        ("v2", ["Level 2 of 5", "Room 1 of 1: ", "Room 2 of 10"]),
+    ],
+)
+def test_what_earlier_releases_kept_is_taken_over(page, api, release, places):
+    old = json.loads((FIXTURES / f"browser-{release}.json").read_text())
+    fill_storage(page, api, old)
+    page.goto(f"{api.base_url}/play/")
+    said = []
+    for _ in places:
+        expect(button(page, "Open a save file")).to_be_visible()
+        page.evaluate("document.querySelector('.going details').open = true")
+        button(page, "Continue Saved game").first.click()
+        says(page, " of ")
+        press(page, "l")
+        says(page, "The save is loaded")
+        said.append(page.locator(".where").text_content())
+        go_home(page)
+    assert all(any(place in one for one in said) for place in places), said
+    titles = {json.loads(value)["title"] for name, value in old.items() if "current" in name}
+    assert titles <= {game["title"] for game in games_kept(page)}
+    visit(page, api, api.new(G))
+    expect(page.locator(".best")).to_have_text(old["flipgames.gravity-flip.best"])
+
+
+def test_a_session_that_an_earlier_release_kept_gets_a_save(page, api):
+    session = api.new(P, save=save_of("gap-flip", [ENDLESS], ["A h"]))
+    old = json.dumps({"id": session.rpartition("/")[2], "title": "Loop"})
+    fill_storage(page, api, {"flipgames.gap-flip.current.puzzle": old})
+    page.goto(f"{api.base_url}/play/")
+    eventually(lambda: any(game.get("save") for game in games_kept(page)))
+    api.delete(session)
+    button(page, "Continue Loop").click()
+    says(page, "after 1 flip")
+
+
+def test_a_full_list_drops_unplayed_games_and_then_finished_ones(page, api):
+    def entry(key, **fields):
+        save = save_of("gap-flip", [MIRROR], [])
+        known = {"format": 1, "game": "gap-flip", "sessions": [], "isPlayed": True, "save": save}
+        return f"flipgames.game.{key}", json.dumps({**known, "key": key, "at": 1, **fields})
+
+    spare = entry("unplayed", isPlayed=False, at=3), entry("finished", status="completed", at=2)
+    fill_storage(page, api, dict([*(entry(f"going{one}") for one in range(98)), *spare]))
+    for gone in {"unplayed"}, {"unplayed", "finished"}:
+        visit(page, api, api.new(P))
+        press(page, "h Enter k")
+        says(page, "Saved")
+        keys = {game["key"] for game in games_kept(page)}
+        assert len(keys) == 100 and {"unplayed", "finished"} - keys == gone
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }",
+        "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException() } })",
+    ],
+    ids=["full", "blocked"],
+)
+def test_without_storage_games_last_as_long_as_the_page(page, api, trouble):
+    page.add_init_script(trouble)
+    visit(page, api, api.new(P))
+    press(page, "h Enter n")
+    says(page, "Room 2 of 10")
+    warns(page, "cannot keep your games")
+    go_home(page)
+    button(page, "Continue Two Axes").click()
+    expect(heading(page)).to_have_text("Two Axes")
+
+
+CLICK_ONE = """(chance) => {
+  const area = document.querySelector("dialog[open]") ?? document;
+  const all = [...area.querySelectorAll("button:enabled, a.brand")].filter((one) =>
+    one.checkVisibility() && !/file|Download|Full screen/.test(one.textContent));
+  all[Math.floor(chance * all.length)]?.click();
+}"""
+
+
+@only_chromium
+@pytest.mark.parametrize("seed", range(2))
+def test_clicking_around_loses_no_played_game(page, api, seed):
+    rng, best = random.Random(seed), {}
+    page.goto(f"{api.base_url}/play/")
+    for _ in range(130):
+        match rng.choices(["click", "play", "home", "back", "lose"], [9, 8, 2, 1, 1])[0]:
+            case "click":
+                page.evaluate(CLICK_ONE, rng.random())
+            case "play" if page.locator(".gap-flip[data-mode=play]").count():
+                press(page, "i Enter n")
+            case "play":
+                press(page, rng.choice(["a f", "f a"]))
+            case "home":
+                page.evaluate("location.hash = ''")
+            case "back":
+                page.evaluate("navigation.canGoBack && history.back()")
+            case "lose" if re.search(r"#[\w-]+/[\w-]{22}$", page.url):
+                api.delete(session_of(page))
+        page.wait_for_timeout(40)
+        games = games_kept(page)
+        for key, level in best.items():
+            [game] = [one for one in games if one["key"] == key]
+            copies = [one for one in games if one.get("origin") == key]
+            assert game["isPlayed"] and max(one["level"] for one in [game, *copies]) >= level
+        for game in games:
+            # A copy goes when it is taken back, and a deadlocked run has nothing left to keep.
+            if game.get("isPlayed") and game["sessions"]:
+                best[game["key"]] = 1 if game["status"] == "deadlocked" else game["level"]
+    assert len(best) >= 2
