@@ -136,7 +136,7 @@ def test_prism_mocks_every_answer_with_one_from_real_play(api):
                 problem = ask(headers={"Prefer": f"code={status}"}).json()
                 assert problem in [*recorded["problems"].values(), *recorded["conflicts"].values()]
         assert mock.post(f"{P}/sessions/id/actions", json={"action": {"type": "undo"}}).is_success
-        real = api.get(api.new(P, generate={"seed": 42, "difficulty": "easy"})).json()
+        real = api.get(api.new(P, generate={"seed": 170, "difficulty": "easy"})).json()
         assert mock.post(f"{P}/sessions").json()["state"] == real["state"]
 
 

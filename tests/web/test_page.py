@@ -181,7 +181,7 @@ def test_the_api_docs_lead_a_newcomer_without_the_internet(page, api):
     operations.first.click()
     button(page, "Try it out").click()
     button(page, "Execute").click()
-    expect(page.locator(".live-responses-table")).to_contain_text("Easy 42.1")
+    expect(page.locator(".live-responses-table")).to_contain_text("Easy 170.1")
 
 
 def test_a_page_from_another_site_cannot_make_sessions(browser, serve, tmp_path):

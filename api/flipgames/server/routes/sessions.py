@@ -26,7 +26,8 @@ def add_session_routes(routes: GameRoutes) -> None:
     @routes.create(
         "/sessions",
         models.create_request,
-        example={"generate": {"seed": 42, "difficulty": "easy"}} if game.has_generator else {},
+        # In both games this seed's level starts with the actions of the other routes' examples.
+        example={"generate": {"seed": 170, "difficulty": "easy"}} if game.has_generator else {},
         own_problems=("invalid_level", "no_such_level", "invalid_save", "unsupported_save_version"),
         needs_api_key=True,
         is_costly=True,
