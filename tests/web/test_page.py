@@ -166,7 +166,7 @@ def test_an_unknown_session_has_a_way_on(page, api):
 def test_a_server_with_a_key_and_no_hints(page, serve):
     page.goto(f"{serve('--api-key', 'key', '--no-hints').url}/play/")
     button(page, "Play the campaign").last.click()
-    for key, warning in ("wrong", "needs its API key"), ("key", "not this server's key"):
+    for key, warning in ("wrong", "needs its API key"), ("key ", "not this server's key"):
         warns(page, warning)
         page.get_by_label("API key").fill(key)
         press(page, "Enter")

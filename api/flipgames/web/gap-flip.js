@@ -28,6 +28,13 @@ export const gapFlip = {
   id: "gap-flip",
   title: "Gap Flip",
   noun: "Room",
+  rules: [
+    "Get every token onto the square that has its letter, all at the same time.",
+    "A token's corridor is the open floor along its row or column, up to a wall or another token.",
+    "A flip mirrors the token in its corridor, so the gaps on its two sides change places.",
+    "Choose a token, press Horizontal Flip or Vertical Flip, and select the outline to land there.",
+    "Undo takes back a flip, and Restart resets the room. Next room leaves one that is solved.",
+  ],
   Board: Room,
   canLoseByRestart: ({ moves }) => moves > 0,
   spell: ({ type, token, axis }) => (type === "flip" ? `${token} ${axis[0]}` : type),
@@ -46,6 +53,10 @@ function promptFor(state, chosen) {
   if (state.status === "completed") return "That was the last room. Well played!";
   if (state.status === "solved") {
     return `Every token is on its goal. Press ${isLastRoom(state) ? "Finish" : "Next room"}.`;
+  }
+  if (chosen && state.level === 1 && !state.moves) {
+    const first = chosen.flips.horizontal ? "Horizontal" : "Vertical";
+    return `Get ${chosen.id} onto its square. Press ${first} Flip to see where it would land.`;
   }
   if (chosen) return `Get ${chosen.id} onto its square. ${aboutFlips(chosen)}`;
   return "Get each token onto its own square. Choose one: a flip swaps the gaps on its two sides.";
@@ -95,7 +106,9 @@ function controls({ screen, table }) {
     if (!effect.token || state().status !== "playing") return;
     // The server's messages count cells from 0, and this page counts from 1.
     const next = chosen()?.id === effect.token ? aboutFlips(chosen()) : "";
-    screen.say(`${effect.token} moved to ${placeOf(effect.to)}. ${next}`);
+    const what =
+      outcome === "undone" ? `Undone: ${effect.token} is back at` : `${effect.token} moved to`;
+    screen.say(`${what} ${placeOf(effect.to)}. ${next}`);
   }
 
   function choose(key) {

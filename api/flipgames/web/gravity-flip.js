@@ -12,6 +12,13 @@ export const gravityFlip = {
   id: "gravity-flip",
   title: "Gravity Flip",
   noun: "Level",
+  rules: [
+    "Reach the last column. Every column has a spike, on its floor or on its ceiling.",
+    "Advance steps forward on the side that you are on. Flip + Advance steps forward on the other.",
+    "If you step into a spike, you stay where you are.",
+    "A second mistake in one level, at another column, ends the run.",
+    "Restart goes back to level 1.",
+  ],
   Board: Corridor,
   canLoseByRestart: ({ level, column }) => level > 1 || column > 1,
   spell: (action) => action,
@@ -19,10 +26,11 @@ export const gravityFlip = {
   controls,
 };
 
-function promptFor({ status, column, failures }) {
+function promptFor({ status, level, column, failures }) {
   if (status === "completed") return "Every level is cleared.";
   if (status === "deadlocked") {
-    return "Deadlocked: that was a second mistake in one level. Press Restart to try again.";
+    const way = level > 1 ? "Restart goes back to level 1." : "Press Restart to try again.";
+    return `Deadlocked: that was a second mistake in one level. ${way}`;
   }
   if (failures[0]?.column === column)
     return `That side is blocked, so try the other move. ${LAST_CHANCE}`;

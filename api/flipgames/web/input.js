@@ -1,5 +1,23 @@
 // Turning clicks and keys into commands.
 
+const SECOND_TAP_MS = 700;
+const SECOND_TAP_PX = 24;
+let lastTap = {};
+
+/** A second tap was meant for the same button, and not for one that has come under the finger. */
+export function ignoreStrayTap(event) {
+  if (!event.detail) return; // It came from the keyboard.
+  const { timeStamp: at, clientX: x, clientY: y } = event;
+  const target = event.target.closest("button");
+  const isNear = Math.hypot(x - lastTap.x, y - lastTap.y) < SECOND_TAP_PX;
+  const isSecond = isNear && at - lastTap.at < SECOND_TAP_MS;
+  const layer = target?.closest("dialog, main > *");
+  if (isSecond && target && layer !== lastTap.layer) {
+    event.stopPropagation();
+    event.preventDefault();
+  } else lastTap = { at, x, y, layer };
+}
+
 /** `commands` are named by buttons' `data-do`, and by `keys`, which work only inside `area`. */
 export function listen(area, commands, keys = {}) {
   area.addEventListener("click", (event) => {
@@ -13,8 +31,8 @@ export function listen(area, commands, keys = {}) {
   });
   area.addEventListener("keydown", (event) => {
     const key = keyOf(event);
-    const ownUsers = key === "enter" ? "input, button, summary" : "input";
-    if (!keys[key] || event.target.matches(ownUsers)) return;
+    const ownUsers = key === "enter" ? "input, select, button, summary" : "input, select";
+    if (!keys[key] || "ended" in area.dataset || event.target.matches(ownUsers)) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (event.repeat) return;

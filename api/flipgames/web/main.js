@@ -1,21 +1,33 @@
-// The address says what to show: #GAME/SESSION_ID, #GAME/watch/SHARE_ID, #GAME/replay, or else the
-// start page.
+// The address says what to show. docs/web-client.md lists its forms.
 
 import { GAMES } from "./games.js";
 import { showHome } from "./home.js";
+import { ignoreStrayTap } from "./input.js";
 import { entryOf, takeOverOldGames } from "./library.js";
-import { clearNotice } from "./notice.js";
+import { clearNotice, warn } from "./notice.js";
 import { play } from "./play.js";
 import { replay } from "./replay.js";
 import { watch } from "./watch.js";
 
+const ADDRESS = /^#([\w-]+)\/(?:(watch|replay)(?:\/|$))?([\w-]*)\/?$/;
+
 /** Each screen may give back a function that is called when it is left. */
 function open() {
-  const [gameId, id, shareId] = location.hash.slice(1).split("/");
+  if (location.hash.length < 2 || GAMES.has(location.hash.slice(1))) return showHome();
+  const [, gameId, kind, id] = ADDRESS.exec(location.hash) ?? [];
   const game = GAMES.get(gameId);
-  if (!game || !id) return showHome();
-  if (id === "watch") return watch(game, shareId);
-  if (id === "replay") return history.state?.save ? replay(game, history.state.save) : showHome();
+  if (game && kind === "replay" && history.state?.save) return replay(game, history.state.save);
+  if (!game || !id || kind === "replay") {
+    const isOfAFile = game && kind === "replay";
+    warn(
+      isOfAFile
+        ? "That address is of a save file's replay. Choose the file to see it here."
+        : "That address leads to no game. It may be cut short.",
+    );
+    history.replaceState(null, "", "#");
+    return showHome();
+  }
+  if (kind === "watch") return watch(game, id);
   // The game may have gone on in another session since this address was visited.
   const latest = entryOf(id)?.sessions[0] ?? id;
   history.replaceState(null, "", `#${game.id}/${latest}`);
@@ -35,6 +47,7 @@ function show() {
 addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
 });
+addEventListener("click", ignoreStrayTap, { capture: true });
 history.scrollRestoration = "manual";
 addEventListener("popstate", show);
 GAMES.forEach(takeOverOldGames);

@@ -3,6 +3,7 @@
 import { button, element, setText } from "./dom.js";
 
 const WAIT_SHOWN_AFTER_MS = 500;
+const ECHO_MS = 3000;
 
 const notice = document.querySelector(".notice");
 const waiting = document.querySelector(".waiting");
@@ -60,4 +61,14 @@ export async function whileWaiting(promise) {
     clearTimeout(timer);
     if (isSlow) count(-1);
   }
+}
+
+let echoTimer;
+
+/** Repeat for a moment a message that is out of view. */
+export function echo(text) {
+  const node = document.querySelector(".echo");
+  setText(node, text);
+  clearTimeout(echoTimer);
+  echoTimer = setTimeout(() => setText(node, ""), ECHO_MS);
 }

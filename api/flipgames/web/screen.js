@@ -1,6 +1,7 @@
 // What playing, watching and replaying share: a heading, a board and a status.
 
 import { button, element, fromTemplate, setText } from "./dom.js";
+import { echo } from "./notice.js";
 import { describe } from "./server.js";
 import { titleOf } from "./titles.js";
 
@@ -57,9 +58,12 @@ export class Screen {
   show(state, where, choice) {
     const { title, noun } = this.#game;
     const place = state.level_count > 1 && `${noun} ${state.level} of ${state.level_count}`;
-    const eyebrow = [this.label, place, title].filter(Boolean).join(" · ");
+    const lead = [this.label, place].filter(Boolean).join(" · ");
+    const eyebrow = lead ? `${lead} · ${title}` : title;
     const heading = titleOf(this.#game, state.name, state.level);
-    setText(this.find(".eyebrow"), eyebrow);
+    // A narrow screen leaves out the second part.
+    setText(this.find(".eyebrow").firstChild, lead || title);
+    setText(this.find(".eyebrow").lastChild, lead && ` · ${title}`);
     setText(this.find("h1"), heading);
     this.find("h1").title = heading;
     if (this.root.isConnected) document.title = `${heading} · ${eyebrow}`;
@@ -78,6 +82,8 @@ export class Screen {
   say(message, tone = "") {
     setText(this.find(".message"), message);
     this.find(".message").dataset.tone = tone;
+    if (this.root.isConnected && this.find(".message").getBoundingClientRect().top < 0)
+      echo(message);
   }
 
   /** Say how things stand, in the colour of the run's status. */
@@ -97,7 +103,10 @@ export class Screen {
   }
 
   async #showRules() {
-    const { rules } = await describe(this.#game).catch(({ message }) => ({ rules: [message] }));
+    const explained = this.#game.rules ? this.#game : describe(this.#game);
+    const { rules } = await Promise.resolve(explained).catch(({ message }) => ({
+      rules: [message],
+    }));
     this.find(".rules ul").replaceChildren(...rules.map((rule) => element("li", {}, rule)));
   }
 }

@@ -12,7 +12,14 @@ export function go(address, { state = null, replace = false } = {}) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
-export const startReplay = (game, save) => go(`${game.id}/replay`, { state: { save } });
+/** The save is tried first, so that a damaged one does not lead to an empty screen. */
+export function startReplay(game, save, name = "That") {
+  async function task(api, options) {
+    await api.replay({ save }, options);
+    go(`${game.id}/replay`, { state: { save } });
+  }
+  return attempt(game, task, explainingSave(name));
+}
 
 /** `request` is what `POST /sessions` takes, and `about` is kept with the game in the list. */
 export function start(game, request, { explain, about, replace } = {}) {
