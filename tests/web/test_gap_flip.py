@@ -122,7 +122,7 @@ def test_the_pause_dialog_stays_on_top_in_full_screen(page, api):
         button(page, "Resume").click(trial=True)
 
 
-def test_the_corridor_and_its_gaps_are_drawn_before_and_after_the_flip(page, api):
+def test_the_corridor_and_its_gaps_are_drawn(page, api):
     room = {
         "start": ["#.B..", "..A..", ".....", "....."],
         "goal": ["#.B..", ".....", ".....", "..A.."],
@@ -130,11 +130,12 @@ def test_the_corridor_and_its_gaps_are_drawn_before_and_after_the_flip(page, api
     visit(page, api, api.new(P, levels=[room]))
     says(page, "Get each token onto its own square")
     press(page, "1")
-    expect(page.locator(".ruler.equal.horizontal")).to_have_text(["2", "2"])
+    expect(page.locator(".band")).to_have_count(1)
+    expect(page.locator(".ruler")).to_have_count(0)
     press(page, "v")
-    expect(page.locator(".ruler")).to_have_text(["2", "2"])
+    expect(page.locator(".ruler")).to_have_text(["2"])
     cell = page.locator(".cell").nth(7).bounding_box()
-    for part, first, length in (".band", 0, 3), (".ruler.now", 1, 2), (".ruler.after", 0, 2):
+    for part, first, length in (".band", 0, 3), (".ruler", 1, 2):
         box = {**cell, "y": cell["y"] + first * cell["height"], "height": length * cell["height"]}
         assert page.locator(part).bounding_box() == pytest.approx(box, abs=1)
 

@@ -83,8 +83,9 @@ export class Room {
   }
 }
 
-/** The corridor and its two gaps; and if the token is to land somewhere, the gaps from there. */
+/** The corridor as a band. Once it is aimed along, the lengths of its two gaps stand in them. */
 function drawCorridor(token, axis, landing) {
+  if (!token.flips[axis]) return [];
   const along = ALONG[axis];
   const size = along === "x" ? "across" : "down";
   const { first, last } = token.corridors[axis];
@@ -95,18 +96,15 @@ function drawCorridor(token, axis, landing) {
     setVariables(node, { ...token.position, color: token.color, ...extent });
     return node;
   }
-  const ruler = (kind, from, to) =>
-    from <= to && stretch(`ruler ${kind}`, from, to, element("b", {}, to - from + 1));
-  const rulers = (kind, cell) => [
-    ruler(kind, first, cell[along] - 1),
-    ruler(kind, cell[along] + 1, last),
-  ];
-
-  if (!token.flips[axis]) return rulers("equal", token.position).filter(Boolean);
-  const fromLanding = landing ? rulers("after", landing) : [];
-  return [stretch("band", first, last), ...rulers("now", token.position), ...fromLanding].filter(
-    Boolean,
+  const at = token.position[along];
+  const gaps = [
+    [first, at - 1],
+    [at + 1, last],
+  ].filter(([from, to]) => landing && from <= to);
+  const rulers = gaps.map(([from, to]) =>
+    stretch("ruler", from, to, element("b", {}, to - from + 1)),
   );
+  return [stretch("band", first, last), ...rulers];
 }
 
 function drawCell(state, x, y) {
