@@ -63,7 +63,9 @@ def test_the_end_has_a_summary_and_ways_to_play_again_and_to_practise(page, api)
     press(page, "n")
     summary = page.get_by_role("dialog", name="Completed!")
     expect(summary).to_contain_text("2 of 2 cleared in 5 moves, against a par of 3.")
-    expect(summary.locator("tbody td")).to_have_text(["3", "1", "Practise", "2", "2", "Practise"])
+    expect(summary.locator("tbody td:not(.course)")).to_have_text(
+        ["3", "1", "Practise", "2", "2", "Practise"]
+    )
     button(page, "Practise Two Axes").click()
     says(page, "Room 1 of 1: 0 of 1")
     expect(heading(page)).to_have_text("Two Axes")

@@ -46,6 +46,7 @@ export class Room {
     const ghost = this.#node.querySelector(".ghost");
     const landing = chosen?.flips[axis];
     ghost.hidden = !landing;
+    ghost.disabled = this.#root.dataset.mode !== "play";
     if (landing) {
       setVariables(ghost, { ...landing, color: chosen.color });
       ghost.replaceChildren(element("span", {}, chosen.id));

@@ -38,6 +38,10 @@ export const gapFlip = {
   Board: Room,
   canLoseByRestart: ({ moves }) => moves > 0,
   spell: ({ type, token, axis }) => (type === "flip" ? `${token} ${axis[0]}` : type),
+  showing: ({ tokens }, { token, axis }) => ({
+    chosen: tokens.find(({ id }) => id === token),
+    axis,
+  }),
   controls,
 };
 

@@ -12,7 +12,7 @@ export class Corridor {
     this.#root = root;
   }
 
-  draw(state) {
+  draw(state, { isGapShown } = {}) {
     const runner = this.#runner;
     const corridor = this.#root.querySelector(".corridor");
     setText(this.#root.querySelector(".score"), state.score);
@@ -21,6 +21,7 @@ export class Corridor {
     runner.dataset.side = state.side;
     const column = corridor.children[state.column - 1];
     column.append(runner);
+    if (isGapShown) column.nextSibling.append(element("span", { className: "gap" }));
     // In a corridor that wraps, the runner's row comes first and the next one shows below it.
     corridor.parentNode.scrollTop = column.offsetTop;
     if (from) {

@@ -23,6 +23,7 @@ export const gravityFlip = {
   canLoseByRestart: ({ level, column }) => level > 1 || column > 1,
   spell: (action) => action,
   scoreOf: ({ score }) => `The score is ${score}.`,
+  showing: () => ({ isGapShown: true }),
   controls,
 };
 

@@ -6,7 +6,7 @@ import { GAMES } from "./games.js";
 import { listen } from "./input.js";
 import { library, store } from "./library.js";
 import { apiOf } from "./server.js";
-import { resume, start, startReplay, startSave } from "./start.js";
+import { go, resume, start, startReplay, startSave } from "./start.js";
 import { DAILY_DIFFICULTY, dailySeed } from "./titles.js";
 
 // The rest of a longer list is folded away, so that the games themselves stay in view.
@@ -96,7 +96,10 @@ function finishedRow(entry) {
   const game = GAMES.get(entry.game);
   return rowOf(entry, {
     Open: () => resume(game, entry),
-    Replay: () => startReplay(game, entry.save),
+    Replay: () =>
+      entry.sessions.length
+        ? go(`${game.id}/replay/${entry.sessions[0]}`)
+        : startReplay(game, entry.save),
   });
 }
 
@@ -112,8 +115,8 @@ function rowOf(entry, ways) {
     new Date(at).toLocaleDateString("en-GB", { day: "numeric", month: "short" }),
   ];
   const words = [element("b", {}, title), element("span", {}, details.filter(Boolean).join(" · "))];
-  const buttons = Object.entries(ways).map(([label, go]) =>
-    button(label, go, { ariaLabel: `${label} ${title}` }),
+  const buttons = Object.entries(ways).map(([label, way]) =>
+    button(label, way, { ariaLabel: `${label} ${title}` }),
   );
   return element("li", {}, element("p", {}, ...words), ...buttons);
 }

@@ -9,15 +9,16 @@ import { play } from "./play.js";
 import { replay } from "./replay.js";
 import { watch } from "./watch.js";
 
-const ADDRESS = /^#([\w-]+)\/(?:(watch|replay)(?:\/|$))?([\w-]*)\/?$/;
+const ADDRESS = /^#([\w-]+)\/(?:(watch|replay)(?:\/|$))?([\w-]*)\/?(\d*)$/;
 
 /** Each screen may give back a function that is called when it is left. */
 function open() {
   if (location.hash.length < 2 || GAMES.has(location.hash.slice(1))) return showHome();
-  const [, gameId, kind, id] = ADDRESS.exec(location.hash) ?? [];
+  const [, gameId, kind, id, step] = ADDRESS.exec(location.hash) ?? [];
   const game = GAMES.get(gameId);
-  if (game && kind === "replay" && history.state?.save) return replay(game, history.state.save);
-  if (!game || !id || kind === "replay") {
+  const save = history.state?.save;
+  if (game && kind === "replay" && (id || save)) return replay(game, { id, save, step: +step });
+  if (!game || !id) {
     const isOfAFile = game && kind === "replay";
     warn(
       isOfAFile

@@ -1,53 +1,116 @@
-// Replaying a save. The server gives each step's state, a page of them at a time.
+// Replaying a run. The server gives each step's state, a page of them at a time.
 
 import { setText } from "./dom.js";
 import { explainingSave } from "./files.js";
 import { listen } from "./input.js";
+import { entryOf } from "./library.js";
+import { clearTrouble } from "./notice.js";
+import { chart, pointsOf, stepsOf } from "./review.js";
 import { Screen } from "./screen.js";
-import { keyedApiOf, report } from "./server.js";
+import { apiOf, describe, isLost, keyedApiOf, report } from "./server.js";
+import { go } from "./start.js";
 
 const STEP_MS = 700;
 
 const inWords = (action) =>
   action.replace(/ h$/, " horizontal").replace(/ v$/, " vertical").replace("-", " ");
 
-export function replay(game, save) {
+/** A run's save, and a way to get its frames. A session or a link needs no API key for them. */
+async function sourceOf(game, id, givenSave) {
+  const api = apiOf(game);
+  let save = givenSave;
+  try {
+    if (id) {
+      const [found, allowed] = await Promise.all([api.save(id), api.permissions(id)]);
+      const distances = allowed.includes("hint");
+      return { save: found, frames: (firstFrame) => api.frames(id, { firstFrame, distances }) };
+    }
+  } catch (error) {
+    save = isLost(error) && entryOf(id)?.save;
+    if (!save) throw error;
+  }
+  const { hints: distances } = await describe(game);
+  const request = { save, frames: true, distances };
+  return { save, frames: (first) => keyedApiOf(game).replay({ ...request, first_frame: first }) };
+}
+
+/** Of the session or link with this `id`, or else of a `save`. */
+export function replay(game, { id, save, step: firstStep = 0 }) {
   const screen = new Screen(game, "replay");
   const slider = screen.find("input");
-  const length = save.actions?.length ?? 0;
-  let page = { first: 0, states: [] };
-  let step = 0;
+  let source;
+  let actions = [];
+  let page = { first: 0, steps: [] };
+  let step = firstStep;
   let isFetching = false;
   let timer;
 
-  async function fetchPage(first) {
+  async function fetchPage() {
     isFetching = true;
-    const body = { save, frames: true, first_frame: first };
-    const answer = await keyedApiOf(game)
-      .replay(body)
-      .catch((error) => report(error, () => show(step), explainingSave("That")));
-    isFetching = false;
-    if (!answer) return pause();
-    page = { first, states: [answer.start, ...answer.frames.map(({ state }) => state)] };
+    try {
+      source ??= await sourceOf(game, id, save);
+      // A page starts a little early, so that a step back does not need another.
+      const first = Math.max(0, Math.min(step, source.save.actions.length) - 100);
+      const answer = await source.frames(first);
+      page = { first, steps: stepsOf(game, answer, source.save.actions.slice(first)) };
+      // A live run may have been restarted since its save was read.
+      actions = source.save.actions.slice(
+        0,
+        answer.next_frame ? undefined : first + answer.frames.length,
+      );
+    } catch (error) {
+      return fail(error);
+    } finally {
+      isFetching = false;
+    }
+    if (screen.root.isConnected) clearTrouble();
     show(step);
   }
 
+  function fail(error) {
+    pause();
+    if (!screen.root.isConnected) return;
+    if (isLost(error)) {
+      return screen.end("This game is no longer on the server.", { "Your games": () => go("") });
+    }
+    screen.say("The replay is not loaded.", "bad");
+    screen.enable("play", true);
+    report(error, fetchPage, explainingSave("That"));
+  }
+
   function show(wanted) {
-    step = Math.max(0, Math.min(wanted, length));
-    const state = page.states[step - page.first];
-    // A page starts a little early, so that a step back does not need another.
-    if (!state) return isFetching || fetchPage(Math.max(0, step - 100));
-    screen.show(state, "");
-    screen.prompt(
-      step
-        ? `Step ${step} of ${length}: ${inWords(save.actions[step - 1])}.`
-        : `The start, with ${length} to play.`,
-    );
-    Object.assign(slider, { max: length, value: step });
+    step = Math.max(0, Math.min(wanted, actions.length));
+    const { state, better } = page.steps[step - page.first] ?? {};
+    if (!state) return isFetching || fetchPage();
+    screen.show(state, "", better && game.showing?.(state, better));
+    const where = step
+      ? `Step ${step} of ${actions.length}: ${inWords(actions[step - 1])}.`
+      : `The start, with ${actions.length} to play.`;
+    const advice =
+      better &&
+      ` Next comes ${inWords(actions[step])}, which loses ground. Better: ${inWords(game.spell(better))}.`;
+    screen.prompt(where + (advice ?? ""));
+    showReview(state.level);
+    Object.assign(slider, { max: actions.length, value: step });
     screen.enable("back", step > 0);
-    screen.enable("step", step < length);
-    screen.enable("play", length > 0);
-    if (step === length) pause();
+    screen.enable("step", step < actions.length);
+    screen.enable("play", actions.length > 0);
+    if (step === actions.length) pause();
+  }
+
+  function showReview(level) {
+    const review = screen.find(".review");
+    review.hidden = page.steps.every(({ distance }) => distance == null);
+    review
+      .querySelector("div")
+      .replaceChildren(chart(pointsOf(page.steps, level), step - page.first));
+    screen.enable("mistake", nextMistake() !== undefined);
+  }
+
+  /** After the last one it goes round to the first. */
+  function nextMistake() {
+    const all = page.steps.flatMap(({ better }, index) => (better ? [page.first + index] : []));
+    return all.find((one) => one > step) ?? all[0];
   }
 
   function pause() {
@@ -59,7 +122,7 @@ export function replay(game, save) {
     if (timer) return pause();
     timer = setInterval(() => isFetching || show(step + 1), STEP_MS);
     setText(screen.button("play"), "Pause");
-    show(step === length ? 0 : step + 1);
+    show(step === actions.length ? 0 : step + 1);
   }
 
   function jump(to) {
@@ -68,8 +131,13 @@ export function replay(game, save) {
   }
 
   slider.oninput = () => jump(slider.valueAsNumber);
-  const commands = { back: () => jump(step - 1), step: () => jump(step + 1), play: playOrPause };
+  const commands = {
+    back: () => jump(step - 1),
+    step: () => jump(step + 1),
+    play: playOrPause,
+    mistake: () => jump(nextMistake() ?? step),
+  };
   listen(screen.root, commands, { arrowleft: "back", arrowright: "step", p: "play" });
-  show(0);
+  fetchPage();
   return pause;
 }

@@ -1,13 +1,14 @@
 // A run level by level, with moves against par.
 
-import { openDialog } from "./dialogs.js";
+import { offerToCopy, openDialog } from "./dialogs.js";
 import { button, count, element, setText } from "./dom.js";
 import { listen } from "./input.js";
 import { library } from "./library.js";
 import { warn } from "./notice.js";
+import { chart, pointsOf, squares, stepsOf } from "./review.js";
 import { isLost } from "./server.js";
-import { resume, start, startReplay } from "./start.js";
-import { titleOf } from "./titles.js";
+import { go, resume, start } from "./start.js";
+import { isDaily, titleOf } from "./titles.js";
 
 export class Summary {
   #game;
@@ -52,6 +53,42 @@ export class Summary {
     setText(find("p"), `${inWords(levels)} ${this.#game.scoreOf?.(state) ?? ""}`.trim());
     setText(find("[data-do=again]"), isOwnEnd ? "Play again" : "New game");
     find("tbody").replaceChildren(...levels.map((level, index) => this.#row(level, index)));
+    find("[data-do=replay]").onclick = () => go(`${this.#game.id}/replay/${session.id}`);
+    const result = find("[data-do=result]");
+    result.hidden = !(isOwnEnd && levels.length === 1 && isDaily(state.name));
+    const steps = this.#review(session, save);
+    result.onclick = async () => this.#copyResult(levels[0], await steps);
+  }
+
+  /** Add each level's chart. The summary stands without them if they are refused, or fail. */
+  async #review(session, { actions }) {
+    const api = this.#api;
+    const allowed = await api.permissions(session).catch(() => []);
+    const page =
+      allowed.includes("hint") && (await api.frames(session, { distances: true }).catch(() => {}));
+    if (!page || this.#session !== session) return [];
+    const steps = stepsOf(this.#game, page, actions);
+    this.#dialog.querySelectorAll("td.course").forEach((cell, index) => {
+      const points = pointsOf(steps, index + 1);
+      if (points.length < 2) return;
+      const step = (points.find(({ isLoss }) => isLoss) ?? points[1]).index - 1;
+      const open = () => go(`${this.#game.id}/replay/${session.id}/${step}`);
+      const drawn = chart(points);
+      const ariaLabel = `Review ${cell.previousSibling.textContent}. ${drawn.ariaLabel}`;
+      cell.replaceChildren(button(drawn, open, { ariaLabel }));
+    });
+    return steps;
+  }
+
+  #copyResult({ name, moves, par }, steps) {
+    const points = pointsOf(steps, 1);
+    const played = points.length - 1 > moves ? ` (${points.length - 1} in all)` : "";
+    const lines = [
+      `${this.#game.title}: ${titleOf(this.#game, name, 1)}`,
+      `${count(moves, "move")}${played}, par ${par}`,
+      squares(points),
+    ];
+    offerToCopy("Your result", lines.join("\n").trim(), "It gives no move away.");
   }
 
   #newDialog() {
@@ -64,7 +101,6 @@ export class Summary {
     listen(dialog, {
       again: () =>
         start(game, { levels: this.#save.levels }, { about: { practises: parent?.key } }),
-      replay: () => startReplay(game, this.#save),
       parent: () => resume(game, parent),
     });
     return dialog;
@@ -83,6 +119,7 @@ export class Summary {
       "tr",
       {},
       element("th", { scope: "row" }, title),
+      element("td", { className: "course" }),
       element("td", atPar, status === "ahead" ? "–" : moves),
       element("td", {}, par ?? "–"),
       element(

@@ -7,12 +7,19 @@ export const DAILY_DIFFICULTY = "Medium";
 export const dailySeed = (day) =>
   day.getFullYear() * 10_000 + (day.getMonth() + 1) * 100 + day.getDate();
 
+/** The day whose puzzle has this name, if any. */
+function dayOf(name) {
+  const [, year, month, date] = /^Medium (20\d\d)(\d\d)(\d\d)\.1$/.exec(name) ?? [];
+  const day = new Date(year, month - 1, date);
+  return year && dailySeed(day) === Number(year + month + date) ? day : undefined;
+}
+
+export const isDaily = (name) => Boolean(dayOf(name));
+
 export function titleOf(game, name, number) {
   const [, difficulty, seed, part] = GENERATED.exec(name) ?? [];
   if (!seed) return name || `${game.noun} ${number}`;
-  if (part !== "1") return `${difficulty} puzzle no. ${seed}, part ${part}`;
-  const day = new Date(seed.slice(0, 4), seed.slice(4, 6) - 1, seed.slice(6));
-  const isDaily = difficulty === DAILY_DIFFICULTY && /^20\d{6}$/.test(seed);
-  if (!isDaily || dailySeed(day) !== Number(seed)) return `${difficulty} puzzle no. ${seed}`;
-  return `Puzzle of ${day.toLocaleDateString("en-GB", { dateStyle: "medium" })}`;
+  if (isDaily(name))
+    return `Puzzle of ${dayOf(name).toLocaleDateString("en-GB", { dateStyle: "medium" })}`;
+  return `${difficulty} puzzle no. ${seed}${part === "1" ? "" : `, part ${part}`}`;
 }

@@ -4,7 +4,7 @@ import { listen } from "./input.js";
 import { showLoss } from "./notice.js";
 import { Screen } from "./screen.js";
 import { apiOf, attempt } from "./server.js";
-import { go, startReplay } from "./start.js";
+import { go } from "./start.js";
 import { Summary } from "./summary.js";
 
 const PROMPTS = {
@@ -34,7 +34,7 @@ export function watch(game, shareId) {
   });
   listen(screen.root, {
     summary: () => shown && attempt(game, () => summary.open(shown)),
-    replay: () => attempt(game, async () => startReplay(game, await api.save(shareId))),
+    replay: () => go(`${game.id}/replay/${shareId}`),
   });
   return live.close;
 }

@@ -1,0 +1,60 @@
+// What each move did for the distance to the goal. The server works that out; this draws it.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/**
+ * A page of a replay as steps, each with its `state` and `distance`. If the move that follows a
+ * step lost ground, the step has the `better` one.
+ */
+export function stepsOf(game, { start, start_distance: distance, frames }, actions) {
+  const steps = [{ state: start, distance }, ...frames.map((one) => ({ ...one }))];
+  frames.forEach(({ best }, index) => {
+    if (best && game.spell(best) !== actions[index]) steps[index].better = best;
+  });
+  return steps;
+}
+
+/** The points of one level's chart: a step's `index`, its `distance` and whether it `isLoss`. */
+export function pointsOf(steps, level) {
+  return steps.flatMap(({ state, distance }, index) => {
+    const before = steps[index - 1];
+    const isLoss = Boolean(before?.better);
+    const hasLeft = state.level !== level || state.status === "completed";
+    if (!hasLeft) return [{ index, distance, isLoss }];
+    // Leaving a solved room is no move, but a corridor's last step clears it and leaves it at once.
+    const isLastMove = before?.state.level === level && before.state.status === "playing";
+    return isLastMove ? [{ index, distance: 0, isLoss }] : [];
+  });
+}
+
+function shape(tag, attributes) {
+  const node = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
+}
+
+/** `now` is the index of the step to point at, if any. */
+export function chart(points, now) {
+  const most = Math.max(1, ...points.map(({ distance }) => distance ?? 0));
+  const x = (place) => `${(100 * place) / Math.max(1, points.length - 1)}%`;
+  // A position with no known way to the goal is drawn at the top.
+  const y = (place) => `${100 - (100 * (points[place].distance ?? most)) / most}%`;
+  const losses = points.filter(({ isLoss }) => isLoss).length;
+  const label = `Distance to the goal after each move; ${losses} of ${points.length - 1} lost ground`;
+  const svg = shape("svg", { class: "chart", role: "img", "aria-label": label });
+  svg.append(shape("line", { class: "goal", x1: 0, x2: "100%", y1: "100%", y2: "100%" }));
+  for (const [at, { index, isLoss }] of points.entries()) {
+    const ends = at && { x1: x(at - 1), y1: y(at - 1), x2: x(at), y2: y(at) };
+    if (ends) svg.prepend(shape("line", { ...ends, class: isLoss ? "loss" : "gain" }));
+    if (isLoss) svg.append(shape("circle", { class: "loss", cx: x(at), cy: y(at), r: 3 }));
+    if (index === now) svg.append(shape("circle", { class: "now", cx: x(at), cy: y(at), r: 5 }));
+  }
+  return svg;
+}
+
+/** One square for each move, which shows how it went and not what it was. */
+export const squares = (points) =>
+  points
+    .slice(1)
+    .map(({ isLoss }) => (isLoss ? "🟧" : "🟦"))
+    .join("");
