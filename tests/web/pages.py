@@ -44,6 +44,11 @@ def kept(page, name):
     return page.evaluate("name => JSON.parse(localStorage.getItem(`flipgames.${name}`))", name)
 
 
+def fill_storage(page, api, values):
+    page.goto(f"{api.base_url}/play/icon.svg")
+    page.evaluate("values => Object.assign(localStorage, values) && 0", values)
+
+
 def games_kept(page):
     return page.evaluate(
         """() => Object.keys(localStorage).filter((name) => name.startsWith("flipgames.game."))

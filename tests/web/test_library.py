@@ -14,6 +14,7 @@ from tests.web.pages import (
     actions_in,
     button,
     fault,
+    fill_storage,
     games_kept,
     go_home,
     heading,
@@ -26,11 +27,6 @@ from tests.web.pages import (
 )
 
 CONTINUE = re.compile("^Continue")
-
-
-def fill_storage(page, api, values):
-    page.goto(f"{api.base_url}/play/icon.svg")
-    page.evaluate("values => Object.assign(localStorage, values) && 0", values)
 
 
 def test_no_game_replaces_another_and_todays_puzzle_resumes(page, api):

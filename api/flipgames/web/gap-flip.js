@@ -36,6 +36,7 @@ export const gapFlip = {
     "Undo takes back a flip, and Restart resets the room. Next room leaves one that is solved.",
   ],
   Board: Room,
+  hasEditor: true,
   canLoseByRestart: ({ moves }) => moves > 0,
   spell: ({ type, token, axis }) => (type === "flip" ? `${token} ${axis[0]}` : type),
   showing: ({ tokens }, { token, axis }) => ({

@@ -1,6 +1,8 @@
 // The start page.
 
 import { button, count, element, fromTemplate } from "./dom.js";
+import { drafts } from "./drafts.js";
+import { startDraft } from "./editor.js";
 import { pickSave } from "./files.js";
 import { GAMES } from "./games.js";
 import { listen } from "./input.js";
@@ -33,6 +35,11 @@ export function showHome() {
       home.querySelector(".finished"),
       entries.filter((one) => !isGoing(one)).map(finishedRow),
     );
+    const known = drafts.all().filter(({ game }) => GAMES.has(game));
+    fillList(
+      home.querySelector(".drafts"),
+      known.map((draft) => draftRow(draft, showLists)),
+    );
   }
   showLists();
   for (const entry of played()) if (!entry.save) fetchSave(entry);
@@ -64,7 +71,8 @@ function fillCard(card, game) {
     else generate(seed, DAILY_DIFFICULTY);
   }
   card.append(fromTemplate("starters"));
-  listen(card, { campaign: () => start(game, {}), today });
+  listen(card, { campaign: () => start(game, {}), today, draw: () => startDraft(game) });
+  card.querySelector("[data-do=draw]").hidden = !game.hasEditor;
   if (played().some((one) => one.game === game.id && one.isCampaign && isGoing(one))) {
     const again = card.querySelector("[data-do=campaign]");
     Object.assign(again, { className: "", textContent: "New campaign" });
@@ -87,14 +95,14 @@ function fillList(section, rows) {
 
 function goingRow(entry, place) {
   const ways = { Continue: () => resume(GAMES.get(entry.game), entry) };
-  const row = rowOf(entry, ways);
+  const row = gameRow(entry, ways);
   row.querySelector("button").classList.toggle("primary", place === 0);
   return row;
 }
 
 function finishedRow(entry) {
   const game = GAMES.get(entry.game);
-  return rowOf(entry, {
+  return gameRow(entry, {
     Open: () => resume(game, entry),
     Replay: () =>
       entry.sessions.length
@@ -103,7 +111,19 @@ function finishedRow(entry) {
   });
 }
 
-function rowOf(entry, ways) {
+function draftRow(draft, showLists) {
+  const { title, levels } = draft.file;
+  const name = title || levels[0].name || "Untitled";
+  function remove() {
+    if (!confirm(`Delete the draft "${name}"? It cannot be brought back.`)) return;
+    drafts.remove(draft);
+    showLists();
+  }
+  const ways = { Edit: () => go(`${draft.game}/edit/${draft.key}`), Delete: remove };
+  return rowOf(name, [count(levels.length, "room")], draft.at, ways);
+}
+
+function gameRow(entry, ways) {
   const { title: gameTitle, noun } = GAMES.get(entry.game);
   const { level, levelCount, moves, practises, isCampaign, at } = entry;
   const title = isCampaign && !isGoing(entry) ? "The campaign" : entry.title;
@@ -112,6 +132,13 @@ function rowOf(entry, ways) {
     practises && "Practice",
     levelCount > 1 && isGoing(entry) && `${noun} ${level} of ${levelCount}`,
     moves > 0 && count(moves, "move"),
+  ];
+  return rowOf(title, details, at, ways);
+}
+
+function rowOf(title, facts, at, ways) {
+  const details = [
+    ...facts,
     new Date(at).toLocaleDateString("en-GB", { day: "numeric", month: "short" }),
   ];
   const words = [element("b", {}, title), element("span", {}, details.filter(Boolean).join(" · "))];

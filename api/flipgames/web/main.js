@@ -1,15 +1,19 @@
 // The address says what to show. docs/web-client.md lists its forms.
 
+import { edit } from "./editor.js";
 import { GAMES } from "./games.js";
 import { showHome } from "./home.js";
 import { ignoreStrayTap } from "./input.js";
+import { fileIn } from "./level-links.js";
 import { entryOf, takeOverOldGames } from "./library.js";
 import { clearNotice, warn } from "./notice.js";
 import { play } from "./play.js";
 import { replay } from "./replay.js";
+import { start } from "./start.js";
+import { explainingLevels } from "./verdict.js";
 import { watch } from "./watch.js";
 
-const ADDRESS = /^#([\w-]+)\/(?:(watch|replay)(?:\/|$))?([\w-]*)\/?(\d*)$/;
+const ADDRESS = /^#([\w-]+)\/(?:(watch|replay|edit|levels)(?:\/|$))?([\w-]*)\/?(\d*)$/;
 
 /** Each screen may give back a function that is called when it is left. */
 function open() {
@@ -18,7 +22,8 @@ function open() {
   const game = GAMES.get(gameId);
   const save = history.state?.save;
   if (game && kind === "replay" && (id || save)) return replay(game, { id, save, step: +step });
-  if (!game || !id) {
+  const file = kind === "levels" && fileIn(id);
+  if (!game || !id || file === undefined || (kind === "edit" && !game.hasEditor)) {
     const isOfAFile = game && kind === "replay";
     warn(
       isOfAFile
@@ -28,6 +33,11 @@ function open() {
     history.replaceState(null, "", "#");
     return showHome();
   }
+  if (file) {
+    start(game, file, { explain: (error) => explainingLevels(error, "That link"), replace: true });
+    return showHome();
+  }
+  if (kind === "edit") return edit(game, id);
   if (kind === "watch") return watch(game, id);
   // The game may have gone on in another session since this address was visited.
   const latest = entryOf(id)?.sessions[0] ?? id;

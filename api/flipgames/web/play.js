@@ -21,7 +21,9 @@ export function play(game, id) {
   const controls = game.controls({ screen, table });
   const parent = () => library.get(table.keeper.entry?.practises);
   if (table.keeper.entry?.practises) screen.label = "Practice";
+  const draft = table.keeper.entry?.draft;
   screen.button("parent").hidden = !parent();
+  screen.button("edit").hidden = !draft;
   if (!parent()?.isCampaign) screen.button("parent").textContent = "Back to your game";
 
   function changed(session) {
@@ -70,6 +72,7 @@ export function play(game, id) {
     download: inTurn(async () => download(`${game.id}-save.json`, await api.save(table.session))),
     summary: inTurn(() => summary.open(table.session)),
     share: inTurn(share),
+    edit: () => go(`${game.id}/edit/${draft}`),
     parent: () => parent() && resume(game, parent()),
   };
   listen(screen.root, { ...commands, ...controls.commands }, { ...KEYS, ...controls.keys });

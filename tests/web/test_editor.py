@@ -1,0 +1,140 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.support.samples import FIXTURES, MIRROR, ROOT, P
+from tests.web.pages import (
+    boxes,
+    button,
+    fill_storage,
+    go_home,
+    heading,
+    only_chromium,
+    open_file,
+    press,
+    says,
+    warns,
+)
+
+NAME = "<img src=x onerror='throw 1'> 迷路"
+
+
+def new_room(page, api):
+    page.goto(f"{api.base_url}/play/")
+    button(page, "Make a room").click()
+    page.get_by_role("gridcell").first.focus()
+
+
+def centre(page, x, y):
+    box = boxes(page.get_by_role("gridcell"))[6 * y + x]
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def cells(page, name):
+    return page.get_by_role("gridcell", name=name)
+
+
+def test_by_keyboard_a_room_is_judged_as_it_is_drawn_and_its_goal_is_mended(page, api):
+    new_room(page, api)
+    press(page, "a")
+    says(page, "Token A is missing from the goal.")
+    press(page, "ArrowRight Shift+A")
+    says(page, "It cannot be solved. A can never reach its goal.")
+    button(page, "Nearest goal").click()
+    says(page, "It can be solved. Par is 1, with 1 shortest solution.")
+    button(page, "Hardest goal").click()
+    says(page, "Par is 2, with 2 shortest solutions.")
+    expect(cells(page, "goal of A at column 6, row 6")).to_be_visible()
+    expect(button(page, "Hardest goal")).to_be_disabled()
+    button(page, "Play").click()
+    expect(page.locator(".par")).to_have_text("2")
+    button(page, "Back to the editor").click()
+    says(page, "Par is 2")
+
+
+def test_one_undo_takes_back_a_stroke_of_the_mouse(page, api):
+    new_room(page, api)
+    page.mouse.click(*centre(page, 5, 5))
+    page.mouse.move(*centre(page, 0, 1))
+    page.mouse.down()
+    page.mouse.move(*centre(page, 3, 1), steps=9)
+    page.mouse.up()
+    expect(cells(page, "wall")).to_have_count(5)
+    button(page, "Undo").click()
+    expect(cells(page, "wall")).to_have_count(1)
+
+
+@only_chromium
+def test_by_touch(browser, api):
+    with browser.new_context(has_touch=True, viewport={"width": 390, "height": 844}) as context:
+        new_room(page := context.new_page(), api)
+        page.get_by_role("radio", name="C", exact=True).tap()
+        page.touchscreen.tap(*centre(page, 1, 1))
+        page.get_by_role("radio", name="Goal").tap()
+        page.touchscreen.tap(*centre(page, 4, 1))
+        says(page, "Par is 1")
+        expect(cells(page, "token C at column 2, row 2")).to_be_visible()
+
+
+def test_a_draft_is_kept_and_its_link_opens_on_any_server(page, api, serve):
+    new_room(page, api)
+    press(page, "ArrowRight a ArrowRight ArrowRight ArrowRight Shift+A")
+    page.get_by_label("Name").fill(NAME)
+    press(page, "Tab")
+    says(page, "Par is 1")
+    go_home(page)
+    page.reload()
+    button(page, f"Edit {NAME}").click()
+    button(page, "Copy link").click()
+    link = page.get_by_role("textbox", name="Link to these rooms").input_value()
+    page.goto(link.replace(str(api.base_url), serve().url))
+    expect(heading(page)).to_have_text(NAME)
+    press(page, "h Enter")
+    says(page, "solved in 1 flip")
+    page.goto(link[:-9])
+    warns(page, "may be cut short")
+
+
+@only_chromium
+def test_a_level_file_is_opened_changed_and_downloaded(page, api, tmp_path):
+    original = json.loads((ROOT / "levels/gap-flip.json").read_text())
+    (path := tmp_path / "mine.json").write_bytes(json.dumps(original).encode("utf-16"))
+    new_room(page, api)
+    open_file(page, "Open file", path)
+    says(page, "Par is 1")
+    button(page, "Add").click()
+    button(page, "Download").click()
+    warns(page, "This draft, room 11: A room needs a token")
+    button(page, "Undo").click()
+    with page.expect_download() as download:
+        button(page, "Download").click()
+    made = json.loads(download.value.path().read_text())
+    assert made["levels"] == original["levels"]
+    assert api.post(f"{P}/sessions", json=made).status_code == 201
+
+
+def test_a_file_that_is_not_of_rooms_says_why(page, api, tmp_path):
+    new_room(page, api)
+    for content, said in [
+        ([], "is JSON, but not a level file"),
+        ({"levels": [MIRROR, {**MIRROR, "goal": ["#....Z."]}]}, "mine.json, room 2: Cell 6 is"),
+        ({"format_version": 2, "levels": [MIRROR]}, "newer flipgames"),
+    ]:
+        (path := tmp_path / "mine.json").write_text(json.dumps(content))
+        open_file(page, "Open file", path)
+        warns(page, said)
+
+
+def test_this_releases_games_drafts_and_links_open(page, api):
+    kept = json.loads((FIXTURES / "browser-v3.json").read_text())
+    fill_storage(page, api, kept["storage"])
+    page.goto(f"{api.base_url}/play/")
+    button(page, "Edit Corner").click()
+    says(page, "Par is 2")
+    go_home(page)
+    button(page, "Continue Two Axes").click()
+    says(page, "Room 2 of 10: 0 of 1 matched after 1 flip")
+    press(page, "l")
+    says(page, "Room 2 of 10: 0 of 1 matched after 0 flips")
+    page.goto(f"{api.base_url}/play/{kept['link']}")
+    expect(heading(page)).to_have_text("Corner")
