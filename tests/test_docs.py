@@ -29,6 +29,8 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re
 def test_examples(page, flipgames_url, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=lambda *_: ["typescript"])
     (tmp_path / "schemas").symlink_to(ROOT / "schemas")
+    (tmp_path / "node_modules").mkdir()
+    (tmp_path / "node_modules" / "flipgames").symlink_to(ROOT / "clients" / "js")
     text = page.read_text().replace("127.0.0.1:8000", flipgames_url.removeprefix("http://"))
     script, expected = "set -e\n", ""
     for language, title, code in BLOCK.findall(text):

@@ -2,6 +2,9 @@
 
 import json
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
@@ -64,6 +67,12 @@ def screens(page, api):
     says(page, "no longer on the server")
     yield
     go_home(page)
+    button(page, "Make a room").click()
+    page.get_by_role("gridcell").first.focus()
+    press(page, "a ArrowRight b Shift+A ArrowDown Shift+B ArrowDown w")
+    says(page, "solved")
+    yield
+    go_home(page)
     yield
 
 
@@ -95,6 +104,8 @@ def test_the_board_and_its_controls_are_in_view_together_and_never_move(page, ap
         for part in page.locator(f"{board}, .message, .controls button").all():
             expect(part).to_be_in_viewport(ratio=0.99)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        table, tools = boxes(page.locator(".table, .tools"))
+        assert tools["bottom"] <= table["bottom"] + 1
 
 
 def test_on_a_phone_notices_are_in_view_and_a_new_screen_starts_at_its_top(page, serve):
@@ -208,3 +219,17 @@ def test_the_manuals_event_source_outlasts_a_503(page, serve):
                 f"url => ({code})(url, (session) => document.title = session.id)", session
             )
     expect(page).to_have_title(session.rpartition("/")[2])
+
+
+def test_the_manuals_page_plays_from_another_origin(page, api, tmp_path):
+    html = re.search(r'"index.html"\n(.*?)```', (ROOT / "docs/front-ends.md").read_text(), re.S)[1]
+    assert html.count("\n") < 40
+    (tmp_path / "index.html").write_text(html.replace("http://127.0.0.1:8000", str(api.base_url)))
+    files = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), files) as site:
+        Thread(target=site.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{site.server_port}/")
+        site.shutdown()
+    button(page, "A horizontal").click()
+    button(page, "next-level").click()
+    says(page, "Room 2 of 10")
