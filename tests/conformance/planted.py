@@ -264,7 +264,11 @@ FAULTS = {
         "gap-flip/events",
         "was deleted",
     ),
-    "the WebSocket is missing": (HasNoWebSocket(), "gap-flip/websocket", "has a WebSocket"),
+    "the WebSocket is missing": (
+        HasNoWebSocket(),
+        "gap-flip/websocket",
+        "WebSocket S/ws is missing",
+    ),
     "the WebSocket is stale": (
         ChangesFrames(r'^\{"type":"session".*"version":[2-9].*', ""),
         "gap-flip/websocket",
@@ -292,12 +296,12 @@ FAULTS = {
     ),
     "problems are plain JSON": (
         Rewrites(r"problem\+json", "json"),
-        "gap-flip/errors",
+        "gap-flip/first-errors",
         "expected application/problem+json",
     ),
     "problems have no errors": (
         Rewrites(r',"errors":\[.*\]', ""),
-        "gap-flip/errors",
+        "gap-flip/first-errors",
         '"errors" is a required property',
     ),
     "a 422 has no fault": (
@@ -307,20 +311,20 @@ FAULTS = {
     ),
     "problems have no type": (
         Rewrites(r'"type":"urn[^"]+",', ""),
-        "gap-flip/headers",
-        "A problem's type",
+        "gap-flip/first-errors",
+        "/json/type",
     ),
     "a problem's status is wrong": (
         Rewrites('"status":404', '"status":400'),
-        "gap-flip/errors",
+        "gap-flip/first-errors",
         "as in the status line",
     ),
     "a create answers 200": (
         ChangesStatus(201, 200),
-        "gap-flip/saves",
+        "gap-flip/sessions",
         "200 is not one that gap_flip_create_session declares",
     ),
-    "the body is not JSON": (Rewrites(r"\{", "<"), "gap-flip/bulk", "the body is not JSON"),
+    "the body is not JSON": (Rewrites(r"\{", "<"), "gap-flip/sessions", "the body is not JSON"),
     "true is sent as 1": (
         Rewrites('"changed":true', '"changed":1'),
         "gap-flip/corridors",
@@ -360,7 +364,27 @@ FAULTS = {
     ),
     "a batch cannot undo": (
         ChangesRequests(dropping_a_batchs_undo),
-        "gap-flip/walk",
-        "In a random walk, batch",
+        "gap-flip/walk-with-saves",
+        "In a walk, batch",
     ),
 }
+
+
+_BELOW_FULL = {
+    "core": """there is no Location; JSON is sent as HTML; problems are plain JSON;
+        problems have no errors; a 422 has no fault; problems have no type;
+        a problem's status is wrong; a create answers 200; the body is not JSON; true is sent as 1;
+        a field is misspelt; the score is wrong; a repeated collision deadlocks""",
+    "play": "previews are stored; a batch cannot undo",
+    "safe": """the key is ignored on actions; the key is ignored on batch;
+        the key is ignored on restart; the key is ignored on load; the key is ignored on fork;
+        only the last key is remembered; only 16 keys are remembered;
+        the version check is not atomic; the key check is not atomic; ordinary answers have no CORS;
+        errors have no CORS; no header is exposed; there is no Allow; sessions may be cached;
+        null is refused; an upgrade loses the body; a batch has no limit""",
+    "tools": "a name is markup in the SVG",
+}
+PROFILES = dict.fromkeys(FAULTS, "full") | {
+    name.strip(): profile for profile, names in _BELOW_FULL.items() for name in names.split(";")
+}
+"""The lowest profile whose promises each fault breaks."""

@@ -4,11 +4,14 @@ import httpx
 import pytest
 
 from flipgames.conformance.checks import Choice, run_checks
+from flipgames.conformance.contract import Contract
+from flipgames.conformance.curl import Bodies
 from flipgames.conformance.probes import probes
+from flipgames.conformance.profiles import Profile, profile_of_check
 from flipgames.conformance.transcripts.playing import transcripts_in
 from flipgames.games import GAMES
 from tests.conformance.faulty_proxy import Faithful, faulty_proxy
-from tests.conformance.planted import FAULTS
+from tests.conformance.planted import FAULTS, PROFILES
 from tests.support.processes import flipgames, need, run
 from tests.support.samples import ROOT
 
@@ -23,11 +26,14 @@ def proxy(flipgames_url):
         yield running
 
 
-def failure_of(proxy, name):
+def verdict_on(proxy, name):
+    """It runs in the fault's own profile, and no higher."""
     proxy.fault, check, _ = FAULTS[name]
+    check = CHECKS[check]._replace(profile=profile_of_check(check))
+    choice = Choice(profile=Profile[PROFILES[name].upper()])
     with httpx.Client(base_url=proxy.url, timeout=60, trust_env=False) as http:
-        (verdict,) = run_checks(http, [CHECKS[check]], Choice())
-    return verdict.failure
+        (verdict,) = run_checks(http, [check], choice, Contract(), Bodies())
+    return verdict
 
 
 def test_the_proxy_itself_breaks_nothing(proxy):
@@ -36,11 +42,13 @@ def test_the_proxy_itself_breaks_nothing(proxy):
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize("name", FAULTS)
-def test_it_is_caught_and_named(proxy, name):
-    report, _, script = failure_of(proxy, name).partition("To repeat it:")
+@pytest.mark.parametrize("name", PROFILES)
+def test_it_is_caught_and_named_by_its_lowest_profile(proxy, name):
+    verdict = verdict_on(proxy, name)
+    report, _, script = verdict.failure.partition("To repeat it:")
     assert FAULTS[name][2] in report
-    assert "curl " in script
+    assert str(verdict.profile) == PROFILES[name]
+    assert "curl " in script or verdict.missing_route
 
 
 @pytest.mark.parametrize(
@@ -55,7 +63,7 @@ def test_it_is_caught_and_named(proxy, name):
 )
 def test_the_printed_commands_repeat_it(proxy, tmp_path, name, symptom):
     need("curl")
-    script = failure_of(proxy, name).partition("To repeat it:")[2]
+    script = verdict_on(proxy, name).failure.partition("To repeat it:")[2]
     assert symptom in run(need("bash"), "-ec", script, cwd=tmp_path)
 
 
@@ -68,5 +76,5 @@ def test_a_port_may_say_what_it_lacks_and_is_told_what_was_not_checked(proxy):
     assert "skip  gap-flip/websocket-errors: the server has no websocket\n" in done.stdout
     assert done.stdout.splitlines()[-2:] == [
         "Not checked: websocket",
-        "4 passed, 0 failed, 3 skipped",
+        "6 passed, 0 failed, 3 skipped",
     ]

@@ -13,6 +13,7 @@ def transcript_files() -> dict[str, str]:
     scripts |= {f"gap-flip/{name}": script for name, script in gap_rules()}
     for write in (
         routes.sessions,
+        routes.first_errors,
         routes.board,
         routes.cors,
         routes.saves,

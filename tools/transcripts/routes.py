@@ -17,10 +17,23 @@ def sessions(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script
     s.ok("preview", "POST", f"{s.path}/preview", preview, json={"action": way[0]}).read(
         "nothing was stored"
     )
-    other = next(f"/v1/games/{one.game}" for one, *_ in GAMES if one is not oracle)
-    s.refused("another game's", "DELETE", f"{other}/sessions/{s.id}", 404, "session_not_found")
     s.step("delete", "DELETE", s.path, {"status": 204})
-    return s.refused("deleted", "GET", s.path, 404, "session_not_found")
+    s.refused("deleted", "GET", s.path, 404, "session_not_found")
+    # This comes last, because a run for one game stops before it.
+    other = next(f"/v1/games/{one.game}" for one, *_ in GAMES if one is not oracle)
+    path = f"{other}/sessions/{s.create({'levels': levels}, 'kept').id}"
+    return s.refused("another game's", "DELETE", path, 404, "session_not_found")
+
+
+def first_errors(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    s = Script("The errors that any client soon meets.", oracle, levels)
+    actions, creates = f"{s.path}/actions", f"{s.game}/sessions"
+    s.refused("not JSON", "POST", actions, 400, "malformed_json", text='{"action":')
+    kind = {"type": "urn:flipgames:problem:session_not_found"}
+    s.refused("no such session", "GET", f"{creates}/none", 404, "session_not_found", also=kind)
+    s.refused("no action", "POST", actions, 422, "invalid_request", "/action", json={})
+    s.refused("an empty level", "POST", creates, 422, "invalid_level", json={"levels": [{}]})
+    return s.read("unchanged")
 
 
 def board(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
@@ -241,7 +254,6 @@ def api_key(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
 def errors(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
     s = Script("Every error is a problem document, and changes nothing.", oracle, levels)
     actions, creates, body = f"{s.path}/actions", f"{s.game}/sessions", {"action": way[0]}
-    s.refused("not JSON", "POST", actions, 400, "malformed_json", text='{"action":')
     s.refused("NaN", "POST", actions, 400, "malformed_json", text='{"action": NaN}')
     s.refused("no such route", "GET", f"{s.path}/nothing", 404, "not_found")
     s.refused(
@@ -272,7 +284,6 @@ def errors(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
         json=body,
         headers={"content-type": "application/x-www-form-urlencoded"},
     )
-    s.refused("no action", "POST", actions, 422, "invalid_request", "/action", json={})
     s.refused(
         "a misspelt guard",
         "POST",

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
-from textwrap import indent
 
 import httpx
 
 from flipgames.cli.shared import Commands, add_api_key, add_games, between, say, server_url
 from flipgames.client.connecting import open_http
-from flipgames.conformance.checks import OPTIONAL_PARTS, Check, Choice, Verdict, run_checks
+from flipgames.conformance.checks import OPTIONAL_PARTS, Check, Choice, run_checks
 from flipgames.conformance.contract import Contract
+from flipgames.conformance.curl import Bodies
 from flipgames.conformance.junit import junit_xml
 from flipgames.conformance.probes import probes
+from flipgames.conformance.profiles import Profile, profile_of_check
+from flipgames.conformance.report import details, standing, totals
 from flipgames.conformance.transcripts.playing import transcripts_in
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import AnyGame
@@ -31,6 +33,13 @@ def add_to(commands: Commands) -> None:
     add("url", metavar="URL", type=server_url, help="the server, such as http://127.0.0.1:8000")
     add_api_key(parser)
     add_games(parser, "both built-in ones, unless the server lists others that are installed here")
+    add(
+        "--profile",
+        type=tidy_word,
+        choices=[*map(str, Profile)],
+        default=str(Profile.FULL),
+        help="how much of the API to check; each includes the last (default: full)",
+    )
     add("--no-hints", action="store_true", help="expect the server to have hints turned off")
     parts = f"a part that the server lacks; repeatable: {', '.join(OPTIONAL_PARTS)}"
     add(
@@ -55,25 +64,30 @@ def _run(options: Namespace) -> int:
         "no hints" if options.no_hints else "hints",
         *(["an API key"] if options.api_key else []),
     ]
-    choice = Choice(offers, options.without, options.skip, options.api_key)
-    verdicts = []
+    profile, bodies = Profile[options.profile.upper()], Bodies()
     with open_http(options.url, options.api_key, timeout=60) as http:
         try:
             http.get("/healthz")
         except httpx.HTTPError as error:
             raise UsageError(f"No answer came from {options.url}: {error}") from None
         games = options.game or _games_on(http)
-        for verdict in run_checks(http, _checks(options, games), choice, _contract(games)):
-            verdicts.append(verdict)
-            say(_line(verdict))
+        ids = None if options.transcripts and not options.game else [game.id for game in games]
+        choice = Choice(offers, options.without, options.skip, options.api_key, profile, ids)
+        verdicts = [*run_checks(http, _checks(options, games), choice, _contract(games), bodies)]
+    if not verdicts:
+        raise UsageError(f"--only matches no check of the profile {profile}.")
     if options.junit:
         options.junit.write_bytes(junit_xml(verdicts))
-    failed = sum(verdict.failure is not None for verdict in verdicts)
-    skipped = sum(verdict.skipped is not None for verdict in verdicts)
+    is_whole = not (options.only or options.skip or options.without)
+    opening = () if options.transcripts else standing(verdicts, profile, is_whole)
+    for line in (*opening, *details(verdicts)):
+        say(line)
+    if bodies.folder:
+        say(f"The long bodies that those commands send are in {bodies.folder}")
     if options.without:
         say(f"Not checked: {', '.join(sorted(set(options.without)))}")
-    say(f"{len(verdicts) - failed - skipped} passed, {failed} failed, {skipped} skipped")
-    return 1 if failed else 0
+    say(totals(verdicts))
+    return 1 if any(verdict.failure for verdict in verdicts) else 0
 
 
 def _games_on(http: httpx.Client) -> Sequence[AnyGame]:
@@ -102,15 +116,8 @@ def _checks(options: Namespace, games: Sequence[AnyGame]) -> list[Check]:
         transcripts = transcripts_in(shipped("schemas") / "transcripts")
         checks = [one for one in transcripts if one.name.startswith(folders)]
         checks += probes(games, options.seed)
+        checks = [one._replace(profile=profile_of_check(one.name)) for one in checks]
     chosen = [one for one in checks if any(fnmatch(one.name, glob) for glob in options.only or "*")]
     if not chosen:
         raise UsageError(f"--only matches no check. Their names are like {checks[0].name}.")
     return chosen
-
-
-def _line(verdict: Verdict) -> str:
-    if verdict.failure:
-        return f"FAIL  {verdict.name}\n{indent(verdict.failure, ' ' * 8)}"
-    return (
-        f"skip  {verdict.name}: {verdict.skipped}" if verdict.skipped else f"ok    {verdict.name}"
-    )

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import httpx
 
 from flipgames.conformance.contract import Contract
-from flipgames.conformance.curl import commands
-from flipgames.conformance.subject import Failure, Subject
+from flipgames.conformance.curl import Bodies, commands
+from flipgames.conformance.profiles import Profile
+from flipgames.conformance.subject import Failure, MissingRoute, OutOfScope, Scope, Subject
 
 OPTIONAL_PARTS = (
     "board",
@@ -36,6 +37,7 @@ class Check(NamedTuple):
     run: Callable[[Subject], None]
     requires: Sequence[str] = ()
     """How the server must be set up, in the words of a transcript's `requires`."""
+    profile: Profile = Profile.CORE
 
 
 class Choice(NamedTuple):
@@ -45,6 +47,9 @@ class Choice(NamedTuple):
     without: Collection[str] = ()
     skip: Sequence[str] = ()
     api_key: str | None = None
+    profile: Profile = Profile.FULL
+    games: Collection[str] | None = None
+    """No other game's route is called."""
 
     def reason_to_skip(self, check: Check) -> str | None:
         words = check.name.rpartition("/")[2].split("-")
@@ -60,22 +65,36 @@ class Verdict(NamedTuple):
     seconds: float = 0.0
     failure: str | None = None
     skipped: str | None = None
+    profile: Profile = Profile.CORE
+    """The lowest profile that has all that the check got as far as asking for."""
+    missing_route: str | None = None
+    """The route whose lack is the whole failure."""
+    stopped_at: str | None = None
+    """The first request that was out of the run's scope. All before it held."""
 
 
 def run_checks(
-    http: httpx.Client, checks: Iterable[Check], choice: Choice, contract: Contract | None = None
+    http: httpx.Client, checks: Iterable[Check], choice: Choice, contract: Contract, bodies: Bodies
 ) -> Iterator[Verdict]:
-    contract = contract or Contract()
-    for check in checks:
-        if reason := choice.reason_to_skip(check):
-            yield Verdict(check.name, skipped=reason)
+    scope = Scope(choice.profile, choice.games)
+    for check in sorted(checks, key=lambda check: check.profile):
+        if check.profile > choice.profile:
+            return
+        verdict = Verdict(check.name, skipped=choice.reason_to_skip(check), profile=check.profile)
+        if verdict.skipped:
+            yield verdict
             continue
-        began, subject, failure = time.perf_counter(), Subject(http, contract), None
+        began, subject = time.perf_counter(), Subject(http, contract, scope)
         try:
             check.run(subject)
+        except OutOfScope as route:
+            verdict = verdict._replace(stopped_at=str(route))
+        except MissingRoute as route:
+            verdict = verdict._replace(failure=f"{route} is missing", missing_route=str(route))
         except Failure as found:
-            script = [f"  {line}" for line in commands(subject.log, choice.api_key)]
-            failure = "\n".join([str(found), "To repeat it:", *script])
+            script = [f"  {line}" for line in commands(subject.log, choice.api_key, bodies)]
+            verdict = verdict._replace(failure="\n".join([str(found), "To repeat it:", *script]))
         finally:
             subject.start_over()
-        yield Verdict(check.name, time.perf_counter() - began, failure)
+        profile = max(check.profile, subject.reached)
+        yield verdict._replace(seconds=time.perf_counter() - began, profile=profile)

@@ -34,19 +34,22 @@ class Contract:
             cause = error.message[-_MAX_MESSAGE:]
             yield f"/json{place}: does not fit the schema {name}: ...{cause}"
 
-    def _operations_at(self, path: str) -> Json:
+    def template_of(self, method: str, path: str) -> str | None:
+        """The path as the contract has it, or None if it declares no such operation."""
+        path = path.partition("?")[0].rstrip("/")
         for template, operations in self._document["paths"].items():
             if re.fullmatch(re.sub(r"{\w+}", "[^/]+", template), path):
-                return dict(operations)
-        return {}
+                return template if method.lower() in operations else None
+        return None
 
     def faults(self, method: str, path: str, answer: httpx.Response) -> Iterator[str]:
         """How the answer's status, headers and body differ from what its operation declares."""
-        operation = self._operations_at(path.partition("?")[0].rstrip("/")).get(method.lower())
-        if operation is None:
+        template = self.template_of(method, path)
+        if template is None:
             if answer.is_error and method != "HEAD":
                 yield from self._body_faults(answer, {MEDIA_TYPE: {"schema": {"$ref": "Problem"}}})
             return
+        operation = self._document["paths"][template][method.lower()]
         declared = operation["responses"].get(str(answer.status_code))
         if declared is None:
             name = operation["operationId"]

@@ -2,7 +2,9 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from tempfile import NamedTemporaryFile
+from hashlib import sha256
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 import httpx
@@ -21,7 +23,20 @@ class Sent(NamedTuple):
     """Those of links and scorecards that its answer gave, each with its place in jq's words."""
 
 
-def commands(steps: Sequence[Sent | str], api_key: str | None) -> list[str]:
+class Bodies:
+    """Files for bodies that do not fit on a command line. The first one makes the folder."""
+
+    def __init__(self) -> None:
+        self.folder: Path | None = None
+
+    def keep(self, body: bytes) -> Path:
+        self.folder = self.folder or Path(mkdtemp(prefix="flipgames-conform-"))
+        path = self.folder / f"{sha256(body).hexdigest()[:12]}.json"
+        path.write_bytes(body)
+        return path
+
+
+def commands(steps: Sequence[Sent | str], api_key: str | None, bodies: Bodies) -> list[str]:
     """A script for all of `steps`, in which text becomes a comment.
 
     The kit deletes its sessions, so the script makes its own and keeps their ids in variables.
@@ -32,7 +47,7 @@ def commands(steps: Sequence[Sent | str], api_key: str | None) -> list[str]:
         if isinstance(step, str):
             lines.append(f"# {step}")
             continue
-        is_last, command = number == len(steps), _curl(step.request, variables)
+        is_last, command = number == len(steps), _curl(step.request, variables, bodies)
         if step.stays_open:
             lines.append(f"{command} -i --max-time 5 & sleep 1")
             continue
@@ -53,7 +68,7 @@ def commands(steps: Sequence[Sent | str], api_key: str | None) -> list[str]:
     return lines
 
 
-def _curl(request: httpx.Request, variables: dict[str, str]) -> str:
+def _curl(request: httpx.Request, variables: dict[str, str], bodies: Bodies) -> str:
     def quote(text: str) -> str:
         quoted = "'" + text.replace("'", "'\\''") + "'"
         for value, name in variables.items():
@@ -68,9 +83,7 @@ def _curl(request: httpx.Request, variables: dict[str, str]) -> str:
             words += ["-H", quote(f"{name}: {value}")]
     body = request.content
     if len(body) > _MAX_INLINE_BYTES or not body.decode(errors="replace").isprintable():
-        with NamedTemporaryFile(prefix="flipgames-", suffix=".json", delete=False) as file:
-            file.write(body)
-        words += ["--data-binary", shlex.quote(f"@{file.name}")]
+        words += ["--data-binary", shlex.quote(f"@{bodies.keep(body)}")]
     elif body:
         words += ["--data-raw", quote(body.decode())]
     return " ".join(words)

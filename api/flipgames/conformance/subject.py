@@ -1,9 +1,11 @@
 """The server under test, as one check sees it. Every answer is held to the contract."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import islice
 from threading import Barrier
 from typing import Any
@@ -12,6 +14,7 @@ import httpx
 
 from flipgames.conformance.contract import Contract
 from flipgames.conformance.curl import Sent
+from flipgames.conformance.profiles import Profile, profile_of_route, short_route
 from flipgames.conformance.transcripts.matching import differences
 from flipgames.engine.fields import Json
 
@@ -23,6 +26,24 @@ _MAX_DIFFERENCES = 8
 
 class Failure(Exception):
     """A check found a difference. The message says what was promised, and what came."""
+
+
+class MissingRoute(Failure):
+    """The message is the route."""
+
+
+class OutOfScope(Exception):
+    """A check has come to a request that this run must not send. The message is its route."""
+
+
+@dataclass
+class Scope:
+    """What a run may ask for, and what it has learnt of the server."""
+
+    profile: Profile = Profile.FULL
+    games: Collection[str] | None = None
+    answered: set[str] = field(default_factory=set)
+    """The routes that have been seen to work, so that a later 404 is not taken for their lack."""
 
 
 def require(promise: str, faults: Iterable[str]) -> None:
@@ -55,10 +76,19 @@ def _other_ids(answer: httpx.Response) -> dict[str, str]:
     return {}
 
 
+def _says_no_route(answer: httpx.Response) -> bool:
+    if answer.status_code not in (404, 405, 501):
+        return False
+    return not re.search(rb"(session|scorecard)_not_found|extra_not_installed", answer.read())
+
+
 class Subject:
-    def __init__(self, http: httpx.Client, contract: Contract) -> None:
+    def __init__(self, http: httpx.Client, contract: Contract, scope: Scope) -> None:
         self.contract = contract
         self.http = http
+        self.reached = Profile.CORE
+        """The lowest profile that has every route that was asked for."""
+        self._scope = scope
         self.log: list[Sent | str] = []
         """What leads to the current state of things, for repeating a failure."""
         self._sessions: set[str] = set()
@@ -76,6 +106,7 @@ class Subject:
         self.log.append(Sent(request))
         answer = self._exchange(promise, request)
         self.log[-1] = Sent(request, self._note_session(answer), other_ids=_other_ids(answer))
+        self.require_route(method, path, answer)
         require(promise, self.contract.faults(method, path, answer))
         return answer
 
@@ -114,8 +145,18 @@ class Subject:
         with ThreadPoolExecutor(len(requests)) as pool:
             answers = list(pool.map(run, requests))
         for answer in answers:
+            self.require_route("POST", path, answer)
             require(promise, self.contract.faults("POST", path, answer))
         return answers
+
+    def require_route(self, method: str, path: str, answer: httpx.Response) -> None:
+        template = self.contract.template_of(method, path)
+        if template is None:
+            return
+        if answer.is_success:
+            self._scope.answered.add(f"{method} {template}")
+        elif _says_no_route(answer) and f"{method} {template}" not in self._scope.answered:
+            raise MissingRoute(short_route(method, template))
 
     def start_over(self) -> None:
         """Delete the sessions that were made, which later requests then cannot depend on."""
@@ -124,7 +165,18 @@ class Subject:
             while self._sessions:
                 self.http.delete(self._sessions.pop())
 
+    def _admit(self, method: str, path: str) -> None:
+        game = re.match(r"/v1/games/([^/?]+)", path)
+        if game and self._scope.games is not None and game[1] not in self._scope.games:
+            raise OutOfScope(f"a route of {game[1]}")
+        if template := self.contract.template_of(method, path):
+            route = short_route(method, template)
+            if profile_of_route(route) > self._scope.profile:
+                raise OutOfScope(route)
+            self.reached = max(self.reached, profile_of_route(route))
+
     def _build(self, method: str, path: str, body: object, headers: Headers) -> httpx.Request:
+        self._admit(method, path)
         content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         request = self.http.build_request(method, path, content=content)
         if content is not None:

@@ -6,10 +6,12 @@ from functools import partial
 from flipgames.conformance.checks import Check
 from flipgames.conformance.probes import events, http, races, retries, walk, websocket
 from flipgames.conformance.probes.playground import Playground
+from flipgames.conformance.profiles import Profile
 from flipgames.conformance.subject import Subject
 from flipgames.engine.game import AnyGame
 
 _FOR_EACH_GAME: dict[str, Callable[[Playground, Subject], None]] = {
+    "campaign-by-actions": walk.campaign,
     "retries": retries.every_change,
     "retries-of-creates": retries.creates,
     "retries-long-after": retries.window,
@@ -30,7 +32,9 @@ _FOR_EACH_GAME: dict[str, Callable[[Playground, Subject], None]] = {
 
 def probes(games: Sequence[AnyGame], seed: int) -> list[Check]:
     named = _FOR_EACH_GAME.copy()
-    named["walk"] = partial(walk.walk, seed)
+    named["walk-by-actions"] = partial(walk.walk, seed, Profile.CORE)
+    named["walk-with-saves"] = partial(walk.walk, seed, Profile.PLAY)
+    named["walk"] = partial(walk.walk, seed, Profile.TOOLS)
     return [
         Check(f"{ground.game.id}/{name}", partial(probe, ground))
         for ground in map(Playground, games)

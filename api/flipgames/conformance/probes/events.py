@@ -48,6 +48,7 @@ def _open(ground: Playground, subject: Subject, session: str) -> Iterator[Stream
     except httpx.HTTPError as error:
         raise Failure(f"{_OPENS}\nno answer: {str(error) or type(error).__name__}") from None
     with closing(answer):
+        subject.require_route("GET", path, answer)
         expect(_OPENS, 200, answer.status_code, "/status")
         require(_OPENS, subject.contract.faults("GET", path, answer))
         yield Stream(ground, subject, partial(_read_event, answer.iter_lines()))

@@ -74,6 +74,11 @@ def headers(ground: Playground, subject: Subject) -> None:
 
 def limits(ground: Playground, subject: Subject) -> None:
     sessions, session = f"{ground.path}/sessions", ground.new_session(subject)
+    largest = json.dumps({"action": ground.action}).encode().ljust(MAX_BODY_BYTES)
+    subject.post("A body of 4 MiB is taken", f"{session}/actions", largest)
+    promise = "A 422 names at most ten faults"
+    problem = subject.post(promise, sessions, {"levels": [{}] * 50}, status=422)
+    expect(promise, True, len(problem["errors"]) <= 10, "/json/errors has at most ten")
     step = {"session_id": "none", "action": "nothing"}
     for path, field, item, limit, status in [
         (sessions, "levels", ground.level, MAX_LEVELS, 201),
@@ -84,11 +89,6 @@ def limits(ground: Playground, subject: Subject) -> None:
         subject.post(
             f"{limit + 1:,} {field} are refused", path, {field: [item] * (limit + 1)}, status=422
         )
-    largest = json.dumps({"action": ground.action}).encode().ljust(MAX_BODY_BYTES)
-    subject.post("A body of 4 MiB is taken", f"{session}/actions", largest)
-    promise = "A 422 names at most ten faults"
-    problem = subject.post(promise, sessions, {"levels": [{}] * 50}, status=422)
-    expect(promise, True, len(problem["errors"]) <= 10, "/json/errors has at most ten")
 
 
 def cors(ground: Playground, subject: Subject) -> None:

@@ -1,16 +1,18 @@
 """A seeded random walk, compared step by step with our own rules in this process."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pydantic_core import to_jsonable_python
 
 from flipgames.conformance.probes.playground import Playground
+from flipgames.conformance.profiles import Profile
 from flipgames.conformance.subject import Subject, expect
 from flipgames.engine.fields import Json
-from flipgames.engine.game import Run
+from flipgames.engine.game import Level, Run
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import write_save
+from flipgames.files.reading import campaign_of
 from flipgames.service import turns, views
 
 # Many short walks keep the commands that repeat a failure short too.
@@ -20,31 +22,58 @@ _BUDGET = 20_000
 _ANY_TEXT = {"$type": "string"}
 
 
-def walk(seed: int, ground: Playground, subject: Subject) -> None:
-    rng = random.Random(seed)
+def walk(seed: int, profile: Profile, ground: Playground, subject: Subject) -> None:
+    """It uses the routes of `profile`."""
+    rng, game = random.Random(seed), ground.game
     for _ in range(_WALKS):
         subject.start_over()
-        walker = _Walker(ground, subject, rng)
-        kinds = {walker.act: 12, walker.batch: 4, walker.preview: 2, walker.step: 2, walker.save: 2}
-        kinds |= {walker.restart: 1, walker.load: 1, walker.fork: 1, walker.replay: 1}
+        if game.has_generator:
+            levels = generate_levels(game, rng.randrange(2**32), rng.choice(["easy", "medium"]), 2)
+        else:
+            levels = rng.choices(game.campaign, k=2)
+        walker = _Walker(ground, subject, rng, levels)
+        kinds = {walker.act: 12, walker.read: 1}
+        if profile >= Profile.PLAY:
+            kinds |= {walker.batch: 4, walker.preview: 2, walker.save: 2}
+            kinds |= {walker.restart: 1, walker.load: 1, walker.fork: 1}
+        if profile >= Profile.TOOLS:
+            kinds |= {walker.step: 2, walker.replay: 1}
         for request in rng.choices(list(kinds), list(kinds.values()), k=_REQUESTS):
             request()
 
 
-class _Walker:
-    def __init__(self, ground: Playground, subject: Subject, rng: random.Random) -> None:
-        self._ground, self._game, self._subject, self._rng = ground, ground.game, subject, rng
-        if self._game.has_generator:
-            seed = rng.randrange(2**32)
-            levels = generate_levels(self._game, seed, rng.choice(["easy", "medium"]), 2)
-        else:
-            levels = rng.choices(self._game.campaign, k=2)
-        self._start = self._run = self._saved = self._game.start(make_pack(self._game, levels))
-        self._version = 0
-        self._path = subject.create(ground.path, levels=write_save(self._game, self._run)["levels"])
+def campaign(ground: Playground, subject: Subject) -> None:
+    _Walker(ground, subject, random.Random(), None).play_through()
 
-    def act(self) -> None:
-        action = self._choose(self._run)
+
+class _Walker:
+    def __init__(
+        self,
+        ground: Playground,
+        subject: Subject,
+        rng: random.Random,
+        levels: Sequence[Level] | None,
+    ) -> None:
+        """With no levels, it plays the campaign."""
+        self._ground, self._game, self._subject, self._rng = ground, ground.game, subject, rng
+        pack = make_pack(self._game, levels or campaign_of(self._game))
+        self._start = self._run = self._saved = self._game.start(pack)
+        self._version = 0
+        body = {"levels": write_save(self._game, self._run)["levels"]} if levels else {}
+        self._path = subject.create(ground.path, **body)
+
+    def play_through(self) -> None:
+        """It goes as far as the solver can."""
+        while actions := self._game.solve(self._run, _BUDGET).actions or self._way_on():
+            for action in actions:
+                self.act(action)
+
+    def read(self) -> None:
+        promise = "In a walk, the session reads as the rules say"
+        expect(promise, self._session(self._run), self._subject.get(promise, self._path))
+
+    def act(self, action: str | None = None) -> None:
+        action = action or self._choose(self._run)
         self._change("actions", {"action": action}, turns.act(action, self._game, self._run))
 
     def batch(self) -> None:
@@ -95,6 +124,10 @@ class _Walker:
     def _id(self) -> str:
         return self._path.rpartition("/")[2]
 
+    def _way_on(self) -> Sequence[str]:
+        is_solved = self._session(self._run)["state"]["status"] == "solved"
+        return [*self._game.legal_actions(self._run)][-1:] if is_solved else ()
+
     def _choose(self, run: Run) -> str:
         """Mostly an action towards the goal, so that walks reach the ends of levels."""
         good = self._game.solve(run, _BUDGET).actions[:1]
@@ -128,7 +161,7 @@ class _Walker:
         self._post(f"{self._path}/{route}", body, self._play(turn))
 
     def _post(self, path: str, body: Json, expected: Json, status: int = 200) -> Json:
-        promise = f"In a random walk, {path.rpartition('/')[2]} answers as the rules say"
+        promise = f"In a walk, {path.rpartition('/')[2]} answers as the rules say"
         answer: Json = self._subject.post(promise, path, body, status=status)
         expect(promise, expected, answer)
         return answer

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from flipgames.client.connecting import is_on_this_machine
@@ -16,7 +16,7 @@ from flipgames.conformance.probes.streams import (
     follows_until_revoked,
     new_link,
 )
-from flipgames.conformance.subject import Failure, Subject, expect
+from flipgames.conformance.subject import Failure, MissingRoute, Subject, expect
 from flipgames.contract.frames import MAX_FRAME_BYTES
 from flipgames.engine.fields import Json
 
@@ -54,6 +54,8 @@ def _open(ground: Playground, subject: Subject, session: str) -> Iterator[_Socke
             close_timeout=1,
         )
     except (OSError, WebSocketException) as error:
+        if isinstance(error, InvalidStatus) and error.response.status_code in (403, 404, 501):
+            raise MissingRoute("WebSocket S/ws") from None
         raise Failure(f"A session has a WebSocket at /ws\n{error}") from None
     with connection:
         yield _Socket(ground, subject, connection)

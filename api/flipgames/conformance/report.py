@@ -1,0 +1,65 @@
+"""Verdicts as text that tells a porter what to build next."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+
+from flipgames.conformance.checks import Verdict
+from flipgames.conformance.profiles import Profile
+
+_MAX_PROMISES = 5
+
+
+def standing(verdicts: Sequence[Verdict], asked: Profile, is_whole: bool) -> Iterator[str]:
+    """Which profile holds, and what the next one lacks."""
+    failed = [verdict for verdict in verdicts if verdict.failure]
+    holds = "holds" if is_whole else "holds as far as it was checked"
+    if not failed:
+        yield f"The profile {asked} {holds}."
+        return
+    broken = min(verdict.profile for verdict in failed)
+    if broken:
+        yield f"The profile {Profile(broken - 1)} {holds}. The next, {broken}, lacks:"
+    else:
+        yield f"No profile holds. The first, {broken}, lacks:"
+    failed = [verdict for verdict in failed if verdict.profile == broken]
+    for route in _missing_routes(failed, verdicts):
+        yield f"  the route {route}"
+    promises = [
+        f"  {one.name}: {one.failure.splitlines()[0]}"
+        for one in failed
+        if one.failure and not one.missing_route
+    ]
+    yield from promises[:_MAX_PROMISES]
+    if promises[_MAX_PROMISES:]:
+        yield f"  and {len(promises) - _MAX_PROMISES} more below"
+
+
+def details(verdicts: Sequence[Verdict]) -> Iterator[str]:
+    for verdict in verdicts:
+        if verdict.skipped:
+            yield f"skip  {verdict.name}: {verdict.skipped}"
+        elif not verdict.failure:
+            part = f", up to {verdict.stopped_at}" if verdict.stopped_at else ""
+            yield f"ok    {verdict.name}{part}"
+        elif not verdict.missing_route:
+            yield f"FAIL  {verdict.name}\n{indent(verdict.failure, ' ' * 8)}"
+    if lacking := [verdict for verdict in verdicts if verdict.missing_route]:
+        routes = ", ".join(_missing_routes(lacking, verdicts))
+        yield f"FAIL  {len(lacking)} of the checks, for lack of {routes}"
+
+
+def totals(verdicts: Sequence[Verdict]) -> str:
+    failed = sum(verdict.failure is not None for verdict in verdicts)
+    skipped = sum(verdict.skipped is not None for verdict in verdicts)
+    return f"{len(verdicts) - failed - skipped} passed, {failed} failed, {skipped} skipped"
+
+
+def _missing_routes(failed: Sequence[Verdict], verdicts: Sequence[Verdict]) -> Iterator[str]:
+    """Each once. One that only some of the games lack comes with their ids."""
+    for route in dict.fromkeys(filter(None, (verdict.missing_route for verdict in failed))):
+        games = _games_of([verdict for verdict in failed if verdict.missing_route == route])
+        yield route if games == _games_of(verdicts) else f"{route} of {' and '.join(games)}"
+
+
+def _games_of(verdicts: Sequence[Verdict]) -> list[str]:
+    return sorted({verdict.name.partition("/")[0] for verdict in verdicts})
