@@ -161,3 +161,19 @@ def test_another_host_gives_problems_and_says_that_it_cannot_drop():
         refused(api.post("/test/faults", json={"fault": "drop_reply"}), "invalid_request")
         plant(api, "server_busy")
         refused(api.get(P), "server_busy")
+
+
+@pytest.mark.parametrize("scope", ["session", "link"])
+def test_a_fault_for_a_session_or_a_share_id_meets_the_link(api, session, scope):
+    link, other = (api.post(f"{one}/share").json()["url"] for one in (session, api.new(P)))
+    scoped = session if scope == "session" else link
+    plant(api, "server_busy", scoped)
+    assert api.get(other).is_success
+    assert scope == "session" or api.get(session).is_success
+    refused(api.get(link), "server_busy")
+    for stream in events, socket:
+        with stream(api, link) as frames:
+            next(frames)
+            plant(api, "drop_stream", scoped)
+            with pytest.raises((httpx.TransportError, ConnectionClosedError)):
+                next(frames)

@@ -26,7 +26,7 @@ class FaultRequest(Input):
 
     fault: Literal[FaultCode, "delay", "drop_request", "drop_reply", "drop_stream"]
     session_id: Annotated[str, Field(max_length=64)] | None = None
-    """Only requests to this session match."""
+    """Only requests to this session, or to its link, match. A share id matches its link alone."""
     operation: Annotated[str, Field(max_length=64)] | None = None
     """Only requests to the operation with this id match."""
     times: Annotated[int, Field(strict=True, ge=1, le=1_000_000), AS_JSON_INTEGER] | None = None

@@ -1290,7 +1290,7 @@ export interface components {
         FaultRequest: {
             /** @enum {string} */
             fault: "store_unavailable" | "server_busy" | "server_full" | "rate_limited" | "internal_error" | "extra_not_installed" | "request_timeout" | "malformed_request" | "headers_too_large" | "host_not_allowed" | "delay" | "drop_request" | "drop_reply" | "drop_stream";
-            /** @description Only requests to this session match. */
+            /** @description Only requests to this session, or to its link, match. A share id matches its link alone. */
             session_id?: string | null;
             /** @description Only requests to the operation with this id match. */
             operation?: string | null;

@@ -17,14 +17,15 @@ class Target(NamedTuple):
     """The facts about a request that decide whether a fault applies to it."""
 
     operation: str
-    session_id: str | None
+    ids: tuple[str, ...] = ()
+    """Its session's id, and also the share id if it came by a link."""
     is_stream: bool = False
     only_by_name: bool = False
     """Whether a fault must name this operation. A health check must not use up a test's faults."""
 
     def matches(self, fault: FaultRequest) -> bool:
         return (
-            fault.session_id in (None, self.session_id)
+            fault.session_id in (None, *self.ids)
             and (fault.operation == self.operation if fault.operation else not self.only_by_name)
             and (self.is_stream or fault.fault != "drop_stream")
         )

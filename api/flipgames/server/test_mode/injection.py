@@ -11,14 +11,24 @@ from flipgames.server.routing.connection import connection_cutter
 from flipgames.server.test_mode.faults import Faults, Target, delay_of, refusal_of
 from flipgames.service import frames
 from flipgames.service.commands import parse_frame, request_id_of
+from flipgames.service.ids import session_behind
+from flipgames.stores.base import Store
 
 
-def with_faults(app: ASGIApp, faults: Faults, route: Target) -> ASGIApp:
+def with_faults(app: ASGIApp, faults: Faults, route: Target, store: Store) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        target = route._replace(session_id=scope["path_params"].get("session_id"))
+        target = route._replace(ids=await _ids_of(scope["path_params"], store))
         await _Exchange(faults, target, scope, receive, send).run(app)
 
     return serve
+
+
+async def _ids_of(parameters: dict[str, str], store: Store) -> tuple[str, ...]:
+    session_id, share_id = parameters.get("session_id"), parameters.get("share_id")
+    if share_id:
+        with suppress(Refusal):  # The route itself will say that the store is away.
+            session_id = session_behind(await store.secret(), share_id)
+    return tuple(filter(None, (session_id, share_id)))
 
 
 class _Exchange:
@@ -61,7 +71,7 @@ class _Exchange:
         """Each frame meets the faults of the HTTP operation that does the same thing."""
         while (message := await self._receive())["type"] == "websocket.receive":
             data = message.get("text") or message.get("bytes") or ""
-            target = Target(_operation_of(data, self._target.operation), self._target.session_id)
+            target = Target(_operation_of(data, self._target.operation), self._target.ids)
             if refusal := await self._meet_fault(target):
                 await self._send(as_message(frames.problem(refusal, request_id_of(data))))
             elif self._fault == "drop_request":

@@ -56,8 +56,8 @@ def _inject(routes: Routes, faults: Faults) -> set[str]:
     for route in routes.app.routes:
         if isinstance(route, OperationRoute | WebSocketRoute):
             is_stream = isinstance(route, WebSocketRoute) or route.operation.is_stream
-            target = Target(route.name, None, is_stream, not route.path.startswith("/v1/"))
-            route.app = with_faults(route.app, faults, target)
+            target = Target(route.name, (), is_stream, not route.path.startswith("/v1/"))
+            route.app = with_faults(route.app, faults, target, routes.backend.store)
             operations.add(route.name)
     return operations
 
