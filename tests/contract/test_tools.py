@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.conformance.faulty_proxy import faulty_proxy
+from tests.conformance.planted import FAULTS
 from tests.support.api import OPERATIONS, Api
 from tests.support.processes import free_port, listening, need, node_modules, run
 from tests.support.samples import ROOT, P
@@ -138,6 +140,21 @@ def test_prism_mocks_every_answer_with_one_from_real_play(api):
         assert mock.post(f"{P}/sessions/id/actions", json={"action": {"type": "undo"}}).is_success
         real = api.get(api.new(P, generate={"seed": 170, "difficulty": "easy"})).json()
         assert mock.post(f"{P}/sessions").json()["state"] == real["state"]
+
+
+def test_newman_passes_the_collection_and_fails_it_on_a_fault(flipgames_url, tmp_path):
+    def failures(url, *flags):
+        newman, report = node_modules(HERE) / ".bin" / "newman", tmp_path / "report.json"
+        flags += "--env-var", f"baseUrl={url}", "-r", "json", "--reporter-json-export", report
+        run(newman, "run", "postman.json", "--suppress-exit-code", *flags, cwd=ROOT / "schemas")
+        result = json.loads(report.read_text())["run"]
+        assert result["stats"]["assertions"]["total"] >= result["stats"]["requests"]["total"] > 5
+        return [failure["error"]["message"] for failure in result["failures"]]
+
+    assert failures(flipgames_url) == []
+    with faulty_proxy(flipgames_url) as proxy:
+        proxy.fault = FAULTS["the score is wrong"][0]
+        assert "state/score" in failures(proxy.url, "--folder", "steps-and-score")[0]
 
 
 def test_the_asyncapi_parser_reads_both_streams():

@@ -4,6 +4,7 @@ import json
 
 from flipgames.engine.fields import Json
 from tools.transcripts import results, routes
+from tools.transcripts.postman import postman_collection
 from tools.transcripts.rules import gap_rules, gravity_rules
 from tools.transcripts.script import GAMES, Script
 
@@ -38,7 +39,8 @@ def transcript_files() -> dict[str, str]:
     ):
         name = write.__name__.removeprefix("whole_").replace("_", "-")
         scripts |= {f"{game[0].game}/{name}": write(*game) for game in GAMES}
-    return {f"transcripts/{name}.json": _text(script) for name, script in scripts.items()}
+    files = {f"transcripts/{name}.json": _text(script) for name, script in scripts.items()}
+    return files | {"postman.json": json.dumps(postman_collection(scripts), indent=1) + "\n"}
 
 
 def _text(script: Script) -> str:
