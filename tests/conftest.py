@@ -11,7 +11,8 @@ pytest.register_assert_rewrite("tests.support")
 from flipgames.testing.launch import launch  # noqa: E402
 from tests.support.api import Api  # noqa: E402
 from tests.support.clock import Clock  # noqa: E402
-from tests.support.processes import RedisServer  # noqa: E402
+from tests.support.processes import DURABLE, RedisServer, need  # noqa: E402
+from tools.cluster import Cluster  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -112,18 +113,37 @@ def redis_server(tmp_path):
 def clock(request, tmp_path, monkeypatch):
     """It belongs to the servers that `serve` starts, and to the test's Redis if it has one."""
     store = request.getfixturevalue("any_store") if "any_store" in request.fixturenames else ""
-    has_redis = store.startswith("redis") or "redis_server" in request.fixturenames
-    redis = request.getfixturevalue("redis_server") if has_redis else None
-    return Clock(tmp_path / "clock", monkeypatch, redis)
+    nodes = []
+    if store.startswith("redis+cluster"):
+        nodes = request.getfixturevalue("cluster").nodes
+    elif store.startswith("redis") or "redis_server" in request.fixturenames:
+        nodes = [request.getfixturevalue("redis_server")]
+    return Clock(tmp_path / "clock", monkeypatch, nodes)
+
+
+@pytest.fixture(scope="session")
+def _clusters(tmp_path_factory):
+    """A cluster takes seconds to form, so there is one for each use, which its name tells."""
+    need("redis-server")
+    with ExitStack() as stack:
+        yield cache(lambda use: stack.enter_context(Cluster(tmp_path_factory.mktemp(use), DURABLE)))
+
+
+@pytest.fixture
+def cluster(_clusters):
+    """It has three nodes, and is empty."""
+    for node in _clusters("emptied").nodes:
+        node.client.flushall()
+    return _clusters("emptied")
 
 
 def _store_url(request, tmp_path):
-    if request.param == "redis":
-        return request.getfixturevalue("redis_server").url
+    if fixture := {"redis": "redis_server", "cluster": "cluster"}.get(request.param):
+        return request.getfixturevalue(fixture).url
     return f"sqlite:///{tmp_path / 'games.db'}" if request.param == "sqlite" else "memory"
 
 
-@pytest.fixture(params=["memory", "sqlite", "redis"])
+@pytest.fixture(params=["memory", "sqlite", "redis", "cluster"])
 def any_store(request, tmp_path):
     return _store_url(request, tmp_path)
 
@@ -134,7 +154,7 @@ def shared_redis(tmp_path_factory):
         yield server
 
 
-@pytest.fixture(params=["memory", "sqlite", "redis"])
+@pytest.fixture(params=["memory", "sqlite", "redis", "cluster"])
 def two_servers(request, shared, shared_log):
     """Two that share a store. Memory cannot be shared, so there both are the same one."""
     if request.param == "memory":
@@ -142,10 +162,12 @@ def two_servers(request, shared, shared_log):
     url = f"sqlite:///{shared_log.with_name('games.db')}"
     if request.param == "redis":
         url = request.getfixturevalue("shared_redis").url
+    if request.param == "cluster":
+        url = request.getfixturevalue("_clusters")("shared").url
     # The extra flag changes nothing, but makes the second a server of its own.
     return shared("--store", url), shared("--store", url, "--log-format", "text")
 
 
-@pytest.fixture(params=["sqlite", "redis"])
+@pytest.fixture(params=["sqlite", "redis", "cluster"])
 def shared_store(request, tmp_path):
     return _store_url(request, tmp_path)

@@ -5,18 +5,14 @@ import secrets
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
 from flipgames.contract.paths import is_share_id
+from flipgames.stores.base import ID_BYTES
 
-_ID_BYTES = 16
 _NONCE_BYTES = 14
-
-
-def random_id() -> str:
-    return secrets.token_urlsafe(_ID_BYTES)
 
 
 def keyed_id(secret: bytes, scope: str) -> str:
     """A retry arrives at the same id, so making a thing and spending its key are one write."""
-    return _as_text(hmac.digest(secret, scope.encode(), "sha256")[:_ID_BYTES])
+    return _as_text(hmac.digest(secret, scope.encode(), "sha256")[:ID_BYTES])
 
 
 def new_share_id(secret: bytes, session_id: str) -> str:
@@ -39,7 +35,7 @@ def session_behind(secret: bytes, share_id: str) -> str | None:
 
 def _masked(secret: bytes, nonce: bytes, data: bytes) -> bytes:
     """Doing this twice gives `data` back."""
-    mask = hmac.digest(secret, b"share\0" + nonce, "sha256")[:_ID_BYTES]
+    mask = hmac.digest(secret, b"share\0" + nonce, "sha256")[:ID_BYTES]
     return bytes(one ^ other for one, other in zip(data, mask, strict=True))
 
 

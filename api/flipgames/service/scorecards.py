@@ -12,10 +12,10 @@ from flipgames.engine.permissions import Permission
 from flipgames.engine.tally import levels_digest, mean_score
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
-from flipgames.service.ids import keyed_id, random_id
+from flipgames.service.ids import keyed_id
 from flipgames.service.permissions import forbidding
 from flipgames.service.sessions import key_reused, ranked
-from flipgames.stores.base import Scorecard, Store
+from flipgames.stores.base import Scorecard, Store, random_id
 from flipgames.stores.receipts import Key
 
 
@@ -66,10 +66,8 @@ class Scorecards:
             forbidding(ranked(game, start, plan.max_actions, scorecard_id), plan.forbidden)
             for start in starts
         ]
-        digest, sessions = (
-            levels_digest(make_pack(game, plan.levels)),
-            [random_id() for _ in starts],
-        )
+        digest = levels_digest(make_pack(game, plan.levels))
+        sessions = await self._store.ids_for_scorecard(scorecard_id, len(starts))
         scorecard = Scorecard(game.id, plan.name, digest, sessions, fingerprint)
         is_made = await self._store.create_scorecard(scorecard_id, scorecard, records)
         return scorecard if is_made else None

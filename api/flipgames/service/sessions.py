@@ -12,11 +12,11 @@ from flipgames.engine.tally import Tally, start_tally
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
-from flipgames.service.ids import keyed_id, random_id
+from flipgames.service.ids import keyed_id
 from flipgames.service.metrics import Metrics
 from flipgames.service.turns import AnswerT, Play, Turn
 from flipgames.service.watchers import Watchers
-from flipgames.stores.base import Appended, Change, Extras, Record, Store
+from flipgames.stores.base import Appended, Change, Extras, Record, Store, random_id
 from flipgames.stores.receipts import Key, Receipt, Receipts
 
 

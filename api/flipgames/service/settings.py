@@ -28,8 +28,10 @@ def _check_store(url: str) -> str:
         path = url.removeprefix(SQLITE)
         if path in (url, "", ":memory:") or "?" in path:
             raise invalid("Name a file: sqlite:///relative.db or sqlite:////absolute/path.db")
-    elif url != "memory" and not url.startswith(("redis://", "rediss://")):
-        raise invalid("Use memory, sqlite:///games.db or redis://host:6379/0")
+    elif url != "memory" and not re.match(r"rediss?(\+cluster)?://", url):
+        raise invalid(
+            "Use memory, sqlite:///games.db, redis://host:6379/0 or redis+cluster://host:6379"
+        )
     return url
 
 
@@ -101,7 +103,7 @@ class Settings(BaseModel):
     workers: PositiveInt = 1
     """Server processes. More than one needs SQLite or Redis."""
     store: Annotated[str, AfterValidator(_check_store), Field(repr=False)] = "memory"
-    """Where sessions live: memory, sqlite:///games.db or redis://host:6379/0."""
+    """Where sessions live: memory, sqlite:///games.db, redis://host or redis+cluster://host."""
     sqlite_sync: Literal["normal", "full"] = "normal"
     """With full, a power cut loses no acknowledged move."""
     game: tuple[str, ...] = ()

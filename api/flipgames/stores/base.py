@@ -1,5 +1,6 @@
 """What every store offers."""
 
+import secrets
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
@@ -10,6 +11,7 @@ from flipgames.engine.value import Value
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.receipts import Receipts
 
+ID_BYTES = 16
 SHARE_FOR_NEW_SESSIONS = 0.9
 """The rest of a store's memory is kept for the games that are in progress."""
 
@@ -114,6 +116,10 @@ class Store(Protocol):
 
     async def delete(self, session_id: str) -> bool: ...
 
+    async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
+        """Ids for its sessions. A store may need them to be such that it can keep all together."""
+        return [random_id() for _ in range(count)]
+
     async def create_scorecard(
         self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
     ) -> bool:
@@ -146,6 +152,10 @@ class Store(Protocol):
 
     async def check_writable(self) -> None:
         """Refuse unless the store could take a move now. It may write to find out."""
+
+
+def random_id() -> str:
+    return secrets.token_urlsafe(ID_BYTES)
 
 
 def scorecard_to_update(old: Record, new: Record) -> str | None:

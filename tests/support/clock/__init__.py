@@ -16,15 +16,15 @@ end
 class Clock:
     """The clock of every Python process that is started after it is made."""
 
-    def __init__(self, file, monkeypatch, redis=None):
-        self._file, self._redis, self._ahead = file, redis, 0
+    def __init__(self, file, monkeypatch, redis_nodes=()):
+        self._file, self._redis_nodes, self._ahead = file, redis_nodes, 0
         file.write_text("0")
         monkeypatch.setenv("TEST_CLOCK", str(file))
         monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
 
     def advance(self, seconds):
-        if self._redis:  # Redis has a clock of its own, so its keys are made older instead.
-            self._redis.client.eval(_AGE_EVERY_KEY, 0, round(seconds * 1000))
+        for node in self._redis_nodes:  # Redis has its own clock, so its keys are made older.
+            node.client.eval(_AGE_EVERY_KEY, 0, round(seconds * 1000))
         self._ahead += seconds
         draft = self._file.with_suffix(".draft")
         draft.write_text(str(self._ahead))

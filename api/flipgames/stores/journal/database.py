@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
 from flipgames.engine.value import Value
+from flipgames.stores.base import random_id
 from flipgames.stores.journal.format import Entry, JournalEnd
 
 
@@ -106,6 +107,9 @@ class Database(Protocol):
         """False, with nothing written, unless the journal ends where it is expected to."""
 
     async def delete(self, session_id: str) -> bool: ...
+
+    async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
+        return [random_id() for _ in range(count)]
 
     async def insert_scorecard(
         self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]

@@ -138,6 +138,9 @@ class JournaledStore(Store):
         self._cache.drop(session_id)
         return await self._database.delete(session_id)
 
+    async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
+        return await self._database.ids_for_scorecard(scorecard_id, count)
+
     async def create_scorecard(
         self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
     ) -> bool:

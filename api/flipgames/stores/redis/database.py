@@ -1,20 +1,20 @@
-"""Journals in Redis or Valkey, shared by any number of servers."""
+"""Journals in Redis or Valkey, alone or as a cluster, shared by any number of servers."""
 
 import logging
 import re
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha1
-from typing import Any
+from typing import Any, TypeVar
 
-from redis.asyncio import Redis
-from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError, RedisError
+from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
 from flipgames.errors.fatal import StoreError
-from flipgames.stores.base import full, unavailable
+from flipgames.errors.refusal import Refusal
+from flipgames.stores.base import full, random_id, unavailable
 from flipgames.stores.journal.database import (
     Database,
     Fetched,
@@ -31,14 +31,16 @@ from flipgames.stores.journal.database import (
 )
 from flipgames.stores.journal.format import FORMAT_VERSION, JournalEnd
 from flipgames.stores.redis import scripts
+from flipgames.stores.redis.cluster import Cluster
 from flipgames.stores.redis.news import News
-from flipgames.stores.redis.pipeline import Pipeline
-from flipgames.stores.redis.safety import check_server
-from flipgames.stores.redis.url import connection_pool
+from flipgames.stores.redis.nodes import Node, Nodes, OneRedis
+from flipgames.stores.redis.slots import random_id_in, slot_of, slot_of_scorecard, tag_of
 
 log = logging.getLogger("flipgames")
+T = TypeVar("T")
 
 _COUNT_KEPT_SECONDS = 15.0
+_SECRET_KEPT_SECONDS = 5.0
 _SECRET = "flipgames:secret"
 _HEAD = re.compile(rb"(\d+) (\d+) .*\n(.*)")
 
@@ -53,8 +55,10 @@ def _keys_of(session_id: str) -> list[str]:
 
 
 @cache
-def _digest_of(script: str) -> str:
-    return sha1(script.encode(), usedforsecurity=False).hexdigest()
+def _with_digest(script: str, is_cluster: bool) -> tuple[str, str]:
+    # In a cluster, every node would have to hear each PUBLISH.
+    text = script.replace("'PUBLISH'", "'SPUBLISH'") if is_cluster else script
+    return text, sha1(text.encode(), usedforsecurity=False).hexdigest()
 
 
 def _values_of(session: NewSession) -> tuple[object, ...]:
@@ -69,39 +73,48 @@ class RedisDatabase(Database):
         self._scorecard_ttl = max(1, round(scorecard_ttl * 1000))
         self._count = 0
         self._count_is_good_until = 0.0
-        self._failing = False
-        self._redis = Redis.from_pool(connection_pool(url))
-        self._pipeline = Pipeline(self._redis.connection_pool)
-        # A subscription holds its connection, so it must not take the one that commands need.
-        self._news = News(Redis.from_pool(connection_pool(url)))
+        self._secret = b""
+        self._secret_is_good_until = 0.0
+        self._failing: set[Node | None] = set()
+        self._nodes: Nodes = Cluster(url) if "+cluster" in url.partition(":")[0] else OneRedis(url)
+        self._news = News(self._nodes)
 
     async def open(self) -> None:
         """Connections are made as they are needed, so a server can start before Redis does."""
         try:
-            await check_server(self._redis)
+            await self._nodes.check()
         except StoreError:
             await self.close()
             raise
 
     async def close(self) -> None:
         await self._news.close()
-        await self._pipeline.close()
-        await self._redis.aclose()
+        await self._nodes.close()
 
     async def insert(self, session: NewSession) -> bool:
         return bool(await self._script(scripts.INSERT, _keys_of(session.id), *_values_of(session)))
 
+    async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
+        if not self._nodes.is_cluster:
+            return [random_id() for _ in range(count)]
+        slot = slot_of_scorecard(await self.secret(), scorecard_id)
+        return [random_id_in(slot) for _ in range(count)]
+
     async def insert_scorecard(
         self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
     ) -> bool:
-        keys, values = [key(scorecard_id, "scorecard")], [self._scorecard_ttl, description]
+        keys, values = (
+            [await self._find_scorecard(scorecard_id)],
+            [self._scorecard_ttl, description],
+        )
         for session in sessions:
             keys += _keys_of(session.id)
             values += [session.id, *_values_of(session)]
         return bool(await self._script(scripts.INSERT_SCORECARD, keys, *values))
 
     async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None:
-        flat = await self._script(scripts.FETCH_SCORECARD, [key(scorecard_id, "scorecard")])
+        card = await self._find_scorecard(scorecard_id)
+        flat = await self._script(scripts.FETCH_SCORECARD, [card])
         fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
         return StoredScorecard(fields.pop("card"), fields) if fields else None
 
@@ -128,7 +141,7 @@ class RedisDatabase(Database):
         values = [write.expected.stamp, entry.text, entry.end.stamp, write.version, write.extras]
         values += [write.new_receipt or b"", write.new_dictionary or b"", levels, self._news.sender]
         if write.scorecard:
-            keys.append(key(write.scorecard, "scorecard"))
+            keys.append(self._scorecard_key(write.scorecard, slot_of(session_id)))
             values += [self._scorecard_ttl, session_id]
         return bool(await self._script(scripts.WRITE, keys, *values))
 
@@ -145,7 +158,7 @@ class RedisDatabase(Database):
         return await self._news.wait()
 
     async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
-        heads = await self._call("MGET", *(key(session_id, "head") for session_id in session_ids))
+        heads = await self._answer(self._nodes.get_many([key(id, "head") for id in session_ids]))
         return {
             session_id: Head(int(found[2]), found[3])
             for session_id, head in zip(session_ids, heads, strict=True)
@@ -158,53 +171,77 @@ class RedisDatabase(Database):
     async def count(self) -> int:
         """Counting scans every key, so the figure is kept for a while."""
         if time.monotonic() > self._count_is_good_until:
-            cursor, count = None, 0
-            while cursor != 0:
-                scan = ("SCAN", cursor or 0, "MATCH", key("*", "head"), "COUNT", 1000)
-                next_cursor, heads = await self._call(*scan)
-                cursor, count = int(next_cursor), count + len(heads)
-            self._count = count
+            primaries = await self._answer(self._nodes.primaries())
+            self._count = sum([await self._count_on(node) for node in primaries.values()])
             self._count_is_good_until = time.monotonic() + _COUNT_KEPT_SECONDS
         return self._count
 
+    async def _count_on(self, node: Node) -> int:
+        cursor, count = None, 0
+        while cursor != 0:
+            scan = ("SCAN", cursor or 0, "MATCH", key("*", "head"), "COUNT", 1000)
+            next_cursor, heads = await self._answer(node.pipeline.send(scan))
+            cursor, count = int(next_cursor), count + len(heads)
+        return count
+
     async def secret(self) -> bytes:
-        # It is not cached, so that servers still agree after Redis has been emptied.
-        while (secret := await self._call("GET", _SECRET)) is None:
-            await self._call("SETNX", _SECRET, secrets.token_hex(32))
+        """It is read again and again, so that servers still agree after Redis has been emptied.
+
+        A cluster's is kept for a moment, or its node would have a part in every new session.
+        """
+        if time.monotonic() < self._secret_is_good_until:
+            return self._secret
+        while (secret := await self._call(_SECRET, "GET", _SECRET)) is None:
+            await self._call(_SECRET, "SETNX", _SECRET, secrets.token_hex(32))
+        if self._nodes.is_cluster:
+            self._secret = secret
+            self._secret_is_good_until = time.monotonic() + _SECRET_KEPT_SECONDS
         return bytes(secret)
 
     async def check_writable(self) -> None:
-        await self._call("EVAL", scripts.PROBE, 1, "flipgames:probe")
+        """One primary is enough, or a node's failure would take every server out of service."""
+        *others, last = await self._answer(self._nodes.primaries())
+        for probe in others:
+            with suppress(Refusal):
+                await self._call(probe, "EVAL", scripts.PROBE, 1, probe)
+                return
+        await self._call(last, "EVAL", scripts.PROBE, 1, last)
+
+    async def _find_scorecard(self, scorecard_id: str) -> str:
+        secret = await self.secret() if self._nodes.is_cluster else b""
+        return self._scorecard_key(scorecard_id, slot_of_scorecard(secret, scorecard_id))
+
+    def _scorecard_key(self, scorecard_id: str, slot: int) -> str:
+        if self._nodes.is_cluster:
+            return key(tag_of(slot), f"scorecard:{scorecard_id}")
+        return key(scorecard_id, "scorecard")
 
     async def _script(self, script: str, keys: Sequence[str], *values: object) -> Any:
+        text, digest = _with_digest(script, self._nodes.is_cluster)
         arguments = (len(keys), *keys, self._ttl, *values)
         try:
-            return await self._call("EVALSHA", _digest_of(script), *arguments)
+            return await self._call(keys[0], "EVALSHA", digest, *arguments)
         except NoScriptError:
-            return await self._call("EVAL", script, *arguments)
+            return await self._call(keys[0], "EVAL", text, *arguments)
 
-    async def _call(self, *command: object) -> Any:
+    def _call(self, key: str, *command: object) -> Awaitable[Any]:
+        return self._answer(self._nodes.send(key, command), key)
+
+    async def _answer(self, coming: Awaitable[T], key: str = _SECRET) -> T:
         try:
-            reply = await self._pipeline.send(command)
+            reply = await coming
         except NoScriptError:
             raise
         except (RedisError, OSError) as error:
             # Before version 7, Redis wraps a script's error in words of its own.
             if isinstance(error, OutOfMemoryError) or "-OOM " in str(error):
                 raise full() from None
-            if not self._failing:  # An outage is logged once, not for each request in it.
+            # A node's outage is logged once, not for each request in it.
+            if (node := self._nodes.node_of(key)) not in self._failing:
                 log.warning("Redis failed: %s", str(error) or "no answer in time")
-            self._failing = True
-            if isinstance(error, ReadOnlyError) or "READONLY" in str(error):
-                await self._forget_the_replica()
+            self._failing.add(node)
+            await self._nodes.recover(error)
             raise unavailable() from None
-        self._failing = False
+        if self._failing:
+            self._failing.discard(self._nodes.node_of(key))
         return reply
-
-    async def _forget_the_replica(self) -> None:
-        """After a failover the address leads to the new primary, but only for new connections.
-
-        A connection that is in use now will get the same error, and be closed then.
-        """
-        with suppress(RedisError, OSError):
-            await self._redis.connection_pool.disconnect(inuse_connections=False)

@@ -7,7 +7,7 @@ from hiredis import pack_command
 from redis.asyncio import ConnectionPool
 from redis.exceptions import ResponseError
 
-_TIMEOUT_SECONDS = 2.0
+TIMEOUT_SECONDS = 2.0
 
 _Batch = list[tuple[bytes, asyncio.Future[Any]]]
 
@@ -40,7 +40,7 @@ class Pipeline:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             try:
-                async with asyncio.timeout(_TIMEOUT_SECONDS):
+                async with asyncio.timeout(TIMEOUT_SECONDS):
                     await self._exchange(batch)
             except Exception as error:
                 # Those that came meanwhile fail too, or each batch would wait for its own timeout.

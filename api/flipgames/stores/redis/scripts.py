@@ -10,7 +10,7 @@ A session's script gets its four keys, and its time to live in milliseconds as A
 Each write is announced on a channel that has the head's name.
 
 A scorecard is one hash. It has its description under "card", and under the id of each of its
-sessions that session's extras.
+sessions that session's extras. In a cluster it lies in the same slot as they do.
 
 A session of an older format is read as it is, and marked with today's when it is next written.
 """
