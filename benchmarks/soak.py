@@ -15,50 +15,21 @@ from contextlib import ExitStack, suppress
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any
-from uuid import uuid4
+from typing import IO
 
 import httpx
 import psutil
 
 from benchmarks import misbehaviour, report
+from benchmarks.players import Player, check_moves, wait_for_a_move_by_each
 from benchmarks.servers import free_port, peak_memory, redis
-from benchmarks.workloads import GAME, ROOM, TEXT_FLIPS
+from benchmarks.workloads import GAME, ROOM
 from flipgames.testing.launch import launch
 
 _CAP_MIB = 512
 _PLAYERS = 8
 _SHARING = 4
 """This many of the players have one session between them."""
-_PAUSE_SECONDS = 0.05
-_GIVE_UP_SECONDS = 120
-
-
-class _Player:
-    def __init__(self, port: int) -> None:
-        self.http = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=30, trust_env=False)
-        self.acknowledged: list[tuple[int, str]] = []
-        self.retried = 0
-
-    def post(self, path: str, body: object) -> Any:
-        """Repeat a request under one key until it is answered. Only a 503 may refuse it."""
-        headers, deadline = {"Idempotency-Key": str(uuid4())}, time.monotonic() + _GIVE_UP_SECONDS
-        is_retry = False
-        while time.monotonic() < deadline:
-            with suppress(httpx.TransportError):
-                answer = self.http.post(path, json=body, headers=headers)
-                if answer.status_code != 503:
-                    self.retried += is_retry
-                    return answer.raise_for_status().json()
-            is_retry = True
-            time.sleep(_PAUSE_SECONDS)
-        raise RuntimeError("A request was never answered")
-
-    def play(self, session: str, stop: threading.Event) -> None:
-        while not stop.wait(random.uniform(0, _PAUSE_SECONDS)):
-            action = random.choice(TEXT_FLIPS)
-            result = self.post(f"{session}/actions", {"action": action})
-            self.acknowledged.append((result["session"]["version"], action))
 
 
 def _misbehave(port: int, stop: threading.Event) -> int:
@@ -114,7 +85,7 @@ def _soak(store: str, kills: int) -> list[str]:
         )
         deployment.restart_redis()
         deployment.start()
-        players = [_Player(deployment.port) for _ in range(_PLAYERS)]
+        players = [Player(deployment.port) for _ in range(_PLAYERS)]
         ids = [one.post(f"{GAME}/sessions", {"levels": [ROOM]})["id"] for one in players]
         sessions = [f"{GAME}/sessions/{ids[max(n, _SHARING - 1)]}" for n in range(_PLAYERS)]
         stop = threading.Event()
@@ -132,7 +103,7 @@ def _soak(store: str, kills: int) -> list[str]:
                 stop.set()
         for one in playing:
             one.result()
-        _check(store, players, sessions)
+        check_moves(store, players, sessions)
         # A worker whose server is killed as it starts prints a traceback too, but logs nothing.
         errors = len(re.findall(" ERROR |MemoryError", log.read_text()))
     moves, retried = (
@@ -150,37 +121,15 @@ def _soak(store: str, kills: int) -> list[str]:
     ]
 
 
-def _kill_again_and_again(deployment: _Deployment, players: list[_Player], kills: int) -> None:
+def _kill_again_and_again(deployment: _Deployment, players: list[Player], kills: int) -> None:
     for number in range(1, kills + 1):
-        _wait_for_a_move_by_each(players)  # Each kill then comes in the middle of play.
+        wait_for_a_move_by_each(players)  # Each kill then comes in the middle of play.
         if number % 20 == 0:
             deployment.restart_redis()
             time.sleep(8)  # Some lives are long enough for memory to pile up, if it would.
         time.sleep(random.uniform(0.1, 0.6))
         deployment.kill()
         deployment.start()
-
-
-def _wait_for_a_move_by_each(players: list[_Player]) -> None:
-    before, deadline = (
-        [len(one.acknowledged) for one in players],
-        time.monotonic() + _GIVE_UP_SECONDS,
-    )
-    while any(len(one.acknowledged) == moves for one, moves in zip(players, before, strict=True)):
-        if time.monotonic() > deadline:
-            raise RuntimeError("A player could not go on after a restart")
-        time.sleep(0.02)
-
-
-def _check(store: str, players: list[_Player], sessions: list[str]) -> None:
-    for session in set(sessions):
-        own = [one for one, path in zip(players, sessions, strict=True) if path == session]
-        acknowledged = sorted(move for one in own for move in one.acknowledged)
-        standing = own[0].http.get(f"{session}/save").raise_for_status().json()["actions"]
-        if acknowledged != list(enumerate(standing, start=1)):
-            odd = sorted({*acknowledged} ^ {*enumerate(standing, start=1)})[:5]
-            counts = f"{len(acknowledged)} moves were acknowledged, and {len(standing)} stand"
-            raise RuntimeError(f"On {store}, {counts}. The first that differ: {odd}")
 
 
 if __name__ == "__main__":
