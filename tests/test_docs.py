@@ -8,6 +8,7 @@ block with a title is a file. `sh` blocks set up a machine, so they are not run.
 import json
 import re
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -86,3 +87,12 @@ def test_the_manual_builds_the_lights_out_that_ships():
     }
     assert files == {name: (ROOT / "examples/lights-out" / name).read_text() for name in files}
     assert files["lights_out.py"].count("\n") <= 100
+
+
+def test_systemd_accepts_the_manuals_unit(tmp_path):
+    unit = re.search(r'service"\n(.*?)```', (ROOT / "docs/deployment.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "flipgames.service").write_text(unit.replace("/opt/flipgames", sys.prefix))
+    command = need("systemd-analyze"), "verify", "--man=no", tmp_path / "flipgames.service"
+    done = subprocess.run(command, capture_output=True, text=True)
+    # A misspelt setting is only a warning, so the exit status is not enough.
+    assert (done.returncode, "flipgames.service" in done.stderr) == (0, False), done.stderr
