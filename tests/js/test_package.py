@@ -28,9 +28,11 @@ def test_it_installs_and_tsc_rejects_misspellings(tmp_path, way):
     if way == "pack":
         source = tmp_path / run(npm, "pack", "--silent", PACKAGE, cwd=tmp_path).strip()
     run(npm, "install", "--offline", "--no-audit", source, cwd=tmp_path)
-    shutil.copy(HERE / "usage.ts", tmp_path)
+    # Each release keeps its own copy of the program, which must compile for ever.
+    uses = [HERE / "usage.ts", *HERE.parent.glob("releases/*/usage.ts")]
+    copies = [shutil.copy(one, tmp_path / f"{one.parent.name}.ts") for one in uses]
     flags = "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"
-    run(tsc, *flags, "usage.ts", cwd=tmp_path)
+    run(tsc, *flags, *copies, cwd=tmp_path)
     program = """for (const name of ["flipgames", "flipgames/testing"])
         console.log(...Object.keys(await import(name)))"""
     names = run(need("node"), "--input-type=module", "-e", program, cwd=tmp_path)

@@ -11,7 +11,8 @@ from pathlib import Path
 import flipgames
 from flipgames.client import AsyncClient, Client
 
-MODULES = ("", ".agents", ".client", ".gym", ".models", ".puzzle", ".server", ".sim", ".testing")
+PACKAGES = "agents client gym inspect_tasks models puzzle server sim testing"
+MODULES = ["flipgames", *(f"flipgames.{name}" for name in PACKAGES.split())]
 
 
 def python_surface():
@@ -20,7 +21,7 @@ def python_surface():
     It is made from the live objects, since many of them are built at run time.
     """
     lines = []
-    for module in (importlib.import_module(f"flipgames{name}") for name in MODULES):
+    for module in map(importlib.import_module, MODULES):
         body = [line for name in module.__all__ for line in _stub(name, getattr(module, name))]
         lines += _class(module.__name__.replace(".", "_"), body)
     for client in Client, AsyncClient:
@@ -85,6 +86,7 @@ if __name__ == "__main__":
     folder, schemas = here / flipgames.__version__, here.parents[1] / "schemas"
     folder.mkdir()  # A release that is already kept is never written again.
     (folder / "surface.txt").write_text(python_surface())
-    for name in "openapi.json", "openapi-sdk.json":
+    for name in "openapi.json", "openapi-sdk.json", "test-mode.json":
         shutil.copy(schemas / name, folder)
+    shutil.copy(here.parent / "js" / "usage.ts", folder)
     shutil.copytree(schemas / "transcripts", folder / "transcripts")

@@ -34,7 +34,7 @@ def python_breaks(old, new):
 
 @each_release
 def test_its_contract_still_holds(release):
-    for document in release.glob("openapi*.json"):
+    for document in release.glob("*.json"):
         old, new = (
             json.loads(one.read_text()) for one in (document, ROOT / "schemas" / document.name)
         )
