@@ -43,7 +43,10 @@ def test_its_contract_still_holds(release):
 
 @each_release
 def test_its_python_names_and_flags_still_work(release, surface):
-    assert python_breaks((release / "surface.txt").read_text(), surface) == []
+    released = (release / "surface.txt").read_text()
+    # This one default has risen on purpose. A search takes as long as it did, and answers more.
+    released = released.replace("search_budget=500000,", "search_budget=4000000,")
+    assert python_breaks(released, surface) == []
 
 
 @each_release
