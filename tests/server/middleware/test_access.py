@@ -118,6 +118,7 @@ def test_the_api_key_guards_fork_metrics_and_posts_outside_a_session(serve):
         "/scorecards",
         "/steps",
         "/replay",
+        "/records",
         "/levels/check",
         "/sessions/{session_id}/fork",
         "/metrics",

@@ -47,7 +47,7 @@ def test_pages_of_frames_join_up(api):
     "body",
     [
         {},
-        {"save": SAVE, "actions": []},
+        {"save": SAVE, "actions": ["A h"]},
         {"save": SAVE, "levels": [MIRROR]},
         {"save": SAVE, "frames": 1},
     ],
