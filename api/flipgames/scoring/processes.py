@@ -99,9 +99,11 @@ class BotProcess:
             # macOS refuses to signal a group whose processes have all ended.
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
+        # A child may have left the group. It still has the mark, and cannot be older than we are.
+        born = psutil.Process().create_time()
         for other in psutil.process_iter():
             with suppress(psutil.Error):
-                if other.environ().get(_MARK) == self._mark:
+                if other.create_time() >= born and other.environ().get(_MARK) == self._mark:
                     other.kill()
         with suppress(TimeoutError):
             await asyncio.wait_for(process.communicate(), 0.5)
