@@ -9,7 +9,7 @@ from tests.support.processes import flipgames
 from tests.support.samples import ROOT
 
 FAULTY = """
-import random
+import itertools
 from flipgames.puzzle import Puzzle
 from lights_out import Board, Lights, LightsOut
 
@@ -22,9 +22,11 @@ class Thief(LightsOut):
 class Twin(LightsOut):
     title = "Twin"
 
+luck = itertools.cycle(["a1", "b1", "c1", "d1", "a2", "b2", "c2"])
+
 class Lucky(Quick):
     def step(self, state, action):
-        return super().step(state, random.choice(["a1", "b1"]) if action == "c3" else action)
+        return super().step(state, next(luck) if action == "c3" else action)
 
 class Hashed(Quick):
     def words(self, state):

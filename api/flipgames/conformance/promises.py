@@ -17,6 +17,7 @@ from flipgames.engine.game import CLEARED, DIFFICULTIES, AnyGame, Difficulty, Le
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.runs import repeat_changes
 from flipgames.engine.saves import restore, write_save
+from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import campaign_of
 from flipgames.service import turns, views
 
@@ -112,7 +113,11 @@ def _saves(trial: _Trial) -> None:
         save = api_models(game).save.model_validate(decode(encode(write_save(game, after))))
         pack = make_pack(game, save.levels)
         _require(pack.source == run.pack.source, "The level is not the same after a save.")
-        for copy in restore(game, pack, save.actions), pickle.loads(pickle.dumps(after)):
+        try:
+            restored = restore(game, pack, save.actions)
+        except Refusal:
+            raise Broken("Its save gives another position, in which a move is refused.") from None
+        for copy in restored, pickle.loads(pickle.dumps(after)):
             _require(_shown(game, copy) == _shown(game, after), "Its save gives another position.")
 
 
