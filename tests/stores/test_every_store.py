@@ -196,7 +196,7 @@ async def test_servers_agree_on_the_window_of_keys_however_far_each_is_behind(
         assert {key: await player.act(session, "A h", key=key) for key in window} == window
 
 
-async def test_each_remembered_answer_comes_back(backend, any_store):
+async def test_each_remembered_answer_comes_back_wherever_it_is_in_its_chain(backend, any_store):
     player = await backend(any_store)
     session, answers = await player.new(WORST), []
     for number in range(266):

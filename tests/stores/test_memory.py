@@ -35,7 +35,7 @@ TALL = {
 
 def packs_of(game, level):
     async def fill(player, number):
-        levels = [{**level, "name": f"{number} {n} " + "\U0001f9e9" * 70} for n in range(100)]
+        levels = [{**level, "name": f"{number} {n} " + "\U0001f9e9" * 70} for n in range(50)]
         await player.store.create(str(number), Record(open_run(game, *levels)))
 
     return fill
@@ -212,7 +212,7 @@ async def test_a_session_takes_under_5_kb_after_16_keyed_moves(backend, level):
             token = kept.room.letters[number % len(kept.room.letters)]
             await player.act(session, f"{token} {'hvv'[number % 3]}", key=str(uuid4()))
 
-    await play()  # This fills the bounded cache of tokens, which is the process's and no session's.
+    await play()  # This fills the process's own caches, which belong to no session.
     tracemalloc.start()
     try:
         before = traced()

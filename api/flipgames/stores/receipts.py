@@ -1,11 +1,10 @@
 """What a session remembers of requests that had an idempotency key.
 
 A receipt keeps the first answer itself, so a retry gets the same bytes even after a load or from a
-later release. A session's answers differ from each other in very few places, so each is deflated
-with the session's first keyed answer as zlib's dictionary. That leaves about a tenth.
-
-Release 1.1 also wrote chained receipts, whose dictionary is the answer before them. Those are
-still read.
+later release. A session's answers differ from each other in very few places, and least of all from
+the one before. So they are deflated in short chains. The first of a chain has the session's first
+keyed answer as zlib's dictionary, and each of the others has the answer before it. Without chains,
+a session in a large room would take about a fifth more memory.
 
 How keys, fingerprints and answers are packed here is part of the stored format.
 """
@@ -19,8 +18,10 @@ from itertools import islice
 from flipgames.engine.value import Value, replace
 
 REMEMBERED_KEYS = 256
-MAX_RECEIPTS = REMEMBERED_KEYS + 3
-"""If the oldest remembered receipt is chained, reading it takes up to three older ones."""
+# A longer chain would be smaller, but a whole chain must be inflated to add a receipt to it.
+_CHAIN = 4
+MAX_RECEIPTS = REMEMBERED_KEYS + _CHAIN - 1
+"""Reading the oldest remembered receipt may take the older ones of its chain."""
 _MAX_UNPACKED = 16
 KEY_BYTES = 8
 FINGERPRINT_BYTES = 8
@@ -67,8 +68,8 @@ class Receipt(Value):
     """Whether the answer before it is its dictionary."""
 
     @staticmethod
-    def of(key: Key, answer: bytes, dictionary: bytes = b"") -> "Receipt":
-        return Receipt(key.digest, key.fingerprint + _deflate(answer, dictionary))
+    def of(key: Key, answer: bytes) -> "Receipt":
+        return Receipt(key.digest, key.fingerprint + _deflate(answer))
 
     def is_for(self, key: Key) -> bool:
         """Whether the key came with the same request as it does now."""
@@ -125,9 +126,13 @@ class Receipts(Value):
         if not self.unpacked:
             return self
         receipts = self if self.packed_dictionary else self._with_dictionary(self.unpacked[0][1])
-        dictionary = receipts.dictionary
+        first, chain = receipts.dictionary, self._chain(skip=0)
+        place = len(chain) % _CHAIN
+        previous = _dictionary_after(first, chain) if place else first
         for key, answer in self.unpacked:
-            receipts = receipts.add(Receipt.of(key, answer, dictionary))
+            content = key.fingerprint + _deflate(answer, previous if place else first)
+            receipts = receipts.add(Receipt(key.digest, content, is_chained=place > 0))
+            previous, place = answer[-_DICTIONARY_BYTES:], (place + 1) % _CHAIN
         return receipts
 
     def add(self, receipt: Receipt) -> "Receipts":
