@@ -126,7 +126,7 @@ def test_a_chunked_50_mb_body_is_refused_without_being_kept(serve):
         ),
         (
             f"{P}/sessions",
-            {"generate": {"seed": 0, "version": 2}},
+            {"generate": {"seed": 0, "version": 3}},
             "invalid_request",
             "/generate/version",
         ),
@@ -185,6 +185,9 @@ def test_an_odd_id_is_not_found_on_any_store(two_servers):
     api = two_servers[0]
     for odd in "%00", "%ff", "*", "%7D", "'", "x" * 5000:
         refused(api.get(f"{G}/sessions/{odd}"), "session_not_found")
+        refused(api.get(f"{G}/scorecards/{odd}"), "scorecard_not_found")
+    records = api.post(f"{G}/records", json={"session_ids": ["", "}", "}{a}"]}).json()["records"]
+    assert [one["code"] for one in records] == ["session_not_found"] * 3
 
 
 def test_what_is_not_http_gets_a_problem_too(api):

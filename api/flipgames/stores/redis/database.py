@@ -46,7 +46,10 @@ _HEAD = re.compile(rb"(\d+) (\d+) .*\n(.*)")
 
 
 def key(id: str, part: str) -> str:
-    return f"flipgames:{{{id}}}:{part}"
+    # No real id is empty or has a brace, but a client may ask for one that does. An empty hash tag
+    # would spread its keys over several slots, which a cluster refuses.
+    tag = id.replace("}", "?") or "?"
+    return f"flipgames:{{{tag}}}:{part}"
 
 
 def _keys_of(session_id: str) -> list[str]:
