@@ -67,7 +67,8 @@ def _none_of(*fields: str) -> Json:
 
 
 def _only_no_levels(*sources: str) -> Json:
-    return {"required": ["levels"], "properties": {"levels": {"const": []}}, **_none_of(*sources)}
+    empty = {"type": "array", "items": {}, "maxItems": 0}
+    return {"required": ["levels"], "properties": {"levels": empty}, **_none_of(*sources)}
 
 
 class _HasSources(Input):
