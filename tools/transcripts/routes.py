@@ -355,4 +355,13 @@ def generator(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Scrip
         s.oracle = oracle([level])
         assert "par" not in level or level["par"] == len(s.oracle.solution() or [])
         s.create({"generate": {"seed": 0, "difficulty": difficulty, "count": 1}})
-    return s
+    other = "obstacles" if "walls" in game.figures else "walls"
+    return s.refused(
+        "a figure of the other game",
+        "POST",
+        f"{s.game}/sessions",
+        422,
+        "no_such_level",
+        f"/generate/{other}",
+        json={"generate": {"seed": 0, other: 3}},
+    )
