@@ -51,7 +51,7 @@ def test_examples(page, flipgames_url, tmp_path):
     if "curl" in script:
         need("curl")
     printed = run(need("bash"), "-c", script, cwd=tmp_path)
-    pattern = ".*".join(map(re.escape, "".join(expected.split()).split("...")))
+    pattern = ".*".join(re.escape("".join(part.split())) for part in expected.split("..."))
     assert re.fullmatch(pattern, "".join(printed.split())), printed
 
 

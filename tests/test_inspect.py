@@ -111,7 +111,8 @@ def test_a_bad_option_names_its_cause(options, cause):
 def test_inspect_finds_the_tasks_by_their_entry_point(tmp_path):
     command = Path(sys.executable).with_name("inspect"), "eval", "flipgames/play", "flipgames/plan"
     options = "-T", "game=gravity-flip", "-T", "seeds=3-4", "-T", "difficulty=easy,medium"
-    model = "--model", "mockllm/model", "--token-limit", "1"
+    # The limit ends each sample before the mock is asked, which would download a tokenizer.
+    model = "--model", "mockllm/model", "--message-limit", "1"
     run(*command, *options, *model, "--display", "none", cwd=tmp_path)
     logs = [read_eval_log(path) for path in (tmp_path / "logs").iterdir()]
     assert [log.status for log in logs] == ["success"] * 2

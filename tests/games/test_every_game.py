@@ -158,7 +158,7 @@ def test_progress_gives_each_level_the_moves_that_were_made_while_it_was_played(
 
 def test_a_generated_levels_par_is_the_length_of_its_shortest_solution(game):
     start = game.start(make_pack(game, generate_levels(game, 3, "medium", 1)))
-    assert game.par(start.pack.levels[0]) == len(game.solve(start, 10_000).actions)
+    assert game.par(start.pack.levels[0]) == len(game.solve(start, 200_000).actions)
 
 
 @given(SEEDS, CHOICES)

@@ -79,7 +79,7 @@ def test_by_touch(browser, api):
 def test_a_draft_is_kept_and_its_link_opens_on_any_server(page, api, serve):
     new_room(page, api)
     press(page, "ArrowRight a ArrowRight ArrowRight ArrowRight Shift+A")
-    page.get_by_label("Name").fill(NAME)
+    page.get_by_label("Name").press_sequentially(NAME)
     press(page, "Tab")
     says(page, "Par is 1")
     go_home(page)

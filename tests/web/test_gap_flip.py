@@ -62,7 +62,7 @@ def test_the_campaign_typed_without_waiting(page, api):
 
 def test_a_flip_by_tab_and_enter_and_equal_gaps_disable_one(page, api):
     visit(page, api, api.new(P))
-    says(page, "The horizontal flip swaps gaps of 1 and 5. No vertical flip: those gaps are equal.")
+    says(page, "Press Horizontal Flip to see where it would land.")
     press(page, "Tab Enter")
     expect(button(page, "Vertical Flip")).to_be_disabled()
     press(page, "Tab Enter")
@@ -71,6 +71,13 @@ def test_a_flip_by_tab_and_enter_and_equal_gaps_disable_one(page, api):
     expect(button(page, "Token A at column 6, row 1; on its goal")).to_be_visible()
     press(page, "u")
     expect(button(page, "Undo")).to_be_disabled()
+
+
+def test_after_the_first_move_each_flip_is_explained(page, api):
+    session = api.new(P, levels=[{"start": [".A....."], "goal": ["A......"]}])
+    api.act(session, "A h")
+    visit(page, api, session)
+    says(page, "The horizontal flip swaps gaps of 5 and 1. No vertical flip: those gaps are equal.")
 
 
 def test_every_other_key(page, api):

@@ -231,5 +231,5 @@ def test_the_manuals_page_plays_from_another_origin(page, api, tmp_path):
         page.goto(f"http://127.0.0.1:{site.server_port}/")
         site.shutdown()
     button(page, "A horizontal").click()
-    button(page, "next-level").click()
+    button(page, "next-room").click()
     says(page, "Room 2 of 10")

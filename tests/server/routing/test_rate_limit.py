@@ -30,7 +30,9 @@ def test_what_is_costly_is_limited_and_moves_never_are(serve):
         "/levels/check",
         "/scorecards",
         "/board.png",
+        "/records",
         "/shared/{share_id}/board.png",
+        "/shared/{share_id}/replay",
     }
     assert all(api.act(session, "A h").is_success for _ in range(5))
     with socket(api, session) as frames:
