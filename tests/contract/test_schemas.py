@@ -91,7 +91,7 @@ def test_the_transcripts_cover_every_outcome_operation_and_code_that_a_client_ca
         asked = {
             (
                 s["request"]["method"].lower(),
-                re.sub(r"\{\{\w+\}\}", "*", s["request"]["path"]),
+                re.sub(r"\{\{\w+\}\}", "*", s["request"]["path"].partition("?")[0]),
             )
             for s in steps
         }

@@ -120,6 +120,7 @@ def links(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
         "/save": {"json": s.saved()},
         "/progress": {},
         "/board": {},
+        "/replay": {},
     }
     for view, expect in views.items():
         without_id = {"$matches": "(?s)^(?!.*{{id}})"}
