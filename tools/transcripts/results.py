@@ -121,6 +121,7 @@ def links(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
         "/progress": {},
         "/board": {},
         "/replay": {},
+        "/permissions": {},
     }
     for view, expect in views.items():
         without_id = {"$matches": "(?s)^(?!.*{{id}})"}
