@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from flipgames.testing import live_server
 from tests.support.api import Api
 from tests.support.processes import need
+from tests.support.samples import P
 
 expect.set_options(timeout=30_000)
 
@@ -25,7 +26,9 @@ def browser(request):
 
 @pytest.fixture(scope="session")
 def _test_mode_url():
-    with live_server("--test-mode") as url:
+    with live_server("--test-mode") as url, Api(url) as api:
+        # A search worker has a low priority, so beside browsers it can be slow to start.
+        api.get(f"{api.new(P)}/replay?distances=true", timeout=300).raise_for_status()
         yield url
 
 

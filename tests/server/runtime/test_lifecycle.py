@@ -84,7 +84,10 @@ def test_workers_that_start_slowly_are_waited_for(serve, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_hang_up_signal_stops_the_server_and_restarts_nothing(serve, tmp_path, workers):
+    # Under nohup the server would inherit that the signal is ignored, and rightly ignore it too.
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
     api = serve("--store", f"sqlite:///{tmp_path / 'games.db'}", "--workers", workers)
+    signal.signal(signal.SIGHUP, before)
     children = psutil.Process(api.process.pid).children(recursive=True)
     api.process.send_signal(signal.SIGHUP)
     assert api.process.wait(30) == -signal.SIGHUP
