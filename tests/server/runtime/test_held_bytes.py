@@ -69,6 +69,19 @@ def test_frames_heads_and_unread_answers_share_the_bound_with_uploads(serve):
         assert is_open(quiet)
 
 
+def test_an_answer_counts_in_full_until_its_last_byte_has_gone(serve):
+    api = serve("--read-timeout", 600)
+    with ExitStack() as stack:
+        unread = [stack.enter_context(wire(api)) for _ in range(4)]
+        for line in unread:
+            line.send(LONG_REPLAY)
+        for line in unread:
+            select.select([line.socket], [], [], 60)
+        # These pass the bound only with the part of each answer that the system has taken.
+        stall_uploads(stack, api, 27)
+        eventually(lambda: not all(map(is_open, unread)))
+
+
 @pytest.mark.parametrize("connection", ["keep-alive", "close"])
 def test_an_answer_that_is_not_read_is_dropped_after_the_read_timeout(serve, connection):
     api = serve("--read-timeout", 0.5)

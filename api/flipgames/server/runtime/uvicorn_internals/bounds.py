@@ -41,6 +41,8 @@ class BoundedConnection(asyncio.Protocol, ABC):
         self.read_timeout = read_timeout
         self.unparsed = bytearray()
         self.is_done_reading = False
+        self.last_write_bytes = 0
+        """A protocol whose writes can be large sets this before each."""
         self._held: HeldBytes = self.config.loaded_app.state.held_bytes
         self._unsent = 0
         self._is_waiting_for_turn = False
@@ -127,8 +129,9 @@ class BoundedConnection(asyncio.Protocol, ABC):
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        # The transport keeps the whole of an answer until its last byte has gone.
-        self._unsent = self.transport.get_write_buffer_size()
+        # The transport keeps the whole of a write until its last byte has gone, but it reports
+        # only the bytes that are left.
+        self._unsent = max(self.transport.get_write_buffer_size(), self.last_write_bytes)
         self._watch_for_stall()
 
     def resume_writing(self) -> None:
