@@ -78,7 +78,7 @@ def test_an_answer_counts_in_full_until_its_last_byte_has_gone(serve):
         for line in unread:
             select.select([line.socket], [], [], 60)
         # These pass the bound only with the part of each answer that the system has taken.
-        stall_uploads(stack, api, 27)
+        stall_uploads(stack, api, 19)
         eventually(lambda: not all(map(is_open, unread)))
 
 

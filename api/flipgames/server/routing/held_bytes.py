@@ -5,7 +5,7 @@ from typing import Protocol
 
 from flipgames.errors.refusal import Refusal
 
-MAX_HELD_BYTES = 128 * 2**20
+MAX_HELD_BYTES = 96 * 2**20
 # An ordinary request or stream holds less than this, so it is never dropped for another's sake.
 _UNCOUNTED_BYTES = 16 * 1024
 # Larger bodies cannot take the last quarter of the room, which keeps it free for moves.
