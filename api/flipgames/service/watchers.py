@@ -170,14 +170,14 @@ class Watchers:
 
     async def _refresh(self, session_id: str) -> None:
         with suppress(Refusal):  # The next poll tries again.
+            asked = time.monotonic()  # The answer may be held up long after the store renewed it.
             record = await self._store.read(session_id)
-            now = time.monotonic()
             if session_id not in self._renewed:
                 return
             if record:
-                self._renewed[session_id] = now
+                self._renewed[session_id] = asked
                 self.announce(session_id, record)
             else:
                 # A watched session can expire only if the store was out of reach for that long.
-                lapsed = now - self._renewed[session_id] >= self._ttl
+                lapsed = time.monotonic() - self._renewed[session_id] >= self._ttl
                 self.end(session_id, "expired" if lapsed else "deleted")
