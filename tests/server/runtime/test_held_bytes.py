@@ -39,7 +39,13 @@ def test_the_stillest_upload_makes_room_for_a_new_one(serve):
     api = serve()
     session = api.new(P, levels=[ENDLESS])
     with ExitStack() as stack:
-        lines = stall_uploads(stack, api, 50)
+        lines = []
+        for _ in range(5):
+            lines += stall_uploads(stack, api, 10)
+            # By the time that this is answered, the server has read those and they are still.
+            with wire(api) as line:
+                line.send(LARGE)
+                assert line.answer().is_success
         assert api.post(f"{session}/batch", json={"actions": ["A h"] * 1000}).is_success
         lines[-1].send(LARGE[-1:])
         assert lines[-1].answer().is_success
@@ -56,17 +62,20 @@ def test_frames_heads_and_unread_answers_share_the_bound_with_uploads(serve):
     session = api.new(P, levels=[ENDLESS])
     with ExitStack() as stack:
         quiet, frame, fragments = (open_socket(stack, api, session) for _ in range(3))
-        headers, unread = (stack.enter_context(wire(api)) for _ in range(2))
+        headers, unread, answered = (stack.enter_context(wire(api)) for _ in range(3))
         frame.send(frame_start(100_000) + b"x" * 99_999)
         fragments.send(frame_start(0, first_byte=1) + frame_start(0, first_byte=0) * 1000)
         headers.send(b"GET / HTTP/1.1\r\n" + b"a:\r\n" * 1000)
         unread.send(LONG_REPLAY)
         select.select([unread.socket], [], [], 60)
+        answered.send(post(f"{P}/replay", {"actions": ["x" * 30_000]}))
+        assert answered.answer().is_success
         holders = frame, fragments, headers, unread
         assert all(map(is_open, holders))
         stall_uploads(stack, api, 40)
         eventually(lambda: not any(map(is_open, holders)))
         assert is_open(quiet)
+        assert is_open(answered)
 
 
 def test_an_answer_counts_in_full_until_its_last_byte_has_gone(serve):

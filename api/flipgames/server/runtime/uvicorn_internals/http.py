@@ -87,14 +87,20 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
         self._answering = cycle
         if self.flow.write_paused:
             app = partial(_once_drained, cycle, app)
-        super()._start_asgi_task(cycle, partial(self._noting_writes, app))
+        super()._start_asgi_task(cycle, partial(self._counting_bodies, app))
 
-    def _noting_writes(self, app: Any, scope: Any, receive: Any, send: Any) -> Any:
+    def _counting_bodies(self, app: Any, scope: Any, receive: Any, send: Any) -> Any:
+        async def receive_and_count() -> Any:
+            message = await receive()
+            if not self.is_done_reading:
+                self.count_held_bytes()  # The application counts what it has just taken.
+            return message
+
         def note_and_send(message: Any) -> Any:
             self.last_write_bytes = len(message.get("body", b""))
             return send(message)
 
-        return app(scope, receive, note_and_send)
+        return app(scope, receive_and_count, note_and_send)
 
     def parsed_bytes(self) -> int:
         # uvicorn keeps a request until the next one comes, with three copies of its path.
