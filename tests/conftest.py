@@ -11,6 +11,7 @@ pytest.register_assert_rewrite("tests.support")
 from flipgames.testing.launch import launch  # noqa: E402
 from tests.support.api import Api  # noqa: E402
 from tests.support.clock import Clock  # noqa: E402
+from tests.support.forks import can_fork, launch_fork  # noqa: E402
 from tests.support.processes import DURABLE, RedisServer, need  # noqa: E402
 from tools.cluster import Cluster  # noqa: E402
 
@@ -44,9 +45,9 @@ def check_log(log, start=0):
         pytest.fail(f"The server logged a traceback:\n{text}")
 
 
-def connect(stack, log, *flags):
+def connect(stack, log, start, *flags):
     """Start a real server with these flags. Its client also has its `process` and `log`."""
-    server = stack.enter_context(launch(*map(str, flags), log=stack.enter_context(log.open("a"))))
+    server = stack.enter_context(start(*map(str, flags), log=stack.enter_context(log.open("a"))))
     client = stack.enter_context(Api(server.url))
     client.url, client.process, client.log = server.url, server.process, log
     return client
@@ -63,7 +64,7 @@ def shared_log(tmp_path_factory):
 def shared(shared_log):
     """The one server with these flags, for all tests that neither harm it nor need it empty."""
     with ExitStack() as stack:
-        yield cache(partial(connect, stack, shared_log))
+        yield cache(partial(connect, stack, shared_log, launch))
 
 
 @pytest.fixture(scope="session")
@@ -98,7 +99,7 @@ def serve(request, tmp_path):
     log = tmp_path / "server.log"
     log.touch()
     with ExitStack() as stack:
-        yield partial(connect, stack, log)
+        yield lambda *flags: connect(stack, log, launch_fork if can_fork() else launch, *flags)
     if not request.node.get_closest_marker("logs_a_traceback"):
         check_log(log)
 

@@ -15,8 +15,11 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from tests.support.api import Api, eventually
+from tests.support.forks import can_fork, run_fork
 
 DURABLE = "appendonly yes\nappendfsync always\n"
+# Java's optimizing compiler costs a program that runs for seconds more time than it saves.
+_SHORT_JAVA_RUN = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
 def need(*names):
@@ -27,14 +30,22 @@ def need(*names):
     pytest.skip(f"{names[0]} is not installed")
 
 
+def chromium():
+    """The headless shell is Chromium without its windows, and takes half the time."""
+    return need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
 
 
-def flipgames(*arguments, **options):
-    command = [sys.executable, "-m", "flipgames", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+def flipgames(*arguments, cwd=None, **options):
+    arguments = list(map(str, arguments))
+    if can_fork() and not options:
+        return run_fork(arguments, cwd)
+    command = [sys.executable, "-m", "flipgames", *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=300, **options)
 
 
 class RedisServer:
@@ -121,7 +132,7 @@ def node_modules(folder):
 def run(*command, cwd, **variables):
     """What a tool prints. It must succeed, and finds this environment's programs first."""
     path = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
-    environment = {**os.environ, "PATH": path, **variables}
+    environment = {**os.environ, "PATH": path, "JAVA_TOOL_OPTIONS": _SHORT_JAVA_RUN, **variables}
     done = subprocess.run(
         command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=1500
     )
