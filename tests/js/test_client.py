@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from flipgames.contract.faults import FaultRequest
 from flipgames.testing import live_server
-from tests.support.processes import need, run
+from tests.support.processes import chromium, need, run
 
 HERE = Path(__file__).parent
 SOURCE = (HERE / "scenarios.mjs").read_text()
@@ -35,8 +35,7 @@ def scenario(request, url):
         yield lambda name, *values: run(need("node"), "in-node.mjs", name, url, *values, cwd=HERE)
         return
     with sync_playwright() as playwright:
-        path = need("chromium", "chromium-browser", "google-chrome")
-        page = playwright.chromium.launch(executable_path=path).new_page()
+        page = playwright.chromium.launch(executable_path=chromium()).new_page()
         page.goto(f"{url}/healthz")
         yield lambda *arguments: page.evaluate(IN_A_PAGE, [SOURCE, *arguments])
 

@@ -62,6 +62,8 @@ def _check(response):
 
 class Api(httpx.Client):
     def __init__(self, url, **options):
+        # Loading the authorities' certificates takes longer than most tests, so only TLS does it.
+        options.setdefault("verify", str(url).startswith("https:"))
         super().__init__(base_url=url, timeout=60, event_hooks={"response": [_check]}, **options)
 
     def new(self, game, **body):

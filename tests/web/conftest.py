@@ -5,19 +5,18 @@ from playwright.sync_api import expect, sync_playwright
 
 from flipgames.testing import live_server
 from tests.support.api import Api
-from tests.support.processes import need
+from tests.support.processes import chromium, need
 from tests.support.samples import P
 
 expect.set_options(timeout=30_000)
 
 
 # Not for the whole session: Playwright's event loop would be in the way of async tests.
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(scope="package", params=["chromium", "firefox"])
 def browser(request):
     with sync_playwright() as playwright:
         if request.param == "chromium":
-            path = need("chromium", "chromium-browser", "google-chrome")
-            yield playwright.chromium.launch(executable_path=path)
+            yield playwright.chromium.launch(executable_path=chromium())
         else:
             # This channel drives an ordinary Firefox, through WebDriver BiDi.
             path = need("firefox-esr", "firefox")
