@@ -37,9 +37,10 @@ def test_a_refusal_stops_the_queue_and_says_so(page, api):
 
 @pytest.mark.parametrize("name", ["rate_limited", "internal_error", "host_not_allowed"])
 def test_a_page_that_cannot_load_its_game_does_not_call_it_gone(page, api, name):
-    session = api.new(G)
-    fault(api, name, "gravity_flip_get_session", times=1000)
-    page.goto(f"{api.base_url}/play/#gravity-flip/{session.rpartition('/')[2]}")
+    session_id = api.new(G).rpartition("/")[2]
+    # Every operation fails, because the session's stream would bring the game as well as a read.
+    fault(api, name, None, session_id=session_id, times=1000)
+    page.goto(f"{api.base_url}/play/#gravity-flip/{session_id}")
     warns(page, "Still trying")
     api.delete("/test/faults")
     says(page, "Level 1 of 5")
