@@ -11,7 +11,7 @@ pytest.register_assert_rewrite("tests.support")
 from flipgames.testing.launch import launch  # noqa: E402
 from tests.support.api import Api  # noqa: E402
 from tests.support.clock import Clock  # noqa: E402
-from tests.support.forks import can_fork, launch_fork  # noqa: E402
+from tests.support.forks import launch_fork, prepare_forks  # noqa: E402
 from tests.support.processes import DURABLE, RedisServer, need  # noqa: E402
 from tools.cluster import Cluster  # noqa: E402
 
@@ -26,6 +26,10 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
     return report
+
+
+def pytest_collection_finish():
+    prepare_forks()
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -99,7 +103,7 @@ def serve(request, tmp_path):
     log = tmp_path / "server.log"
     log.touch()
     with ExitStack() as stack:
-        yield lambda *flags: connect(stack, log, launch_fork if can_fork() else launch, *flags)
+        yield partial(connect, stack, log, launch_fork)
     if not request.node.get_closest_marker("logs_a_traceback"):
         check_log(log)
 

@@ -4,12 +4,11 @@ import importlib
 import inspect
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import flipgames
 from flipgames.client import AsyncClient, Client
+from tests.support.forks import run_fork
 
 PACKAGES = "agents client gym inspect_tasks models puzzle server sim testing"
 MODULES = ["flipgames", *(f"flipgames.{name}" for name in PACKAGES.split())]
@@ -69,9 +68,7 @@ def _function(name, function):
 
 
 def _commands(words):
-    usage = subprocess.check_output(
-        [sys.executable, "-m", "flipgames", *words, "--help"], text=True
-    )
+    usage = run_fork([*words, "--help"]).stdout
     flags = re.findall(r"(?m)^  (?:-\w(?: \w+)?, )?--([\w-]+)", usage)
     lines = _class(
         "_".join(["command", *words]), [f"{flag.replace('-', '_')}: object" for flag in flags]

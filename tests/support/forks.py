@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -28,12 +29,11 @@ _CONTEXT.set_forkserver_preload(
         __name__,
     ]
 )
-_PYTHONPATH = os.environ.get("PYTHONPATH")
 
 
-def can_fork():
-    """Python reads PYTHONPATH only as it starts, so a test that has set it needs a new Python."""
-    return os.environ.get("PYTHONPATH") == _PYTHONPATH
+def prepare_forks():
+    """Start the process that is forked, before any test changes the environment."""
+    forkserver.ensure_running()
 
 
 class Fork:
@@ -76,15 +76,20 @@ def _run(arguments, out, err, environment, cwd):
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(cwd)
-    sys.path.insert(0, str(Path.cwd()))  # As `python -m` does.
+    # Python does these things as it starts.
+    folders = [folder for folder in environment.get("PYTHONPATH", "").split(os.pathsep) if folder]
+    sys.path[:0] = [str(Path.cwd()), *folders]
+    for folder in folders:
+        if (script := Path(folder, "sitecustomize.py")).exists():
+            runpy.run_path(script)
     sys.argv[1:] = arguments
     runpy.run_module("flipgames", run_name="__main__", alter_sys=True)
 
 
-def run_fork(arguments, cwd=None):
+def run_fork(arguments, cwd=None, env=None):
     """What `subprocess.run` would give."""
     with TemporaryFile("w+") as out, TemporaryFile("w+") as err:
-        fork = Fork(arguments, out, err, dict(os.environ), cwd)
+        fork = Fork(arguments, out, err, dict(env or os.environ), cwd)
         try:
             status = fork.wait(300)
         finally:

@@ -15,7 +15,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from tests.support.api import Api, eventually
-from tests.support.forks import can_fork, run_fork
+from tests.support.forks import run_fork
 
 DURABLE = "appendonly yes\nappendfsync always\n"
 # Java's optimizing compiler costs a program that runs for seconds more time than it saves.
@@ -40,12 +40,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def flipgames(*arguments, cwd=None, **options):
+def flipgames(*arguments, **options):
     arguments = list(map(str, arguments))
-    if can_fork() and not options:
-        return run_fork(arguments, cwd)
+    if "input" not in options:
+        return run_fork(arguments, **options)
     command = [sys.executable, "-m", "flipgames", *arguments]
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=300, **options)
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
 
 class RedisServer:

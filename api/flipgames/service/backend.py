@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -129,10 +130,8 @@ async def _repeat(task: Callable[[], Awaitable[None]], pause: float) -> None:
 
 def _store(settings: Settings, rebuilds: Rebuilds) -> Store:
     if settings.store == "memory":
-        budget = settings.memory_budget * _MIB
-        return MemoryStore(
-            settings.session_ttl, settings.scorecard_ttl, settings.max_sessions, budget
-        )
+        ttls, budget = (settings.session_ttl, settings.scorecard_ttl), settings.memory_budget * _MIB
+        return MemoryStore(*ttls, settings.max_sessions, budget, time.monotonic)
     return JournaledStore(_database(settings), rebuilds, settings.cache_budget * _MIB)
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import time
 from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
@@ -43,7 +42,7 @@ class MemoryStore(Store):
         scorecard_ttl: float,
         max_sessions: int,
         budget: int,
-        clock: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float],
     ) -> None:
         self._max_sessions = max_sessions
         self._budget = budget
