@@ -54,6 +54,14 @@ def connect(stack, log, start, *flags):
     server = stack.enter_context(start(*map(str, flags), log=stack.enter_context(log.open("a"))))
     client = stack.enter_context(Api(server.url))
     client.url, client.process, client.log = server.url, server.process, log
+
+    def whole_log():
+        """A thread writes the log, so only a server that has ended is sure to have written all."""
+        server.process.terminate()
+        server.process.wait(30)
+        return log.read_text()
+
+    client.whole_log = whole_log
     return client
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from websockets.sync.client import connect
 
-from tests.support.api import refused
+from tests.support.api import eventually, refused
 from tests.support.processes import flipgames
 from tests.support.samples import ROOT, P
 
@@ -81,7 +81,7 @@ def test_a_games_exception_is_a_500_that_changes_nothing(serve, any_store):
     steps = [{"session_id": before["id"], "action": action} for action in ("West", "undo")]
     failed, played = api.post("/v1/games/brittle/steps", json={"steps": steps}).json()["results"]
     assert (failed["code"], played["outcome"]) == ("internal_error", "undone")
-    assert "The ice gave way" in api.log.read_text()
+    eventually(lambda: "The ice gave way" in api.log.read_text())
 
 
 def test_stored_sessions_outlast_a_change_of_rules_and_the_games_absence(serve, shared_store):

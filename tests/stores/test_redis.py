@@ -66,7 +66,7 @@ def test_a_session_from_a_newer_release_is_left_alone(api, session, redis_server
     refused(api.act(session, "A h"), "store_unavailable")
     refused(api.delete(session), "store_unavailable")
     assert redis_server.client.get(head) == b"99 something else"
-    assert "newer release" in api.log.read_text()
+    eventually(lambda: "newer release" in api.log.read_text())
 
 
 def test_16_keyed_moves_take_under_5_kb(api, redis_server):

@@ -172,15 +172,15 @@ def test_a_session_that_is_read_outlasts_a_full_disk_on_every_server(serve, path
     eventually(lambda: other.get(read).is_success and other.metric("flipgames_sessions") == 1)
     refused(reader.get(idle), "session_not_found")
     assert reader.act(read, "A h").is_success
-    assert reader.log.read_text().count("SQLite failed") == 2
+    assert reader.whole_log().count("SQLite failed") == 2
 
 
 def test_workers_are_warned_of_an_sqlite_with_the_wal_reset_bug(serve, path):
     affected = [(3, 40, 1), (3, 44, 5), (3, 45, 9), (3, 50, 6), (3, 51, 2)]
     assert all(map(has_wal_reset_bug, affected))
     assert not any(map(has_wal_reset_bug, [(3, 44, 6), (3, 50, 7), (3, 51, 3), (3, 53, 0)]))
-    assert serve("--store", f"sqlite:///{path}").log.read_text() == ""
-    log = serve("--store", f"sqlite:///{path}", "--workers", 2).log.read_text()
+    assert serve("--store", f"sqlite:///{path}").whole_log() == ""
+    log = serve("--store", f"sqlite:///{path}", "--workers", 2).whole_log()
     assert log.count("WAL-reset") == has_wal_reset_bug(sqlite3.sqlite_version_info)
 
 

@@ -137,10 +137,10 @@ def test_logs_are_json_on_request_and_hold_no_session_id(serve):
     api.get(f"{session}/nothing")
     with socket(api, session) as one, events(api, session) as other:
         assert next(one) == next(other)
-    log = api.log.read_text()
+    metrics, log = api.get("/metrics").text, api.whole_log()
     lines = [json.loads(line) for line in log.splitlines()]
     assert ("gap_flip_act", 200) in [(line.get("operation"), line.get("status")) for line in lines]
-    assert session.rpartition("/")[2] not in log + api.get("/metrics").text
+    assert session.rpartition("/")[2] not in log + metrics
 
 
 @pytest.mark.parametrize("formatter", [TextFormatter(), JsonFormatter()])

@@ -123,13 +123,13 @@ def test_streams_are_capped_and_a_dropped_one_frees_its_slot(serve):
 def test_a_signal_ends_open_streams_with_a_goodbye(serve, tmp_path, number, workers):
     api = serve("--store", f"sqlite:///{tmp_path / 'games.db'}", "--workers", workers)
     session = api.new(G)
-    at_start_up = api.log.read_text()
     with events(api, session) as one, socket(api, session) as two:
         assert next(one) == next(two)
         api.process.send_signal(number)
         assert next(one) == next(two) == {"type": "end", "reason": "shutting_down"}
         api.process.wait(30)
-    assert api.log.read_text() == at_start_up  # A stream that had to be cut off would be logged.
+    # A stream that had to be cut off would be logged. Some SQLites get a warning at start-up.
+    assert [line for line in api.whole_log().splitlines() if "WAL-reset" not in line] == []
 
 
 @pytest.mark.anyio
