@@ -7,18 +7,18 @@ and the manual's examples start in the ordinary way, so that is tested too.
 
 import multiprocessing
 import os
-import re
 import runpy
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from flipgames.testing.launch import Launched
+from flipgames.testing.launch import launch
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
@@ -100,20 +100,13 @@ def run_fork(arguments, cwd=None, env=None):
 
 
 @contextmanager
-def launch_fork(*flags, log):
-    """What `launch` would give."""
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("FLIPGAMES_")}
+def _start_fork(arguments, log, environment):
     ours, theirs = os.pipe()
     with os.fdopen(ours) as stdout:
         with os.fdopen(theirs, "w") as their_end:
-            fork = Fork(["serve", "--port", "0", *flags], their_end, log, environment)
+            fork = Fork(arguments, their_end, log, environment)
         fork.stdout = stdout
-        try:
-            url = re.search(r"http://\S+", stdout.readline())
-            assert url, "flipgames did not start; its log says why"
-            yield Launched(url[0], fork)
-        finally:
-            fork.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                fork.wait(15)
-            fork.kill()
+        yield fork
+
+
+launch_fork = partial(launch, start=_start_fork)

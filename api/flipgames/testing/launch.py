@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, NamedTuple
 
@@ -16,15 +16,21 @@ class Launched(NamedTuple):
     process: subprocess.Popen[str]
 
 
+def _start(
+    arguments: list[str], log: IO[str] | None, environment: dict[str, str]
+) -> subprocess.Popen[str]:
+    command = [sys.executable, "-m", "flipgames", *arguments]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment, text=True)
+
+
 @contextmanager
-def launch(*flags: str, log: IO[str] | None = None) -> Iterator[Launched]:
+def launch(
+    *flags: str, log: IO[str] | None = None, start: Callable[..., subprocess.Popen[str]] = _start
+) -> Iterator[Launched]:
     """A server that answers, on a free loopback port unless `flags` name one."""
-    command = [sys.executable, "-m", "flipgames", "serve", "--port", "0", *flags]
     # The caller's own settings must not point a test server at a real store.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("FLIPGAMES_")}
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=log, env=environment, text=True
-    ) as process:
+    with start(["serve", "--port", "0", *flags], log, environment) as process:
         try:
             yield Launched(_wait_for(process), process)
         finally:
