@@ -68,7 +68,9 @@ def _function(name, function):
 
 
 def _commands(words):
-    usage = run_fork([*words, "--help"]).stdout
+    done = run_fork([*words, "--help"])
+    done.check_returncode()
+    usage = done.stdout
     flags = re.findall(r"(?m)^  (?:-\w(?: \w+)?, )?--([\w-]+)", usage)
     lines = _class(
         "_".join(["command", *words]), [f"{flag.replace('-', '_')}: object" for flag in flags]
