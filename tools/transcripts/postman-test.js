@@ -1,5 +1,7 @@
 // This runs after every request, and holds the answer to the `step` that the request has set.
 const { expect, keep } = pm.variables.get("step");
+// Postman copies every variable to each later script, so a large body would slow the whole run.
+pm.variables.unset("repeated");
 const text = pm.response.text();
 const headers = pm.response.headers.toObject(true);
 const json = /json/.test(headers["content-type"]) && text ? JSON.parse(text) : undefined;
