@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import Counter
 from contextlib import ExitStack
@@ -30,6 +31,7 @@ def pytest_runtest_makereport():
 
 def pytest_collection_finish():
     prepare_forks()
+    gc.freeze()  # The modules and tests stay to the end, so no collection needs to visit them.
 
 
 def pytest_terminal_summary(terminalreporter):
