@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -7,6 +5,7 @@ from flipgames.testing import live_server
 from tests.support.api import Api
 from tests.support.processes import chromium, need
 from tests.support.samples import P
+from tests.web.window import Window
 
 expect.set_options(timeout=30_000)
 
@@ -19,8 +18,12 @@ def browser(request):
             yield playwright.chromium.launch(executable_path=chromium())
         else:
             # This channel drives an ordinary Firefox, through WebDriver BiDi.
-            path = need("firefox-esr", "firefox")
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            yield playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=need("firefox-esr", "firefox"),
+                # Chromium plays with animations, so together they cover both settings.
+                firefox_user_prefs={"ui.prefersReducedMotion": 1},
+            )
 
 
 @pytest.fixture(scope="session")
@@ -39,24 +42,24 @@ def api(_test_mode_url):
         client.delete("/test/faults")
 
 
+@pytest.fixture(scope="package")
+def _spare_windows(browser):
+    return []
+
+
 @pytest.fixture
-def page(browser):
-    """A page on which no script may fail, and from which no request may leave this machine."""
-    context = browser.new_context()
-    troubles = []
-    context.on("weberror", lambda error: troubles.append(error.error))
-    context.on(
-        "request",
-        lambda r: (
-            r.url.startswith(("http://127.0.0.1:", "blob:", "data:")) or troubles.append(r.url)
-        ),
-    )
-    context.on(
-        "console", lambda line: "Content Security" in line.text and troubles.append(line.text)
-    )
-    yield context.new_page()
-    context.close()
-    # Firefox reports a failed connection as an error of the page, though no script failed.
-    assert [
-        one for one in troubles if not re.search("establish a conn|was interrupted", str(one))
-    ] == []
+def page(request, browser, _spare_windows, _test_mode_url):
+    """A page on which no script may fail, and from which no request may leave this machine.
+
+    Opening a window takes longer than most tests, so one is emptied and passed on. That would
+    miss what another server's pages store, so a test with a server of its own gets its own window.
+    """
+    is_own = "serve" in request.fixturenames or request.node.get_closest_marker("own_window")
+    window = _spare_windows.pop() if _spare_windows and not is_own else Window(browser)
+    yield window.page
+    if is_own:
+        window.close()
+    else:
+        window.empty(_test_mode_url)
+        _spare_windows.append(window)
+    assert window.take_troubles() == []

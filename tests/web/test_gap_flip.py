@@ -20,6 +20,7 @@ from tests.web.pages import (
 GHOST = re.compile("^Flip . to")
 
 
+@pytest.mark.own_window
 def test_the_campaign_by_clicking(page, api):
     page.emulate_media(reduced_motion="reduce")
     page.goto(f"{api.base_url}/play/")
@@ -80,6 +81,7 @@ def test_after_the_first_move_each_flip_is_explained(page, api):
     says(page, "The horizontal flip swaps gaps of 5 and 1. No vertical flip: those gaps are equal.")
 
 
+@pytest.mark.own_window
 def test_every_other_key(page, api):
     page.add_init_script(
         "window.tones = 0;"

@@ -174,6 +174,7 @@ def test_a_full_list_drops_unplayed_games_and_then_finished_ones(page, api):
     ],
     ids=["full", "blocked"],
 )
+@pytest.mark.own_window
 def test_without_storage_games_last_as_long_as_the_page(page, api, trouble):
     page.add_init_script(trouble)
     visit(page, api, api.new(P))
@@ -195,6 +196,7 @@ CLICK_ONE = """(chance) => {
 
 @only_chromium
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.own_window
 def test_clicking_around_loses_no_played_game(page, api, seed):
     rng, best = random.Random(seed), {}
     page.goto(f"{api.base_url}/play/")

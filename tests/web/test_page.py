@@ -122,6 +122,7 @@ def test_on_a_phone_notices_are_in_view_and_a_new_screen_starts_at_its_top(page,
 
 @only_chromium
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.own_window
 def test_axe_finds_nothing(page, api, scheme):
     axe = node_modules(ROOT / "tests" / "web") / "axe-core" / "axe.min.js"
     page.add_init_script(path=axe)
@@ -135,6 +136,7 @@ def test_axe_finds_nothing(page, api, scheme):
 
 @only_chromium
 @pytest.mark.parametrize(("motion", "moving"), [("no-preference", True), ("reduce", False)])
+@pytest.mark.own_window
 def test_a_flip_is_animated_unless_motion_is_reduced(page, api, motion, moving):
     page.emulate_media(reduced_motion=motion)
     page.add_init_script(

@@ -4,6 +4,7 @@ import json
 import re
 from datetime import date
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.samples import ENDLESS, MIRROR, G, P, campaign, save_of
@@ -97,6 +98,7 @@ def test_a_friend_watches_live_until_the_link_is_ended(page, api):
 
 
 @only_chromium
+@pytest.mark.own_window
 def test_share_copies_the_link(page, api):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     visit(page, api, api.new(G))
