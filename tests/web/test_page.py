@@ -128,7 +128,9 @@ def test_axe_finds_nothing(page, api, scheme):
     page.add_init_script(path=axe)
     page.emulate_media(color_scheme=scheme)
     for _ in screens(page, api):
-        violations = page.evaluate("axe.run()")["violations"]
+        violations = page.evaluate(
+            "async () => (await axe.run({resultTypes: ['violations']})).violations"
+        )
         assert [(one["id"], one["nodes"][0]["html"]) for one in violations] == []
     is_dark = page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(17, 19, 29)"
     assert is_dark == (scheme == "dark")
