@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from flipgames.errors.validation import faults_in
 from tests.support.samples import GAP, MIRROR, campaign
-from tools.transcripts.gap_oracle import find, letters_in, shortest
+from tools.transcripts.gap_oracle import find, letters_in, shortest, ways_from
 
 ROOMS = campaign("gap-flip")
 
@@ -51,7 +51,7 @@ def must_leave_a_goal(room):
     def is_off_goal(picture, letter):
         return find(picture, letter) != find(room["goal"], letter)
 
-    return shortest(room["start"], room["goal"], may_move=is_off_goal) is None
+    return tuple(room["goal"]) not in dict(ways_from(room["start"], is_off_goal))
 
 
 def test_from_the_fourth_room_on_a_token_needs_another():

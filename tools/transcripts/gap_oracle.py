@@ -7,6 +7,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import Any
 
 Json = dict[str, Any]
@@ -65,8 +66,18 @@ def ways_from(
                     queue.append((after, [*way, f"{letter} {axis[0]}"]))
 
 
-def shortest(start: Sequence[str], goal: Sequence[str], **limits: MayMove) -> list[str] | None:
-    return next((way for found, way in ways_from(start, **limits) if found == tuple(goal)), None)
+def shortest(start: Sequence[str], goal: Sequence[str]) -> list[str] | None:
+    """Search from both ends in turn, one flip further each time, until the two searches meet."""
+    ahead: dict[Picture, list[str]] = {}
+    behind: dict[Picture, list[str]] = {}
+    searches = [groupby(ways_from(end), lambda found: len(found[1])) for end in (start, goal)]
+    for layers in zip(*searches, strict=False):
+        for ways, (_, layer) in zip((ahead, behind), layers, strict=True):
+            ways.update(layer)
+            if met := ahead.keys() & behind.keys():
+                # A flip undoes itself, so a way from the goal leads back to it when reversed.
+                return min(ahead[picture] + behind[picture][::-1] for picture in met)
+    return None
 
 
 class GapOracle:
