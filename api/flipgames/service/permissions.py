@@ -31,7 +31,10 @@ class Caller(NamedTuple):
                 "not_permitted", f"Whoever made this session has forbidden {permission}."
             )
         if permission in UNRANKED_ONLY and record.extras.tally:
-            detail = "A ranked session has no hint, preview, fork or load. Use an unranked one."
+            detail = (
+                "A ranked session has no hint, distances, preview, fork or load. "
+                "Use an unranked one."
+            )
             return Refusal("ranked_session", detail)
         return None
 

@@ -81,7 +81,8 @@ def test_distances_are_refused_wherever_a_hint_would_be(api, shared):
     ]:
         session = server.new(P, **body)
         for path in session, server.post(f"{session}/share").json()["url"]:
-            refused(server.get(f"{path}/replay?distances=true"), code)
+            problem = refused(server.get(f"{path}/replay?distances=true"), code)
+            assert code != "ranked_session" or "distances" in problem["detail"]
             assert server.get(f"{path}/replay").json()["frames"] == []
     refused(hintless.post(f"{P}/replay", json={"actions": [], "distances": True}), "hints_disabled")
 
