@@ -92,8 +92,10 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
     def _counting_bodies(self, app: Any, scope: Any, receive: Any, send: Any) -> Any:
         async def receive_and_count() -> Any:
             message = await receive()
-            if not self.is_done_reading:
-                self.count_held_bytes()  # The application counts what it has just taken.
+            # The application counts what it has just taken, so the connection must stop counting
+            # it. A small body is not worth that work on every move, and the next read settles it.
+            if len(message.get("body", b"")) > self.slice_bytes and not self.is_done_reading:
+                self.count_held_bytes()
             return message
 
         def note_and_send(message: Any) -> Any:
