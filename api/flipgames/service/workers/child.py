@@ -25,6 +25,9 @@ from typing import NamedTuple
 
 _CHECK_SECONDS = 0.02
 _TURN_SECONDS = 0.001
+# A job that is the first to use a module or a model sets it up, in the code of these packages.
+# If that were cut short, later jobs could be left with half of it, as happens with NumPy.
+_SETTING_UP = ("importlib._bootstrap", "pydantic._internal")
 
 
 class Order(NamedTuple):
@@ -68,7 +71,8 @@ class _Runner:
     def __init__(self, stopped: c_longlong) -> None:
         self._stopped = stopped
         self._number = 0
-        self._deadline = 0.0
+        self._seconds_left = 0.0
+        self._checked_at = 0.0
         self._busy = threading.Event()
         # Ctrl+C comes here too and does nothing, since the server ends its workers itself.
         signal.signal(signal.SIGINT, self._check)
@@ -80,7 +84,8 @@ class _Runner:
         try:
             # Unpickling may import a game, which does not count as the job's time.
             job = pickle.loads(order.job)
-            self._number, self._deadline = order.number, time.process_time() + order.cpu_seconds
+            self._number, self._seconds_left = order.number, order.cpu_seconds
+            self._checked_at = time.process_time()
             self._busy.set()
             self._give_way_soon()
             return Returned(_call(job))
@@ -112,9 +117,14 @@ class _Runner:
             _thread.interrupt_main()
 
     def _check(self, number: int, frame: FrameType | None) -> None:
-        if not any(outer.f_code is _call.__code__ for outer, _ in traceback.walk_stack(frame)):
+        stack = [outer for outer, _ in traceback.walk_stack(frame)]
+        if not any(outer.f_code is _call.__code__ for outer in stack):
             return  # Only a job may be interrupted, never the sending of its reply.
-        if self._stopped.value == self._number or time.process_time() > self._deadline:
+        checked_before, self._checked_at = self._checked_at, time.process_time()
+        if any(outer.f_globals.get("__name__", "").startswith(_SETTING_UP) for outer in stack):
+            return  # Nor does this count as the job's time.
+        self._seconds_left -= self._checked_at - checked_before
+        if self._stopped.value == self._number or self._seconds_left < 0:
             raise _Interrupt
 
 
