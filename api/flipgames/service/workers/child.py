@@ -1,9 +1,9 @@
 """What runs inside a worker process.
 
-A job is an ordinary pure function that knows nothing of being stopped. While one runs, a thread
-makes the main thread call a signal handler fifty times a second, and that handler raises inside
-the job if it is no longer wanted. This is far cheaper than killing the process and starting
-another.
+A job is an ordinary pure function that knows nothing of being stopped. While one runs, a signal
+handler is called fifty times a second, and raises inside the job if it is no longer wanted. This
+is far cheaper than killing the process and starting another. On Linux an alarm calls the handler,
+and elsewhere a thread does.
 """
 
 import _thread
@@ -73,12 +73,14 @@ class _Runner:
         self._number = 0
         self._seconds_left = 0.0
         self._checked_at = 0.0
+        self._next_check = 0.0
         self._busy = threading.Event()
         # Ctrl+C comes here too and does nothing, since the server ends its workers itself.
         signal.signal(signal.SIGINT, self._check)
         if sys.platform == "linux":
             signal.signal(signal.SIGALRM, self._give_way)
-        threading.Thread(target=self._prompt_checks, daemon=True).start()
+        else:
+            threading.Thread(target=self._prompt_checks, daemon=True).start()
 
     def run(self, order: Order) -> Reply:
         try:
@@ -110,6 +112,11 @@ class _Runner:
         os.sched_yield()
         if self._busy.is_set():
             self._give_way_soon()
+            # A thread cannot prompt the checks here. Yielding so often can keep it from the GIL
+            # for seconds.
+            if time.monotonic() >= self._next_check:
+                self._next_check = time.monotonic() + _CHECK_SECONDS
+                self._check(number, frame)
 
     def _prompt_checks(self) -> None:
         while self._busy.wait():

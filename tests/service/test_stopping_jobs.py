@@ -1,4 +1,4 @@
-"""A job may import a module or build a model on its first use. Stopping it must not cut that."""
+"""A job is stopped soon, but never while it imports a module or builds a model."""
 
 import importlib
 import pickle
@@ -53,6 +53,11 @@ async def run(tmp_path, monkeypatch):
     worker = Worker()
     yield lambda *call: worker.run(pickle.dumps(partial(*call)), 0.2)
     await worker.close()
+
+
+async def test_a_job_in_plain_python_cannot_outlast_its_time(run):
+    for _ in range(5):
+        assert isinstance(await run(work, 0.4), Stopped)
 
 
 @pytest.mark.parametrize("kind", ["module", "model"])
