@@ -37,8 +37,9 @@ def verdict_on(proxy, name):
 
 
 def test_the_proxy_itself_breaks_nothing(proxy):
+    """These checks need both games. test_profiles.py runs all the others through the proxy."""
     proxy.fault = Faithful()
-    done = flipgames("conform", proxy.url)
+    done = flipgames("conform", proxy.url, "--only", "*/sessions")
     assert done.returncode == 0, done.stdout
 
 

@@ -71,6 +71,7 @@ def test_one_game_is_checked_without_a_request_to_another(proxy, game):
     done = flipgames("conform", proxy.url, "--game", game.id)
     assert done.returncode == 0, done.stdout
     assert {*re.findall(r"/v1/games/([\w-]+)", " ".join(server.paths))} == {game.id}
+    assert re.findall(r"(\S+), up to a route", done.stdout) == [f"{game.id}/sessions"]
 
 
 def test_the_example_port_meets_the_core_and_is_told_what_comes_next(port):
