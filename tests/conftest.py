@@ -29,6 +29,12 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The web tests go first, so that browsers use the processor while other tests are waiting."""
+    items.sort(key=lambda item: "browser" not in item.fixturenames)
+
+
 def pytest_collection_finish():
     prepare_forks()
     gc.freeze()  # The modules and tests stay to the end, so no collection needs to visit them.
@@ -78,7 +84,10 @@ def shared_log(tmp_path_factory):
 def shared(shared_log):
     """The one server with these flags, for all tests that neither harm it nor need it empty."""
     with ExitStack() as stack:
-        yield cache(partial(connect, stack, shared_log, launch))
+        # The one with no flags, which most tests use, starts as a user's would.
+        yield cache(
+            lambda *flags: connect(stack, shared_log, launch_fork if flags else launch, *flags)
+        )
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,8 @@
 """Running `flipgames` as a fork of a process that has already imported it.
 
 The tests run the command hundreds of times, and its imports are most of what a short run costs. A
-fork is a process of its own, with the test's arguments, environment and folder. The shared servers
-and the manual's examples start in the ordinary way, so that is tested too.
+fork is a process of its own, with the test's arguments, environment and folder. The server that
+most tests share and the manual's examples start in the ordinary way, so that is tested too.
 """
 
 import multiprocessing
