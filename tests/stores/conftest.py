@@ -31,6 +31,7 @@ class Player:
     def __init__(self, backend):
         self.sessions, self.store = backend.sessions[GAP.id], backend.store
         self.scorecards, self.links = backend.scorecards[GAP.id], backend.links[GAP.id]
+        self.read_answer = json.loads
 
     async def new(self, *levels, key=None):
         async def opened():
@@ -43,7 +44,7 @@ class Player:
             session_id, play, version, key and Key.of(key, b"the same")
         )
         await asyncio.sleep(0)  # A server's loop turns between requests.
-        return json.loads(made.answer)
+        return self.read_answer(made.answer)
 
     async def act(self, session_id, action, **guards):
         return await self.do(session_id, partial(turns.act, action), **guards)

@@ -109,6 +109,7 @@ def traced():
 @pytest.mark.parametrize("fill", FILLERS.values(), ids=FILLERS)
 async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fill):
     player = await backend("memory", memory_budget=1)
+    player.read_answer = len  # No answer is looked at, and parsing is slow while it is traced.
     tracemalloc.start()
     try:
         before = traced()
