@@ -51,7 +51,7 @@ def _spare_windows(browser):
 def page(request, browser, _spare_windows, _test_mode_url):
     """A page on which no script may fail, and from which no request may leave this machine.
 
-    Opening a window takes longer than most tests, so one is emptied and passed on. That would
+    Opening a window takes as long as a short test, so one is emptied and passed on. That would
     miss what another server's pages store, so a test with a server of its own gets its own window.
     """
     is_own = "serve" in request.fixturenames or request.node.get_closest_marker("own_window")

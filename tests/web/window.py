@@ -3,6 +3,8 @@
 import re
 
 _SIZE = {"width": 1280, "height": 720}
+# Firefox reports a failed connection as an error of the page, though no script failed.
+_FAILED_CONNECTION = re.compile("establish a conn|was interrupted")
 
 
 class Window:
@@ -23,9 +25,8 @@ class Window:
             self._troubles.append(line.text)
 
     def take_troubles(self):
-        # Firefox reports a failed connection as an error of the page, though no script failed.
         troubles, self._troubles = self._troubles, []
-        return [one for one in troubles if not re.search("establish a conn|was interr", str(one))]
+        return [one for one in troubles if not _FAILED_CONNECTION.search(str(one))]
 
     def empty(self, url):
         """Undo a test's tabs, routes and size, and forget what the pages at `url` have stored."""
