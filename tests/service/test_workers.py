@@ -1,14 +1,18 @@
 import asyncio
+import importlib
 import json
 import math
 import pickle
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from socket import SHUT_RDWR
 
 import psutil
+import pytest
 
+from flipgames.service.workers.child import Returned
 from flipgames.service.workers.worker import Worker
 from tests.support.api import eventually, refused
 from tests.support.processes import is_running, workers_of
@@ -183,3 +187,18 @@ def test_stopping_jobs_that_have_already_ended_never_blocks():
             pool.submit(asyncio.run, stop_again_and_again()).result(60)
         finally:
             worker.kill()
+
+
+def threads_outside_python():
+    importlib.import_module("numpy")
+    return psutil.Process().num_threads() - threading.active_count()
+
+
+@pytest.mark.anyio
+async def test_numpy_starts_no_threads_in_a_worker(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    worker = Worker()
+    try:
+        assert await worker.run(pickle.dumps(threads_outside_python), math.inf) == Returned(0)
+    finally:
+        await worker.close()

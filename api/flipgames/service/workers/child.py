@@ -56,6 +56,8 @@ def serve(orders: Connection, stopped: c_longlong) -> None:
     """Answer each order. The server sets `stopped` to the number of one that it no longer wants."""
     # A search makes a great many tuples and no cycles, so frequent collections only waste time.
     gc.set_threshold(1_000_000)
+    # NumPy would start a thread for each core, for matrix products that no search makes.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     end_with_parent()
     runner = _Runner(stopped)
     with suppress(EOFError, ConnectionError):
