@@ -27,7 +27,7 @@ lint: .venv-test/installed tests/web/node_modules tests/js/node_modules
 	$(TOOLS)/mypy
 	$(TOOLS)/lint-imports
 	tests/web/node_modules/.bin/biome ci --error-on-warnings
-	tests/js/node_modules/.bin/tsc --project tests/js
+	tests/js/node_modules/typescript-7/bin/tsc --project tests/js
 
 schemas: .venv-test/installed tests/js/node_modules
 	$(TOOLS)/python -m tools.schemas schemas

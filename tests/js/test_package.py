@@ -21,9 +21,9 @@ def test_the_types_are_those_of_the_contract(tmp_path):
     assert (tmp_path / "contract.d.ts").read_text() == (PACKAGE / "types/contract.d.ts").read_text()
 
 
-@pytest.mark.parametrize("way", ["path", "pack"])
-def test_it_installs_and_tsc_rejects_misspellings(tmp_path, way):
-    tsc, npm, source = node_modules(HERE) / ".bin/tsc", need("npm"), PACKAGE
+@pytest.mark.parametrize(("way", "compiler"), [("path", "typescript"), ("pack", "typescript-7")])
+def test_it_installs_and_tsc_rejects_misspellings(tmp_path, way, compiler):
+    tsc, npm, source = node_modules(HERE) / compiler / "bin/tsc", need("npm"), PACKAGE
     (tmp_path / "package.json").write_text('{"type": "module"}')
     if way == "pack":
         source = tmp_path / run(npm, "pack", "--silent", PACKAGE, cwd=tmp_path).strip()
