@@ -85,6 +85,7 @@ def test_the_page_follows_a_server_back_to_an_older_backup(page, serve, tmp_path
     press(page, "a f")
     says(page, "column 4")
     api.process.kill()
+    api.process.wait()
     shutil.rmtree(live.parent)
     serve("--port", port, "--store", f"sqlite:///{tmp_path / 'old.db'}")
     says(page, "column 2")

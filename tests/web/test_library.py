@@ -81,6 +81,7 @@ def test_play_goes_on_through_a_restart_of_the_server(page, serve):
     press(page, "h Enter n")
     says(page, "Room 2 of 10")
     api.process.kill()
+    api.process.wait()
     press(page, "v Enter h Enter")
     warns(page, "The connection is lost.")
     api = serve("--port", port)

@@ -130,6 +130,7 @@ def test_a_record_outlives_its_server_and_the_rewriting_of_its_journal(serve, sh
         play(api, session, *["A h", "undo"] * 500)
     before = record(api, session)
     api.process.kill()
+    api.process.wait()
     api = serve("--store", shared_store)
     assert (record(api, session), before["actions"]) == (before, 30_000)
     refused(api.act(session, "A h"), "action_limit_reached")
