@@ -69,7 +69,12 @@ def connect(stack, log, start, *flags):
         server.process.wait(30)
         return log.read_text()
 
-    client.whole_log = whole_log
+    def kill():
+        """End it as a crash would. Only after the wait is its port free for the next server."""
+        server.process.kill()
+        server.process.wait()
+
+    client.whole_log, client.kill = whole_log, kill
     return client
 
 

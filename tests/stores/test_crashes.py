@@ -61,8 +61,7 @@ def test_kill_9_under_load_again_and_again(serve, shared_store):
     with load(api.url) as progress:
         for _ in range(5):
             progress()
-            api.process.kill()
-            api.process.wait()
+            api.kill()
             api = serve(*flags)
         progress()
 

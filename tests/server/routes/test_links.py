@@ -81,8 +81,7 @@ def test_a_link_outlives_a_load_and_its_server_but_is_not_forked(serve, shared_s
     link = share(api, session)
     assert share(api, api.post(f"{session}/fork").headers["location"]) != link
     api.post(f"{session}/load", json={"save": api.get(f"{link}/save").json()})
-    api.process.kill()
-    api.process.wait()
+    api.kill()
     api = serve("--store", shared_store)
     assert (api.get(link).json()["version"], share(api, session)) == (1, link)
 

@@ -129,8 +129,7 @@ def test_a_record_outlives_its_server_and_the_rewriting_of_its_journal(serve, sh
     for _ in range(30):
         play(api, session, *["A h", "undo"] * 500)
     before = record(api, session)
-    api.process.kill()
-    api.process.wait()
+    api.kill()
     api = serve("--store", shared_store)
     assert (record(api, session), before["actions"]) == (before, 30_000)
     refused(api.act(session, "A h"), "action_limit_reached")

@@ -56,8 +56,7 @@ def test_results_outlive_deleted_and_expired_sessions_and_their_server(serve, an
     clock.advance(2 * TTL)
     refused(api.get(sessions[0]), "session_not_found")
     if any_store != "memory":
-        api.process.kill()
-        api.process.wait()
+        api.kill()
         api = serve(*flags)
     assert (api.get(card).json(), before["score"]) == (before, pytest.approx(1 / 3))
 

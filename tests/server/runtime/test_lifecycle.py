@@ -138,6 +138,5 @@ def test_the_images_health_check_finds_the_server_by_its_ready_file(serve, tmp_p
         return not subprocess.run([sys.executable, *check], env=variables).returncode
 
     assert is_healthy()
-    api.process.kill()
-    api.process.wait()
+    api.kill()
     assert not is_healthy()

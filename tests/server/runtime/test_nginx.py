@@ -82,8 +82,7 @@ def test_its_own_refusals_are_problems_that_a_browser_may_read(api, behind):
     problem(api.post(create, content=b" " * 5_000_000), "body_too_large")
     problem(api.post(create, headers={"Cookie": "x" * 20_000}), "malformed_request")
     problem(httpx.post(api.base_url.join(create).copy_with(scheme="http")), "malformed_request")
-    behind.process.kill()
-    behind.process.wait()
+    behind.kill()
     problem(api.post(create), "store_unavailable")
     asking = {"Origin": "https://example.com", "Access-Control-Request-Method": "POST"}
     preflight = api.options(create, headers=asking)
