@@ -31,8 +31,12 @@ def pytest_runtest_makereport():
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    """The web tests go first, so that browsers use the processor while other tests are waiting."""
+    """A long test goes first, so that the run does not end with one worker busy and the rest idle.
+
+    The web tests follow, so that browsers use the processor while other tests are waiting.
+    """
     items.sort(key=lambda item: "browser" not in item.fixturenames)
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
 
 
 def pytest_collection_finish():

@@ -19,6 +19,7 @@ from tests.support.samples import ROOT, P
 HERE = Path(__file__).parent
 
 
+@pytest.mark.long
 def test_schemathesis_finds_nothing(serve, tmp_path):
     api = serve("--search-budget", 20_000)
     config = ("--config-file", HERE / "schemathesis.toml", "--no-color")
