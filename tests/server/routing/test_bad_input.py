@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from flipgames.cli.local import in_process
 from flipgames.games.gap_flip import GapFlip
-from flipgames.server.app import app_for
-from flipgames.service.settings import Settings
+from flipgames.server.app import create_app
 from tests.support.api import Api, refused
 from tests.support.samples import MIRROR, G, P, campaign, save_of
 from tests.support.strategies import damaged, json_values
@@ -198,15 +197,17 @@ def test_what_is_not_http_gets_a_problem_too(api):
     assert json.loads(body)["code"] == "malformed_request"
 
 
-def test_a_fault_in_a_game_is_a_problem_with_cors_and_changes_nothing(caplog):
-    class Faulty(GapFlip):
-        def narrate(self, before, action, after, outcome):
-            if before.room.name == "Fragile":
-                raise RuntimeError("a private detail")
-            return super().narrate(before, action, after, outcome)
+def test_a_fault_in_a_game_is_a_problem_with_cors_and_changes_nothing(caplog, monkeypatch):
+    narrate = GapFlip.narrate
 
+    def faulty(game, before, *rest):
+        if before.room.name == "Fragile":
+            raise RuntimeError("a private detail")
+        return narrate(game, before, *rest)
+
+    monkeypatch.setattr(GapFlip, "narrate", faulty)
     with (
-        in_process(app_for([Faulty()], Settings())) as transport,
+        in_process(create_app()) as transport,
         Api("http://test", transport=transport) as api,
     ):
         session = api.new(P, levels=[{**MIRROR, "name": "Fragile"}])
