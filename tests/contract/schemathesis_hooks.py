@@ -11,7 +11,7 @@ import schemathesis
 from flipgames.server.routing.keys import ANY_KEY, UUID_KEY
 
 RULE_CODES = ("invalid_level", "no_such_level", "invalid_save")
-http, calls = httpx.Client(), count()
+http, calls = httpx.Client(timeout=60), count()
 
 
 @schemathesis.hook
