@@ -67,18 +67,21 @@ def connect(stack, log, start, *flags):
     client = stack.enter_context(Api(server.url))
     client.url, client.process, client.log = server.url, server.process, log
 
-    def whole_log():
-        """A thread writes the log, so only a server that has ended is sure to have written all."""
+    def stop():
         server.process.terminate()
         server.process.wait(30)
-        return log.read_text()
 
     def kill():
         """End it as a crash would. Only after the wait is its port free for the next server."""
         server.process.kill()
         server.process.wait()
 
-    client.whole_log, client.kill = whole_log, kill
+    def whole_log():
+        """A thread writes the log, so only a server that has ended is sure to have written all."""
+        stop()
+        return log.read_text()
+
+    client.stop, client.kill, client.whole_log = stop, kill, whole_log
     return client
 
 

@@ -113,8 +113,7 @@ async def test_it_goes_on_across_workers_and_a_restart_and_ranked_play_counts(se
     async with over_http(api, "legacy", Connection="close") as client:
         assert "(ranked_session)" in await mistake(client, "hint", **session)
         await call(client, "act", action="A h", **session)
-        api.process.terminate()
-        api.process.wait()
+        api.stop()
         api = serve(*flags)
         for version in range(2, 8):
             assert (await call(client, "act", action="A h", **session))["version"] == version

@@ -137,8 +137,7 @@ async def test_both_streams_outlive_a_restart_of_the_server(streams, serve, tmp_
     watched = streams(api.url).watch(session)
     async with streams(api.url).connect(session) as live:
         assert await anext(watched) == session
-        api.process.terminate()
-        api.process.wait()
+        api.stop()
         serve(*flags)
         assert (await live.act("A h")).session == await anext(watched)
     await watched.aclose()
