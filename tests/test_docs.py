@@ -19,7 +19,11 @@ from flipgames.games.gap_flip.view import COLORS
 from tests.support.processes import need, run
 from tests.support.samples import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "schemas" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    *sorted(ROOT.glob("*.md")),
+    ROOT / "schemas" / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 

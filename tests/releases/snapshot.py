@@ -1,4 +1,4 @@
-"""`python -m tests.releases.snapshot` keeps this version's promises in a folder named for it."""
+"""`python -m tests.releases.snapshot` keeps what a release documents, in place of the last's."""
 
 import importlib
 import inspect
@@ -6,11 +6,11 @@ import re
 import shutil
 from pathlib import Path
 
-import flipgames
 from flipgames.client import AsyncClient, Client
 from tests.support.forks import run_fork
 
 PACKAGES = "agents client gym inspect_tasks models puzzle server sim testing"
+LAST = Path(__file__).parent / "last"
 MODULES = ["flipgames", *(f"flipgames.{name}" for name in PACKAGES.split())]
 
 
@@ -81,11 +81,10 @@ def _commands(words):
 
 
 if __name__ == "__main__":
-    here = Path(__file__).parent
-    folder, schemas = here / flipgames.__version__, here.parents[1] / "schemas"
-    folder.mkdir()  # A release that is already kept is never written again.
-    (folder / "surface.txt").write_text(python_surface())
+    root = Path(__file__).parents[2]
+    shutil.rmtree(LAST)
+    shutil.copytree(root / "schemas" / "transcripts", LAST / "transcripts")
+    (LAST / "surface.txt").write_text(python_surface())
     for name in "openapi.json", "openapi-sdk.json", "test-mode.json":
-        shutil.copy(schemas / name, folder)
-    shutil.copy(here.parent / "js" / "usage.ts", folder)
-    shutil.copytree(schemas / "transcripts", folder / "transcripts")
+        shutil.copy(root / "schemas" / name, LAST)
+    shutil.copy(root / "tests" / "js" / "usage.ts", LAST)

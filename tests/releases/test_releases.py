@@ -1,23 +1,31 @@
-"""A program that was written against any release still works. Never rewrite a release's folder."""
+"""A program that follows the last release's manual still works, or the changelog says what to do.
+
+An upgrade step names each break that it covers in a comment: `<!-- break: NAME -->`.
+"""
 
 import copy
 import json
+import re
 from pathlib import Path
 
 import griffe
 import pytest
 
 from tests.releases.openapi_breaks import breaks
-from tests.releases.snapshot import python_surface
+from tests.releases.snapshot import LAST, python_surface
 from tests.support.api import OPENAPI
 from tests.support.processes import flipgames
 from tests.support.samples import ROOT, P
 
-HERE = Path(__file__).parent
-each_release = pytest.mark.parametrize(
-    "release", sorted(HERE.glob("*.*.*/")), ids=lambda path: path.name
-)
 ACT = f"{P}/sessions/{{session_id}}/actions"
+CHANGELOG = (ROOT / "CHANGELOG.md").read_text()
+
+
+def with_a_step(kind, changelog=CHANGELOG):
+    """The breaks of one kind that the coming release has an upgrade step for."""
+    coming = changelog.partition("\n## Unreleased\n")[2].partition("\n## ")[0]
+    steps = re.findall(r"(?m)^- \*\*.*(?:\n  .*)*", coming.partition("### Upgrading")[2])
+    return set(re.findall(rf"<!-- break: {kind} (.*?) -->", "".join(steps)))
 
 
 @pytest.fixture(scope="module")
@@ -27,33 +35,40 @@ def surface():
 
 def python_breaks(old, new):
     before, after = (griffe.visit("surface", Path("surface.py"), code) for code in (old, new))
-    return [
-        f"{one.obj.path}: {one.kind.value}" for one in griffe.find_breaking_changes(before, after)
-    ]
+    return {
+        one.obj.path.removeprefix("surface.")
+        + (f"({one.old_value.name})" if isinstance(one.old_value, griffe.Parameter) else "")
+        for one in griffe.find_breaking_changes(before, after)
+    }
 
 
-@each_release
-def test_its_contract_still_holds(release):
-    for document in release.glob("*.json"):
-        old, new = (
-            json.loads(one.read_text()) for one in (document, ROOT / "schemas" / document.name)
-        )
-        assert sorted(set(breaks(old, new))) == []
+def test_the_contract_still_holds():
+    found = set()
+    for document in LAST.glob("*.json"):
+        both = document, ROOT / "schemas" / document.name
+        found.update(breaks(*(json.loads(one.read_text()) for one in both)))
+    assert found == with_a_step("contract")
 
 
-@each_release
-def test_its_python_names_and_flags_still_work(release, surface):
-    released = (release / "surface.txt").read_text()
-    # This one default has risen on purpose. A search takes as long as it did, and answers more.
-    released = released.replace("search_budget=500000,", "search_budget=4000000,")
-    assert python_breaks(released, surface) == []
+def test_python_names_and_flags_still_work(surface):
+    assert python_breaks((LAST / "surface.txt").read_text(), surface) == with_a_step("python")
 
 
-@each_release
 @pytest.mark.parametrize("flags", [(), ("--api-key", "key", "--no-hints")], ids=["open", "guarded"])
-def test_its_transcripts_still_pass(release, serve, flags):
-    done = flipgames("conform", serve(*flags).url, *flags, "--transcripts", release / "transcripts")
-    assert (done.returncode, done.stdout.count("ok  ") > 25) == (0, True), done.stdout
+def test_the_transcripts_still_pass(serve, flags):
+    done = flipgames("conform", serve(*flags).url, *flags, "--transcripts", LAST / "transcripts")
+    assert done.stdout.count("ok  ") > 25, done.stdout
+    failed = set(re.findall(r"(?m)^FAIL +(\S+)", done.stdout))
+    assert (failed, done.returncode) == (with_a_step("transcript"), bool(failed)), done.stdout
+
+
+def test_only_a_step_of_the_coming_release_excuses_a_break():
+    step = "### Upgrading\n\n- **Rename it.** Do so.\n  <!-- break: python {} -->\n"
+    changelog = (
+        f"\n## Unreleased\n\n- **A gain.** <!-- break: python gain -->\n{step.format('new')}"
+        f"\n<!-- break: python alone -->\n\n## 1.0.0\n{step.format('old')}"
+    )
+    assert with_a_step("python", changelog) == {"new"}
 
 
 @pytest.mark.parametrize(
