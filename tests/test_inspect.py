@@ -12,7 +12,7 @@ from inspect_ai.model import ModelOutput, get_model
 from flipgames import sim
 from flipgames.inspect_tasks import plan, play
 from tests.support.processes import flipgames, run
-from tests.support.samples import ROOT
+from tests.support.samples import ROOT, STAIRS
 
 
 def mumble(prompt):
@@ -117,3 +117,12 @@ def test_inspect_finds_the_tasks_by_their_entry_point(tmp_path):
     logs = [read_eval_log(path) for path in (tmp_path / "logs").iterdir()]
     assert [log.status for log in logs] == ["success"] * 2
     assert [len(log.samples) for log in logs] == [4, 4]
+
+
+@pytest.mark.parametrize("task", [play, plan])
+def test_a_levels_par_is_proved_first(task, tmp_path):
+    (file := tmp_path / "rooms.json").write_text(json.dumps({"levels": [STAIRS]}))
+    assert task(levels=str(file)).dataset[0].metadata["par"] == 3
+    file.write_text(json.dumps({"levels": [STAIRS | {"par": 9}]}))
+    with pytest.raises(ValueError, match="Level 1 states a par of 9, but its true par is 3"):
+        task(levels=str(file))

@@ -7,13 +7,13 @@ from flipgames.engine.levels import make_pack
 from flipgames.engine.runs import play
 from flipgames.engine.saves import SaveDict, write_save
 from flipgames.engine.search import DEFAULT_BUDGET
-from flipgames.files.reading import read_campaigns
+from flipgames.files.reading import campaign_of
 
 _MAX_ACTIONS_TO_LOSE = 4
 
 
 def named_saves(game: AnyGame) -> dict[str, SaveDict]:
-    start = game.start(make_pack(game, read_campaigns([game], None)[game.id]))
+    start = game.start(make_pack(game, campaign_of(game)))
     way = _best_way(game, start)
     runs = {
         "one-step-from-the-end": next(run for run in reversed(way) if run.status == "playing"),

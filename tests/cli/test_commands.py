@@ -75,7 +75,7 @@ def test_levels_check_reports_each_level_and_fails_on_any_doubt(tmp_path):
         "1 - solvable 1",
         "2 - solvable 1 but the file says par 3",
         "3 - unsolvable -",
-        "4 - unknown - the search gave up; raise --budget",
+        "4 - unknown - the search gave up; raise --budget, or give it a solution",
     ]
     missing = flipgames("levels", "check", "none.json")
     assert (missing.returncode, missing.stderr) == (

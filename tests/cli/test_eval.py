@@ -12,7 +12,7 @@ import pytest
 from flipgames.scoring.summary import wilson_interval
 from tests.support.api import eventually
 from tests.support.processes import flipgames, is_running, need
-from tests.support.samples import FIXTURES, MIRROR, UNSOLVABLE, G
+from tests.support.samples import FIXTURES, G
 
 BOTS = """
 import asyncio
@@ -231,13 +231,6 @@ def test_a_bot_in_any_language_sees_what_a_server_would_show(evaluate, tmp_path,
         "prompt": api.get(f"{session}/board?format=prompt").text,
         "feedback": None,
     }
-
-
-def test_levels_without_a_par_have_no_score_and_say_why(tmp_path):
-    (tmp_path / "rooms.json").write_text(json.dumps({"levels": [MIRROR, UNSOLVABLE]}))
-    done = flipgames("eval", "gap-flip", "random", "--levels", tmp_path / "rooms.json")
-    assert done.stdout.splitlines()[2].split() == "all optimal 1/2 1 0 - 1 - - -".split()  # noqa: SIM905
-    assert "levels check" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_each_solution_earns_the_whole_reward(tasks, game):
     sim.start(game)
     assert len({row["id"] for row in rows}) == 3
     for row in rows:
-        assert list(row) == ["id", "game", "prompt", "level", "par", "solution"]
+        assert list(row) == ["id", "game", "prompt", "level", "par", "solution", "par_proven"]
         assert row["level"]["name"] not in row["prompt"]
         assert reward(row, f"Plan: {', '.join(row['solution'])}") == 1
         assert reward(row, f"Plan: {', '.join(row['solution'][:-1])}") == 0
@@ -43,12 +43,12 @@ def test_each_solution_earns_the_whole_reward(tasks, game):
 def test_version_1_keeps_its_rows_and_its_wording(tasks, game):
     fixture = ROOT / f"tests/fixtures/tasks-v1-{game}.jsonl"
     rows, _ = tasks(game, "--seeds", "0", "--difficulty", "easy")
-    assert rows == [json.loads(fixture.read_text())]
+    assert rows == [json.loads(fixture.read_text()) | {"par_proven": True}]
     others, _ = tasks(game, "--seeds", "0-1", "--difficulty", "easy", "--exclude", fixture)
     assert [row["id"] for row in others] == [f"{game}-easy-1"]
 
 
-def test_twins_and_rooms_with_no_solution_are_left_out(tasks, tmp_path):
+def test_twins_are_left_out(tasks, tmp_path):
     def changed(change):
         return {field: change(rows) for field, rows in ROOM.items()}
 
@@ -64,14 +64,10 @@ def test_twins_and_rooms_with_no_solution_are_left_out(tasks, tmp_path):
         {"start": ROOM["goal"], "goal": ROOM["start"]},
     ]
     other = {"start": ROOM["start"], "goal": [".A#", "B..", "...", "..."]}
-    stuck = {"start": ["A.."], "goal": [".A."]}
-    file = level_file(tmp_path / "rooms.json", [ROOM, *twins, other, stuck])
+    file = level_file(tmp_path / "rooms.json", [ROOM, *twins, other])
     rows, said = tasks("gap-flip", "--levels", file)
     assert [row["level"] for row in rows] == [ROOM, other]
-    assert said == (
-        "The levels ran out at 2 of 9. "
-        "Left out: 6 the same as an earlier one, 1 with no known solution.\n"
-    )
+    assert said == ("The levels ran out at 2 of 8. Left out: 6 the same as an earlier one.\n")
     test_set = level_file(tmp_path / "test.json", twins[:1])
     rows, said = tasks("gap-flip", "--levels", file, "--exclude", test_set)
     assert [row["level"] for row in rows] == [other] and "7 excluded" in said

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flipgames.errors.fatal import FileError
-from flipgames.files.reading import read_campaigns, read_levels, read_save
+from flipgames.files.reading import campaign_files, read_levels, read_save
 from flipgames.games import GAMES
 from tests.support.samples import GAP, MIRROR, campaign, save_of
 from tests.support.strategies import damaged
@@ -65,14 +65,14 @@ def test_a_fault_names_the_file_the_place_and_the_cause(tmp_path, content, messa
 
 def test_a_levels_folder_must_say_what_it_means(tmp_path):
     with pytest.raises(FileError, match="not a folder"):
-        read_campaigns(GAMES, tmp_path / "missing")
+        campaign_files(tmp_path / "missing", GAMES)
     with pytest.raises(FileError, match=r"name one gravity-flip\.json or gap-flip\.json"):
-        read_campaigns(GAMES, tmp_path)
+        campaign_files(tmp_path, GAMES)
     (tmp_path / "Gap-Flip.JSON").write_text(json.dumps({"levels": [MIRROR]}))
-    assert [len(levels) for levels in read_campaigns(GAMES, tmp_path).values()] == [5, 1]
+    assert [*campaign_files(tmp_path, GAMES)] == ["gap-flip"]
     (tmp_path / "gap-flip.json ").write_text("{}")
     with pytest.raises(FileError, match="same game"):
-        read_campaigns(GAMES, tmp_path)
+        campaign_files(tmp_path, GAMES)
 
 
 @given(

@@ -8,6 +8,7 @@ from flipgames.engine.search import Analysis, Budget
 from flipgames.games.authored import authored
 from flipgames.games.gap_flip.room import draw, x_and_y
 from tests.games.test_space import layers_by_the_reducer, runs
+from tests.support.api import refused
 from tests.support.processes import flipgames
 from tests.support.samples import GAP, MIRROR, UNSOLVABLE, WORST, P, open_run
 
@@ -72,18 +73,22 @@ def test_proven_pars_are_written_and_all_else_is_kept(tmp_path, api):
     (file := tmp_path / "rooms.json").write_text(json.dumps(document), encoding="utf-16")
     file.chmod(0o640)
     assert flipgames("levels", "check", file, "--write").returncode == 1
-    levels[0]["par"] = levels[2]["par"] = 1
+    for level in levels[0], levels[2]:
+        level.update(par=1, solution=["A h"])
     assert (json.loads(file.read_bytes()), file.stat().st_mode & 0o777) == (document, 0o640)
     assert [*tmp_path.iterdir()] == [file]
     api.new(P, **document)
 
 
-def test_unequal_indents_are_warned_of(tmp_path):
+def test_unequal_indents_are_refused_and_equal_ones_are_harmless(tmp_path, api):
     shaped = {"start": ["A..", "  ..."], "goal": ["..A", "  ..."]}
-    even = {"start": ["  A.. ", "  ..."], "goal": ["..A", "..."]}
+    even = {"start": ["  A.. ", "  ..."], "goal": ["..A", "...\t"]}
     (file := tmp_path / "rooms.json").write_text(json.dumps({"levels": [even, shaped]}))
-    cause = "Its rows have unequal indents, which are dropped. Use # to shape a room."
-    warning = f"{file}: level 2: {cause}\n"
     for command in ("levels", "check"), ("solve", "gap-flip", "--levels"):
         done = flipgames(*command, file)
-        assert (done.returncode, done.stderr) == (0, warning)
+        assert done.returncode == 2
+        assert "level 2, start row 2: This row is indented differently" in done.stderr
+    problem = refused(api.post(f"{P}/sessions", json={"levels": [shaped]}), "invalid_level")
+    assert problem["errors"][0]["pointer"] == "/levels/0/start/1"
+    saved = api.get(f"{api.new(P, levels=[even])}/save").json()["levels"]
+    assert saved == [{"start": ["A..", "..."], "goal": ["..A", "..."]}]

@@ -117,3 +117,19 @@ def test_a_level_file_keeps_the_case_of_a_games_own_keys(tmp_path):
     assert "solvable  3" in flipgames("levels", "check", file, "--game", ICE, cwd=ROOT).stdout
     both = flipgames("levels", "check", file, "--game", ICE, "--game", BRITTLE, cwd=ROOT)
     assert "These levels fit thin-ice and brittle. Name the game with --game." in both.stderr
+
+
+def test_a_games_own_field_named_solution_stays_part_of_its_level(serve):
+    api, game = serve("--game", "tests.support.thin_ice:Spelling"), "/v1/games/spelling"
+    session = api.new(game, levels=[{"solution": "abba"}], ranked={})
+    assert api.get(f"{session}/save").json()["levels"] == [{"par": 4, "solution": "abba"}]
+    problem = refused(api.post(f"{game}/sessions", json={"ranked": {}}), "invalid_level")
+    assert problem["detail"].startswith("Level 2 states a par of 1, but its true par is 2.")
+
+
+def test_an_own_games_solution_gives_its_par_and_is_never_shown(serve):
+    api = serve("--game", ICE, "--search-budget", 1)
+    level = {"size": [2, 2], "solution": ["east", "south", "west"]}
+    session = api.new(T, levels=[level], ranked={})
+    assert api.get(f"{session}/record").json()["par_proven"] is False
+    assert api.get(f"{session}/save").json()["levels"] == [{"par": 3, "size": [2, 2], "marks": {}}]

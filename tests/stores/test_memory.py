@@ -141,7 +141,7 @@ async def test_played_sessions_give_the_garbage_collector_nothing_to_look_at(gam
             level = game.example_level.model_copy(update={"name": session})
             start = game.start(make_pack(game, [level]))
             await backend.store.create(
-                session, ranked(game, start, 500) if number % 2 else Record(start)
+                session, ranked(game, [level], 500) if number % 2 else Record(start)
             )
             play = partial(turns.batch, game.actions * 2)
             await sessions.change(session, play, key=Key.of(session, bytes(8)))

@@ -14,6 +14,10 @@ GRAVITY, GAP = GAMES
 G = "/v1/games/gravity-flip"
 P = "/v1/games/gap-flip"
 
+STAIRS = {"start": ["A.#", "#.."], "goal": ["..#", "#.A"]}
+"""Its par is 3."""
+DETOUR = ["A h", "A h", "A h", "A v", "A h"]
+"""It solves STAIRS, in more moves than it takes."""
 
 # Open, full of tokens and far from solved: no search gets to the end of it.
 WORST = {

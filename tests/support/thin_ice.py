@@ -65,3 +65,32 @@ class Brittle(ThinIce):
         if action == "West":
             raise RuntimeError("The ice gave way")
         return super().step(state, action)
+
+
+class Riddle(Level):
+    solution: str
+    """It has the name of one of our fields, on purpose."""
+
+
+class Guess(State):
+    left: str
+
+
+class Spelling(Puzzle[Riddle, Guess]):
+    id = "spelling"
+    title = "Spelling"
+    rules = "Type the word."
+    actions = ("a", "b")
+    campaign = (Riddle(solution="abba"), Riddle(solution="ab", par=1))
+
+    def start(self, level):
+        return Guess(left=level.solution)
+
+    def step(self, state, action):
+        return Guess(left=state.left.removeprefix(action))
+
+    def status(self, state):
+        return "playing" if state.left else "won"
+
+    def words(self, state):
+        return state.left

@@ -1,4 +1,5 @@
 import json
+from base64 import urlsafe_b64decode
 
 from playwright.sync_api import expect
 
@@ -111,6 +112,20 @@ def test_a_level_file_is_opened_changed_and_downloaded(page, api, tmp_path):
     made = json.loads(download.value.path().read_text())
     assert made["levels"] == original["levels"]
     assert api.post(f"{P}/sessions", json=made).status_code == 201
+
+
+@only_chromium
+def test_a_link_holds_no_solution(page, api, tmp_path):
+    (path := tmp_path / "mine.json").write_text(
+        json.dumps({"levels": [MIRROR | {"solution": ["A h"]}]})
+    )
+    new_room(page, api)
+    open_file(page, "Open file", path)
+    says(page, "Par is 1")
+    button(page, "Copy link").click()
+    link = page.get_by_role("textbox", name="Link to these rooms").input_value()
+    shared = json.loads(urlsafe_b64decode(link.rpartition("/")[2] + "=="))
+    assert shared["levels"] == [MIRROR | {"par": 1}]
 
 
 def test_a_file_that_is_not_of_rooms_says_why(page, api, tmp_path):

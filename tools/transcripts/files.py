@@ -28,6 +28,7 @@ def transcript_files() -> dict[str, str]:
         routes.generator,
         results.progress,
         results.ranked,
+        results.ranked_pars,
         results.ranked_hints,
         results.ranked_links,
         results.scorecards,

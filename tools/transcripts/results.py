@@ -4,6 +4,8 @@ import json
 from hashlib import sha256
 
 from flipgames.engine.fields import Json
+from tools.samples import UNSOLVABLE
+from tools.transcripts.gap_oracle import GapOracle
 from tools.transcripts.script import TEXT, Oracle, Script
 
 _TIME = {"$matches": r"^\d{4}-\d\d-\d\dT"}
@@ -47,6 +49,7 @@ def ranked(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
         "max_actions": limit,
         "completed": False,
         "score": par / (par + 2) / 2,
+        "par_proven": True,
         "levels": [
             {"cleared": True, "actions": par + 2, "par": par, "cleared_at": _TIME},
             {"cleared": False, "actions": 1, "par": par, "cleared_at": None},
@@ -61,6 +64,22 @@ def ranked(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
     s.oracle = oracle(levels)
     s.create({"levels": levels}, "plain")
     return s.refused("unranked", "GET", f"{s.path}/record", 409, "not_ranked")
+
+
+def ranked_pars(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    s = Script("A ranked session has each level's true par.", oracle, levels)
+    creates, pars = f"{s.game}/sessions", [len(oracle([one]).solution() or ()) for one in levels]
+    s.create({"levels": levels, "ranked": {}}, "ranked")
+    s.ok("filled in", "GET", f"{s.path}/record", {"levels": [{"par": par} for par in pars]})
+    if oracle is GapOracle:
+        for about, level, pointer in [
+            ("a wrong par", {**levels[0], "par": 9}, "/levels/0/par"),
+            ("an unsolvable room", UNSOLVABLE, "/levels/0"),
+            ("a wrong solution", {**levels[0], "solution": ["A v"]}, "/levels/0/solution"),
+        ]:
+            body = {"levels": [level], "ranked": {}}
+            s.refused(about, "POST", creates, 422, "invalid_level", pointer, json=body)
+    return s
 
 
 def ranked_hints(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:

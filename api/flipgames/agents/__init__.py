@@ -38,7 +38,7 @@ def reward(task: Mapping[str, Any], reply: str | Sequence[Mapping[str, Any]] | N
     for action in plan_in(game, _text_of(reply)) or ():
         before, (run, _) = run, game.reduce(run, action)
         moves += (before.status, run.status) != ("solved", "completed")  # Leaving is no move.
-    return int(task["par"]) / moves if moves and run.status in CLEARED else 0.0
+    return min(1.0, int(task["par"]) / moves) if moves and run.status in CLEARED else 0.0
 
 
 def _text_of(reply: object) -> str:

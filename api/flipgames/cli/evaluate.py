@@ -18,6 +18,7 @@ from flipgames.engine.prompts import PROMPT_VERSION
 from flipgames.errors.fatal import UsageError
 from flipgames.scoring.episodes import BASELINES
 from flipgames.scoring.evaluation import evaluate, started
+from flipgames.scoring.helpers import helpers
 from flipgames.scoring.judge import Episode
 from flipgames.scoring.log import Log, in_order
 from flipgames.scoring.plan import Plan
@@ -39,7 +40,7 @@ def add_to(commands: Commands) -> None:
     ).required = False
     add("--cmd", type=_command, help='in place of BOT, a program to run, such as "node bot.js"')
     add("--label", metavar="TEXT", help="what is being run, to be recorded with it")
-    add("--max-moves", type=between(1), default=500, help="for an episode (default: 500)")
+    add("--max-moves", type=between(1), help="for an episode (default: 500, or twice a higher par)")
     add("--timeout", type=_seconds, help="seconds an episode (default: 10 without --move-timeout)")
     add("--move-timeout", type=_seconds, help="seconds a reply")
     add("--retries", type=between(0, 100), default=2, help="for an unreadable reply (default: 2)")
@@ -73,14 +74,16 @@ def _plan(options: Namespace) -> Plan:
         raise UsageError("--resume needs the --out folder of the run.")
     if options.retry_errors and not options.resume:
         raise UsageError("--retry-errors needs --resume.")
+    with helpers(options.game, options.jobs) as pool:
+        selection = selection_in(options).with_pars(options.budget, pool.map)
     return Plan(
-        **dict(selection_in(options)),
+        **dict(selection),
         rules_version=options.game.rules_version,
         prompt_version=PROMPT_VERSION,
         bots=list(dict.fromkeys([*bots, *(() if options.no_baselines else BASELINES)])),
         cmd=options.cmd,
         label=options.label,
-        max_moves=options.max_moves,
+        max_moves=options.max_moves or selection.usual_max_moves,
         timeout=options.timeout or (None if options.move_timeout else _DEFAULT_TIMEOUT),
         move_timeout=options.move_timeout,
         retries=options.retries,
@@ -116,7 +119,7 @@ class _Run:
             with tqdm(
                 total=plan.size, initial=done, unit="episode", leave=False, disable=None
             ) as bar:
-                await evaluate(plan, team, finished, options.jobs, report)
+                await evaluate(plan, team, finished, options.jobs, options.budget, report)
 
     def how_to_go_on(self) -> str:
         if not self.log:

@@ -2,7 +2,7 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from flipgames.cli.shared import (
@@ -17,10 +17,12 @@ from flipgames.cli.shared import (
     table,
 )
 from flipgames.contract.dicts import AnalysisDict
-from flipgames.engine.fields import MAX_LOCAL_LEVELS
+from flipgames.engine.fields import MAX_LOCAL_LEVELS, MAX_SOLUTION_MOVES, Json
+from flipgames.engine.game import AnyGame, Level
+from flipgames.engine.pars import Finding, states_par
 from flipgames.errors.fatal import UsageError
 from flipgames.files.installed import installed_games
-from flipgames.files.reading import read_levels, write_pars
+from flipgames.files.reading import read_levels, update_levels
 from flipgames.service.checks import check_levels
 
 
@@ -32,7 +34,9 @@ def add_to(commands: Commands) -> None:
     check.add_argument("file", metavar="FILE", type=Path, help="a level file")
     add_games(check, "any that is installed")
     check.add_argument("--explain", action="store_true", help="say what can be reached in each")
-    check.add_argument("--write", action="store_true", help="put the proven pars into the file")
+    check.add_argument(
+        "--write", action="store_true", help="put each level's par and solution into the file"
+    )
     add_budget(check)
     check.set_defaults(run=_check)
 
@@ -49,26 +53,47 @@ def add_to(commands: Commands) -> None:
 def _check(options: Namespace) -> int:
     game, levels = read_levels(options.file, options.game or installed_games())
     rows: list[list[object]] = [["level", "name", "status", "par", ""]]
-    sound, explanations, pars = True, [], {}
-    for number, level in enumerate(levels, start=1):
-        (check,) = check_levels(game, [level], options.budget, options.explain)
-        note = ""
-        if check["status"] == "unknown":
-            note = "the search gave up; raise --budget"
-        elif options.write and check["par"] and "par" in type(level).model_fields:
-            if check["par"] != check["stated_par"]:
-                pars[number - 1] = check["par"]
-        elif check["stated_par"] not in (None, check["par"]):
-            note = f"but the file says par {check['stated_par']}"
-        sound = sound and check["status"] == "solvable" and not note
-        rows.append([number, level.name, check["status"], check["par"], note])
-        if "analysis" in check:
-            explanations += [f"\nLevel {number}", *_explained(check["analysis"])]
+    sound, explanations, updates = True, [], {}
+    for index, level in enumerate(levels):
+        ((finding, shortest, analysis),) = check_levels(
+            game, [level], options.budget, options.explain
+        )
+        if options.write and (fields := _found_fields(game, level, finding, shortest)):
+            updates[index], level = fields, level.model_copy(update=fields)
+            finding = finding._replace(flaw=None)
+        fault = _fault_in(game, level, finding)
+        sound = sound and finding.status == "solvable" and not fault
+        unproven = "by its solution; not proven" if finding.par and not finding.is_proven else ""
+        rows.append([index + 1, level.name, finding.status, finding.par, fault or unproven])
+        if analysis:
+            explanations += [f"\nLevel {index + 1}", *_explained(analysis)]
     say("\n".join([table(rows), *explanations]))
-    if pars:
-        write_pars(options.file, pars)
-        say(f"Pars written to {options.file}: {len(pars)}")
+    if updates:
+        update_levels(options.file, updates)
+        say(f"Levels whose par or solution was written to {options.file}: {len(updates)}")
     return 0 if sound else 1
+
+
+def _found_fields(game: AnyGame, level: Level, finding: Finding, shortest: Sequence[str]) -> Json:
+    """What the file lacks. A request's levels share one budget, so any may need its solution."""
+    fields: Json = {}
+    if finding.par and states_par(game) and finding.par != game.stated_par(level):
+        fields["par"] = finding.par
+    is_needed = finding.flaw or len(game.stated_solution(level) or ()) != len(shortest)
+    # Only a game that takes a solution gives it back.
+    solved = level.model_copy(update={"solution": [*shortest]})
+    if is_needed and len(shortest) <= MAX_SOLUTION_MOVES and game.stated_solution(solved):
+        fields["solution"] = [*shortest]
+    return fields
+
+
+def _fault_in(game: AnyGame, level: Level, finding: Finding) -> str | None:
+    if finding.flaw:
+        return f"its solution is wrong: {finding.flaw}"
+    if finding.status == "unknown":
+        return "the search gave up; raise --budget, or give it a solution"
+    stated = game.stated_par(level)
+    return None if stated in (None, finding.par) else f"but the file says par {stated}"
 
 
 def _explained(found: AnalysisDict) -> Iterator[str]:

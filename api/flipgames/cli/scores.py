@@ -54,5 +54,5 @@ def warnings_of(plan: Plan, episodes: Sequence[Episode]) -> Iterator[str]:
         more = f" and {len(beyond) - 20} more" if beyond[20:] else ""
         names = ", ".join(beyond[:20]) + more
         yield f"No bot can clear these within --max-moves {plan.max_moves}: {names}."
-    if any(episode.par is None for episode in episodes):
-        yield "A score needs each level's par, which flipgames levels check --write adds."
+    if unproven := {episode.level for episode in episodes if episode.par_proven is False}:
+        yield f"Levels whose par is the length of their solution, and not proven: {len(unproven)}"

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from flipgames.cli.shared import add_figures, add_game, between, figures_in
+from flipgames.cli.shared import add_budget, add_figures, add_game, between, figures_in
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES
 from flipgames.engine.levels import SUITES
@@ -25,6 +25,7 @@ def add_selection(parser: ArgumentParser) -> None:
     add("--suite", type=tidy_word, choices=SUITES, help="in place of seeds")
     add("--levels", metavar="FILE", type=Path, help="in place of seeds, a level file")
     add_figures(parser)
+    add_budget(parser)
     add("--jobs", type=between(1, 256), default=1, help="levels at once (default: 1)")
 
 

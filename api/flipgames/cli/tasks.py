@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 from tqdm import tqdm
@@ -44,7 +44,13 @@ def _run(options: Namespace) -> int:
     if options.out.is_dir() or not options.out.parent.is_dir():
         raise UsageError(f"--out must name a file in a folder that exists, unlike {options.out}.")
     with helpers(game, options.jobs) as pool:
-        made = tqdm(_made(selection, pool), total=asked, unit="level", leave=False, disable=None)
+        made = tqdm(
+            _made(selection, pool, options.budget),
+            total=asked,
+            unit="level",
+            leave=False,
+            disable=None,
+        )
         tasks = distinct(made, excluded, left_out)
         if first := next(tasks, None):
             rows = (f"{task.model_dump_json()}\n".encode() for task in chain([first], tasks))
@@ -58,7 +64,7 @@ def _run(options: Namespace) -> int:
     return 0 if written else 1
 
 
-def _made(selection: Selection, pool: Executor) -> Iterator[Candidate]:
+def _made(selection: Selection, pool: Executor, budget: int) -> Iterator[Candidate]:
     makers = map(selection.maker, selection.puzzles())
     while batch := [*islice(makers, _BATCH)]:
-        yield from pool.map(candidate, batch, chunksize=4)
+        yield from pool.map(candidate, batch, repeat(budget), chunksize=4)

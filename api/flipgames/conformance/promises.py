@@ -15,6 +15,7 @@ from flipgames.contract.api_models import api_models
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.game import CLEARED, DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.pars import finding_of
 from flipgames.engine.runs import repeat_changes
 from flipgames.engine.saves import restore, write_save
 from flipgames.errors.refusal import Refusal
@@ -137,14 +138,17 @@ def _shows(trial: _Trial) -> None:
 
 
 def _winnable(trial: _Trial, budget: int) -> None:
-    game, run = trial.game, trial.start()
+    game, level, run = trial.game, trial.make_level(), trial.start()
     solution = game.solve(run, budget)
-    _require(solution.status != "unknown", "The search gave up. Raise --budget.")
-    _require(solution.status == "found", "No moves win this level.")
-    trial.moves = [*solution.actions]
+    finding = finding_of(game, level, solution)
+    trial.moves = [*(solution.actions or game.stated_solution(level) or ())]
+    _require(not finding.flaw, f"Its solution is wrong: {finding.flaw}.")
+    advice = "Raise --budget, or give the level a solution."
+    _require(finding.status != "unknown", f"The search gave up. {advice}")
+    _require(finding.status == "solvable", "No moves win this level.")
     _require(repeat_changes(game, run, trial.moves).status in CLEARED, "These moves do not win.")
     par = game.par(run.pack.levels[0])
-    _require(par in (None, len(trial.moves)), f"Its par is {par}, but these are the fewest moves.")
+    _require(par in (None, finding.par), f"Its par is {par}, but these are the fewest moves.")
 
 
 def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]]:

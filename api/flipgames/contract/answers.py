@@ -5,6 +5,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from pydantic import AwareDatetime, Field
 
 from flipgames.engine.fields import INT64, Output
+from flipgames.engine.pars import CheckStatus
 from flipgames.engine.permissions import PERMISSIONS
 from flipgames.engine.search import SearchStatus
 
@@ -15,7 +16,6 @@ LevelT = TypeVar("LevelT")
 SessionT = TypeVar("SessionT")
 StateT = TypeVar("StateT")
 
-CheckStatus = Literal["solvable", "unsolvable", "unknown"]
 LevelStatus = Literal["cleared", "playing", "ahead"]
 
 # Without the format, generators for typed languages choose 32 bits.
@@ -173,7 +173,9 @@ class LevelCheck(Output):
     status: CheckStatus
     """`unknown` means that the search used up its budget."""
     par: int | None
-    """The fewest actions that solve it."""
+    """The fewest actions that solve it, or else the length of its `solution`."""
+    par_proven: bool | None = None
+    """False if the search gave up, so that any `par` is the length of the level's `solution`."""
     stated_par: int | None
     """The level's own `par`, to compare."""
     analysis: Analysis | None = None
@@ -212,6 +214,9 @@ class LevelRecord(Output):
     actions: int
     """Those counted while it was the current level and had never been cleared."""
     par: int | None
+    par_proven: bool | None = None
+    """False if the level is beyond the search, so that `par` is the length of its `solution`. Null
+    if a release before 2.0 started the record, since those took the par as it was stated."""
     cleared_at: AwareDatetime | None = None
     """When it was first cleared. Null if it never was, or if release 1.1 counted that."""
 
@@ -226,7 +231,9 @@ class RankedRecord(Output):
     """Whether the run's status has ever been `completed`."""
     score: _Score | None
     """The mean over the levels of par / actions, which is at most 1, and 0 for a level that was
-    never cleared. Null if a par is not known."""
+    never cleared. Null only if a release before 2.0 started the record without a par."""
+    par_proven: bool | None = None
+    """Whether every level's is."""
     levels: list[LevelRecord]
     levels_digest: str
     """The same for the same levels on any server, whatever their names."""

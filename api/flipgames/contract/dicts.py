@@ -11,8 +11,9 @@ from typing import Generic, Literal, NamedTuple, NotRequired, TypeVar
 from msgspec.json import encode
 from typing_extensions import TypedDict
 
-from flipgames.contract.answers import CheckStatus, LevelStatus
+from flipgames.contract.answers import LevelStatus
 from flipgames.engine.game import Outcome
+from flipgames.engine.pars import CheckStatus
 from flipgames.engine.search import SearchStatus
 from flipgames.errors.codes import ProblemCode
 
@@ -124,6 +125,7 @@ class AnalysisDict(TypedDict):
 class LevelCheckDict(TypedDict):
     status: CheckStatus
     par: int | None
+    par_proven: bool | None
     stated_par: int | None
     analysis: NotRequired[AnalysisDict]
 
@@ -147,6 +149,7 @@ class LevelRecordDict(TypedDict):
     cleared: bool
     actions: int
     par: int | None
+    par_proven: bool | None
     cleared_at: str | None
 
 
@@ -155,6 +158,7 @@ class RankedRecordDict(TypedDict):
     max_actions: int
     completed: bool
     score: float | None
+    par_proven: bool | None
     levels: list[LevelRecordDict]
     levels_digest: str
     started_at: str

@@ -147,7 +147,7 @@ class Ranked(Input):
     """Count every action for the session's record, and refuse hint, preview, fork and load."""
 
     max_actions: _MaxActions | None = None
-    """10,000 if left out."""
+    """If left out, 10,000, or twice what the levels need if they need more."""
 
 
 Forbiddable = TypeAliasType(
@@ -213,7 +213,7 @@ class ScorecardRequest(_TakesLevelFile, _HasSources, Generic[LevelT]):
     generate: Generate | None = None
     name: ExactName | None = None
     max_actions: _MaxActions | None = None
-    """For each session; 500 if left out."""
+    """For each session. If left out, 500, or twice the highest par if that is above 500."""
     forbid: _Forbid | None = None
     """What is refused with `not_permitted`, unless the request has the server's API key."""
 

@@ -22,6 +22,7 @@ MAX_LEVELS = 100
 """In a session."""
 MAX_LOCAL_LEVELS = 100_000
 """In a file for a command that takes its levels one at a time."""
+MAX_SOLUTION_MOVES = 5_000
 
 Json = dict[str, Any]
 """An object of any shape, such as a schema or a user's file. Answers have their own types."""
@@ -116,6 +117,10 @@ INT64 = Field(json_schema_extra={"format": "int64"})
 
 Count = Annotated[int, Field(strict=True, ge=0, le=2**53 - 1), INT64, AS_JSON_INTEGER]
 Par = Annotated[int, Field(strict=True, ge=1, le=1_000_000), AS_JSON_INTEGER]
+Moves = Annotated[
+    list[Annotated[str, Field(max_length=80)]],
+    Field(min_length=1, max_length=MAX_SOLUTION_MOVES, fail_fast=True),
+]
 
 
 _SPACE = " \t\r\n\xa0"

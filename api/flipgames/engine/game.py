@@ -132,13 +132,9 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def __hash__(self) -> int:
         return hash(self.id)
 
-    def doubt_about(self, written: Mapping[str, object], /) -> str | None:
-        """A warning, if a level as its file has it may not be read as its author meant."""
-        return None
-
     def likeness(self, level: LevelT, /) -> Hashable:
         """The same for twins: levels that are one puzzle, whatever their names."""
-        return level.model_dump_json(exclude={"name", "par"})
+        return self.without_solution(level).model_dump_json(exclude={"name", "par"})
 
     def build_level(self, level: LevelT, /) -> BuiltLevelT:
         """The level in the form that the reducer uses."""
@@ -146,8 +142,15 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def stated_par(self, level: LevelT, /) -> int | None:
         """The par that the level's author gave it, if any."""
 
+    def stated_solution(self, level: LevelT, /) -> Sequence[str] | None:
+        """The moves that the level's author says win it, if any."""
+        return None
+
+    def without_solution(self, level: LevelT, /) -> LevelT:
+        return level.model_copy(update={"solution": None}) if self.stated_solution(level) else level
+
     def par(self, level: BuiltLevelT, /) -> int | None:
-        """The fewest actions that clear the level, if that is known without a search."""
+        """The par that the level states, or that follows from it without a search."""
 
     def start(self, pack: Pack[BuiltLevelT], /) -> RunT: ...
 
@@ -190,7 +193,7 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def analyse(self, start: RunT, budget: Budget, /) -> Analysis: ...
 
     def generate(self, rng: SeededRandom, difficulty: Difficulty, /) -> LevelT:
-        """A solvable level, without a name."""
+        """A solvable level without a name. It states a par only as `pars.with_par` would."""
 
     def generate_to(
         self,

@@ -20,10 +20,12 @@ SUITE_SEEDS: dict[Suite, range] = {"quick-v1": range(5), "standard-v1": range(25
 
 # Generator 2 may have to search many rooms before one fits.
 _SEARCHES = 4
-_SEEDED_NAME = re.compile(rb'"name":"(Easy|Medium|Hard|Expert) \d+\.\d+"')
+_SEEDED_NAME = re.compile(r"(Easy|Medium|Hard|Expert) \d+\.\d+")
 
 
 def make_pack(game: AnyGame, levels: Sequence[Level]) -> Pack[object]:
+    """All that a player sees of a level comes from its pack, so no solution goes into one."""
+    levels = [*map(game.without_solution, levels)]
     source = to_json(levels, exclude_none=True)
     return pack_in_use(game.id, source) or shared_pack(
         game.id, source, tuple(map(game.build_level, levels))
@@ -62,10 +64,10 @@ def generate_levels(
     return levels
 
 
-def without_seeds(game: AnyGame, pack: Pack[object]) -> Pack[object]:
-    """The same levels, but where a name is a generator's, only its difficulty is left."""
-    source = _SEEDED_NAME.sub(rb'"name":"\1"', pack.source)
-    return pack if source == pack.source else read_pack(game, source)
+def without_seed(level: Level) -> Level:
+    """Where its name is a generator's, only the difficulty is left."""
+    seeded = _SEEDED_NAME.fullmatch(level.name or "")
+    return level.model_copy(update={"name": seeded[1]}) if seeded else level
 
 
 def check_generator(game: AnyGame, figures: Mapping[str, int] | None = None) -> None:
@@ -100,15 +102,3 @@ def solve_levels(game: AnyGame, levels: Sequence[Level], budget: int) -> list[So
             solutions[index] = game.solve(run, budget)
             budget -= solutions[index].spent
     return solutions
-
-
-def with_pars(game: AnyGame, levels: Sequence[Level], budget: int) -> list[Level]:
-    """The levels with their proven pars, where they have that field. Each gets the whole budget."""
-
-    def proven(level: Level) -> Level:
-        if "par" not in type(level).model_fields:
-            return level
-        par = len(solve_levels(game, [level], budget)[0].actions)
-        return level.model_copy(update={"par": par}) if par else level
-
-    return list(map(proven, levels))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from flipgames.engine import game
-from flipgames.engine.fields import Output, Par
+from flipgames.engine.fields import Moves, Output, Par
 from flipgames.engine.seeded_random import SeededRandom
 
 Status = Literal["playing", "won", "lost"]
@@ -15,7 +15,9 @@ class Level(game.Level):
     """A Pydantic model of a level, as level files and requests have it. Add your own fields."""
 
     par: Par | None = None
-    """The fewest moves that win it. Without it, a ranked session has no score."""
+    """The fewest moves that win it. Whatever scores the level checks this, or fills it in."""
+    solution: Moves | None = None
+    """Moves that win it, whose number is its par if it is beyond the search. No player sees it."""
 
 
 class State(Output):

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from msgspec.json import decode, encode
 
-from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.game import AnyGame, Level, Run
+from flipgames.engine.levels import make_pack
 from flipgames.engine.pack import Pack
+from flipgames.engine.pars import is_proven
 from flipgames.engine.runs import levels_cleared
 from flipgames.engine.value import Value, replace
 
@@ -17,6 +19,7 @@ class LevelTally(NamedTuple):
     cleared: bool
     actions: int
     par: int | None
+    par_proven: bool | None
     cleared_at: float | None
 
     @property
@@ -42,13 +45,16 @@ class Tally(Value):
     completed: bool = False
     cleared_at: tuple[float | None, ...] = ()
     """When each of `cleared` was. Release 1.1 kept no times, so this may be shorter."""
+    proven: tuple[bool, ...] = ()
+    """Whether a search proved each par. It is empty before release 2.0, which checked none."""
 
     @property
     def levels(self) -> list[LevelTally]:
         actions = [*self.cleared, self.uncleared] + [0] * len(self.pars)
         times = [*self.cleared_at] + [None] * len(self.pars)
+        proven = [*self.proven] + [None] * len(self.pars)
         return [
-            LevelTally(index < len(self.cleared), actions[index], par, times[index])
+            LevelTally(index < len(self.cleared), actions[index], par, proven[index], times[index])
             for index, par in enumerate(self.pars)
         ]
 
@@ -81,8 +87,16 @@ class Tally(Value):
         )
 
 
-def start_tally(game: AnyGame, pack: Pack[object], max_actions: int, now: float) -> Tally:
-    return Tally(max_actions, tuple(map(game.par, pack.levels)), levels_digest(pack), now)
+def start_tally(game: AnyGame, levels: Sequence[Level], max_actions: int, now: float) -> Tally:
+    """The levels must come from `with_par`, a generator or a suite."""
+    pack, proven = make_pack(game, levels), tuple(is_proven(game, level) for level in levels)
+    pars = tuple(map(game.par, pack.levels))
+    return Tally(max_actions, pars, levels_digest(pack), now, proven=proven)
+
+
+def action_limit(usual: int, needed: int) -> int:
+    """The limit where nobody chose one. It must never keep perfect play from its score."""
+    return usual if needed <= usual else 2 * needed
 
 
 def mean_score(scores: Sequence[float | None]) -> float | None:

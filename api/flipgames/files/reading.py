@@ -5,9 +5,7 @@ in two ways is refused.
 """
 
 import json
-import logging
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +23,6 @@ from flipgames.errors.validation import faults_in
 from flipgames.files.shipped import shipped
 from flipgames.files.writing import write_whole
 
-log = logging.getLogger("flipgames")
-
 _MAX_BYTES = 256 * 1024 * 1024
 """This holds the most levels, even if they are large and indented."""
 
@@ -39,12 +35,6 @@ def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Lev
     version = document.get("format_version")
     if isinstance(version, int) and version > 1:
         raise FileError(path, "Its format_version is newer than this release. Upgrade flipgames.")
-    written = document.get("levels")
-    for (index, level), game in product(
-        enumerate(written if isinstance(written, list) else ()), games
-    ):
-        if isinstance(level, dict) and (doubt := game.doubt_about(level)):
-            log.warning("%s: level %d: %s", path, index + 1, doubt)
     fitting, failures = [], []
     for game in games:
         try:
@@ -62,11 +52,11 @@ def read_levels(path: Path, games: Sequence[AnyGame]) -> tuple[AnyGame, list[Lev
     return fitting[0]
 
 
-def write_pars(path: Path, pars: Mapping[int, int]) -> None:
-    """Set the pars of the levels at these indexes, and keep all else that the file says."""
+def update_levels(path: Path, fields: Mapping[int, Mapping[str, object]]) -> None:
+    """Set these fields of the levels at these indexes, and keep all else that the file says."""
     document = _read(path)
-    for index, par in pars.items():
-        document["levels"][index]["par"] = par
+    for index, found in fields.items():
+        document["levels"][index].update(found)
     write_whole(path, [json.dumps(document, indent=2, ensure_ascii=False).encode(), b"\n"])
 
 
@@ -92,20 +82,12 @@ def read_save(path: Path, game: AnyGame) -> Save[Level]:
     return save
 
 
-def read_campaigns(games: Sequence[AnyGame], folder: Path | None) -> dict[str, list[Level]]:
-    """Each game's levels: from its file in `folder` if there is one, or else its own."""
-    own = {} if folder is None else _level_files(folder, games)
-    return {
-        game.id: read_session_levels(own[game.id], game) if game.id in own else campaign_of(game)
-        for game in games
-    }
-
-
 def campaign_of(game: AnyGame) -> list[Level]:
     return [*game.campaign] or read_levels(shipped("levels") / f"{game.id}.json", [game])[1]
 
 
-def _level_files(folder: Path, games: Sequence[AnyGame]) -> dict[str, Path]:
+def campaign_files(folder: Path, games: Sequence[AnyGame]) -> dict[str, Path]:
+    """The files in a folder that replace games' campaigns, by the game's id."""
     if not folder.is_dir():
         raise FileError(folder, "This is not a folder.")
     names = {f"{game.id}.json": game.id for game in games}

@@ -21,11 +21,9 @@ CUT_OFF = ("max_tokens", "model_length")
 
 
 def sample_of(maker: LevelMaker, max_moves: int) -> Sample:
-    game, level = maker.game, maker.level()
+    game, level = maker.game, maker.scored_level()
     start = game.start(make_pack(game, [level]))
-    if (par := game.par(start.pack.levels[0])) is None:
-        advice = "`flipgames levels check --write` gives it one"
-        raise ValueError(f"Level {maker.puzzle.level} has no par to score against; {advice}.")
+    par = game.par(start.pack.levels[0])
     written = level.model_dump(mode="json", exclude_none=True)
     about = {"game": game.id, "level": written, "par": par, "max_moves": max_moves}
     return Sample(views.prompt(game, start), id=f"{game.id}-{maker.puzzle.label}", metadata=about)
@@ -35,8 +33,7 @@ def _judge(state: TaskState) -> Judge:
     """The sample's episode so far. It is made from the log alone, so a log can be scored again."""
     game = game_named(state.metadata["game"])
     level = game.models.level.model_validate(state.metadata["level"])
-    start = game.start(make_pack(game, [level]))
-    judge = Judge(game, state.metadata["max_moves"], Puzzle(1), start)
+    judge = Judge(game, state.metadata["max_moves"], Puzzle(1), level)
     for action in state.store.get("actions", list[str | None]()):
         judge.play(action)
     return judge
@@ -94,7 +91,7 @@ def episode_score() -> Scorer:
         return Score(
             value=episode.score or 0.0,
             answer=", ".join(action or "?" for action in episode.actions),
-            metadata=episode.model_dump(include={"result", "moves", "par"}),
+            metadata=episode.model_dump(include={"result", "moves", "par", "par_proven"}),
         )
 
     return score

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from random import Random
 
 from msgspec.json import encode
@@ -19,7 +20,7 @@ _MAX_RECORDED_BYTES = 16 * 1024 * 1024
 _ENDING = 1_000
 
 
-def play_baseline(name: str, judge: Judge, solution: tuple[str, ...]) -> Episode:
+def play_baseline(name: str, judge: Judge, solution: Sequence[str]) -> Episode:
     rng = Random(judge.puzzle.label)
     while judge.result is None:
         choices = judge.game.legal_actions(judge.run) if name == "random" else solution

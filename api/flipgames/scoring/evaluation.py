@@ -1,12 +1,12 @@
 """Playing all of a plan's episodes, several at a time."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Container, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Container, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import asynccontextmanager, nullcontext
 
-from flipgames.engine.game import Run
-from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.engine.game import Level
+from flipgames.engine.levels import solve_levels
 from flipgames.files.installed import source_of
 from flipgames.scoring.episodes import BASELINES, play_baseline, play_episode
 from flipgames.scoring.helpers import helpers
@@ -40,6 +40,7 @@ async def evaluate(
     first_team: Team,
     finished: Container[tuple[str, int]],
     jobs: int,
+    budget: int,
     report: Callable[[Episode], None],
 ) -> None:
     """Report each episode as it ends, but for the bots and levels that are `finished`."""
@@ -51,7 +52,7 @@ async def evaluate(
 
     async def job(is_first: bool) -> None:
         async with nullcontext(first_team) if is_first else started(plan) as team:
-            await _play(plan, work, team, pool, report)
+            await _play(plan, work, team, pool, budget, report)
 
     # Generating a level here would hold up the other jobs, while their bots' clocks ran.
     with helpers(plan.rules, jobs) as pool:
@@ -64,18 +65,23 @@ async def evaluate(
 
 
 async def _play(
-    plan: Plan, work: _Work, team: Team, pool: Executor, report: Callable[[Episode], None]
+    plan: Plan,
+    work: _Work,
+    team: Team,
+    pool: Executor,
+    budget: int,
+    report: Callable[[Episode], None],
 ) -> None:
     for puzzle, bots in work:
-        preparing = pool.submit(_prepare, plan.maker(puzzle), "optimal" in bots)
-        start, solution = await asyncio.wrap_future(preparing)
+        preparing = pool.submit(_prepare, plan.maker(puzzle), budget if "optimal" in bots else 0)
+        level, solution = await asyncio.wrap_future(preparing)
         for bot in bots:
-            judge = Judge(plan.rules, plan.max_moves, puzzle, start)
+            judge = Judge(plan.rules, plan.max_moves, puzzle, level)
             if bot in team:
                 episode = await play_episode(team[bot], judge, plan)
             else:
                 episode = play_baseline(bot, judge, solution)
-            measuring = pool.submit(progress_of, judge.game, start, episode.without_words())
+            measuring = pool.submit(progress_of, judge.game, judge.start, episode.without_words())
             try:
                 episode = episode.model_copy(
                     update={"progress": await asyncio.wrap_future(measuring)}
@@ -84,6 +90,7 @@ async def _play(
                 report(episode)  # It may have cost money, so it is kept even if the run is stopped.
 
 
-def _prepare(maker: LevelMaker, needs_solution: bool) -> tuple[Run, tuple[str, ...]]:
-    start = maker.start()
-    return start, maker.game.solve(start, DEFAULT_BUDGET).actions if needs_solution else ()
+def _prepare(maker: LevelMaker, budget: int) -> tuple[Level, Sequence[str]]:
+    """The level, and with a budget the shortest way that is known to clear it."""
+    game, level = maker.game, maker.scored_level()
+    return level, game.stated_solution(level) or solve_levels(game, [level], budget)[0].actions

@@ -6,7 +6,8 @@ from pydantic import Field
 
 from flipgames.contract.dicts import SessionDict
 from flipgames.engine.fields import Json, Output
-from flipgames.engine.game import CLEARED, AnyGame, Difficulty, Run
+from flipgames.engine.game import CLEARED, AnyGame, Difficulty, Level, Run
+from flipgames.engine.levels import make_pack
 from flipgames.engine.review import progress
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.engine.tally import start_tally
@@ -26,6 +27,8 @@ class Episode(Output):
     difficulty: Difficulty | None
     seed: int | None
     par: int | None
+    par_proven: bool | None = None
+    """False if the par is the length of the level's solution. Null before format 3."""
     result: EpisodeResult
     moves: int
     score: float | None
@@ -59,11 +62,12 @@ class Episode(Output):
 
 
 class Judge:
-    def __init__(self, game: AnyGame, max_moves: int, puzzle: Puzzle, start: Run) -> None:
-        self.game, self.puzzle, self.run = game, puzzle, start
+    def __init__(self, game: AnyGame, max_moves: int, puzzle: Puzzle, level: Level) -> None:
+        self.game, self.puzzle = game, puzzle
+        self.start = self.run = game.start(make_pack(game, [level]))
         self.actions: list[str | None] = []
         self._version = 0
-        self._tally = start_tally(self.game, start.pack, max_moves, now=0)
+        self._tally = start_tally(game, [level], max_moves, now=0)
 
     @property
     def session(self) -> SessionDict:
@@ -89,6 +93,7 @@ class Judge:
             bot=bot,
             **self.puzzle._asdict(),
             par=self._tally.pars[0],
+            par_proven=self._tally.proven[0],
             result=result,
             moves=len(self.actions),
             score=self._tally.score,

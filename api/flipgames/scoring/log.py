@@ -14,8 +14,8 @@ from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Refusal
 from flipgames.errors.validation import faults_in
 from flipgames.files.writing import write_whole
-from flipgames.scoring.judge import Episode
-from flipgames.scoring.plan import Plan
+from flipgames.scoring.judge import Episode, Judge
+from flipgames.scoring.plan import Plan, Puzzle
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -47,7 +47,7 @@ class Log:
                 )
             self._check_same_run(self.read_plan(), plan)
             kept = (
-                _renumbered(episode, plan)
+                _with_plans_par(_renumbered(episode, plan), plan)
                 for episode in self.read_episodes()
                 if not (retry_errors and episode.has_failed)
             )
@@ -80,6 +80,8 @@ class Log:
         changed = {name for name, value in old if value != getattr(new, name)} - {"format_version"}
         if new.seeds[0] <= old.seeds[0] and old.seeds[1] <= new.seeds[1]:
             changed -= {"seeds"}
+        if old.levels_without_pars == new.levels_without_pars:
+            changed -= {"levels"}
         if old.format_version == 1:  # It could not say what ran.
             changed -= {"about", "label"}
         if changed:
@@ -100,6 +102,18 @@ def _renumbered(episode: Episode, plan: Plan) -> Episode:
     (first, last), before = plan.seeds, plan.difficulty.index(episode.difficulty)
     level = before * (last - first + 1) + episode.seed - first + 1
     return episode.model_copy(update={"level": level})
+
+
+def _with_plans_par(episode: Episode, plan: Plan) -> Episode:
+    """An earlier release may have scored it against a par that was wrong or missing."""
+    if not (plan.levels and 1 <= episode.level <= len(plan.levels)):
+        return episode
+    puzzle = Puzzle(episode.level)
+    judge = Judge(plan.rules, plan.max_moves, puzzle, plan.maker(puzzle).level())
+    for action in episode.actions:
+        judge.play(action)
+    scored = judge.episode(episode.bot, episode.result)
+    return episode.model_copy(update=scored.model_dump(include={"par", "par_proven", "score"}))
 
 
 def _line(episode: Episode) -> bytes:

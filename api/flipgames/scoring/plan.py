@@ -1,12 +1,14 @@
 """What an evaluation plays, and under which limits."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
 
+from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS
 from flipgames.engine.fields import Input, Json
 from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.levels import (
@@ -16,9 +18,9 @@ from flipgames.engine.levels import (
     generate_levels,
     make_pack,
     suite_origins,
-    with_pars,
 )
-from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.engine.pars import find_pars, states_par, trusted, with_par
+from flipgames.engine.tally import action_limit
 from flipgames.errors.fatal import UsageError
 from flipgames.files.arguments import generate_request
 from flipgames.files.installed import game_named
@@ -58,6 +60,17 @@ class LevelMaker(NamedTuple):
     def start(self) -> Run:
         return self.game.start(make_pack(self.game, [self.level()]))
 
+    def scored_level(self) -> Level:
+        """It takes no search, so a level from a file must have been through `with_pars`."""
+        level = self.level()
+        return with_par(self.game, level, trusted(self.game, level), self.puzzle.level - 1)
+
+    def proven_fields(self, budget: int) -> Json:
+        level = self.level()
+        (finding,) = find_pars(self.game, [level], budget)
+        proven = with_par(self.game, level, finding, self.puzzle.level - 1)
+        return proven.model_dump(mode="json", exclude_none=True)
+
 
 class Selection(Input):
     """Some levels of a game."""
@@ -81,6 +94,13 @@ class Selection(Input):
             return sum(1 for _ in self.puzzles())
         return len(self.difficulty) * (self.seeds[1] - self.seeds[0] + 1)
 
+    @property
+    def levels_without_pars(self) -> list[Level]:
+        """The same before and after `with_pars`."""
+        game, written = self.rules, self.levels or ()
+        levels = map(game.without_solution, map(game.models.level.model_validate, written))
+        return [one.model_copy(update={"par": None}) if states_par(game) else one for one in levels]
+
     def puzzles(self) -> Iterator[Puzzle]:
         if self.levels:
             return map(Puzzle, range(1, len(self.levels) + 1))
@@ -99,12 +119,25 @@ class Selection(Input):
             given = read_suite(game, self.suite)[puzzle.level - 1]
         return LevelMaker(game, puzzle, given, self.figures)
 
+    def with_pars(self, budget: int, each: Callable[..., Iterable[Json]] = map) -> Self:
+        """Its own levels, ready to be scored. Each gets the whole budget."""
+        if not (self.levels and states_par(self.rules)):
+            return self
+        prove = partial(LevelMaker.proven_fields, budget=budget)
+        return self.model_copy(update={"levels": [*each(prove, map(self.maker, self.puzzles()))]})
+
+    @property
+    def usual_max_moves(self) -> int:
+        stated = (fields.get("par") or 0 for fields in self.levels or [self.figures or {}])
+        return action_limit(DEFAULT_EPISODE_ACTIONS, max(stated))
+
 
 class Plan(Selection):
     """All that a score depends on, beside the bots themselves. It is stored with the episodes."""
 
-    format_version: Literal[1, 2] = 2
-    """Format 1 has no `about`, `label` or `figures`, and no `seconds`, `notes` or `progress`."""
+    format_version: Literal[1, 2, 3] = 3
+    """Format 2 has pars as they were stated, and no `par_proven`. Format 1 also has no `about`,
+    `label` or `figures`, and no `seconds`, `notes` or `progress`."""
     rules_version: int
     prompt_version: int
     bots: list[str]
@@ -154,7 +187,7 @@ def select(
             raise UsageError(str(error).replace("At /", "--")) from None
     levels = read_levels(file, [game])[1] if file else []
     if not (levels or game.has_generator):
-        levels = with_pars(game, game.campaign, DEFAULT_BUDGET)
+        levels = [*game.campaign]
     # Figures leave a difficulty little to decide, so by default they take only the usual one.
     difficulties = difficulties or ([DEFAULT_DIFFICULTY] if figures else DIFFICULTIES)
     return Selection(

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack
+from flipgames.engine.pars import finding_of, with_par
 from flipgames.engine.prompts import write_plan_prompt
-from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.errors.fatal import UsageError
 from flipgames.files.reading import read_levels
 from flipgames.files.suites import read_suite, suites_of
@@ -25,26 +25,32 @@ class Task(BaseModel):
     level: Json
     par: int
     solution: list[str]
+    par_proven: bool = True
 
 
 class Candidate(NamedTuple):
     likeness: Hashable
     task: Task | None
-    """None if the solver finds no solution, so that there is no par to reward against."""
+    """None for a generated level that is beyond the search, and so has no par to reward against."""
 
 
-def candidate(maker: LevelMaker) -> Candidate:
+def candidate(maker: LevelMaker, budget: int) -> Candidate:
     game, level = maker.game, maker.level()
     run = game.start(make_pack(game, [level]))
-    if not (solution := game.solve(run, DEFAULT_BUDGET).actions):
+    search = game.solve(run, budget)
+    finding = finding_of(game, level, search)
+    if not (finding.par or maker.given):
         return Candidate(game.likeness(level), None)
+    with_par(game, level, finding, maker.puzzle.level - 1)  # It refuses a wrong one.
+    solution = search.actions or game.stated_solution(level) or ()
     task = Task(
         id=f"{game.id}-{maker.puzzle.label}",
         game=game.id,
         prompt=write_plan_prompt(game.wording, game.describe(run).state, game.legal_actions(run)),
-        level=level.model_dump(mode="json", exclude_none=True),
+        level=game.without_solution(level).model_dump(mode="json", exclude_none=True),
         par=len(solution),
-        solution=[*solution],
+        solution=[*filter(None, map(game.read_action, solution))],
+        par_proven=finding.is_proven,
     )
     return Candidate(game.likeness(level), task)
 

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from flipgames.engine.game import Run
+from flipgames.engine.game import Level
+from flipgames.errors.refusal import Refusal
 from flipgames.scoring.judge import Episode, Judge, progress_of
 from flipgames.scoring.plan import Plan, Puzzle
 
 
-def faults_of(plan: Plan, episodes: Sequence[Episode]) -> Iterator[str]:
+def faults_of(plan: Plan, episodes: Sequence[Episode], budget: int) -> Iterator[str]:
     by_level: defaultdict[int, list[Episode]] = defaultdict(list)
     for episode in episodes:
         by_level[episode.level].append(episode)
@@ -16,9 +17,15 @@ def faults_of(plan: Plan, episodes: Sequence[Episode]) -> Iterator[str]:
         if not by_level:
             break
         if played := by_level.pop(puzzle.level, None):
-            start, bots = plan.maker(puzzle).start(), set(plan.bots)
+            level, bots = plan.maker(puzzle).level(), set(plan.bots)
+            # An earlier release gave no score for a level without a par, so none needs proof.
+            if plan.levels and plan.rules.stated_par(level):
+                try:
+                    plan.maker(puzzle).proven_fields(budget)
+                except Refusal as refusal:
+                    yield refusal.detail
             for episode in played:
-                faults = list(_faults_in(episode, plan, puzzle, start))
+                faults = list(_faults_in(episode, plan, puzzle, level))
                 if episode.bot not in bots:
                     faults.append("this bot is not in the run, or has the level twice")
                 bots.discard(episode.bot)
@@ -26,8 +33,8 @@ def faults_of(plan: Plan, episodes: Sequence[Episode]) -> Iterator[str]:
     yield from (f"level {level} is not in the run" for level in by_level)
 
 
-def _faults_in(episode: Episode, plan: Plan, puzzle: Puzzle, start: Run) -> Iterator[str]:
-    judge = Judge(plan.rules, plan.max_moves, puzzle, start)
+def _faults_in(episode: Episode, plan: Plan, puzzle: Puzzle, level: Level) -> Iterator[str]:
+    judge = Judge(plan.rules, plan.max_moves, puzzle, level)
     for action in episode.actions:
         if judge.result:
             yield f"it has actions after its end, at move {len(judge.actions)}"
@@ -38,8 +45,10 @@ def _faults_in(episode: Episode, plan: Plan, puzzle: Puzzle, start: Run) -> Iter
     replayed = judge.episode(episode.bot, result, episode.error)
     if episode.progress is not None:
         replayed = replayed.model_copy(
-            update={"progress": progress_of(judge.game, start, replayed)}
+            update={"progress": progress_of(judge.game, judge.start, replayed)}
         )
+    if episode.par_proven is None:
+        replayed = replayed.model_copy(update={"par_proven": None})
     for name, value in replayed:
         if name not in ("replies", "seconds", "notes") and value != getattr(episode, name):
             yield f"{name} is recorded as {getattr(episode, name)}, but the replay gives {value}"

@@ -7,13 +7,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from flipgames.contract.requests import Generate
-from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Level
-from flipgames.engine.levels import check_generator, generate_levels, make_pack
+from flipgames.engine.game import AnyGame
 from flipgames.engine.pictures import Picture
 from flipgames.errors.fatal import needing_extra
 from flipgames.errors.refusal import Refusal
-from flipgames.files.reading import read_campaigns
+from flipgames.files.reading import campaign_files
+from flipgames.service.levels import Levels
 from flipgames.service.links import Links
 from flipgames.service.metrics import Metrics
 from flipgames.service.replays import Rebuilds, Replays
@@ -42,14 +41,17 @@ class Backend:
     ) -> None:
         self.settings = settings
         self.is_stopping = False
-        levels = read_campaigns(games, settings.levels)
-        self.campaigns = {game.id: make_pack(game, levels[game.id]) for game in games}
         self.metrics = metrics = metrics or Metrics()
         # Each kind of work has a pool of its own, so that none waits behind another.
         self._pools = self.searchers, self.replayers, rebuilders, self._painters = [
             WorkerPool(settings.search_workers, settings.search_queue, gauge)
             for gauge in (metrics.searches, metrics.replays, metrics.rebuilds, metrics.pictures)
         ]
+        files = campaign_files(settings.levels, games) if settings.levels else {}
+        self.levels = {
+            game.id: Levels(game, files.get(game.id), self.searchers, settings.search_budget)
+            for game in games
+        }
         self.replays = Replays(self.replayers, self.searchers, settings.search_budget)
         self.store = _store(settings, Rebuilds(games, rebuilders))
         self.watchers = Watchers(
@@ -83,19 +85,6 @@ class Backend:
             await asyncio.wait(tasks)
             await asyncio.gather(*(pool.close() for pool in self._pools))
             await self.store.close()
-
-    async def generate(self, game: AnyGame, request: Generate) -> list[Level]:
-        check_generator(game, request.figures)
-        difficulty, count = request.difficulty or DEFAULT_DIFFICULTY, request.count or 1
-        return await self.searchers.run(
-            generate_levels,
-            game,
-            request.seed,
-            difficulty,
-            count,
-            request.figures,
-            self.settings.search_budget,
-        )
 
     async def draw_png(self, picture: Picture) -> bytes:
         try:

@@ -1,32 +1,49 @@
 """Checking levels for their designer."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from flipgames.contract.dicts import AnalysisDict, LevelCheckDict
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack, solve_levels
+from flipgames.engine.pars import Finding, finding_of
 from flipgames.engine.search import Analysis, Budget
+
+
+class Check(NamedTuple):
+    finding: Finding
+    shortest: tuple[str, ...]
+    """Empty if the search found no way."""
+    analysis: AnalysisDict | None
 
 
 def check_levels(
     game: AnyGame, levels: Sequence[Level], budget: int, with_analysis: bool
-) -> list[LevelCheckDict]:
+) -> list[Check]:
     """The analyses share what solving has left of the budget."""
     solutions = solve_levels(game, levels, budget)
     budget -= sum(solution.spent for solution in solutions)
     checks = []
     for index, (level, solution) in enumerate(zip(levels, solutions, strict=True)):
-        check: LevelCheckDict = {
-            "status": "solvable" if solution.status == "found" else solution.status,
-            "par": len(solution.actions) if solution.status == "found" else None,
-            "stated_par": game.stated_par(level),
-        }
+        analysis = None
         if with_analysis:
             share = Budget(budget // (len(levels) - index))
-            check["analysis"] = _shown(game.analyse(game.start(make_pack(game, [level])), share))
+            analysis = _shown(game.analyse(game.start(make_pack(game, [level])), share))
             budget -= share.spent
-        checks.append(check)
+        checks.append(Check(finding_of(game, level, solution), solution.actions, analysis))
     return checks
+
+
+def show_check(game: AnyGame, level: Level, check: Check) -> LevelCheckDict:
+    shown: LevelCheckDict = {
+        "status": check.finding.status,
+        "par": check.finding.par,
+        "par_proven": check.finding.is_proven,
+        "stated_par": game.stated_par(level),
+    }
+    if check.analysis:
+        shown["analysis"] = check.analysis
+    return shown
 
 
 def _shown(found: Analysis) -> AnalysisDict:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from msgspec.json import encode
 
 from flipgames.contract.dicts import NewScorecardDict, ScorecardDict
+from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack
 from flipgames.engine.permissions import Permission
-from flipgames.engine.tally import levels_digest, mean_score
+from flipgames.engine.tally import action_limit, levels_digest, mean_score
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.ids import keyed_id
@@ -22,7 +23,7 @@ from flipgames.stores.receipts import Key
 class ScorecardPlan(NamedTuple):
     name: str | None
     levels: Sequence[Level]
-    max_actions: int
+    max_actions: int | None
     forbidden: Sequence[Permission] | None = None
 
 
@@ -61,14 +62,15 @@ class Scorecards:
     ) -> Scorecard | None:
         """None if a retry of the same request came first."""
         game = self._game
-        starts = [game.start(make_pack(game, [level])) for level in plan.levels]
+        pack = make_pack(game, plan.levels)
+        highest_par = max(game.par(level) or 0 for level in pack.levels)
+        limit = plan.max_actions or action_limit(DEFAULT_EPISODE_ACTIONS, highest_par)
         records = [
-            forbidding(ranked(game, start, plan.max_actions, scorecard_id), plan.forbidden)
-            for start in starts
+            forbidding(ranked(game, [level], limit, scorecard_id), plan.forbidden)
+            for level in plan.levels
         ]
-        digest = levels_digest(make_pack(game, plan.levels))
-        sessions = await self._store.ids_for_scorecard(scorecard_id, len(starts))
-        scorecard = Scorecard(game.id, plan.name, digest, sessions, fingerprint)
+        sessions = await self._store.ids_for_scorecard(scorecard_id, len(records))
+        scorecard = Scorecard(game.id, plan.name, levels_digest(pack), sessions, fingerprint)
         is_made = await self._store.create_scorecard(scorecard_id, scorecard, records)
         return scorecard if is_made else None
 

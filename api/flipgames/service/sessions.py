@@ -1,14 +1,15 @@
 """The only writer of runs: read, reduce, write if nobody came first, then announce."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec.json import encode
 
 from flipgames.contract.dicts import SessionDict
-from flipgames.engine.game import AnyGame, Run
-from flipgames.engine.levels import without_seeds
-from flipgames.engine.tally import Tally, start_tally
+from flipgames.contract.requests import DEFAULT_RANKED_ACTIONS
+from flipgames.engine.game import AnyGame, Level
+from flipgames.engine.levels import make_pack, without_seed
+from flipgames.engine.tally import Tally, action_limit, start_tally
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
@@ -130,13 +131,17 @@ class Sessions:
         return turn.answer(views.session(self.game, session_id, turn.run, version))
 
 
-def ranked(game: AnyGame, start: Run, max_actions: int, scorecard: str | None = None) -> Record:
+def ranked(
+    game: AnyGame, levels: Sequence[Level], max_actions: int | None, scorecard: str | None = None
+) -> Record:
+    """The levels must have been given their pars."""
     # Whoever knew the seed could make the same level in a session that gives hints.
-    pack = without_seeds(game, start.pack)
-    tally = start_tally(game, pack, max_actions, time.time())
-    return Record(
-        start if pack is start.pack else game.start(pack), extras=Extras(tally, scorecard)
-    )
+    levels = [*map(without_seed, levels)]
+    start = game.start(make_pack(game, levels))
+    # Leaving a level may take an action too.
+    needed = sum((game.par(level) or 0) + 1 for level in start.pack.levels)
+    limit = max_actions or action_limit(DEFAULT_RANKED_ACTIONS, needed)
+    return Record(start, extras=Extras(start_tally(game, levels, limit, time.time()), scorecard))
 
 
 def _first_answer(key: Key, receipt: Receipt, dictionary: bytes) -> bytes:

@@ -73,14 +73,16 @@ def record(tally: Tally) -> RankedRecordDict:
         "max_actions": tally.max_actions,
         "completed": tally.completed,
         "score": tally.score,
+        "par_proven": all(tally.proven) if tally.proven else None,
         "levels": [
             {
                 "cleared": cleared,
                 "actions": actions,
                 "par": par,
+                "par_proven": is_proven,
                 "cleared_at": _timestamp(moment) if moment else None,
             }
-            for cleared, actions, par, moment in tally.levels
+            for cleared, actions, par, is_proven, moment in tally.levels
         ],
         "levels_digest": tally.levels_digest,
         "started_at": _timestamp(tally.started_at),

@@ -1,7 +1,9 @@
 // Links that hold a level file, and so need nothing of any server's store.
 
+/** The link is for players, so it leaves out any solutions that the file has. */
 export function linkTo(game, file) {
-  const bytes = new TextEncoder().encode(JSON.stringify(file));
+  const levels = file.levels.map((level) => ({ ...level, solution: undefined }));
+  const bytes = new TextEncoder().encode(JSON.stringify({ ...file, levels }));
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const text = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return new URL(`#${game.id}/levels/${text}`, location).href;

@@ -285,8 +285,13 @@ export interface components {
             start: string[];
             /** @description The same walls and letters, with each token on its goal. */
             goal: string[];
-            /** @description The fewest flips that solve it. Only `levels/check` verifies this. */
+            /** @description The fewest flips that solve it. Whatever scores the room checks this, or fills it in. */
             par?: number | null;
+            /**
+             * @description Flips that solve it, such as `A h`. Their number is its par if it is beyond the search. No
+             *     answer ever has this field.
+             */
+            solution?: string[] | null;
         };
         /**
          * GapFlipLoadRequest
@@ -419,7 +424,7 @@ export interface components {
             levels?: components["schemas"]["GapFlipLevel"][] | null;
             generate?: components["schemas"]["Generate"] | null;
             name?: string | null;
-            /** @description For each session; 500 if left out. */
+            /** @description For each session. If left out, 500, or twice the highest par if that is above 500. */
             max_actions?: number | null;
             /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
             forbid?: components["schemas"]["Forbiddable"][] | null;
@@ -902,7 +907,7 @@ export interface components {
             levels?: components["schemas"]["GravityFlipLevel"][] | null;
             generate?: components["schemas"]["Generate"] | null;
             name?: string | null;
-            /** @description For each session; 500 if left out. */
+            /** @description For each session. If left out, 500, or twice the highest par if that is above 500. */
             max_actions?: number | null;
             /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
             forbid?: components["schemas"]["Forbiddable"][] | null;
@@ -1072,8 +1077,10 @@ export interface components {
              * @enum {string}
              */
             status: "solvable" | "unsolvable" | "unknown";
-            /** @description The fewest actions that solve it. */
+            /** @description The fewest actions that solve it, or else the length of its `solution`. */
             par: number | null;
+            /** @description False if the search gave up, so that any `par` is the length of the level's `solution`. */
+            par_proven?: boolean | null;
             /** @description The level's own `par`, to compare. */
             stated_par: number | null;
             /** @description Only if it was asked for. */
@@ -1105,6 +1112,11 @@ export interface components {
             /** @description Those counted while it was the current level and had never been cleared. */
             actions: number;
             par: number | null;
+            /**
+             * @description False if the level is beyond the search, so that `par` is the length of its `solution`. Null
+             *     if a release before 2.0 started the record, since those took the par as it was stated.
+             */
+            par_proven?: boolean | null;
             /** @description When it was first cleared. Null if it never was, or if release 1.1 counted that. */
             cleared_at?: string | null;
         };
@@ -1178,7 +1190,7 @@ export interface components {
          * @description Count every action for the session's record, and refuse hint, preview, fork and load.
          */
         Ranked: {
-            /** @description 10,000 if left out. */
+            /** @description If left out, 10,000, or twice what the levels need if they need more. */
             max_actions?: number | null;
         };
         /**
@@ -1193,9 +1205,11 @@ export interface components {
             completed: boolean;
             /**
              * @description The mean over the levels of par / actions, which is at most 1, and 0 for a level that was
-             *     never cleared. Null if a par is not known.
+             *     never cleared. Null only if a release before 2.0 started the record without a par.
              */
             score: number | null;
+            /** @description Whether every level's is. */
+            par_proven?: boolean | null;
             levels: components["schemas"]["LevelRecord"][];
             /** @description The same for the same levels on any server, whatever their names. */
             levels_digest: string;
@@ -1268,9 +1282,11 @@ export interface components {
             completed: boolean;
             /**
              * @description The mean over the levels of par / actions, which is at most 1, and 0 for a level that was
-             *     never cleared. Null if a par is not known.
+             *     never cleared. Null only if a release before 2.0 started the record without a par.
              */
             score: number | null;
+            /** @description Whether every level's is. */
+            par_proven?: boolean | null;
             levels: components["schemas"]["LevelRecord"][];
             /** @description The same for the same levels on any server, whatever their names. */
             levels_digest: string;

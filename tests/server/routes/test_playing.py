@@ -47,7 +47,7 @@ def test_a_save_opens_on_a_fresh_server_with_another_campaign(api, serve, tmp_pa
     api.post(f"{session}/batch", json={"actions": ["A h", "next-room", "A v"]})
     (tmp_path / "gap-flip.json").write_text(json.dumps({"levels": [MIRROR]}))
     fresh = serve("--levels", tmp_path)
-    assert fresh.get(P).json()["levels"] == [MIRROR]
+    assert fresh.get(P).json()["levels"] == [MIRROR | {"par": 1}]
     assert fresh.get(G).json()["levels"] == campaign("gravity-flip")
     loaded = fresh.new(P, save=api.get(f"{session}/save").json())
     assert fresh.get(loaded).json()["state"] == api.get(session).json()["state"]
@@ -91,9 +91,9 @@ def test_unsolvable_is_told_from_unknown(serve):
     api = serve("--search-budget", 2000)
     levels = [{**MIRROR, "par": 5}, UNSOLVABLE, WORST]
     assert api.post(f"{P}/levels/check", json={"levels": levels}).json()["levels"] == [
-        {"status": "solvable", "par": 1, "stated_par": 5},
-        {"status": "unsolvable", "par": None, "stated_par": None},
-        {"status": "unknown", "par": None, "stated_par": None},
+        {"status": "solvable", "par": 1, "par_proven": True, "stated_par": 5},
+        {"status": "unsolvable", "par": None, "par_proven": False, "stated_par": None},
+        {"status": "unknown", "par": None, "par_proven": False, "stated_par": None},
     ]
     hint = api.get(f"{api.new(P, levels=[WORST])}/hint").json()
     assert hint == {"status": "unknown", "distance": None, "actions": []}

@@ -70,7 +70,7 @@ def test_every_way_in_counts_once_and_retries_and_refusals_do_not(two_servers):
         assert frames.ask({"type": "restart"})["code"] == "action_limit_reached"
     assert api.act(session, "A v", key="last").json() == last
     assert refused(api.act(session, "jump"), "action_limit_reached")["session"] == last["session"]
-    assert levels(api, session) == [(True, 10, None)]
+    assert levels(api, session) == [(True, 10, 1)]
 
 
 def test_racing_requests_cannot_pass_the_limit(two_servers):
@@ -106,13 +106,6 @@ def test_playing_a_cleared_corridor_again_is_charged_to_no_level(api):
     assert record(api, session)["actions"] == 5
 
 
-@pytest.mark.parametrize(("level", "score"), [(MIRROR, None), ({**MIRROR, "par": 5}, 1)])
-def test_a_score_needs_every_par_and_is_at_most_one(api, level, score):
-    session = api.new(P, levels=[ROOM, level], ranked={})
-    play(api, session, "A h", "next-room", "A h")
-    assert record(api, session)["score"] == score
-
-
 def test_the_digest_is_of_the_puzzles_however_they_were_written(api):
     def digest(level):
         return record(api, api.new(P, levels=[level], ranked={}))["levels_digest"]
@@ -120,12 +113,12 @@ def test_the_digest_is_of_the_puzzles_however_they_were_written(api):
     text = b'{"game":"gap-flip","levels":[{"goal":[".A"],"par":1,"start":["A."]}]}'
     assert digest({"start": ["A."], "goal": [".A"], "par": 1}) == sha256(text).hexdigest()
     untidy = {"par": 1.0, "name": "Any", "goal": [" .a"], "start": ["a. "]}
-    assert digest(untidy) == sha256(text).hexdigest() != digest({**untidy, "par": 2})
+    assert digest(untidy) == sha256(text).hexdigest() != digest({"start": [".A"], "goal": ["A."]})
 
 
 def test_a_record_outlives_its_server_and_the_rewriting_of_its_journal(serve, shared_store):
     api = serve("--store", shared_store)
-    session = api.new(P, levels=[{**ENDLESS, "par": 3}], ranked={"max_actions": 30_000})
+    session = api.new(P, levels=[ENDLESS], ranked={"max_actions": 30_000})
     for _ in range(30):
         play(api, session, *["A h", "undo"] * 500)
     before = record(api, session)

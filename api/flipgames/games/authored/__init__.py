@@ -7,15 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
-from flipgames.engine.game import Difficulty, Game, Narration, View
+from flipgames.engine.game import Difficulty, Game, Narration, View, as_any_game
 from flipgames.engine.levels import make_pack
 from flipgames.engine.pack import Pack
+from flipgames.engine.pars import finding_of, with_par
 from flipgames.engine.pictures import Picture
 from flipgames.engine.puzzle import Level, Puzzle
 from flipgames.engine.search import DEFAULT_BUDGET, Analysis, Budget, Guidance, Solution
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.games.authored import board, search, wording
-from flipgames.games.authored.definition import check_definition, declared_models, overrides
+from flipgames.games.authored.definition import (
+    check_definition,
+    declared_models,
+    overrides,
+    takes_solution,
+)
 from flipgames.games.authored.models import models_of
 from flipgames.games.authored.rules import NEXT_LEVEL, OUTCOMES, UNDO, Outcome, Rules, Run, Stage
 
@@ -78,6 +84,9 @@ class Authored(Game[Level, Stage, Run, Outcome]):
 
     def stated_par(self, level: Level) -> int | None:
         return level.par
+
+    def stated_solution(self, level: Level) -> list[str] | None:
+        return level.solution if takes_solution(type(level)) else None
 
     def par(self, level: Stage) -> int | None:
         return level.par
@@ -143,12 +152,12 @@ class Authored(Game[Level, Stage, Run, Outcome]):
 
     def generate(self, rng: SeededRandom, difficulty: Difficulty) -> Level:
         for _ in range(_MAX_ATTEMPTS):
-            level = self._puzzle.generate(rng, difficulty)
-            solution = search.solve(self._rules, self._puzzle.start(level), DEFAULT_BUDGET)
-            # A level that is too large to search keeps its author's word for its par, if any.
+            made = self._puzzle.generate(rng, difficulty)
+            solution = search.solve(self._rules, self._puzzle.start(made), DEFAULT_BUDGET)
             if solution.actions or solution.status == "unknown":
-                par = len(solution.actions) or level.par
-                return self._published(level.model_copy(update={"par": par}))
+                return self._with_par(
+                    self._published(made.model_copy(update={"par": None})), solution
+                )
         raise ValueError(f"generate gave no {difficulty} level that can be won")
 
     def generate_to(self, *_: object) -> Level:
@@ -159,7 +168,15 @@ class Authored(Game[Level, Stage, Run, Outcome]):
 
         return encoding(self._puzzle) if overrides(self._puzzle, "encode") else None
 
-    def _published(self, level: Level) -> Level:
+    def _with_par(self, level: Level, solution: Solution) -> Level:
+        """A level that is beyond the search and has no solution is left without one."""
+        game = as_any_game(self)
+        finding = finding_of(game, level, solution)
+        if finding.flaw:
+            raise ValueError(f"generate gave a wrong solution: {finding.flaw}")
+        return self._published(with_par(game, level, finding, 0)) if finding.par else level
+
+    def _published(self, level: object) -> Level:
         published = self.models.level.model_validate(level)
         assert isinstance(published, Level)
         return published

@@ -1,6 +1,8 @@
 """Checking what an author has declared, before any of it is served."""
 
 import re
+from functools import cache
+from inspect import get_annotations
 from typing import Any, get_args, get_origin
 
 from flipgames.engine.fields import MAX_LEVELS
@@ -12,6 +14,13 @@ _MAX_ACTIONS = 4096
 
 def overrides(puzzle: Puzzle[Any, Any], method: str) -> bool:
     return getattr(type(puzzle), method) is not getattr(Puzzle, method)
+
+
+@cache
+def takes_solution(level: type[Level]) -> bool:
+    """A level that declares its own `solution`, as a Sudoku may, keeps it as part of itself."""
+    declaring = (owner for owner in level.__mro__ if "solution" in get_annotations(owner))
+    return next(declaring) is Level
 
 
 def declared_models(kind: type[Puzzle[Any, Any]]) -> tuple[type[Level], type[State]]:

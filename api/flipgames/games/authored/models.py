@@ -14,6 +14,7 @@ from flipgames.contract.reading import MAX_FIELDS, has_too_many_fields
 from flipgames.engine.fields import Json, Output, invalid
 from flipgames.engine.game import GameModels, Status
 from flipgames.engine.puzzle import Level, Puzzle, State
+from flipgames.games.authored.definition import takes_solution
 from flipgames.games.authored.rules import MAX_LEVEL_BYTES, NEXT_LEVEL, UNDO
 
 PositionT = TypeVar("PositionT")
@@ -79,7 +80,9 @@ def _checked(puzzle: Puzzle[Any, Any], own: Any) -> Any:
 
         @model_validator(mode="after")
         def _can_be_saved_and_played(self) -> Any:
-            values = self.model_dump(mode="json")
+            values = self.model_dump(
+                mode="json", exclude={"solution"} if takes_solution(own) else None
+            )
             if (size := len(json.dumps(values))) > MAX_LEVEL_BYTES:
                 raise invalid(f"A level may have {MAX_LEVEL_BYTES:,} bytes, and this has {size:,}")
             if has_too_many_fields(values):

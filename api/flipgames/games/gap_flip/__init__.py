@@ -7,7 +7,7 @@ from flipgames.engine.game import Game, GameModels
 from flipgames.engine.search import Analysis, Budget, Guidance
 from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view, wording
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
-from flipgames.games.gap_flip.level import GapFlipLevel, doubt_about, likeness
+from flipgames.games.gap_flip.level import GapFlipLevel, likeness
 
 if TYPE_CHECKING:
     from flipgames.engine.encoding import Encoding
@@ -58,14 +58,14 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     generate = staticmethod(generator.generate)
     generate_to = staticmethod(generator.generate_to)
 
-    def doubt_about(self, written: Mapping[str, object]) -> str | None:
-        return doubt_about(written)
-
     def likeness(self, level: GapFlipLevel) -> str:
         return likeness(level)
 
     def stated_par(self, level: GapFlipLevel) -> int | None:
         return level.par
+
+    def stated_solution(self, level: GapFlipLevel) -> list[str] | None:
+        return level.solution
 
     def par(self, level: room.Room) -> int | None:
         return level.par

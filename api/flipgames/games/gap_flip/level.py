@@ -1,11 +1,10 @@
 """A Gap Flip level as its author writes it: two pictures of one room."""
 
-from collections.abc import Mapping
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from flipgames.engine.fields import Par, invalid
+from flipgames.engine.fields import Moves, Par, invalid
 from flipgames.engine.game import Level
 
 LETTERS = "ABCDEFGH"
@@ -24,9 +23,24 @@ def _tidy_row(row: str) -> str:
     return row
 
 
+def _check_indents(rows: object) -> object:
+    """In Sokoban's files an indent shapes a room, and elsewhere it is a slip of the hand."""
+    if isinstance(rows, list) and all(isinstance(row, str) and row.strip() for row in rows):
+        indents = [len(row) - len(row.lstrip()) for row in rows]
+        for y, indent in enumerate(indents):
+            if indent != indents[0]:
+                raise invalid(
+                    "This row is indented differently from the first, which could be a slip or "
+                    "the room's shape. Remove the indent, or write it as #",
+                    y,
+                )
+    return rows
+
+
 _Picture = Annotated[
     list[Annotated[str, Field(min_length=1, max_length=80), AfterValidator(_tidy_row)]],
     Field(min_length=1, max_length=MAX_SIDE),
+    BeforeValidator(_check_indents),
 ]
 
 
@@ -38,7 +52,10 @@ class GapFlipLevel(Level):
     goal: _Picture
     """The same walls and letters, with each token on its goal."""
     par: Par | None = None
-    """The fewest flips that solve it. Only `levels/check` verifies this."""
+    """The fewest flips that solve it. Whatever scores the room checks this, or fills it in."""
+    solution: Moves | None = None
+    """Flips that solve it, such as `A h`. Their number is its par if it is beyond the search. No
+    answer ever has this field."""
 
     @model_validator(mode="after")
     def _pictures_agree(self) -> Self:
@@ -78,15 +95,6 @@ def _letters_in(picture: list[str], field: str, width: int) -> set[str]:
                 raise invalid(f"Token {letter} appears twice", field, y)
             letters.add(letter)
     return letters
-
-
-def doubt_about(written: Mapping[str, object]) -> str | None:
-    """In Sokoban's files an indent shapes a room, but here it has always been dropped."""
-    for rows in written.get("start"), written.get("goal"):
-        texts = [row for row in rows if isinstance(row, str)] if isinstance(rows, list) else []
-        if len({len(row) - len(row.lstrip()) for row in texts}) > 1:
-            return "Its rows have unequal indents, which are dropped. Use # to shape a room."
-    return None
 
 
 def likeness(level: GapFlipLevel) -> str:

@@ -14,19 +14,17 @@ from flipgames.contract.requests import CheckRequest, ReplayRequest
 from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
 from flipgames.engine.saves import Save
-from flipgames.files.suites import suites_of
 from flipgames.server.openapi.examples import example_levels
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
-from flipgames.service import checks, views
+from flipgames.service import views
 from flipgames.service.permissions import hints_disabled
 
 
 def add_puzzle_routes(routes: GameRoutes) -> None:
     game, models, backend = routes.game, routes.models, routes.backend
-    settings, campaign = backend.settings, backend.campaigns[game.id]
-    suites = suites_of(game)
+    settings, campaign = backend.settings, routes.levels.campaign_pack
 
     @routes.get("")
     async def describe(call: Call[Input]) -> GameDescriptionDict:
@@ -37,7 +35,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
             "rules_version": game.rules_version,
             "actions": list(map(game.publish_action, game.actions)),
             "hints": not settings.no_hints,
-            "suites": suites,
+            "suites": routes.levels.suites,
             "levels": decode(campaign.source),
         }
 
@@ -67,10 +65,7 @@ def add_puzzle_routes(routes: GameRoutes) -> None:
         """
         if settings.no_hints:
             raise hints_disabled()
-        levels, budget = call.input.levels, settings.search_budget
-        search = backend.searchers.run(
-            checks.check_levels, game, levels, budget, bool(call.input.analysis)
-        )
+        search = routes.levels.check(call.input.levels, bool(call.input.analysis))
         return {"levels": await call.unless_abandoned(search)}
 
     @routes.post(

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 from flipgames.contract.dicts import ScorecardDict
 from flipgames.contract.paths import SCORECARD
-from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS, ScorecardRequest
+from flipgames.contract.requests import ScorecardRequest
 from flipgames.engine.fields import Input
 from flipgames.engine.game import Level
-from flipgames.errors.refusal import Fault, Refusal
-from flipgames.files.suites import read_suite, suites_of
 from flipgames.server.openapi.examples import example_levels
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
@@ -16,20 +14,13 @@ from flipgames.service.scorecards import ScorecardPlan
 
 
 def add_scorecard_routes(routes: GameRoutes) -> None:
-    game = routes.game
-    suites = suites_of(game)
-
+    game, levels = routes.game, routes.levels
     seeded = {"generate": {"seed": 0, "difficulty": "easy", "count": 2}}
 
     async def levels_for(call: Call[ScorecardRequest[Level]]) -> Sequence[Level]:
         if generate := call.input.generate:
-            return await call.unless_abandoned(routes.backend.generate(game, generate))
-        if call.input.levels:
-            return call.input.levels
-        if call.input.suite and call.input.suite in suites:
-            return read_suite(game, call.input.suite)
-        detail = "This game has no such suite. Its description lists those that it has."
-        raise Refusal("no_such_level", detail, [Fault(("suite",), detail)])
+            return await levels.with_pars(await levels.generate(generate))
+        return await levels.with_pars(call.input.levels or levels.suite(call.input.suite))
 
     @routes.create_scorecard(
         "/scorecards",
@@ -44,10 +35,8 @@ def add_scorecard_routes(routes: GameRoutes) -> None:
 
         It comes with a ranked session for each level, and is made whole or not at all.
         """
-        max_actions = call.input.max_actions or DEFAULT_EPISODE_ACTIONS
-        return ScorecardPlan(
-            call.input.name, await levels_for(call), max_actions, call.input.forbid
-        )
+        scored = await call.unless_abandoned(levels_for(call))
+        return ScorecardPlan(call.input.name, scored, call.input.max_actions, call.input.forbid)
 
     @routes.get(SCORECARD, own_problems=("scorecard_not_found", "not_found", "store_unavailable"))
     async def get_scorecard(call: Call[Input]) -> ScorecardDict:

@@ -3,7 +3,6 @@
 from flipgames.contract.dicts import ShareDict
 from flipgames.contract.paths import SESSION, SHARED
 from flipgames.contract.requests import (
-    DEFAULT_RANKED_ACTIONS,
     CreateRequest,
     EmptyRequest,
 )
@@ -21,7 +20,7 @@ from flipgames.stores.base import Record
 
 def add_session_routes(routes: GameRoutes) -> None:
     game, models, sessions, backend = routes.game, routes.models, routes.sessions, routes.backend
-    campaign = game.start(backend.campaigns[game.id])
+    campaign = game.start(routes.levels.campaign_pack)
 
     @routes.create(
         "/sessions",
@@ -45,11 +44,11 @@ def add_session_routes(routes: GameRoutes) -> None:
             return Record(await call.unless_abandoned(backend.replays.restore(game, save)))
         levels = call.input.levels
         if generate := call.input.generate:
-            levels = await call.unless_abandoned(backend.generate(game, generate))
-        start = game.start(make_pack(game, levels)) if levels else campaign
+            levels = await call.unless_abandoned(routes.levels.generate(generate))
         if call.input.ranked:
-            return ranked(game, start, call.input.ranked.max_actions or DEFAULT_RANKED_ACTIONS)
-        return Record(start)
+            proving = routes.levels.with_pars(levels or routes.levels.campaign)
+            return ranked(game, await call.unless_abandoned(proving), call.input.ranked.max_actions)
+        return Record(game.start(make_pack(game, levels)) if levels else campaign)
 
     @routes.command("DELETE", SESSION, permission="delete")
     async def delete_session(call: Call[Input]) -> None:

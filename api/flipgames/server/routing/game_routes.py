@@ -53,6 +53,7 @@ class GameRoutes(Routes):
         self.models = api_models(game)
         self.sessions = backend.sessions[game.id]
         self.scorecards = backend.scorecards[game.id]
+        self.levels = backend.levels[game.id]
         self.links = backend.links[game.id]
 
     async def look_up(self, parameters: Mapping[str, str]) -> tuple[Viewer, Record]:

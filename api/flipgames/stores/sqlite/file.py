@@ -89,7 +89,8 @@ _FORMAT_3 = (
 )
 # No table changes. The new number keeps out older servers, which would ignore what is forbidden.
 _FORMAT_4 = ()
-_MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4)
+_FORMAT_5 = ()
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5)
 """Each leads to its format from the one before. A new file goes through all of them."""
 
 
