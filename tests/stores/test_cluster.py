@@ -69,7 +69,7 @@ def test_a_scorecard_is_kept_where_release_1_2_keeps_it(cluster, serve):
     key = {"Idempotency-Key": "0b9f6f0e-6a53-4a4e-9a44-0d1b1c6f5e11"}
     api = serve("--store", cluster.url)
     api.post(f"{P}/scorecards", json={"levels": [MIRROR]}, headers=key).raise_for_status()
-    names = [name for node in cluster.nodes for name in node.client.keys("*scorecard*")]
+    names = [name for node in cluster.nodes for name in node.client.keys("*scorecard:*")]
     assert names == [b"flipgames:{48945}:scorecard:jG3Xoarig4Zsz3KeAJr6aA"]
 
 

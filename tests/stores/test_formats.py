@@ -58,6 +58,11 @@ def test_stored_records_links_and_scorecards_open_and_go_on(
         card, waiting = known["scorecard"], known["unplayed"]
         api.act(waiting, "jump")
         assert api.get(card).json()["episodes"][-1]["actions"] == 1
+        for path in filter(lambda path: "/sessions/" in path, known["results"]):
+            if path.endswith("/record"):
+                before = api.get(path).json()
+                if api.delete(path.removesuffix("/record")).is_success:
+                    assert api.get(path).json() == before
 
 
 def send(api, sent):

@@ -75,6 +75,11 @@ async def shared_scorecards(player, number):
             await player.sessions.delete(session)
 
 
+async def kept_records(player, number):
+    await player.store.create(session := uuid4().hex, ranked(GAP, [GAP.example_level] * 10, 500))
+    await player.sessions.delete(session)
+
+
 async def keyed_batches(player, number):
     session = await player.new()
     for n in range(20):
@@ -97,6 +102,7 @@ FILLERS = {
     "forks": forks,
     "keyed batches": keyed_batches,
     "scorecards": shared_scorecards,
+    "kept records": kept_records,
     "keyed moves": keyed_moves,
 }
 

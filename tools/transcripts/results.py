@@ -193,7 +193,9 @@ def ranked_records(oracle: type[Oracle], levels: list[Json], way: list[str]) -> 
     s = Script("Many records come in one answer.", oracle, levels, body=body).act(way[0])
     records = [{"type": "problem", "code": "session_not_found"}, {"type": "record", "actions": 1}]
     sent = {"session_ids": ["none", s.id]}
-    return s.ok("records", "POST", f"{s.game}/records", {"records": records}, json=sent)
+    s.ok("records", "POST", f"{s.game}/records", {"records": records}, json=sent)
+    s.step("delete", "DELETE", s.path, {"status": 204}).again("they outlive the session", -2)
+    return s.ok("so does its own", "GET", f"{s.path}/record", {"actions": 1})
 
 
 def frames_with_hints(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:

@@ -70,20 +70,24 @@ class Scorecards:
             for level in plan.levels
         ]
         sessions = await self._store.ids_for_scorecard(scorecard_id, len(records))
-        scorecard = Scorecard(game.id, plan.name, levels_digest(pack), sessions, fingerprint)
+        scorecard = Scorecard(game.id, sessions, plan.name, levels_digest(pack), fingerprint)
         is_made = await self._store.create_scorecard(scorecard_id, scorecard, records)
         return scorecard if is_made else None
 
     async def show(self, scorecard_id: str) -> ScorecardDict:
         results = await self._store.read_scorecard(scorecard_id)
-        if results is None or results.scorecard.game != self._game.id:
+        card = results.scorecard if results else None
+        # The card that a session has left is read as that session's record.
+        if not (
+            results and card and card.game == self._game.id and scorecard_id not in card.sessions
+        ):
             detail = "This game has no such scorecard; it may have expired."
             raise Refusal("scorecard_not_found", detail)
         episodes = list(map(views.record, results.tallies))
         return {
             "id": scorecard_id,
-            "name": results.scorecard.name,
-            "levels_digest": results.scorecard.levels_digest,
+            "name": card.name,
+            "levels_digest": card.levels_digest,
             "score": mean_score([episode["score"] for episode in episodes]),
             "episodes": episodes,
         }

@@ -45,6 +45,11 @@ class Sessions:
                 record = replace(record, receipts=Receipts(Receipt.of(key, answer)))
             if await self._store.create(session_id, record):
                 return session_id, answer
+            if not await self._store.read(session_id) and await self._kept_tally(session_id):
+                detail = (
+                    "This Idempotency-Key made a ranked session that has ended. Send a new key."
+                )
+                raise Refusal.without_field("idempotency_key_reused", detail)
 
     async def _new_id(self, key: Key | None, parent: str) -> str:
         if key is None:
@@ -56,6 +61,22 @@ class Sessions:
         if record is None or record.run.pack.game != self.game.id:
             raise session_not_found()
         return record
+
+    async def tally(self, session_id: str) -> Tally:
+        """A ranked session's, which is kept for a while after the session has gone."""
+        record = await self._store.read(session_id)
+        if record and record.run.pack.game == self.game.id:
+            return tally_of(record)
+        if tally := await self._kept_tally(session_id):
+            return tally
+        raise session_not_found()
+
+    async def _kept_tally(self, session_id: str) -> Tally | None:
+        kept = await self._store.read_scorecard(session_id)
+        # A record needs no rules, so it is read whichever version of them it was stored under.
+        if kept and kept.scorecard.game.partition("@")[0] == self.game.id:
+            return kept.tallies[0] if session_id in kept.scorecard.sessions else None
+        return None
 
     def show(self, session_id: str, record: Record) -> SessionDict:
         return views.session(self.game, session_id, record.run, record.version)
@@ -142,6 +163,13 @@ def ranked(
     needed = sum((game.par(level) or 0) + 1 for level in start.pack.levels)
     limit = max_actions or action_limit(DEFAULT_RANKED_ACTIONS, needed)
     return Record(start, extras=Extras(start_tally(game, levels, limit, time.time()), scorecard))
+
+
+def tally_of(record: Record) -> Tally:
+    if tally := record.extras.tally:
+        return tally
+    detail = 'Only a ranked session has a record. Create one with {"ranked": {}}.'
+    raise Refusal("not_ranked", detail)
 
 
 def _first_answer(key: Key, receipt: Receipt, dictionary: bytes) -> bytes:

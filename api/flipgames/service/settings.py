@@ -133,9 +133,9 @@ class Settings(BaseModel):
     session_ttl: _Seconds = 24 * 60 * 60
     """Idle seconds until a session expires."""
     scorecard_ttl: _Seconds = 30 * 24 * 60 * 60
-    """Seconds that a scorecard is kept after its last action."""
+    """Seconds that a scorecard is kept after its last action, and a record after its session."""
     max_sessions: PositiveInt = 1_000_000
-    """The most sessions in memory or SQLite, and the most scorecards."""
+    """The most sessions in memory or SQLite, and the most scorecards and kept records."""
     memory_budget: PositiveInt = 2048
     """MiB for the memory store's sessions."""
     cache_budget: PositiveInt = 128

@@ -54,10 +54,10 @@ class Scorecard(Value):
     """A card without its results. It never changes, and its fields are stored."""
 
     game: str
-    name: str | None
-    levels_digest: str
     sessions: Sequence[str]
-    fingerprint: str | None
+    name: str | None = None
+    levels_digest: str = ""
+    fingerprint: str | None = None
     """In hex, that of the request that made the card, if it had a key."""
 
 
@@ -96,14 +96,18 @@ Decide = Callable[[Record], Change]
 
 
 class Store(Protocol):
-    """Reading or updating a session renews it. An expired one is simply not there."""
+    """Reading or updating a session renews it. An expired one is simply not there.
+
+    A ranked session that expires or is deleted leaves a scorecard of its own: one that has the
+    session's id, and that session as its only episode.
+    """
 
     async def open(self) -> None: ...
 
     async def close(self) -> None: ...
 
     async def create(self, session_id: str, record: Record) -> bool:
-        """False if the id is taken."""
+        """False if a session or a scorecard has the id."""
 
     async def read(self, session_id: str) -> Record | None: ...
 

@@ -15,7 +15,7 @@ _RECEIPTS = 320
 _EXTRAS = 80
 _FORBIDDEN = 48
 _SHARE_LINK = 256
-_TALLY = 352
+_TALLY = 368
 _TALLIED_LEVEL = 40
 _PLAYED_TALLY = 368
 _PLAYED_LEVEL = 72
@@ -92,6 +92,11 @@ def size_of_scorecard(scorecard: Scorecard) -> int:
 def size_left_on_scorecard(record: Record) -> int:
     """What a card shared with one of its sessions, and keeps when that session has gone."""
     return _SESSION_ID + _size_of_extras(record.extras)
+
+
+def size_of_own_card(record: Record) -> int:
+    """It is no more than the session took, so the end of a session never needs room."""
+    return _RECORD + _size_of_extras(record.extras)
 
 
 def _size_of(record: Record) -> int:

@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
+from uuid import uuid4
 
 import pytest
 
 from tests.support.api import fits, refused
+from tests.support.clock import TTL
 from tests.support.samples import ENDLESS, MIRROR, G, P, save_of
 from tests.support.streams import socket
 
@@ -127,3 +129,46 @@ def test_a_record_outlives_its_server_and_the_rewriting_of_its_journal(serve, sh
     assert (record(api, session), before["actions"]) == (before, 30_000)
     refused(api.act(session, "A h"), "action_limit_reached")
     refused(api.get(f"{session}/hint"), "ranked_session")
+
+
+def test_a_record_is_kept_after_its_session_is_deleted_or_has_expired(serve, any_store, clock):
+    api = serve("--store", any_store, "--session-ttl", TTL, "--scorecard-ttl", 3 * TTL)
+    card = api.post(f"{P}/scorecards", json={"levels": [ROOM]}).json()
+    deleted, expired, plain = api.new(P, ranked={}), api.new(P, ranked={}), api.new(P)
+    sessions = deleted, expired, f"{P}/sessions/{card['sessions'][0]}"
+    ids = [session.rpartition("/")[2] for session in sessions]
+    for session in sessions:
+        play(api, session, "A v", "A h")
+    before = [record(api, session) for session in sessions]
+    api.delete(deleted)
+    clock.advance(1.1 * TTL)
+    assert [record(api, session) for session in sessions] == before
+    for session, id in zip(sessions, ids, strict=True):
+        refused(api.get(session), "session_not_found")
+        refused(api.get(f"{G}/sessions/{id}/record"), "session_not_found")
+        refused(api.get(f"{P}/scorecards/{id}"), "scorecard_not_found")
+    for other in plain, f"{P}/sessions/{card['id']}":
+        refused(api.get(f"{other}/record"), "session_not_found")
+    for kept in ["record", "record", "record"], ["problem", "record", "record"], ["problem"] * 3:
+        answer = api.post(f"{P}/records", json={"session_ids": ids}).json()
+        assert [one["type"] for one in answer["records"]] == kept
+        clock.advance(2.4 * TTL)
+
+
+def test_a_creates_key_cannot_replace_a_poor_record(two_servers):
+    api, other = two_servers
+    create = {"json": {"ranked": {}}, "headers": {"Idempotency-Key": str(uuid4())}}
+    session = api.post(f"{P}/sessions", **create).headers["location"]
+    api.act(session, "jump")
+    api.delete(session)
+    refused(other.post(f"{P}/sessions", **create), "idempotency_key_reused")
+    assert record(other, session)["actions"] == 1
+
+
+@pytest.mark.parametrize("any_store", ["memory", "sqlite"], indirect=True)
+def test_kept_records_are_bounded(serve, any_store):
+    api = serve("--store", any_store, "--max-sessions", 2)
+    for _ in range(2):
+        api.delete(api.new(P, ranked={}))
+    refused(api.post(f"{P}/sessions", json={"ranked": {}}), "server_full")
+    assert api.new(P)

@@ -99,10 +99,8 @@ def test_a_card_that_does_not_fit_leaves_nothing_and_cards_are_bounded_too(serve
     refused(post(api, key, levels=ROOMS), "server_full")
     assert api.metric("flipgames_sessions") == 1
     api.delete(in_the_way)
-    for _ in range(3):
-        for session in new_card(api, key, levels=ROOMS)[1]:
-            assert api.delete(session).status_code == 204
-        key = None
+    for session in new_card(api, key, levels=ROOMS)[1]:
+        assert api.delete(session).status_code == 204
     refused(post(api, levels=ROOMS), "server_full")
 
 

@@ -12,17 +12,18 @@ from flipgames.contract.dicts import (
     ReplayResultDict,
     SessionDict,
 )
+from flipgames.contract.paths import SESSION, SHARED
 from flipgames.contract.requests import BoardQuery, RecordsRequest, ReplayQuery
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.fields import Input
 from flipgames.engine.saves import SaveDict, write_save
-from flipgames.errors.refusal import Refusal
 from flipgames.server.openapi.examples import SESSION_ID
 from flipgames.server.routing.each import answer_each
 from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.responses import NO_STORE
 from flipgames.service import views
+from flipgames.service.sessions import tally_of
 from flipgames.service.watchers import Viewer
 from flipgames.stores.base import Record
 
@@ -77,14 +78,21 @@ def add_view_routes(routes: GameRoutes) -> None:
         """Sum up the run, level by level."""
         return views.progress(game, record.run)
 
-    @routes.view("/record", own_problems=("not_ranked",))
-    async def get_record(call: Call[Input], viewer: Viewer, record: Record) -> RankedRecordDict:
+    @routes.get(f"{SESSION}/record", own_problems=("not_ranked",))
+    async def get_record(call: Call[Input]) -> RankedRecordDict:
         """Read a ranked session's record.
 
-        It proves that these actions were played here, in this time. It cannot prove that no solver
-        ran elsewhere.
+        It can still be read after the session has expired or been deleted, for as long as a
+        scorecard is kept. It proves that these actions were played here, in this time, and cannot
+        prove that no solver ran elsewhere.
         """
-        return _ranked_record(record)
+        return views.record(await routes.sessions.tally(call.session_id))
+
+    @routes.get(f"{SHARED}/record", own_problems=("not_ranked",))
+    async def get_shared_record(call: Call[Input]) -> RankedRecordDict:
+        """Read a ranked session's record."""
+        _, record = await routes.look_up(call.request.path_params)
+        return views.record(tally_of(record))
 
     @routes.post(
         "/records",
@@ -99,7 +107,7 @@ def add_view_routes(routes: GameRoutes) -> None:
         return {"records": await answer_each(call.input.session_ids, tagged_record)}
 
     async def tagged_record(session_id: str) -> bytes:
-        return encode({"type": "record", **_ranked_record(await routes.sessions.read(session_id))})
+        return encode({"type": "record", **views.record(await routes.sessions.tally(session_id))})
 
     @routes.view("/replay", ReplayQuery, permission="hint", is_costly=True)
     async def get_replay(
@@ -127,10 +135,3 @@ def add_view_routes(routes: GameRoutes) -> None:
     async def get_save(call: Call[Input], viewer: Viewer, record: Record) -> SaveDict:
         """Save the run."""
         return write_save(game, record.run)
-
-
-def _ranked_record(record: Record) -> RankedRecordDict:
-    if tally := record.extras.tally:
-        return views.record(tally)
-    detail = 'Only a ranked session has a record. Create one with {"ranked": {}}.'
-    raise Refusal("not_ranked", detail)

@@ -52,4 +52,6 @@ Scorecards
 A scorecard is inserted together with all of its sessions. It holds a copy of each one's extras, and
 the write of step 2 updates that copy. So a card never lags behind a move, and needs nothing from a
 session that has been deleted or has expired.
+
+A ranked session's record outlives it in the same way, on a card that has the session's own id.
 """

@@ -19,7 +19,7 @@ class Entry(Struct, Generic[T], gc=False):
 
 class Expiring(Generic[T]):
     def __init__(
-        self, ttl: float, clock: Callable[[], float], on_drop: Callable[[T], None]
+        self, ttl: float, clock: Callable[[], float], on_drop: Callable[[str, T], None]
     ) -> None:
         self._ttl = ttl
         self._clock = clock
@@ -51,8 +51,8 @@ class Expiring(Generic[T]):
         return entry
 
     def drop(self, id: str) -> None:
-        self._on_drop(self._shards[hash(id) % _SHARDS].pop(id).value)
         self._length -= 1
+        self._on_drop(id, self._shards[hash(id) % _SHARDS].pop(id).value)
 
     def drop_expired(self) -> bool:
         """Drop one, if any has expired."""

@@ -21,7 +21,12 @@ from flipgames.stores.base import (
     scorecard_to_update,
 )
 from flipgames.stores.memory.expiring import Expiring
-from flipgames.stores.usage import MemoryUsage, size_left_on_scorecard, size_of_scorecard
+from flipgames.stores.usage import (
+    MemoryUsage,
+    size_left_on_scorecard,
+    size_of_own_card,
+    size_of_scorecard,
+)
 
 # A sweep takes only a few sessions at a time, so that it holds up no request for long.
 _MAX_SWEPT_AT_ONCE = 50
@@ -59,8 +64,10 @@ class MemoryStore(Store):
         pass
 
     async def create(self, session_id: str, record: Record) -> bool:
-        if self._records.find(session_id, renew=True):
+        if self._records.find(session_id, renew=True) or self._cards.find(session_id):
             return False
+        if record.extras.tally:
+            self._make_room_for_a_card()
         self._add({session_id: record})
         return True
 
@@ -69,8 +76,7 @@ class MemoryStore(Store):
     ) -> bool:
         if self._cards.find(scorecard_id):
             return False
-        if len(self._cards) >= self._max_sessions and not self._cards.drop_expired():
-            raise full()
+        self._make_room_for_a_card()
         by_id = dict(zip(scorecard.sessions, records, strict=True))
         size = size_of_scorecard(scorecard)
         self._add(by_id, size)
@@ -140,14 +146,23 @@ class MemoryStore(Store):
             if not self._drop_expired():
                 raise full()
 
-    def _on_session_dropped(self, record: Record) -> None:
+    def _make_room_for_a_card(self) -> None:
+        while len(self._cards) >= self._max_sessions:
+            if not self._cards.drop_expired():
+                raise full()
+
+    def _on_session_dropped(self, session_id: str, record: Record) -> None:
         self._usage.remove(record)
+        if record.extras.tally:
+            own, size = Scorecard(record.run.pack.game, (session_id,)), size_of_own_card(record)
+            self._cards.add(session_id, _Card(own, {session_id: record.extras}, size))
+            self._usage.total += size
         if record.extras.scorecard and (entry := self._cards.find(record.extras.scorecard)):
             left = size_left_on_scorecard(record)
             entry.value.size += left
             self._usage.total += left
 
-    def _on_card_dropped(self, card: _Card) -> None:
+    def _on_card_dropped(self, scorecard_id: str, card: _Card) -> None:
         self._usage.total -= card.size
 
     def _update_card(self, scorecard_id: str, session_id: str, extras: Extras) -> None:

@@ -106,10 +106,8 @@ class RedisDatabase(Database):
     async def insert_scorecard(
         self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
     ) -> bool:
-        keys, values = (
-            [await self._find_scorecard(scorecard_id)],
-            [self._scorecard_ttl, description],
-        )
+        keys = [await self._find_scorecard(scorecard_id)]
+        values: list[object] = [description]
         for session in sessions:
             keys += _keys_of(session.id)
             values += [session.id, *_values_of(session)]
@@ -118,6 +116,9 @@ class RedisDatabase(Database):
     async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None:
         card = await self._find_scorecard(scorecard_id)
         flat = await self._script(scripts.FETCH_SCORECARD, [card])
+        # A session's own card lies with that session, which in a cluster is another place.
+        if not flat and card != (own := key(scorecard_id, "scorecard")):
+            flat = await self._script(scripts.FETCH_SCORECARD, [own])
         fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
         return StoredScorecard(fields.pop("card"), fields) if fields else None
 
@@ -145,7 +146,7 @@ class RedisDatabase(Database):
         values += [write.new_receipt or b"", write.new_dictionary or b"", levels, self._news.sender]
         if write.scorecard:
             keys.append(self._scorecard_key(write.scorecard, slot_of(session_id)))
-            values += [self._scorecard_ttl, session_id]
+            values.append(session_id)
         return bool(await self._script(scripts.WRITE, keys, *values))
 
     async def delete(self, session_id: str) -> bool:
@@ -221,7 +222,7 @@ class RedisDatabase(Database):
 
     async def _script(self, script: str, keys: Sequence[str], *values: object) -> Any:
         text, digest = _with_digest(script, self._nodes.is_cluster)
-        arguments = (len(keys), *keys, self._ttl, *values)
+        arguments = (len(keys), *keys, self._ttl, self._scorecard_ttl, *values)
         try:
             return await self._call(keys[0], "EVALSHA", digest, *arguments)
         except NoScriptError:

@@ -1,11 +1,13 @@
 """The Lua that makes each Redis operation atomic.
 
-A session's script gets its four keys, and its time to live in milliseconds as ARGV[1]:
+A session's script gets these keys. ARGV starts with the lifetimes of a session and of a scorecard,
+in milliseconds.
 
-    head      "FORMAT VERSION STAMP" and then the extras; one string, so that MGET can poll many
-    opening   the header, as a hash of game, levels, origin (the creation's receipt) and dictionary
-    journal   a string that only grows, until it is written afresh
-    receipts  a list of the most recent ones
+    head       "FORMAT VERSION STAMP" and then the extras; one string, so that MGET can poll many
+    opening    the header: a hash of game, levels, origin (the creation's receipt) and dictionary
+    journal    a string that only grows, until it is written afresh
+    receipts   a list of the most recent ones
+    scorecard  a ranked session's own. No script runs at an expiry, so this is kept ready
 
 Each write is announced on a channel that has the head's name.
 
@@ -19,20 +21,31 @@ from flipgames.stores.base import SHARE_FOR_NEW_SESSIONS
 from flipgames.stores.journal.format import FORMAT_VERSION
 from flipgames.stores.receipts import MAX_RECEIPTS
 
-PARTS = ("head", "opening", "journal", "receipts")
+PARTS = ("head", "opening", "journal", "receipts", "scorecard")
 
 _FUNCTIONS = f"""
-local head, opening, journal, receipts
+local ttl, card_ttl = tonumber(ARGV[1]), tonumber(ARGV[2])
+local head, opening, journal, receipts, own_card
 local function use_session(first_key)
-    head, opening, journal, receipts = unpack(KEYS, first_key, first_key + 3)
+    head, opening, journal, receipts, own_card = unpack(KEYS, first_key, first_key + 4)
+end
+local function is_ranked(extras)
+    return extras:find('"tally":{{', 1, true)
 end
 local function renew()
     for _, key in ipairs({{head, opening, journal, receipts}}) do
-        redis.call('PEXPIRE', key, ARGV[1])
+        redis.call('PEXPIRE', key, ttl)
     end
+    redis.call('PEXPIRE', own_card, ttl + card_ttl)
+end
+local function set_own_card(extras)
+    local id, game = head:match('{{(.*)}}'), redis.call('HGET', opening, 'game')
+    local description = cjson.encode({{game = game, sessions = {{id}}}})
+    redis.call('HSET', own_card, 'card', description, id, extras)
 end
 local function set_head(version, stamp, extras)
     redis.call('SET', head, '{FORMAT_VERSION} ' .. version .. ' ' .. stamp .. extras)
+    if is_ranked(extras) then set_own_card(extras) end
 end
 -- An access list may forbid channels. Streams then go by their slow poll.
 local function announce(sender)
@@ -56,6 +69,14 @@ if format and tonumber(format) > {FORMAT_VERSION} then
 end
 -- Under an eviction policy a session can lose some of its keys. Then it is gone.
 local exists = format and redis.call('EXISTS', opening, journal) == 2
+-- Before format 5, a ranked session had no card of its own.
+local function catch_up_own_card()
+    if tonumber(format) < 5 and is_ranked(extras) then
+        renew() -- After a first write, Redis takes more even when it is full.
+        set_own_card(extras)
+        renew()
+    end
+end
 """
 
 # Redis itself refuses only at its limit, which would stop the games in progress too.
@@ -73,32 +94,32 @@ end
 # In a script, Redis checks its memory limit only until the first write. So the first write in
 # each of the next three is one that the limit refuses, and none is refused halfway.
 INSERT = f"""{_COMMON}
-if exists then return 0 end
+if exists or redis.call('EXISTS', own_card) == 1 then return 0 end
 {_KEEP_RESERVE}
-insert(unpack(ARGV, 2))
+insert(unpack(ARGV, 3))
 return 1
 """
 
-# After the card's key and values come four keys for each session, and its id and six values.
+# After the card's key and values come five keys for each session, and its id and six values.
 INSERT_SCORECARD = f"""{_FUNCTIONS}
-local card, card_ttl, description = KEYS[1], ARGV[2], ARGV[3]
+local card, description = KEYS[1], ARGV[3]
 if redis.call('HEXISTS', card, 'card') == 1 then return 0 end
 {_KEEP_RESERVE}
 redis.call('HSET', card, 'card', description)
 redis.call('PEXPIRE', card, card_ttl)
-for index = 0, (#KEYS - 1) / 4 - 1 do
+for index = 0, (#KEYS - 1) / 5 - 1 do
     local at = 4 + 7 * index
-    use_session(2 + 4 * index)
+    use_session(2 + 5 * index)
     insert(unpack(ARGV, at + 1, at + 6))
     redis.call('HSET', card, ARGV[at], ARGV[at + 6])
 end
 return 1
 """
 
-# For a session on a scorecard, that is a fifth key, and two more values follow.
+# For a session on a scorecard, that is a sixth key, and the session's id follows.
 WRITE = f"""{_COMMON}
 local expected, entry, new_stamp, new_version, new_extras, receipt, dictionary, levels, sender =
-    unpack(ARGV, 2)
+    unpack(ARGV, 3)
 if not exists or stamp ~= expected then return 0 end
 if levels == '' then
     redis.call('APPEND', journal, entry)
@@ -111,7 +132,7 @@ if receipt ~= '' then
     redis.call('LTRIM', receipts, -{MAX_RECEIPTS}, -1)
 end
 if dictionary ~= '' then redis.call('HSET', opening, 'dictionary', dictionary) end
-local card, card_ttl, session_id = KEYS[5], ARGV[11], ARGV[12]
+local card, session_id = KEYS[6], ARGV[12]
 if card and redis.call('HEXISTS', card, session_id) == 1 then
     redis.call('HSET', card, session_id, new_extras)
     redis.call('PEXPIRE', card, card_ttl)
@@ -123,8 +144,9 @@ return 1
 """
 
 FETCH = f"""{_COMMON}
-local known, offset = ARGV[2], tonumber(ARGV[3])
+local known, offset = ARGV[3], tonumber(ARGV[4])
 if not exists then return 0 end
+catch_up_own_card()
 renew()
 if stamp == known then return 1 end
 local header = {{}}
@@ -151,7 +173,11 @@ redis.call('DEL', KEYS[1])
 FETCH_SCORECARD = "return redis.call('HGETALL', KEYS[1])"
 
 DELETE = f"""{_COMMON}
-redis.call('DEL', unpack(KEYS))
-announce(ARGV[2])
+if exists then
+    catch_up_own_card()
+    redis.call('PEXPIRE', own_card, card_ttl)
+end
+redis.call('DEL', head, opening, journal, receipts)
+announce(ARGV[3])
 return exists and 1 or 0
 """

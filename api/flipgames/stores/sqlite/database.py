@@ -21,7 +21,7 @@ from flipgames.stores.journal.database import (
     Unchanged,
     Write,
 )
-from flipgames.stores.journal.format import JournalEnd
+from flipgames.stores.journal.format import JournalEnd, read_extras
 from flipgames.stores.sqlite import queries
 from flipgames.stores.sqlite.expiry import Expiry
 from flipgames.stores.sqlite.file import connect, prepare
@@ -70,8 +70,10 @@ class SqliteDatabase(Database):
 
     async def insert(self, session: NewSession) -> bool:
         def insert(db: Connection) -> _Insertion:
-            if queries.is_taken(db, "sessions", session.id, self._expiry.cutoff()):
+            if self._is_taken(db, session.id):
                 return "taken"
+            if read_extras(session.extras).tally and not self._make_room(db, "scorecards", 1):
+                return "full"
             if not self._make_room(db, "sessions", 1):
                 return "full"
             queries.insert_session(db, session, self._expiry.new_deadline())
@@ -83,7 +85,7 @@ class SqliteDatabase(Database):
         self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
     ) -> bool:
         def insert(db: Connection) -> _Insertion:
-            if queries.is_taken(db, "scorecards", scorecard_id, self._expiry.cutoff()):
+            if self._is_taken(db, scorecard_id):
                 return "taken"
             if not (
                 self._make_room(db, "scorecards", 1)
@@ -93,7 +95,9 @@ class SqliteDatabase(Database):
             for session in sessions:
                 queries.insert_session(db, session, self._expiry.new_deadline())
             deadline = time.time() + self._scorecard_ttl
-            queries.insert_scorecard(db, scorecard_id, description, sessions, deadline)
+            queries.insert_scorecard(
+                db, scorecard_id, description, {one.id: one.extras for one in sessions}, deadline
+            )
             return "inserted"
 
         return _was_inserted(await self._writer.run(insert))
@@ -117,9 +121,10 @@ class SqliteDatabase(Database):
 
         fetched, deadline = await self._reader.run(fetch)
         if deadline <= self._expiry.cutoff():
-            # If this fails, another process may have been unable to renew it, and expiry is held.
+            # This ends it, so that its record can be read. If it fails, another process may have
+            # been unable to renew it, and expiry is held.
             with suppress(Refusal):
-                await self.check_writable()
+                await self._writer.run(lambda db: self._is_taken(db, session_id))
         if deadline <= self._expiry.cutoff():
             return Missing()
         if self._expiry.needs_renewal(deadline):
@@ -151,10 +156,13 @@ class SqliteDatabase(Database):
             raise
 
     async def delete(self, session_id: str) -> bool:
-        query = "DELETE FROM sessions WHERE id = ? AND expires > ?"
-        return await self._writer.run(
-            lambda db: db.execute(query, (session_id, self._expiry.cutoff())).rowcount > 0
-        )
+        def delete(db: Connection) -> bool:
+            query = "SELECT session FROM sessions WHERE id = ? AND expires > ?"
+            if row := db.execute(query, (session_id, self._expiry.cutoff())).fetchone():
+                queries.end_session(db, row[0], time.time(), self._scorecard_ttl)
+            return row is not None
+
+        return await self._writer.run(delete)
 
     def follow(self, session_id: str) -> None:
         self._followed += 1
@@ -198,11 +206,17 @@ class SqliteDatabase(Database):
         cutoff = self._expiry.cutoff
         if not await self._reader.run(lambda db: queries.has_expired(db, table, cutoff())):
             return False
-        return await self._writer.run(lambda db: queries.drop_expired(db, table, cutoff()))
+        return await self._writer.run(lambda db: self._drop_expired(db, table))
+
+    def _is_taken(self, db: Connection, id: str) -> bool:
+        return queries.is_taken(db, id, self._expiry.cutoff(), self._scorecard_ttl)
+
+    def _drop_expired(self, db: Connection, table: Table) -> bool:
+        return queries.drop_expired(db, table, self._expiry.cutoff(), self._scorecard_ttl)
 
     def _make_room(self, db: Connection, table: Table, needed: int) -> bool:
         while queries.count(db, table) + needed > self._max_sessions:
-            if not queries.drop_expired(db, table, self._expiry.cutoff()):
+            if not self._drop_expired(db, table):
                 return False
         return True
 

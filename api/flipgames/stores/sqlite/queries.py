@@ -1,11 +1,12 @@
 """The statements that read and write rows. Each function runs inside its caller's transaction."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from sqlite3 import Connection
 from typing import Literal
 
+from flipgames.stores.base import Scorecard
 from flipgames.stores.journal.database import (
     Head,
     Header,
@@ -16,7 +17,7 @@ from flipgames.stores.journal.database import (
     Whole,
     Write,
 )
-from flipgames.stores.journal.format import JournalEnd
+from flipgames.stores.journal.format import JournalEnd, read_extras, write_scorecard
 from flipgames.stores.receipts import MAX_RECEIPTS
 
 Table = Literal["sessions", "scorecards"]
@@ -24,6 +25,8 @@ Table = Literal["sessions", "scorecards"]
 
 # This much of a journal is at most about a thousand rows, and as many receipts.
 _SWEPT_BYTES = 24 * 1024
+# A description lists its sessions, so this much is about two hundred episodes.
+_SWEPT_DESCRIPTION_BYTES = 5 * 1024
 
 _APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
 
@@ -36,9 +39,30 @@ def data_version(db: Connection) -> int:
     return int(db.execute("PRAGMA data_version").fetchone()[0])
 
 
-def is_taken(db: Connection, table: Table, id: str, cutoff: float) -> bool:
-    db.execute(f"DELETE FROM {table} WHERE id = ? AND expires <= ?", (id, cutoff))
-    return bool(db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (id,)).fetchall())
+def is_taken(db: Connection, id: str, cutoff: float, scorecard_ttl: float) -> bool:
+    """Whether a session or a scorecard has the id."""
+    query = "SELECT session FROM sessions WHERE id = ? AND expires <= ?"
+    for (session,) in db.execute(query, (id, cutoff)).fetchall():
+        end_session(db, session, cutoff, scorecard_ttl)
+    db.execute("DELETE FROM scorecards WHERE id = ? AND expires <= ?", (id, cutoff))
+    query = "SELECT 1 FROM sessions WHERE id = ?1 UNION SELECT 1 FROM scorecards WHERE id = ?1"
+    return bool(db.execute(query, [id]).fetchall())
+
+
+def end_session(db: Connection, session: int, now: float, scorecard_ttl: float) -> None:
+    _leave_own_card(db, session, now, scorecard_ttl)
+    db.execute("DELETE FROM sessions WHERE session = ?", [session])
+
+
+def _leave_own_card(db: Connection, session: int, now: float, scorecard_ttl: float) -> None:
+    query = "SELECT id, game, extras, expires FROM sessions WHERE session = ?"
+    id, game, extras, expires = db.execute(query, [session]).fetchone()
+    if read_extras(extras).tally:
+        description, deadline = (
+            write_scorecard(Scorecard(game, [id])),
+            min(now, expires) + scorecard_ttl,
+        )
+        insert_scorecard(db, id, description, {id: extras}, deadline)
 
 
 def has_expired(db: Connection, table: Table, cutoff: float) -> bool:
@@ -47,22 +71,28 @@ def has_expired(db: Connection, table: Table, cutoff: float) -> bool:
     )
 
 
-def drop_expired(db: Connection, table: Table, cutoff: float) -> bool:
+def drop_expired(db: Connection, table: Table, cutoff: float, scorecard_ttl: float) -> bool:
     """Do a few milliseconds' worth, since moves wait behind it. False if nothing had expired."""
     if table == "sessions":
-        return _drop_expired_sessions(db, cutoff)
-    expired = "SELECT rowid FROM scorecards WHERE expires <= ? LIMIT 2"
-    return db.execute(f"DELETE FROM scorecards WHERE rowid IN ({expired})", [cutoff]).rowcount > 0
+        return _drop_expired_sessions(db, cutoff, scorecard_ttl)
+    query = "SELECT id, length(description) FROM scorecards WHERE expires <= ? LIMIT 50"
+    expired, left = db.execute(query, [cutoff]).fetchall(), _SWEPT_DESCRIPTION_BYTES
+    for id, size in expired:
+        db.execute("DELETE FROM scorecards WHERE id = ?", [id])
+        if (left := left - size) <= 0:
+            break
+    return bool(expired)
 
 
-def _drop_expired_sessions(db: Connection, cutoff: float) -> bool:
+def _drop_expired_sessions(db: Connection, cutoff: float, scorecard_ttl: float) -> bool:
     query = "SELECT session, size FROM sessions WHERE expires <= ? ORDER BY expires LIMIT 50"
     expired, left = db.execute(query, [cutoff]).fetchall(), _SWEPT_BYTES
     for session, size in expired:
         if size > _SWEPT_BYTES:
+            _leave_own_card(db, session, cutoff, scorecard_ttl)
             _shorten(db, session, size - _SWEPT_BYTES)
         else:
-            db.execute("DELETE FROM sessions WHERE session = ?", [session])
+            end_session(db, session, cutoff, scorecard_ttl)
         if (left := left - size) <= 0:
             break
     return bool(expired)
@@ -70,7 +100,10 @@ def _drop_expired_sessions(db: Connection, cutoff: float) -> bool:
 
 def _shorten(db: Connection, session: int, size: int) -> None:
     """What is left is no journal, so the row first loses its id, and nothing can renew it."""
-    query = "UPDATE sessions SET id = randomblob(16), expires = 0, size = ? WHERE session = ?"
+    query = (
+        "UPDATE sessions SET id = randomblob(16), expires = 0, extras = x'', size = ?"
+        " WHERE session = ?"
+    )
     db.execute(query, (size, session))
     db.execute("DELETE FROM journal WHERE session = ? AND size > ?", (session, size))
 
@@ -137,11 +170,12 @@ def read_since(
 
 
 def insert_scorecard(
-    db: Connection, id: str, description: bytes, sessions: Sequence[NewSession], deadline: float
+    db: Connection, id: str, description: bytes, episodes: Mapping[str, bytes], deadline: float
 ) -> None:
     db.execute("INSERT INTO scorecards VALUES (?, ?, ?)", (id, deadline, description))
-    episodes = ((id, session.id, session.extras) for session in sessions)
-    db.executemany("INSERT INTO episodes VALUES (?, ?, ?)", episodes)
+    db.executemany(
+        "INSERT INTO episodes VALUES (?, ?, ?)", [(id, *one) for one in episodes.items()]
+    )
 
 
 def write_episode(
