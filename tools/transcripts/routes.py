@@ -248,7 +248,11 @@ def api_key(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
         "unauthorized",
         headers={"authorization": "Bearer {{uuid}}"},
     )
-    return s.act(way[0], headers={"authorization": None})
+    player: Json = {"headers": {"authorization": None}}
+    own, other = {"save": s.saved()}, {"save": {**s.saved(), "levels": levels[1:]}}
+    s.refused("other levels", "POST", f"{s.path}/load", 401, "unauthorized", json=other, **player)
+    s.ok("its own levels", "POST", f"{s.path}/load", s.result("loaded", None), json=own, **player)
+    return s.act(way[0], **player)
 
 
 def errors(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from flipgames.engine.pack import Pack
 from flipgames.engine.permissions import PERMISSIONS, UNRANKED_ONLY, Permission
+from flipgames.engine.tally import levels_digest
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.service.settings import Settings
@@ -17,6 +19,16 @@ class Caller(NamedTuple):
     def check(self, record: Record, permission: Permission) -> None:
         if refusal := self._refusal(record, permission):
             raise refusal
+
+    def check_load(self, record: Record, loaded: Pack[object]) -> None:
+        """Loading other levels is as good as making a session of them, which the key guards."""
+        lacks_key = self.settings.api_key and not self.has_api_key
+        if lacks_key and levels_digest(loaded) != levels_digest(record.run.pack):
+            detail = (
+                "This save has other levels than the session, so loading it needs the server's API "
+                "key. Add the header Authorization: Bearer KEY."
+            )
+            raise Refusal("unauthorized", detail)
 
     def allowed(self, record: Record) -> list[Permission]:
         return [one for one in PERMISSIONS if not self._refusal(record, one)]

@@ -111,7 +111,7 @@ class Settings(BaseModel):
     levels: Path | None = None
     """A folder in which a file such as gap-flip.json replaces that game's campaign."""
     api_key: Annotated[str, AfterValidator(_check_key)] | None = Field(default=None, repr=False)
-    """A bearer token for fork, /metrics and every POST outside a session."""
+    """A bearer token for fork, /metrics, loading other levels, and every POST outside a session."""
     cors_origin: tuple[Annotated[str, AfterValidator(_tidy_origin)], ...] = ()
     """An origin to admit besides loopback, or *. Repeat it, or use commas."""
     allowed_host: tuple[Annotated[str, AfterValidator(_tidy_host)], ...] = ()

@@ -111,3 +111,17 @@ def test_records_come_in_order_each_with_its_own_problem(two_servers, shared):
     refused(api.post(f"{P}/records", json={"session_ids": ids * 334}), "invalid_request")
     keyed = shared("--api-key", "key")
     refused(keyed.post(f"{P}/records", json={"session_ids": []}), "unauthorized")
+
+
+def test_with_an_api_key_a_player_loads_only_the_sessions_own_levels(shared):
+    api = shared("--api-key", "key")
+    ranked, practice = (
+        api.post(f"{P}/sessions", json=body, headers=KEY).headers["location"]
+        for body in ({"generate": {"seed": 5}, "ranked": {}}, {"levels": [MIRROR]})
+    )
+    own, other = ({"save": api.get(f"{one}/save").json()} for one in (practice, ranked))
+    refused(api.post(f"{practice}/load", json=other), "unauthorized")
+    assert api.get(f"{practice}/save").json() == own["save"]
+    own["save"]["actions"] = ["A h"]
+    assert api.post(f"{practice}/load", json=own).json()["session"]["state"]["status"] == "solved"
+    assert api.post(f"{practice}/load", json=other, headers=KEY).is_success

@@ -47,7 +47,7 @@ def describe(operation: Operation, examples: RecordedExamples) -> Json:
         "requestBody": _request_body(operation),
         "responses": {str(operation.status): success} | _problems(operation, examples),
         # `{}` allows a request with no key, since a server need not have one.
-        "security": [{}, {"apiKey": []}] if operation.needs_api_key else None,
+        "security": [{}, {"apiKey": []}] if "unauthorized" in operation.problems else None,
     }
     return {name: part for name, part in parts.items() if part}
 

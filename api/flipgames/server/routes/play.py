@@ -13,6 +13,7 @@ from flipgames.contract.requests import (
     StepsRequest,
 )
 from flipgames.engine.game import Level
+from flipgames.engine.levels import make_pack
 from flipgames.engine.saves import Save
 from flipgames.server.openapi.examples import SESSION_ID, example_save
 from flipgames.server.routing.each import answer_each
@@ -100,15 +101,17 @@ def add_play_routes(routes: GameRoutes) -> None:
         f"{SESSION}/load",
         models.load_request,
         example={"save": example_save(game)},
-        own_problems=("invalid_save", "unsupported_save_version"),
+        own_problems=("invalid_save", "unsupported_save_version", "unauthorized"),
         permission="load",
         is_costly=True,
     )
     async def load(call: Call[LoadRequest[Save[Level]]]) -> Play[ResultDict]:
         """Replace the run with a save.
 
-        The save's actions are played through the rules, so undo works afterwards.
+        The save's actions are played through the rules, so undo works afterwards. If the server has
+        an API key, a save of other levels than the session's own needs it.
         """
-        await routes.permitted(call)
+        record = await routes.permitted(call)
+        routes.caller(call).check_load(record, make_pack(game, call.input.save.levels))
         saved = await call.unless_abandoned(routes.backend.replays.restore(game, call.input.save))
         return partial(turns.load, saved)
