@@ -115,4 +115,4 @@ def _add_middleware(app: FastAPI, backend: Backend) -> None:
     app.add_middleware(RootPath, settings.root_path)
     if settings.allowed_host:
         app.add_middleware(Hosts, settings.allowed_host)
-    app.add_middleware(Origins, settings.cors_origin)
+    app.add_middleware(Origins, settings.cors_origin, settings.allowed_host)

@@ -115,7 +115,7 @@ class Settings(BaseModel):
     cors_origin: tuple[Annotated[str, AfterValidator(_tidy_origin)], ...] = ()
     """An origin to admit besides loopback, or *. Repeat it, or use commas."""
     allowed_host: tuple[Annotated[str, AfterValidator(_tidy_host)], ...] = ()
-    """A host name to answer to; others are then refused. Repeat it, or use commas."""
+    """One of the server's own host names; others are then refused. Repeat it, or use commas."""
     rate_limit: Annotated[str, AfterValidator(_check_rate)] | None = None
     """Costly requests for each client address and worker, as in 600/minute. Moves are free."""
     trusted_proxy: tuple[Annotated[str, AfterValidator(_tidy_network)], ...] = ()

@@ -2,9 +2,11 @@ import json
 import logging
 
 import pytest
+from fastapi.testclient import TestClient
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from flipgames.server import Settings, create_app
 from flipgames.server.runtime.logs import JsonFormatter, TextFormatter
 from tests.support.api import OPENAPI, refused
 from tests.support.samples import G, P
@@ -83,11 +85,53 @@ def test_apps_and_local_files_can_be_admitted(serve):
             assert next(frames)["type"] == "session"
 
 
+def test_a_page_on_a_rebound_name_gets_nothing(api):
+    session, host = api.new(P), {"Host": "rebound.example:8000"}
+    for origin in "http://rebound.example:8000", "null":
+        for method, path in ("POST", f"{P}/sessions"), ("DELETE", session):
+            answer = api.request(method, path, headers={**host, "Origin": origin})
+            assert "--allowed-host" in refused(answer, "host_not_allowed")["detail"]
+    refused(api.get("/metrics", headers=host), "host_not_allowed")
+    with (
+        wire(api) as line,
+        pytest.raises(InvalidStatus) as caught,
+        connect(
+            f"ws://rebound.example{session}/ws", sock=line.socket, origin="http://rebound.example"
+        ),
+    ):
+        pass
+    assert json.loads(caught.value.response.body)["code"] == "host_not_allowed"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "games.example", "Origin": "https://games.example"},
+        {"Host": "192.0.2.7:8000", "Origin": "http://192.0.2.7:8000"},
+        {"Host": "server-1:8000"},
+    ],
+    ids=["behind TLS", "a page at an address", "a program"],
+)
+def test_honest_callers_need_no_flag(api, headers):
+    assert api.post(f"{P}/sessions", headers=headers).is_success
+
+
+def test_metrics_answer_under_any_name_to_the_key_or_beyond_loopback(shared):
+    headers = {"Host": "server-1:8000", "Authorization": "Bearer key"}
+    assert shared("--api-key", "key").get("/metrics", headers=headers).is_success
+    with TestClient(create_app(Settings(host="0.0.0.0")), "http://127.0.0.1") as everywhere:
+        assert everywhere.get("/metrics", headers=headers).is_success
+
+
 def test_only_named_hosts_are_answered_once_any_is_named(serve, api):
-    assert api.get("/healthz", headers={"Host": "rebound.example"}).is_success
+    assert api.get("/v1/games", headers={"Host": "rebound.example"}).is_success
     strict = serve("--allowed-host", "Games.example:8443", "--allowed-host", "*.example.org")
     for host in "games.example", "GAMES.example.:80", "a.example.org", "localhost:1", "[::1]:80":
-        assert strict.get("/healthz", headers={"Host": host}).is_success
+        assert strict.get("/metrics", headers={"Host": host}).is_success
+        page = {"Host": host, "Origin": f"http://{host}"}
+        assert strict.post(f"{P}/sessions", headers=page).is_success
+    for probe in "/healthz", "/readyz":
+        assert strict.get(probe, headers={"Host": "probe.internal"}).is_success
     for host in "rebound.example", "games.example.com", "example.org", "127.0.0.1.example":
         answer = strict.post(f"{P}/sessions", headers={"Host": host})
         assert f'"{host}"' in refused(answer, "host_not_allowed")["detail"]

@@ -1,10 +1,6 @@
 """Which host names and which browser origins may call."""
 
-import json
-import re
 from collections.abc import Mapping, Sequence
-from fnmatch import fnmatchcase
-from ipaddress import ip_address
 
 from fastapi import Response
 from starlette.datastructures import Headers
@@ -12,49 +8,33 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flipgames.errors.refusal import Refusal
+from flipgames.server.routing.hosts import host_not_allowed, is_own_name, quoted
 from flipgames.server.routing.responses import problem_response
 
-_MAX_QUOTED = 200
-_PORT = re.compile(r":\d*$")
+_PROBES = ("/healthz", "/healthz/", "/readyz", "/readyz/")
 _LOOPBACK = r"https?://(localhost|[\w.-]+\.localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?"
 
 
 class Hosts:
-    """Refuses a `Host` that the operator did not name, which is how DNS rebinding shows.
-
-    An IP address or localhost cannot be rebound, so those always pass, and health checks with them.
-    """
+    """Refuses every `Host` that the operator did not name, except in a platform's probes."""
 
     def __init__(self, app: ASGIApp, hosts: Sequence[str]) -> None:
         self._app = app
-        self._patterns = (*hosts, "localhost", "*.localhost")
+        self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         host = dict(scope.get("headers", ())).get(b"host", b"").decode("latin-1")
-        if not host or self._admits(host):
+        if not host or is_own_name(host, self._hosts) or scope["path"].endswith(_PROBES):
             await self._app(scope, receive, send)
-            return
-        detail = (
-            f"The host {_quoted(host)} is not admitted. "
-            "Start the server with --allowed-host for it."
-        )
-        await problem_response(Refusal("host_not_allowed", detail))(scope, receive, send)
-
-    def _admits(self, host: str) -> bool:
-        name = _PORT.sub("", host).lower().removesuffix(".")
-        if any(fnmatchcase(name, pattern) for pattern in self._patterns):
-            return True
-        try:
-            ip_address(name.strip("[]"))
-        except ValueError:
-            return False
-        return True
+        else:
+            await problem_response(host_not_allowed(host))(scope, receive, send)
 
 
 class Origins(CORSMiddleware):
     """CORS, and the same check for requests that browsers send without asking first."""
 
-    def __init__(self, app: ASGIApp, origins: Sequence[str]) -> None:
+    def __init__(self, app: ASGIApp, origins: Sequence[str], hosts: Sequence[str] = ()) -> None:
+        self._hosts = hosts
         super().__init__(
             app,
             allow_origins=origins,
@@ -69,10 +49,26 @@ class Origins(CORSMiddleware):
         origin = headers.get(b"origin", b"").decode("latin-1")
         if _acts_for_another_site(scope, headers) and not self.is_allowed_origin(origin):
             await _origin_not_allowed(origin)(scope, receive, send)
+        elif origin and (refusal := self._refusal_of_plain_page(scope, headers, origin)):
+            await problem_response(refusal)(scope, receive, send)
         elif origin:
             await super().__call__(scope, receive, send)
         else:
             await self.app(scope, receive, send)
+
+    def _refusal_of_plain_page(
+        self, scope: Scope, headers: Mapping[bytes, bytes], origin: str
+    ) -> Refusal | None:
+        """A page that points its own name here (DNS rebinding) passes for the server's own.
+
+        But it has no certificate for this server, so its origin is plain HTTP. It can also send
+        `null` in place of that, by forbidding referrers.
+        """
+        scheme, _, name = origin.partition("://")
+        if scheme not in ("http", "null") or _only_reads(scope) or self.is_allowed_origin(origin):
+            return None
+        name = name or headers.get(b"host", b"").decode("latin-1")
+        return None if is_own_name(name, self._hosts) else host_not_allowed(name)
 
     def preflight_response(self, request_headers: Headers) -> Response:
         response = super().preflight_response(request_headers)
@@ -98,17 +94,16 @@ def _acts_for_another_site(scope: Scope, headers: Mapping[bytes, bytes]) -> bool
     if scope["type"] == "websocket":
         origin = headers.get(b"origin")
         return origin is not None and origin.partition(b"://")[2] != headers.get(b"host")
-    is_cross_site = headers.get(b"sec-fetch-site") == b"cross-site"
-    return is_cross_site and scope["method"] not in ("GET", "HEAD", "OPTIONS")
+    return headers.get(b"sec-fetch-site") == b"cross-site" and not _only_reads(scope)
+
+
+def _only_reads(scope: Scope) -> bool:
+    return scope.get("method") in ("GET", "HEAD", "OPTIONS")
 
 
 def _origin_not_allowed(origin: str) -> Response:
     detail = (
-        f"The origin {_quoted(origin or 'null')} is not admitted. "
+        f"The origin {quoted(origin or 'null')} is not admitted. "
         "Start the server with --cors-origin for it."
     )
     return problem_response(Refusal("origin_not_allowed", detail))
-
-
-def _quoted(header: str) -> str:
-    return json.dumps(header[:_MAX_QUOTED])

@@ -8,6 +8,7 @@ from fastapi import Response
 from flipgames.contract.dicts import GameListDict, HealthDict
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame
+from flipgames.server.routing.hosts import check_loopback_name
 from flipgames.server.routing.operation import Call
 from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.responses import NO_STORE
@@ -16,7 +17,7 @@ from flipgames.service import views
 
 
 def add_status_routes(routes: Routes, games: Sequence[AnyGame]) -> None:
-    store, metrics = routes.backend.store, routes.backend.metrics
+    store, metrics, settings = routes.backend.store, routes.backend.metrics, routes.backend.settings
 
     @routes.get("/v1/games")
     async def list_games(call: Call[Input]) -> GameListDict:
@@ -38,6 +39,8 @@ def add_status_routes(routes: Routes, games: Sequence[AnyGame]) -> None:
     @routes.get("/metrics", content={"text/plain": {"type": "string"}}, needs_api_key=True)
     async def get_metrics(call: Call[Input]) -> Response:
         """Read the Prometheus metrics."""
+        if not settings.api_key:
+            check_loopback_name(call.request.scope, settings)
         # The other figures matter most when the store is down, so its refusal is no error here.
         sessions, refusal = await asyncio.gather(
             store.count(), store.check_writable(), return_exceptions=True
