@@ -67,7 +67,7 @@ async def shared_scorecards(player, number):
         levels = [GAP.example_level.model_copy(update={"par": 1000 + n}) for n in range(20)]
         return ScorecardPlan(str(number), levels, 500)
 
-    _, answer = await player.scorecards.create(plan, None)
+    answer = (await player.scorecards.create(plan, None)).answer
     for index, session in enumerate(json.loads(answer)["sessions"]):
         await player.batch(session, ["A v"] * 300 + ["A h"])
         await player.links.share(session)

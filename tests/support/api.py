@@ -47,7 +47,8 @@ def _check(response):
     if operation is None:
         return
     declared = operation["responses"][str(response.status_code)]
-    assert all(header in response.headers for header in declared.get("headers", {}))
+    for name, header in declared.get("headers", {}).items():
+        assert name in response.headers or not header["required"]
     if re.search("/(sessions|shared|scorecards|steps)", path):
         assert response.headers["cache-control"] == "no-store"
     if response.status_code == 204:

@@ -148,7 +148,11 @@ class Script:
         return self.ok("load", "POST", f"{self.path}/load", self.result("loaded", None), json=body)
 
     def again(self, about: str, index: int = -1) -> Self:
-        self.steps.append(
-            {"about": about, **{k: self.steps[index][k] for k in ("request", "expect")}}
-        )
+        request, expect = (self.steps[index][part] for part in ("request", "expect"))
+        if "idempotency-key" in request.get("headers", ()):
+            expect = {
+                **expect,
+                "headers": {**expect.get("headers", {}), "idempotent-replayed": "true"},
+            }
+        self.steps.append({"about": about, "request": request, "expect": expect})
         return self

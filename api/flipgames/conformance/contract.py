@@ -55,8 +55,8 @@ class Contract:
             name = operation["operationId"]
             yield f"/status: {answer.status_code} is not one that {name} declares"
             return
-        for name in declared.get("headers", {}):
-            if name not in answer.headers:
+        for name, header in declared.get("headers", {}).items():
+            if header["required"] and name not in answer.headers:
                 yield f"/headers/{name.lower()}: is missing"
         if "content" in declared:
             yield from self._body_faults(answer, declared["content"], declared["description"])

@@ -55,6 +55,9 @@ class TaggedResult(Result[SessionT, EffectT], Generic[SessionT, EffectT]):
     type: Literal["result"]
     request_id: str | Annotated[int, INT64] | None = None
     """The frame's own, if it had one."""
+    replayed: bool | None = None
+    """True if the frame's `idempotency_key` was used before, so that this is the first answer
+    again and nothing was applied. Otherwise it is left out."""
 
 
 class TaggedProblem(Problem, Generic[SessionT]):

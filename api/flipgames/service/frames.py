@@ -19,7 +19,9 @@ from flipgames.errors.refusal import Refusal
 HEARTBEAT = encode(HeartbeatFrameDict(type="heartbeat"))
 
 
-def result(answer: bytes, request_id: str | int | None = None) -> bytes:
+def result(answer: bytes, request_id: str | int | None = None, is_replayed: bool = False) -> bytes:
+    if is_replayed:
+        answer = answer.replace(b"{", b'{"replayed":true,', 1)
     if request_id is None:
         return answer.replace(b"{", b'{"type":"result",', 1)
     return b'{"type":"result","request_id":%b,%b' % (encode(request_id), answer[1:])

@@ -15,7 +15,7 @@ from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.ids import keyed_id
 from flipgames.service.permissions import forbidding
-from flipgames.service.sessions import key_reused, ranked
+from flipgames.service.sessions import Made, key_reused, ranked
 from flipgames.stores.base import Scorecard, Store, random_id
 from flipgames.stores.receipts import Key
 
@@ -36,12 +36,11 @@ class Scorecards:
 
     async def create(
         self, make_plan: Callable[[], Awaitable[ScorecardPlan]], key: Key | None
-    ) -> tuple[str, bytes]:
-        """The new card's id and the answer."""
+    ) -> Made:
         scorecard_id = await self._new_id(key)
         fingerprint = key.fingerprint.hex() if key else None
         while True:
-            if key and (first := await self._store.read_scorecard(scorecard_id)):
+            if first := await self._store.read_scorecard(scorecard_id) if key else None:
                 scorecard: Scorecard | None = first.scorecard
                 if first.scorecard.fingerprint != fingerprint:
                     raise key_reused()
@@ -49,7 +48,7 @@ class Scorecards:
                 scorecard = await self._insert(scorecard_id, await make_plan(), fingerprint)
             if scorecard:
                 answer = NewScorecardDict(id=scorecard_id, sessions=scorecard.sessions)
-                return scorecard_id, encode(answer)
+                return Made(scorecard_id, encode(answer), first is not None)
 
     async def _new_id(self, key: Key | None) -> str:
         if key is None:

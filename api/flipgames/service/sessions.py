@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
 
 from msgspec.json import encode
 
@@ -21,6 +22,14 @@ from flipgames.stores.base import Appended, Change, Extras, Record, Store, rando
 from flipgames.stores.receipts import Key, Receipt, Receipts
 
 
+class Made(NamedTuple):
+    """What a create made, or had made before if it is replayed."""
+
+    id: str
+    answer: bytes
+    is_replayed: bool = False
+
+
 class Sessions:
     """The sessions of one game."""
 
@@ -32,19 +41,21 @@ class Sessions:
 
     async def create(
         self, open_record: Callable[[], Awaitable[Record]], key: Key | None = None, parent: str = ""
-    ) -> tuple[str, bytes]:
-        """The new session's id and the answer. A fork's key is scoped to its `parent`."""
+    ) -> Made:
+        """A fork's key is scoped to its `parent`."""
         session_id = await self._new_id(key, parent)
         while True:
             first = await self._store.read(session_id) if key else None
             if key and first and (receipt := first.receipts.creation):
-                return session_id, _first_answer(key, receipt, first.receipts.dictionary)
+                return Made(
+                    session_id, _first_answer(key, receipt, first.receipts.dictionary), True
+                )
             record = await open_record()
             answer = encode(self.show(session_id, record))
             if key:
                 record = replace(record, receipts=Receipts(Receipt.of(key, answer)))
             if await self._store.create(session_id, record):
-                return session_id, answer
+                return Made(session_id, answer)
             if not await self._store.read(session_id) and await self._kept_tally(session_id):
                 detail = (
                     "This Idempotency-Key made a ranked session that has ended. Send a new key."
@@ -105,7 +116,7 @@ class Sessions:
             if record.run.pack.game != self.game.id:
                 raise session_not_found()
             if key and (found := record.receipts.find(key)):
-                return Change(record, Appended(()), _first_answer(key, *found))
+                return Change(record, Appended(()), _first_answer(key, *found), is_replayed=True)
             if expected_version is not None:
                 self._check_version(session_id, record, expected_version)
             turn = play(self.game, record.run)

@@ -90,6 +90,8 @@ class Change(Value):
     edit: Edit
     answer: bytes
     outcomes: Sequence[Outcome] = ()
+    is_replayed: bool = False
+    """Whether this is the first answer again, to a request whose key was already used."""
 
 
 Decide = Callable[[Record], Change]

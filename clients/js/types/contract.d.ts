@@ -566,6 +566,11 @@ export interface components {
             type: "result";
             /** @description The frame's own, if it had one. */
             request_id?: string | number | null;
+            /**
+             * @description True if the frame's `idempotency_key` was used before, so that this is the first answer
+             *     again and nothing was applied. Otherwise it is left out.
+             */
+            replayed?: boolean | null;
         };
         /**
          * GapFlipToken
@@ -1047,6 +1052,11 @@ export interface components {
             type: "result";
             /** @description The frame's own, if it had one. */
             request_id?: string | number | null;
+            /**
+             * @description True if the frame's `idempotency_key` was used before, so that this is the first answer
+             *     again and nothing was applied. Otherwise it is left out.
+             */
+            replayed?: boolean | null;
         };
         /**
          * Health

@@ -34,7 +34,10 @@ def test_loopback_origins_are_admitted_errors_and_sockets_too(api, origin):
     for body in b"{}", b"{", b" " * 5_000_000:
         answer = api.post(f"{G}/sessions", content=body, headers=headers)
         assert answer.headers[ALLOWED] == origin
-        assert answer.headers["access-control-expose-headers"] == "Location, Retry-After"
+        assert (
+            answer.headers["access-control-expose-headers"]
+            == "Location, Retry-After, Idempotent-Replayed"
+        )
     with socket(api, api.new(G), origin=origin) as frames:
         assert next(frames)["type"] == "session"
 

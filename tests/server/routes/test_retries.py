@@ -129,3 +129,23 @@ def test_a_frame_and_a_post_can_each_retry_the_other(api):
         restarted = frames.ask({"type": "restart", "idempotency_key": "two"})
     again = api.post(f"{session}/restart", headers={"Idempotency-Key": "two"}).json()
     assert (again["session"], again["session"]["version"]) == (restarted["session"], 2)
+
+
+def test_a_repeated_answer_says_so_and_a_first_one_does_not(api):
+    session = api.new(P)
+    for path, body in [
+        (f"{P}/sessions", {}),
+        (f"{P}/scorecards", {"suite": "quick-v1"}),
+        (f"{session}/fork", {}),
+        (f"{session}/actions", {"action": "A h"}),
+        (f"{session}/batch", {"actions": []}),
+        (f"{session}/restart", {}),
+        (f"{session}/load", {"save": api.get(f"{session}/save").json()}),
+    ]:
+        key = {"Idempotency-Key": str(uuid4())}
+        answers = [api.post(path, json=body, headers=key) for _ in range(2)]
+        assert [one.headers.get("idempotent-replayed") for one in answers] == [None, "true"]
+    with socket(api, session) as frames:
+        next(frames)
+        first, second = (frames.ask({"type": "restart", "idempotency_key": "k"}) for _ in range(2))
+    assert "replayed" not in first and second == first | {"replayed": True}

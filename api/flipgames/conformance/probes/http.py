@@ -94,7 +94,9 @@ def limits(ground: Playground, subject: Subject) -> None:
 def cors(ground: Playground, subject: Subject) -> None:
     admitted = {"access-control-allow-origin": {"$matches": rf"^({_PAGE}|\*)$"}}
     exposed = {
-        "access-control-expose-headers": {"$matches": r"(?i)(?=.*location)(?=.*retry-after)|\*"}
+        "access-control-expose-headers": {
+            "$matches": r"(?i)(?=.*location)(?=.*retry-after)(?=.*replayed)|\*"
+        }
     }
     session, origin = ground.new_session(subject), {"origin": _PAGE}
 

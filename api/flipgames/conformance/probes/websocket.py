@@ -81,6 +81,11 @@ def playing(ground: Playground, subject: Subject) -> None:
             socket.expect(promise, {"type": "result", "session": {"version": version}, **reply})
         expect_version(subject, "What a frame plays is stored", session, 4)
         follows_changes(ground, subject, session, socket)
+    with _open(ground, subject, ground.new_session(subject)) as socket:
+        socket.expect("The WebSocket opens with the current session", {"type": "session"})
+        for mark in {}, {"replayed": True}:
+            socket.send({"type": "restart", "idempotency_key": "once"})
+            socket.expect("A repeated result says so", {"session": {"version": 1}, **mark})
 
 
 def watching(ground: Playground, subject: Subject) -> None:

@@ -41,7 +41,7 @@ class Origins(CORSMiddleware):
             allow_origin_regex=_LOOPBACK,
             allow_methods=["*"],
             allow_headers=["*"],
-            expose_headers=["Location", "Retry-After"],
+            expose_headers=["Location", "Retry-After", "Idempotent-Replayed"],
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -16,6 +16,12 @@ PATH_PARAMETERS = {
     "scorecard_id": "The `id` of a scorecard.",
 }
 _LOCATION = {"description": "The path of what was made.", "required": True, "schema": _TEXT}
+_REPLAYED = {
+    "description": "Sent only if the `Idempotency-Key` was used before, so that this is the first "
+    "answer again and nothing was applied.",
+    "required": False,
+    "schema": {"type": "string", "enum": ["true"]},
+}
 _RETRY_AFTER = {
     "description": "Seconds to wait before trying again.",
     "required": True,
@@ -38,6 +44,8 @@ def describe(operation: Operation, examples: RecordedExamples) -> Json:
     if operation.location:
         path = with_id(operation.location, SESSION_ID)
         success["headers"] = {"Location": {**_LOCATION, "example": path}}
+    if operation.key_rule:
+        success.setdefault("headers", {})["Idempotent-Replayed"] = _REPLAYED
     parts: Json = {
         "tags": [operation.tag],
         "summary": summary.rstrip("."),

@@ -121,8 +121,8 @@ class _Connection:
                 self.viewer.session_id, command.play, command.expected_version, command.key
             )
             # A retry's answer is an old one, so it does not show the record as it is now.
-            shown = made.record if made.outcomes else None
-            return frames.result(made.answer, command.request_id), shown
+            shown = None if made.is_replayed else made.record
+            return frames.result(made.answer, command.request_id, made.is_replayed), shown
         except Refusal as refusal:
             return frames.problem(refusal, request_id_of(data)), None
         except Exception as error:

@@ -34,6 +34,7 @@ from flipgames.server.routing.routes import (
 from flipgames.service.backend import Backend
 from flipgames.service.permissions import Caller
 from flipgames.service.scorecards import ScorecardPlan
+from flipgames.service.sessions import Made
 from flipgames.service.turns import Play
 from flipgames.service.watchers import Viewer
 from flipgames.stores.base import Record
@@ -100,7 +101,7 @@ class GameRoutes(Routes):
             async def respond(call: Call[ChangeT]) -> Response:
                 play, version = await endpoint(call), call.input.expected_version
                 change = await self.sessions.change(call.session_id, play, version, call.key)
-                return JsonResponse(change.answer)
+                return JsonResponse(change.answer, is_replayed=change.is_replayed)
 
             self._add(endpoint, Operation("POST", path, respond, body, key_rule=ANY_KEY, **options))
 
@@ -112,7 +113,7 @@ class GameRoutes(Routes):
         """A POST that makes a session of the record that its endpoint gives. A retry skips that."""
 
         def declare(endpoint: Endpoint[InputT, Record]) -> None:
-            async def make(call: Call[InputT]) -> tuple[str, bytes]:
+            async def make(call: Call[InputT]) -> Made:
                 parent = call.request.path_params.get("session_id", "")
                 return await self.sessions.create(partial(endpoint, call), call.key, parent)
 
@@ -127,7 +128,7 @@ class GameRoutes(Routes):
         """A POST that makes a scorecard to the plan that its endpoint gives. A retry skips that."""
 
         def declare(endpoint: Endpoint[InputT, ScorecardPlan]) -> None:
-            async def make(call: Call[InputT]) -> tuple[str, bytes]:
+            async def make(call: Call[InputT]) -> Made:
                 return await self.scorecards.create(partial(endpoint, call), call.key)
 
             creation = self._creation(path, body, make, SCORECARD, options)
@@ -139,15 +140,15 @@ class GameRoutes(Routes):
         self,
         path: str,
         body: type[InputT],
-        make: Endpoint[InputT, tuple[str, bytes]],
+        make: Endpoint[InputT, Made],
         place: str,
         options: Options,
     ) -> Operation:
         location = self.path_prefix + place
 
         async def respond(call: Call[InputT]) -> Response:
-            made, answer = await make(call)
-            response = JsonResponse(answer, 201)
+            made, answer, is_replayed = await make(call)
+            response = JsonResponse(answer, 201, is_replayed)
             response.headers["Location"] = public_path(call.request.scope, with_id(location, made))
             return response
 

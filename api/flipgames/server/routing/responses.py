@@ -14,7 +14,7 @@ NO_STORE = {"Cache-Control": "no-store"}
 class JsonResponse(Response):
     """For JSON that is already serialized. It skips the general work of `Response.__init__`."""
 
-    def __init__(self, body: bytes, status_code: int = 200) -> None:
+    def __init__(self, body: bytes, status_code: int = 200, is_replayed: bool = False) -> None:
         self.status_code = status_code
         self.body = body
         self.background = None
@@ -23,6 +23,8 @@ class JsonResponse(Response):
             (b"content-type", b"application/json"),
             (b"cache-control", b"no-store"),
         ]
+        if is_replayed:
+            self.raw_headers.append((b"idempotent-replayed", b"true"))
 
 
 def problem_response(refusal: Refusal) -> Response:
