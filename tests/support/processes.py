@@ -101,12 +101,12 @@ def listening(port, *command, **options):
 
 
 @contextmanager
-def plain_uvicorn(*flags):
+def plain_uvicorn(*flags, **options):
     """`create_app` as a user would host it, with none of `flipgames serve`'s changes."""
     port = free_port()
     app = ("--factory", "flipgames.server:create_app", "--port", port, "--log-level", "error")
     with (
-        listening(port, sys.executable, "-m", "uvicorn", *app, *flags),
+        listening(port, sys.executable, "-m", "uvicorn", *app, *flags, **options),
         Api(f"http://127.0.0.1:{port}") as api,
     ):
         yield api

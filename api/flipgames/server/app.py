@@ -12,6 +12,7 @@ from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
 from flipgames.server.middleware.root_path import RootPath
 from flipgames.server.middleware.shortcut import Shortcut
+from flipgames.server.redaction import redact_hosts_logs
 from flipgames.server.routes.documents import add_documents
 from flipgames.server.routes.events import add_events_route
 from flipgames.server.routes.pages import add_pages
@@ -50,6 +51,7 @@ _GAME_ROUTES = (
 def create_app(settings: Settings | None = None) -> FastAPI:
     """A server for any ASGI host. The host must run the application's lifespan."""
     settings = settings or Settings()
+    redact_hosts_logs()
     return app_for(chosen_games(settings.game), settings)
 
 

@@ -9,6 +9,7 @@ from websockets.sync.client import connect
 from flipgames.server import Settings, create_app
 from flipgames.server.runtime.logs import JsonFormatter, TextFormatter
 from tests.support.api import OPENAPI, refused
+from tests.support.processes import plain_uvicorn
 from tests.support.samples import G, P
 from tests.support.streams import events, socket
 from tests.support.wire import wire
@@ -196,3 +197,17 @@ def test_an_id_in_a_librarys_line_is_blanked(formatter):
         {"msg": "GET /v1/games/x/sessions/SECRET/ws flipgames:{SECRET}:head"}
     )
     assert "/sessions/.../ws flipgames:{...}:head" in formatter.format(record)
+
+
+def test_another_hosts_log_holds_no_session_id(tmp_path):
+    with (
+        (path := tmp_path / "host.log").open("w") as log,
+        plain_uvicorn("--log-level", "info", stdout=log, stderr=log) as api,
+    ):
+        session = api.new(P)
+        api.act(session, "A h")
+        with socket(api, session) as frames:
+            next(frames)
+    text = path.read_text()
+    assert "/sessions/.../actions" in text and "/sessions/.../ws" in text
+    assert session.rpartition("/")[2] not in text

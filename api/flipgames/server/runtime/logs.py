@@ -3,27 +3,21 @@
 import json
 import logging
 import os
-import re
 import sys
 import threading
 from collections import deque
 from contextlib import suppress
 from datetime import UTC, datetime
 
-# Our own lines never hold an id, but a library's line or a traceback could.
-_SESSION_ID = re.compile(r"(?:(?<=/sessions/)|(?<=/shared/))[^/\s\"']+|(?<=flipgames:\{)[^}]+")
+from flipgames.server.redaction import redact
 
 _MAX_WAITING_LINES = 10_000
 _LAST_LINES_SECONDS = 0.5
 
 
-def _redact(text: str) -> str:
-    return _SESSION_ID.sub("...", text)
-
-
 class TextFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return _redact(f"{self.formatTime(record)} {record.levelname} {super().format(record)}")
+        return redact(f"{self.formatTime(record)} {record.levelname} {super().format(record)}")
 
 
 class JsonFormatter(logging.Formatter):
@@ -31,7 +25,7 @@ class JsonFormatter(logging.Formatter):
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
-            "message": _redact(super().format(record)),
+            "message": redact(super().format(record)),
             **getattr(record, "fields", {}),
         }
         return json.dumps(line)
