@@ -1,13 +1,11 @@
 import asyncio
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import PureWindowsPath
 
 import psutil
 import pytest
 
-from flipgames.stores.sqlite.file import connect, has_wal_reset_bug, prepare, uri_of
+from flipgames.stores.sqlite.file import connect, prepare
 from flipgames.stores.sqlite.thread import ConnectionThread
 from tests.support.api import eventually, refused
 from tests.support.clock import TTL
@@ -21,7 +19,8 @@ def path(tmp_path):
 
 
 def sql(path, statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+    path.touch()
+    with closing(connect(path)) as db:
         return db.execute(statement).fetchall()
 
 
@@ -87,7 +86,7 @@ async def test_the_stricter_setting_reaches_the_writer(backend, path, setting, l
 def test_a_locked_file_refuses_writes_and_holds_up_nothing_else(serve, path):
     api = serve("--store", f"sqlite:///{path}")
     session = api.new(P)
-    with closing(sqlite3.connect(path)) as other, ThreadPoolExecutor() as pool:
+    with closing(connect(path)) as other, ThreadPoolExecutor() as pool:
         other.execute("BEGIN IMMEDIATE")
         moves = [pool.submit(api.act, session, "A h") for _ in range(4)]
         assert api.get(session).json()["version"] == 0
@@ -175,13 +174,11 @@ def test_a_session_that_is_read_outlasts_a_full_disk_on_every_server(serve, path
     assert reader.whole_log().count("SQLite failed") == 2
 
 
-def test_workers_are_warned_of_an_sqlite_with_the_wal_reset_bug(serve, path):
-    affected = [(3, 40, 1), (3, 44, 5), (3, 45, 9), (3, 50, 6), (3, 51, 2)]
-    assert all(map(has_wal_reset_bug, affected))
-    assert not any(map(has_wal_reset_bug, [(3, 44, 6), (3, 50, 7), (3, 51, 3), (3, 53, 0)]))
-    assert serve("--store", f"sqlite:///{path}").whole_log() == ""
-    log = serve("--store", f"sqlite:///{path}", "--workers", 2).whole_log()
-    assert log.count("WAL-reset") == has_wal_reset_bug(sqlite3.sqlite_version_info)
+def test_the_sqlite_in_use_has_no_wal_reset_bug(serve, path):
+    prepare(path)
+    # The file's header names the version of SQLite that last wrote it.
+    assert int.from_bytes(path.read_bytes()[96:100]) >= 3_051_003
+    assert serve("--store", f"sqlite:///{path}", "--workers", 2).whole_log() == ""
 
 
 @pytest.mark.anyio
@@ -190,7 +187,7 @@ async def test_a_long_journal_is_swept_in_pieces_and_is_gone_from_the_first(back
     session = await player.new()
     for _ in range(30):
         await player.batch(session, ["A h"] * 1000)
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+    with closing(connect(path)) as db:
         db.execute("UPDATE sessions SET expires = 1")
         rows = []
         while await player.store.sweep():
@@ -205,7 +202,7 @@ async def test_a_long_journal_is_swept_in_pieces_and_is_gone_from_the_first(back
 async def test_each_write_waits_its_own_two_seconds_for_a_lock(path):
     prepare(path)
     writer = ConnectionThread(connect(path), "BEGIN IMMEDIATE")
-    with closing(sqlite3.connect(path)) as other:
+    with closing(connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         first = writer.run(id)
         await asyncio.sleep(0.05)
@@ -216,12 +213,3 @@ async def test_each_write_waits_its_own_two_seconds_for_a_lock(path):
     assert first.exception().code == second.exception().code == "store_unavailable"
     assert await third
     await writer.close()
-
-
-def test_the_uri_of_a_windows_share_is_one_that_sqlite_takes(tmp_path):
-    assert uri_of(PureWindowsPath(r"C:\my games.db")) == "file:///C:/my%20games.db"
-    # Here the share's host and name are the first two folders of the path.
-    share = PureWindowsPath(f"/{tmp_path}/copy.db")
-    with closing(sqlite3.connect(uri_of(share), uri=True)) as copy:
-        copy.execute("CREATE TABLE made (one)")
-    assert (tmp_path / "copy.db").is_file()

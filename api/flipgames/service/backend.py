@@ -25,7 +25,6 @@ from flipgames.stores.base import Store
 from flipgames.stores.journal.database import Database
 from flipgames.stores.journal.store import JournaledStore
 from flipgames.stores.memory.store import MemoryStore
-from flipgames.stores.sqlite.database import SqliteDatabase
 
 log = logging.getLogger("flipgames")
 
@@ -127,6 +126,8 @@ def _store(settings: Settings, rebuilds: Rebuilds) -> Store:
 def _database(settings: Settings) -> Database:
     ttls = settings.session_ttl, settings.scorecard_ttl
     if settings.store.startswith(SQLITE):
+        from flipgames.stores.sqlite.database import SqliteDatabase  # Most servers do without it.
+
         path = Path(settings.store.removeprefix(SQLITE))
         return SqliteDatabase(path, *ttls, settings.max_sessions, settings.sqlite_sync)
     with needing_extra("redis", "The Redis store"):

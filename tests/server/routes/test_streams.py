@@ -128,8 +128,8 @@ def test_a_signal_ends_open_streams_with_a_goodbye(serve, tmp_path, number, work
         api.process.send_signal(number)
         assert next(one) == next(two) == {"type": "end", "reason": "shutting_down"}
         api.process.wait(30)
-    # A stream that had to be cut off would be logged. Some SQLites get a warning at start-up.
-    assert [line for line in api.whole_log().splitlines() if "WAL-reset" not in line] == []
+    # A stream that had to be cut off would be logged.
+    assert api.whole_log() == ""
 
 
 @pytest.mark.anyio

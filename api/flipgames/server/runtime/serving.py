@@ -1,10 +1,8 @@
 """Running the application under uvicorn, in one process or several."""
 
 import asyncio
-import logging
 import os
 import socket
-import sqlite3
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -18,10 +16,7 @@ from flipgames.server.runtime.supervisor import supervise
 from flipgames.server.runtime.worker import run_worker
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import Metrics
-from flipgames.service.settings import SQLITE, Settings
-from flipgames.stores.sqlite.file import has_wal_reset_bug
-
-log = logging.getLogger("flipgames")
+from flipgames.service.settings import Settings
 
 _BACKLOG = 2048
 # In each turn of its loop, uvloop accepts only one connection from a listener. A busy server's
@@ -42,7 +37,6 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> bool:
     with ExitStack() as stack:
         first = stack.enter_context(_listen(settings.host, settings.port))
         listeners = [first, *(stack.enter_context(first.dup()) for _ in range(_LISTENERS - 1))]
-        _warn_of_old_sqlite(settings)
 
         def on_ready() -> None:
             if settings.ready_file:
@@ -68,16 +62,6 @@ async def _check(settings: Settings) -> None:
     """Find a bad level file or store before the workers start, so that it is reported once."""
     async with Backend(settings, chosen_games(settings.game)).running():
         pass
-
-
-def _warn_of_old_sqlite(settings: Settings) -> None:
-    is_shared = settings.workers > 1 and settings.store.startswith(SQLITE)
-    if is_shared and has_wal_reset_bug(sqlite3.sqlite_version_info):
-        log.warning(
-            "SQLite %s has a rare race between processes that can damage the file (the WAL-reset "
-            "bug). Use a Python with SQLite 3.51.3 or later, or one worker, or Redis.",
-            sqlite3.sqlite_version,
-        )
 
 
 def _listen(host: str, port: int) -> socket.socket:

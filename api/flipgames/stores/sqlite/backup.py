@@ -1,13 +1,14 @@
 """Copying an SQLite store while servers write to it."""
 
 import os
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import apsw
+
 from flipgames.errors.fatal import FileError, StoreError
-from flipgames.stores.sqlite.file import APPLICATION_ID, connect, uri_of
+from flipgames.stores.sqlite.file import APPLICATION_ID, connect
 
 
 def back_up(path: Path, copy: Path) -> None:
@@ -31,12 +32,12 @@ def back_up(path: Path, copy: Path) -> None:
             partial.rename(copy)
     except OSError as error:
         raise FileError(copy, f"{error.strerror}.") from None
-    except sqlite3.Error as error:
+    except apsw.Error as error:
         raise StoreError(f"{path} cannot be copied: {error}.") from None
 
 
 def _vacuum_into(path: Path, copy: Path) -> None:
-    with closing(connect(path, "ro")) as reader:
-        if reader.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+    with closing(connect(path, apsw.SQLITE_OPEN_READONLY)) as reader:
+        if reader.execute("PRAGMA application_id").get != APPLICATION_ID:
             raise FileError(path, "This is not a flipgames store.")
-        reader.execute("VACUUM INTO ?", [uri_of(copy)])
+        reader.execute("VACUUM INTO ?", [str(copy)])

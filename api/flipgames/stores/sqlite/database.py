@@ -6,8 +6,9 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from sqlite3 import Connection
 from typing import Literal
+
+from apsw import Connection
 
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import full
@@ -195,11 +196,11 @@ class SqliteDatabase(Database):
 
     async def secret(self) -> bytes:
         query = "SELECT secret FROM store"
-        return await self._reader.run(lambda db: bytes(db.execute(query).fetchone()[0]))
+        return await self._reader.run(lambda db: bytes(db.execute(query).get))
 
     async def check_writable(self) -> None:
         query = "REPLACE INTO probe VALUES (1, randomblob(?))"
-        await self._writer.run(lambda db: db.execute(query, (_PROBE_BYTES,)).rowcount)
+        await self._writer.run(lambda db: db.execute(query, (_PROBE_BYTES,)).get)
 
     async def _sweep_table(self, table: Table) -> bool:
         """True if there may be more. It takes the write lock only if there is work to do."""

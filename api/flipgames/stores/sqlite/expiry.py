@@ -8,7 +8,8 @@ owe renewals too.
 
 import time
 from asyncio import Future
-from sqlite3 import Connection
+
+from apsw import Connection
 
 from flipgames.stores.sqlite.thread import ConnectionThread
 

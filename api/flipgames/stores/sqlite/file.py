@@ -1,10 +1,12 @@
 """The layout of the SQLite file, and opening one without harming it."""
 
 import secrets
-import sqlite3
 import time
-from contextlib import closing
-from pathlib import Path, PurePath
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import apsw
 
 from flipgames.errors.fatal import StoreError
 from flipgames.stores.journal.format import FORMAT_VERSION
@@ -94,30 +96,21 @@ _MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5)
 """Each leads to its format from the one before. A new file goes through all of them."""
 
 
-def has_wal_reset_bug(version: tuple[int, int, int]) -> bool:
-    """Whether this SQLite can lose a commit when two connections write and checkpoint at once.
-
-    It was fixed in 3.51.3, and in patches to two older series. One process is safe with any
-    version, because it writes through one connection.
-    """
-    fixed_patch = {(3, 44): 6, (3, 50): 7}.get(version[:2])
-    return version < (3, 51, 3) if fixed_patch is None else version[2] < fixed_patch
+def connect(path: Path, flags: int = apsw.SQLITE_OPEN_READWRITE) -> apsw.Connection:
+    connection = apsw.Connection(str(path.absolute()), flags)
+    connection.set_busy_timeout(round(BUSY_SECONDS * 1000))
+    return connection
 
 
-def uri_of(path: PurePath) -> str:
-    """SQLite takes no host in a URI, so that of a Windows share has to be part of the path."""
-    uri = path.as_uri()
-    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
-
-
-def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
-    return sqlite3.connect(
-        f"{uri_of(path.absolute())}?mode={mode}",
-        uri=True,
-        timeout=BUSY_SECONDS,
-        isolation_level=None,
-        check_same_thread=False,
-    )
+@contextmanager
+def transaction(connection: apsw.Connection, begin: str) -> Iterator[None]:
+    connection.execute(begin)
+    try:
+        yield
+        connection.execute("COMMIT")
+    finally:
+        if connection.in_transaction:
+            connection.execute("ROLLBACK")
 
 
 def prepare(path: Path) -> None:
@@ -126,7 +119,7 @@ def prepare(path: Path) -> None:
         # Session ids are credentials, so the file is for its owner alone.
         if not path.exists():
             path.touch(mode=0o600)
-        with closing(connect(path, "ro")) as reader:
+        with closing(connect(path, apsw.SQLITE_OPEN_READONLY)) as reader:
             reader.execute("BEGIN")
             _check(path, reader)
         with closing(connect(path)) as writer:
@@ -135,52 +128,49 @@ def prepare(path: Path) -> None:
                 _migrate(writer)
     except OSError as error:
         raise StoreError(f"{path} cannot be opened: {error.strerror}.") from None
-    except sqlite3.OperationalError as error:
-        raise StoreError(f"{path} cannot be opened: {error}.") from None
-    except sqlite3.DatabaseError as error:
+    except (apsw.CorruptError, apsw.NotADBError) as error:
         raise _unusable_file(path, f"is damaged or is not an SQLite database ({error})") from None
+    except apsw.Error as error:
+        raise StoreError(f"{path} cannot be opened: {error}.") from None
 
 
-def _is_blank(connection: sqlite3.Connection) -> bool:
-    marked = connection.execute("PRAGMA application_id").fetchone()[0]
+def _is_blank(connection: apsw.Connection) -> bool:
+    marked = connection.execute("PRAGMA application_id").get
     return not marked and not connection.execute("SELECT 1 FROM sqlite_master").fetchall()
 
 
-def _format_of(connection: sqlite3.Connection) -> int:
+def _format_of(connection: apsw.Connection) -> int:
     """A blank file is in format 0."""
-    return (
-        0 if _is_blank(connection) else int(connection.execute("PRAGMA user_version").fetchone()[0])
-    )
+    return 0 if _is_blank(connection) else int(connection.execute("PRAGMA user_version").get)
 
 
-def _check(path: Path, reader: sqlite3.Connection) -> None:
+def _check(path: Path, reader: apsw.Connection) -> None:
     if _is_blank(reader):
         return
-    if reader.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+    if reader.execute("PRAGMA application_id").get != APPLICATION_ID:
         raise _unusable_file(path, "is another program's database")
     version = _format_of(reader)
     if version > FORMAT_VERSION:
         raise _unusable_file(path, f"is from a newer release of flipgames (format {version})")
-    if reader.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+    if reader.execute("PRAGMA quick_check(1)").get != "ok":
         raise _unusable_file(path, "is damaged")
 
 
-def _use_wal(writer: sqlite3.Connection) -> None:
+def _use_wal(writer: apsw.Connection) -> None:
     # SQLite does not wait for this lock, and several servers may start on a new file together.
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
-            writer.execute("PRAGMA journal_mode = WAL")
+            writer.pragma("journal_mode", "WAL")
             return
-        except sqlite3.OperationalError:
+        except apsw.BusyError:
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.02)
 
 
-def _migrate(writer: sqlite3.Connection) -> None:
-    with writer:
-        writer.execute("BEGIN IMMEDIATE")
+def _migrate(writer: apsw.Connection) -> None:
+    with transaction(writer, "BEGIN IMMEDIATE"):
         found = _format_of(writer)  # Another server may have got the lock first.
         for version, statements in enumerate(_MIGRATIONS[found:], start=found + 1):
             for statement in (*statements, f"PRAGMA user_version = {version}"):

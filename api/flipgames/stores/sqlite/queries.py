@@ -3,8 +3,9 @@
 import json
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from sqlite3 import Connection
 from typing import Literal
+
+from apsw import Connection
 
 from flipgames.stores.base import Scorecard
 from flipgames.stores.journal.database import (
@@ -32,17 +33,17 @@ _APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
 
 
 def count(db: Connection, table: Table) -> int:
-    return int(db.execute(f"SELECT {table} FROM store").fetchone()[0])
+    return int(db.execute(f"SELECT {table} FROM store").get)
 
 
 def data_version(db: Connection) -> int:
-    return int(db.execute("PRAGMA data_version").fetchone()[0])
+    return int(db.execute("PRAGMA data_version").get)
 
 
 def is_taken(db: Connection, id: str, cutoff: float, scorecard_ttl: float) -> bool:
     """Whether a session or a scorecard has the id."""
     query = "SELECT session FROM sessions WHERE id = ? AND expires <= ?"
-    for (session,) in db.execute(query, (id, cutoff)).fetchall():
+    for (session,) in [*db.execute(query, (id, cutoff))]:
         end_session(db, session, cutoff, scorecard_ttl)
     db.execute("DELETE FROM scorecards WHERE id = ? AND expires <= ?", (id, cutoff))
     query = "SELECT 1 FROM sessions WHERE id = ?1 UNION SELECT 1 FROM scorecards WHERE id = ?1"
@@ -56,7 +57,7 @@ def end_session(db: Connection, session: int, now: float, scorecard_ttl: float) 
 
 def _leave_own_card(db: Connection, session: int, now: float, scorecard_ttl: float) -> None:
     query = "SELECT id, game, extras, expires FROM sessions WHERE session = ?"
-    id, game, extras, expires = db.execute(query, [session]).fetchone()
+    id, game, extras, expires = db.execute(query, [session]).get
     if read_extras(extras).tally:
         description, deadline = (
             write_scorecard(Scorecard(game, [id])),
@@ -76,7 +77,7 @@ def drop_expired(db: Connection, table: Table, cutoff: float, scorecard_ttl: flo
     if table == "sessions":
         return _drop_expired_sessions(db, cutoff, scorecard_ttl)
     query = "SELECT id, length(description) FROM scorecards WHERE expires <= ? LIMIT 50"
-    expired, left = db.execute(query, [cutoff]).fetchall(), _SWEPT_DESCRIPTION_BYTES
+    expired, left = [*db.execute(query, [cutoff])], _SWEPT_DESCRIPTION_BYTES
     for id, size in expired:
         db.execute("DELETE FROM scorecards WHERE id = ?", [id])
         if (left := left - size) <= 0:
@@ -86,7 +87,7 @@ def drop_expired(db: Connection, table: Table, cutoff: float, scorecard_ttl: flo
 
 def _drop_expired_sessions(db: Connection, cutoff: float, scorecard_ttl: float) -> bool:
     query = "SELECT session, size FROM sessions WHERE expires <= ? ORDER BY expires LIMIT 50"
-    expired, left = db.execute(query, [cutoff]).fetchall(), _SWEPT_BYTES
+    expired, left = [*db.execute(query, [cutoff])], _SWEPT_BYTES
     for session, size in expired:
         if size > _SWEPT_BYTES:
             _leave_own_card(db, session, cutoff, scorecard_ttl)
@@ -111,11 +112,11 @@ def _shorten(db: Connection, session: int, size: int) -> None:
 def insert_session(db: Connection, session: NewSession, deadline: float) -> None:
     header, end = session.header, session.first.end
     values = [session.id, header.game, _pack(db, header.levels), end.stamp, end.size, deadline]
-    number = db.execute(
+    db.execute(
         "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, x'', ?)",
         (*values, header.creation or b"", session.extras),
-    ).lastrowid
-    db.execute(_APPEND, (number, end.size, session.first.text))
+    )
+    db.execute(_APPEND, (db.last_insert_rowid(), end.size, session.first.text))
 
 
 def write_session(db: Connection, session: int, write: Write) -> None:
@@ -158,14 +159,14 @@ def read_since(
         query = "SELECT receipt FROM receipts WHERE session = ? ORDER BY number DESC LIMIT ?"
         receipts = column(query, len(entries) if offset else MAX_RECEIPTS)[::-1]
         query = "SELECT dictionary, extras FROM sessions WHERE session = ?"
-        dictionary, extras = db.execute(query, (session,)).fetchone()
+        dictionary, extras = db.execute(query, (session,)).get
         return Tail(end, version, b"".join(entries), receipts, dictionary, extras)
 
     query = "SELECT entry FROM journal WHERE session = ? AND size = ?"
     if known and any(entry.endswith(known.stamp) for entry in column(query, known.size)):
         return tail(known.size)
     query = "SELECT game, levels, origin FROM sessions JOIN packs USING (pack) WHERE session = ?"
-    game, levels, creation = db.execute(query, (session,)).fetchone()
+    game, levels, creation = db.execute(query, (session,)).get
     return Whole(Header(game, levels, creation or None), tail(0))
 
 
@@ -182,7 +183,8 @@ def write_episode(
     db: Connection, session_id: str, write: Write, cutoff: float, deadline: float
 ) -> None:
     query = "UPDATE episodes SET extras = ? WHERE scorecard = ? AND session = ?"
-    if db.execute(query, (write.extras, write.scorecard, session_id)).rowcount:
+    db.execute(query, (write.extras, write.scorecard, session_id))
+    if db.changes():
         query = "UPDATE scorecards SET expires = ? WHERE id = ? AND expires > ?"
         db.execute(query, (deadline, write.scorecard, cutoff))
 
@@ -199,7 +201,7 @@ def read_scorecard(db: Connection, id: str, cutoff: float) -> StoredScorecard | 
 def _pack(db: Connection, levels: bytes) -> int:
     digest = sha256(levels).digest()
     db.execute("INSERT OR IGNORE INTO packs VALUES (NULL, ?, ?)", (digest, levels))
-    return int(db.execute("SELECT pack FROM packs WHERE digest = ?", (digest,)).fetchone()[0])
+    return int(db.execute("SELECT pack FROM packs WHERE digest = ?", (digest,)).get)
 
 
 def _add_receipt(db: Connection, session: int, receipt: bytes) -> None:

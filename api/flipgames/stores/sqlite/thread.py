@@ -3,16 +3,17 @@
 import asyncio
 import logging
 import math
-import sqlite3
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+import apsw
+
 from flipgames.stores.base import unavailable
-from flipgames.stores.sqlite.file import BUSY_SECONDS
+from flipgames.stores.sqlite.file import BUSY_SECONDS, transaction
 
 T = TypeVar("T")
-Job = Callable[[sqlite3.Connection], T]
+Job = Callable[[apsw.Connection], T]
 
 log = logging.getLogger("flipgames")
 
@@ -29,9 +30,9 @@ class _Waiting(NamedTuple):
 class ConnectionThread:
     """Jobs that arrive while a transaction runs share the next one, and so share its commit."""
 
-    def __init__(self, connection: sqlite3.Connection, begin: str) -> None:
+    def __init__(self, connection: apsw.Connection, begin: str) -> None:
         self._connection = connection
-        connection.execute(f"PRAGMA busy_timeout = {_LOCK_TRY_MILLISECONDS}")
+        connection.set_busy_timeout(_LOCK_TRY_MILLISECONDS)
         self._begin = begin
         self._waiting: list[_Waiting] = []
         self._running: asyncio.Task[None] | None = None
@@ -58,7 +59,7 @@ class ConnectionThread:
             try:
                 results = await asyncio.to_thread(self._transact, [one.job for one in batch])
             except Exception as error:
-                now = time.monotonic() if _is_lock(error) else math.inf
+                now = time.monotonic() if isinstance(error, apsw.BusyError) else math.inf
                 self._waiting[:0] = [one for one in batch if one.deadline > now]
                 if late := [one for one in batch if one.deadline <= now]:
                     self._fail(late, error)
@@ -78,10 +79,5 @@ class ConnectionThread:
                 one.future.set_exception(unavailable())
 
     def _transact(self, jobs: list[Job[Any]]) -> list[Any]:
-        with self._connection as connection:
-            connection.execute(self._begin)
-            return [job(connection) for job in jobs]
-
-
-def _is_lock(error: Exception) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+        with transaction(self._connection, self._begin):
+            return [job(self._connection) for job in jobs]
