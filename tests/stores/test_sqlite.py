@@ -76,11 +76,22 @@ def test_servers_may_start_together_on_a_new_private_wal_file(path):
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize(("setting", "level"), [("normal", 1), ("full", 2)])
-async def test_the_stricter_setting_reaches_the_writer(backend, path, setting, level):
-    writes = (await backend(f"sqlite:///{path}", sqlite_sync=setting)).store._database._writer
+@pytest.mark.parametrize(("setting", "level"), [({}, 2), ({"sqlite_sync": "normal"}, 1)])
+async def test_each_commit_is_flushed_unless_that_is_turned_off(backend, path, setting, level):
+    writes = (await backend(f"sqlite:///{path}", **setting)).store._database._writer
     assert await writes.run(lambda db: db.execute("PRAGMA synchronous").fetchone()) == (level,)
     assert await writes.run(lambda db: db.execute("PRAGMA fullfsync").fetchone()) == (1,)
+
+
+@pytest.mark.anyio
+async def test_moves_that_arrive_together_share_a_commit(backend, path):
+    player, commits = await backend(f"sqlite:///{path}"), []
+    sessions = [await player.new() for _ in range(32)]
+    await player.store._database._writer.run(
+        lambda db: db.set_commit_hook(lambda: commits.append(1))
+    )
+    await asyncio.gather(*(player.act(session, "A h") for session in sessions))
+    assert 1 <= len(commits) <= 4
 
 
 def test_a_locked_file_refuses_writes_and_holds_up_nothing_else(serve, path):

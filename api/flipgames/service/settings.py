@@ -104,8 +104,8 @@ class Settings(BaseModel):
     """Server processes. More than one needs SQLite or Redis."""
     store: Annotated[str, AfterValidator(_check_store), Field(repr=False)] = "memory"
     """Where sessions live: memory, sqlite:///games.db, redis://host or redis+cluster://host."""
-    sqlite_sync: Literal["normal", "full"] = "normal"
-    """With full, a power cut loses no acknowledged move."""
+    sqlite_sync: Literal["normal", "full"] = "full"
+    """With normal, commits are not flushed, so a power cut can lose acknowledged moves."""
     game: tuple[str, ...] = ()
     """A game to serve, by id or module:name; otherwise all. Repeat it, or use commas."""
     levels: Path | None = None
