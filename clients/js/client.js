@@ -323,8 +323,7 @@ function follow(http, path, session, outerSignal) {
   async function read() {
     const known = session;
     const found = await send("", {});
-    const isTruth = known === session && JSON.stringify(found) !== JSON.stringify(known);
-    if (isTruth) update("connected", null, found);
+    if (known === session && differ(found, known)) update("connected", null, found);
     else hear(found);
   }
 
@@ -336,7 +335,8 @@ function follow(http, path, session, outerSignal) {
       /** @param {Session} heard */
       const onSession = (heard) => {
         failures = 0;
-        if (session && heard.version < session.version && !pending) read().catch(() => {});
+        const isOld = session && heard.version <= session.version;
+        if (isOld && !pending && differ(heard, session)) read().catch(() => {});
         hear(heard);
       };
       await http.listen(path, onSession, signal);
@@ -418,6 +418,9 @@ function follow(http, path, session, outerSignal) {
   keepListening().catch(() => {});
   return live;
 }
+
+/** @param {unknown} one @param {unknown} other */
+const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
 
 /** @param {Api.Id} one */
 const idOf = (one) => (typeof one === "string" ? one : one?.id);

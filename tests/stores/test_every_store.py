@@ -13,7 +13,8 @@ from flipgames.service import turns
 from flipgames.stores.base import Record
 from tests.support.api import eventually, refused
 from tests.support.clock import TTL
-from tests.support.samples import ENDLESS, GAP, MIRROR, WORST, P, after, campaign, open_run
+from tests.support.samples import ENDLESS, GAP, MIRROR, WORST, G, P, after, campaign, open_run
+from tests.support.streams import events, news
 from tools.transcripts.gap_oracle import GapOracle
 
 pytestmark = pytest.mark.anyio
@@ -206,3 +207,32 @@ async def test_each_remembered_answer_comes_back_wherever_it_is_in_its_chain(bac
             other = player if any_store == "memory" else await backend(any_store)
             for old in number - 255, number - 254, number:
                 assert await other.act(session, "any", key=str(old)) == answers[old]
+
+
+def test_a_server_with_shorter_lifetimes_shortens_nobody_elses(serve, shared_store, clock):
+    api = serve("--store", shared_store, "--session-ttl", TTL, "--scorecard-ttl", 2 * TTL)
+    hasty = serve(
+        "--store", shared_store, "--session-ttl", 2, "--scorecard-ttl", 2, "--game", GAP.id
+    )
+    card = api.post(f"{P}/scorecards", json={"levels": [MIRROR]}).json()
+    played, deleted = f"{P}/sessions/{card['sessions'][0]}", api.new(P, ranked={})
+    read, unserved = api.new(P), api.new(G)
+    assert hasty.act(played, "A h").is_success and hasty.get(read).is_success
+    assert hasty.delete(deleted).is_success
+    refused(hasty.get(unserved.replace(G, P)), "session_not_found")
+    clock.advance(0.9 * TTL)
+    for path in played, read, unserved, f"{deleted}/record", f"{P}/scorecards/{card['id']}":
+        assert api.get(path).is_success
+
+
+@pytest.mark.parametrize("reason", ["expired", "deleted"])
+def test_a_stream_says_why_another_server_found_its_session_gone(
+    serve, shared_store, clock, reason
+):
+    api, other = (serve("--store", shared_store, "--session-ttl", TTL) for _ in range(2))
+    session = api.new(P)
+    with events(api, session) as frames:
+        next(frames)
+        # Only the store's clock moves, so the server cannot tell from its own.
+        other.delete(session) if reason == "deleted" else clock.age_the_store(2 * TTL)
+        assert news(frames) == {"type": "end", "reason": reason}

@@ -1,16 +1,18 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from uuid import uuid4
 
 import pytest
 from redis.crc import key_slot
 
+from flipgames.client import Client
 from flipgames.stores.redis.database import RedisDatabase
 from tests.support.api import eventually, refused
 from tests.support.processes import RedisServer, flipgames
 from tests.support.proxy import switch
 from tests.support.samples import ENDLESS, P, campaign
-from tests.support.streams import events, news
+from tests.support.streams import events, news, socket
 
 
 @pytest.fixture
@@ -30,7 +32,8 @@ def test_a_sessions_keys_share_a_slot_and_an_expiry_and_go_together(api, session
     assert (len(keys), len(set(map(key_slot, keys)))) == (4, 1)
     assert all(86_000 < redis_server.client.ttl(key) <= 86_400 for key in keys)
     api.delete(session)
-    assert redis_server.client.keys() == []
+    [mark] = redis_server.client.keys()
+    assert mark.endswith(b":deleted") and 0 < redis_server.client.ttl(mark) <= 60
 
 
 def test_a_full_redis_refuses_growth_whole_but_reads_and_deletes(api, session, redis_server):
@@ -53,6 +56,31 @@ def test_after_a_restore_from_backup_no_cache_is_trusted(api, session, redis_ser
         client.restore(key, 60_000, value, replace=True)
     serve("--store", redis_server.url).act(session, "A v")
     assert api.get(f"{session}/save").json()["actions"] == ["A h", "A v"]
+
+
+@pytest.mark.parametrize("other_move", [None, "A v"], ids=["a lower version", "the same version"])
+def test_streams_follow_a_session_that_goes_back(api, session, redis_server, other_move):
+    client, game = redis_server.client, Client(api.url).gap_flip
+
+    def dump():
+        return {key: client.dump(key) for key in client.keys()}  # noqa: SIM118
+
+    def go_back_to(backup):
+        with client.pipeline() as together:
+            for key, value in backup.items():
+                together.restore(key, 60_000, value, replace=True)
+            together.execute()
+
+    start = dump()
+    if other_move:
+        api.act(session, other_move)
+    truth, backup = api.get(session).json(), dump()
+    go_back_to(start)
+    lost = api.act(session, "A h").json()["session"]
+    with socket(api, session) as frames, closing(game.watch(lost["id"])) as watched:
+        assert next(frames)["session"] == next(watched).model_dump(by_alias=True) == lost
+        go_back_to(backup)
+        assert news(frames)["session"] == next(watched).model_dump(by_alias=True) == truth
 
 
 def test_a_session_that_lost_a_key_to_eviction_is_gone_not_wrong(api, session, redis_server):

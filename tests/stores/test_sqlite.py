@@ -1,21 +1,31 @@
 import asyncio
+import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psutil
 import pytest
 
-from flipgames.stores.sqlite.file import connect, prepare
+from flipgames.stores.sqlite import file
+from flipgames.stores.sqlite.file import connect
 from flipgames.stores.sqlite.thread import ConnectionThread
+from tests.stores.test_formats import stored
 from tests.support.api import eventually, refused
 from tests.support.clock import TTL
 from tests.support.processes import flipgames
-from tests.support.samples import ENDLESS, MIRROR, P, save_of
+from tests.support.samples import ENDLESS, FIXTURES, MIRROR, P, save_of
+
+WEEK = 7 * 24 * 60 * 60
 
 
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "my games #1.db"
+
+
+def prepare(path):
+    file.prepare(path, TTL, TTL)
 
 
 def sql(path, statement):
@@ -88,7 +98,7 @@ async def test_moves_that_arrive_together_share_a_commit(backend, path):
     player, commits = await backend(f"sqlite:///{path}"), []
     sessions = [await player.new() for _ in range(32)]
     await player.store._database._writer.run(
-        lambda db: db.set_commit_hook(lambda: commits.append(1))
+        lambda db: db.set_commit_hook(lambda: bool(commits.append(1)))
     )
     await asyncio.gather(*(player.act(session, "A h") for session in sessions))
     assert 1 <= len(commits) <= 4
@@ -141,7 +151,7 @@ def test_sessions_share_levels_and_leave_no_rows_behind(serve, path, clock):
 
 
 @pytest.mark.parametrize(
-    ("store", "file", "cause"),
+    ("store", "copy", "cause"),
     [
         ("sqlite:///games.db", "notes.db", "notes.db: It already exists"),
         ("sqlite:///games.db", "no/copy.db", "no/copy.db: No such file or directory"),
@@ -151,38 +161,73 @@ def test_sessions_share_levels_and_leave_no_rows_behind(serve, path, clock):
         ("redis://127.0.0.1", "copy.db", "BGSAVE"),
     ],
 )
-def test_a_backup_that_cannot_be_made_says_why_and_leaves_nothing(tmp_path, store, file, cause):
+def test_a_backup_that_cannot_be_made_says_why_and_leaves_nothing(tmp_path, store, copy, cause):
     prepare(tmp_path / "games.db")
     text(tmp_path / "notes.db")
     foreign(tmp_path / "foreign.db")
     before = {one: one.read_bytes() for one in tmp_path.iterdir()}
-    done = flipgames("backup", "--store", store, file, cwd=tmp_path)
+    done = flipgames("backup", "--store", store, copy, cwd=tmp_path)
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
     assert {one: one.read_bytes() for one in tmp_path.iterdir()} == before
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="needs a limit on file size")
-def test_a_session_that_is_read_outlasts_a_full_disk_on_every_server(serve, path, clock):
-    reader, other = (serve("--store", f"sqlite:///{path}", "--session-ttl", 40) for _ in range(2))
-    read, idle = reader.new(P), reader.new(P)
+def test_nothing_expires_while_the_disk_is_full(serve, path):
+    servers = [serve("--store", f"sqlite:///{path}", "--session-ttl", 3) for _ in range(2)]
+    read, idle = servers[0].new(P), servers[0].new(P)
 
     def limit_files_to(size):
-        for server in other, reader:
+        for server in servers:
             psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, -1))
 
     limit_files_to(4096)
-    # Expiry is held for five seconds after each failed write, so the clock moves in smaller steps.
-    for _ in range(2 * 40 // 4):
-        for server in other, reader:
-            refused(server.get("/readyz"), "store_unavailable")
-        clock.advance(4)
-        assert reader.get(read).is_success
-    assert other.get(read).is_success
+    time.sleep(4)
+    for server in servers:
+        refused(server.get("/readyz"), "store_unavailable")
+        assert server.get(read).is_success and server.metric("flipgames_sessions") == 2
     limit_files_to(-1)
-    eventually(lambda: other.get(read).is_success and other.metric("flipgames_sessions") == 1)
-    refused(reader.get(idle), "session_not_found")
-    assert reader.act(read, "A h").is_success
-    assert reader.whole_log().count("SQLite failed") == 2
+    eventually(lambda: servers[1].get(read).is_success and server.metric("flipgames_sessions") == 1)
+    refused(servers[0].get(idle), "session_not_found")
+    assert servers[0].act(read, "A h").is_success
+    assert servers[0].whole_log().count("SQLite failed") == 2
+
+
+def wait_for_a_tick(path):
+    before = sql(path, "SELECT clock FROM store")
+    eventually(lambda: sql(path, "SELECT clock FROM store") != before)
+
+
+def test_only_time_in_which_the_store_is_served_counts(serve, path, clock):
+    flags = "--session-ttl", 100, "--scorecard-ttl", 100
+    api, copy = serve("--store", f"sqlite:///{path}", *flags), path.with_name("copy.db")
+    kept = api.new(P), api.post(f"{P}/scorecards", json={"levels": [MIRROR]}).headers["location"]
+    flipgames("backup", "--store", f"sqlite:///{path}", copy)
+    clock.jump(WEEK)
+    restored = serve("--store", f"sqlite:///{copy}", *flags)
+    for server, its_path in (api, path), (restored, copy):
+        for _ in range(2):
+            wait_for_a_tick(its_path)
+        assert [server.get(one).status_code for one in kept] == [200, 200]
+
+
+def test_servers_do_not_count_the_same_time_twice(serve, path):
+    began = time.monotonic()
+    for _ in range(3):
+        serve("--store", f"sqlite:///{path}", "--session-ttl", 5)
+    eventually(lambda: sql(path, "SELECT clock FROM store")[0][0] > 3)
+    assert time.monotonic() - began > 3
+
+
+def test_an_old_backup_of_an_earlier_format_restores_whole(serve, path):
+    shutil.copy(FIXTURES / "sqlite-v4.sqlite", path)
+    counts = "SELECT sessions, scorecards FROM store"
+    for table in "sessions", "scorecards":
+        sql(path, f"UPDATE {table} SET expires = unixepoch() - {10 * WEEK}")
+    before, api = sql(path, counts), serve("--store", f"sqlite:///{path}", "--session-ttl", 100)
+    for _ in range(2):
+        wait_for_a_tick(path)
+    assert sql(path, counts) == before != [(0, 0)]
+    assert api.get(stored("sqlite", 4)[0]["path"]).is_success
 
 
 def test_the_sqlite_in_use_has_no_wal_reset_bug(serve, path):
@@ -199,7 +244,7 @@ async def test_a_long_journal_is_swept_in_pieces_and_is_gone_from_the_first(back
     for _ in range(30):
         await player.batch(session, ["A h"] * 1000)
     with closing(connect(path)) as db:
-        db.execute("UPDATE sessions SET expires = 1")
+        db.execute("UPDATE sessions SET expires = 0")
         rows = []
         while await player.store.sweep():
             # This is a renewal that another process still owed.

@@ -18,7 +18,7 @@ class Following(Attempts[SessionT]):
     ) -> None:
         super().__init__(call, http, retries)
         self._unread = b""
-        self._last_id: bytes | None = None
+        self._last_seen: bytes | None = None
         self.is_over = False
 
     @contextmanager
@@ -32,7 +32,7 @@ class Following(Attempts[SessionT]):
                     raise httpx.ReadError("the stream ended")
         except ApiError as error:
             # A session that went while the stream was down has ended like any other.
-            self.is_over = error.code == "session_not_found" and self._last_id is not None
+            self.is_over = error.code == "session_not_found" and self._last_seen is not None
             if not self.is_over:
                 raise
 
@@ -44,6 +44,6 @@ class Following(Attempts[SessionT]):
             fields = {name: value.strip() for name, _, value in lines}
             if fields.get(b"event") == b"end":
                 self.is_over = from_json(fields[b"data"])["reason"] != "shutting_down"
-            elif fields.get(b"event") == b"session" and fields[b"id"] != self._last_id:
-                self._last_id = fields[b"id"]
+            elif fields.get(b"event") == b"session" and fields[b"data"] != self._last_seen:
+                self._last_seen = fields[b"data"]
                 yield self._call.read(fields[b"data"])

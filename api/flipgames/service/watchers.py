@@ -42,12 +42,19 @@ class Watcher:
         self._held = False
         self._news = asyncio.Event()
 
-    def offer(self, record: Record) -> None:
+    def offer(self, record: Record, is_current: bool = False) -> None:
+        """News can overtake other news, so a lower version counts only if it `is_current`.
+
+        The session has then gone back, as after a failover or a restore.
+        """
+        old = self.latest
         if self._link_number is not None and record.extras.revocations > self._link_number:
             self.end("revoked")
-        elif self.latest is None or record.mark > self.latest.mark:
+        elif old is None or record.version >= old.version or is_current:
             self.latest = record
-            if not self._held:
+            if old and record.version <= old.version and not _shows_the_same(old, record):
+                self._next_version = record.version
+            if self._unsent():
                 self._news.set()
 
     def end(self, reason: EndReason) -> None:
@@ -86,6 +93,10 @@ class Watcher:
     def _unsent(self) -> Record | None:
         is_new = not self._held and self.latest and self.latest.version >= self._next_version
         return self.latest if is_new else None
+
+
+def _shows_the_same(one: Record, other: Record) -> bool:
+    return one.version == other.version and (one.run is other.run or one.run == other.run)
 
 
 class Watchers:
@@ -152,17 +163,16 @@ class Watchers:
 
     async def poll(self) -> None:
         """Pass on what other processes did, and renew the sessions that are being watched."""
-        marks, due, stale = {}, set(), time.monotonic() - self._ttl / 4
+        stamps, due, stale = {}, set(), time.monotonic() - self._ttl / 4
         for session_id, group in self._by_session.items():
-            live = [one.latest for one in group if not one.ending]
-            # The lowest mark counts, because a new stream may be ahead of the others.
-            if known := [record.mark for record in live if record]:
-                marks[session_id] = min(known)
+            known = {one.latest and one.latest.stamp for one in group if not one.ending}
             # A stream that is still opening may have read the session just before a change.
-            if live and (not known or self._renewed[session_id] < stale):
+            if len(known) > 1 or None in known or (known and self._renewed[session_id] < stale):
                 due.add(session_id)
+            elif known:
+                stamps[session_id] = known.pop() or b""
         await self._refresh_all(
-            due.union(await self._store.changed_elsewhere(marks) if marks else ())
+            due.union(await self._store.changed_elsewhere(stamps) if stamps else ())
         )
 
     async def _refresh_all(self, session_ids: Iterable[str]) -> None:
@@ -171,13 +181,13 @@ class Watchers:
     async def _refresh(self, session_id: str) -> None:
         with suppress(Refusal):  # The next poll tries again.
             asked = time.monotonic()  # The answer may be held up long after the store renewed it.
+            before = {one: one.latest for one in self._by_session.get(session_id, ())}
             record = await self._store.read(session_id)
-            if session_id not in self._renewed:
-                return
-            if record:
+            if record is None:
+                is_deleted = await self._store.was_deleted(session_id)
+                self.end(session_id, "deleted" if is_deleted else "expired")
+            elif session_id in self._renewed:
                 self._renewed[session_id] = asked
-                self.announce(session_id, record)
-            else:
-                # A watched session can expire only if the store was out of reach for that long.
-                lapsed = time.monotonic() - self._renewed[session_id] >= self._ttl
-                self.end(session_id, "expired" if lapsed else "deleted")
+                for watcher in self._by_session[session_id]:
+                    # What was read is current unless other news has come since it was asked for.
+                    watcher.offer(record, is_current=watcher.latest is before.get(watcher))

@@ -32,22 +32,14 @@ class Extras(Value):
 NO_EXTRAS = Extras()
 
 
-class Mark(Value, order=True):
-    """All that a stream must know to tell whether it has missed something. Both parts only rise."""
-
-    version: int
-    revocations: int
-
-
 class Record(Value):
     run: Run
     version: int = 0
     receipts: Receipts = Receipts()
     extras: Extras = NO_EXTRAS
-
-    @property
-    def mark(self) -> Mark:
-        return Mark(self.version, self.extras.revocations)
+    stamp: bytes = b""
+    """In a shared store, what tells the write that stored it from every other. A version cannot,
+    since it repeats after a failover or a restore."""
 
 
 class Scorecard(Value):
@@ -122,6 +114,9 @@ class Store(Protocol):
 
     async def delete(self, session_id: str) -> bool: ...
 
+    async def was_deleted(self, session_id: str) -> bool:
+        """Whether another process has just deleted it. If not, a session that has gone expired."""
+
     async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
         """Ids for its sessions. A store may need them to be such that it can keep all together."""
         return [random_id() for _ in range(count)]
@@ -145,8 +140,8 @@ class Store(Protocol):
         News can be lost, so it is only a reason to look sooner.
         """
 
-    async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
-        """Those sessions that another process has moved from these marks, or removed."""
+    async def changed_elsewhere(self, stamps: Mapping[str, bytes]) -> list[str]:
+        """Those sessions that no longer have these stamps, or are gone."""
 
     async def sweep(self) -> bool:
         """Free a few expired sessions or scorecards. True if there may be more."""

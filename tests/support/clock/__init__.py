@@ -1,6 +1,9 @@
 """Letting time pass for a test's servers at once, so that no test waits for a real lifetime."""
 
+from contextlib import closing
 from pathlib import Path
+
+from flipgames.stores.sqlite.file import connect
 
 TTL = 1000
 """A lifetime, in seconds, that no test comes near in real time."""
@@ -23,8 +26,20 @@ class Clock:
         monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
 
     def advance(self, seconds):
-        for node in self._redis_nodes:  # Redis has its own clock, so its keys are made older.
+        """Let that long pass while the servers run."""
+        self.age_the_store(seconds)
+        self.jump(seconds)
+
+    def age_the_store(self, seconds):
+        """Redis and SQLite have clocks of their own."""
+        for node in self._redis_nodes:
             node.client.eval(_AGE_EVERY_KEY, 0, round(seconds * 1000))
+        for path in self._file.parent.glob("*.db"):
+            with closing(connect(path)) as db:
+                db.execute("UPDATE store SET clock = clock + ?", [seconds])
+
+    def jump(self, seconds):
+        """Set only the processes' clocks ahead, as a pause, a stop or a wrong time server does."""
         self._ahead += seconds
         draft = self._file.with_suffix(".draft")
         draft.write_text(str(self._ahead))

@@ -30,13 +30,6 @@ class StoredScorecard(Value):
     """The extras of each of its sessions, as they were after that session's last action."""
 
 
-class Head(Value):
-    """The part of a session that is cheap to poll."""
-
-    version: int
-    extras: bytes
-
-
 class Missing:
     """There is no such session."""
 
@@ -108,6 +101,8 @@ class Database(Protocol):
 
     async def delete(self, session_id: str) -> bool: ...
 
+    async def was_deleted(self, session_id: str) -> bool: ...
+
     async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
         return [random_id() for _ in range(count)]
 
@@ -124,7 +119,7 @@ class Database(Protocol):
 
     async def wait_for_news(self) -> Collection[str] | None: ...
 
-    async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
+    async def stamps(self, session_ids: Sequence[str]) -> Mapping[str, bytes]:
         """Of those sessions that exist. This renews none of them."""
 
     async def sweep(self) -> bool: ...

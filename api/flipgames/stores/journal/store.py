@@ -13,7 +13,6 @@ from flipgames.stores.base import (
     Appended,
     Change,
     Decide,
-    Mark,
     Record,
     Results,
     Scorecard,
@@ -103,7 +102,8 @@ class JournaledStore(Store):
         session = self._new_session(session_id, record)
         if not await self._database.insert(session):
             return False
-        self._cache.put(session_id, Cached(record, session.first.end))
+        end = session.first.end
+        self._cache.put(session_id, Cached(replace(record, stamp=end.stamp), end))
         return True
 
     async def read(self, session_id: str) -> Record | None:
@@ -126,17 +126,22 @@ class JournaledStore(Store):
     async def _update(self, session_id: str, decide: Decide) -> Change | None:
         cached = self._cache.get(session_id)
         change = _change_to_try(decide, cached.record) if cached else None
-        if cached and change and await self._write(session_id, cached, change):
-            return change
+        if cached and change and (stored := await self._write(session_id, cached, change)):
+            return stored
         while cached := await self._refresh(session_id, cached):
             change = decide(cached.record)
-            if change.record is cached.record or await self._write(session_id, cached, change):
+            if change.record is cached.record:
                 return change
+            if stored := await self._write(session_id, cached, change):
+                return stored
         return None
 
     async def delete(self, session_id: str) -> bool:
         self._cache.drop(session_id)
         return await self._database.delete(session_id)
+
+    async def was_deleted(self, session_id: str) -> bool:
+        return await self._database.was_deleted(session_id)
 
     async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
         return await self._database.ids_for_scorecard(scorecard_id, count)
@@ -165,12 +170,9 @@ class JournaledStore(Store):
     async def wait_for_news(self) -> Collection[str] | None:
         return await self._database.wait_for_news()
 
-    async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
-        stored = {
-            session_id: Mark(head.version, read_extras(head.extras).revocations)
-            for session_id, head in (await self._database.heads(list(marks))).items()
-        }
-        return [session_id for session_id, mark in marks.items() if stored.get(session_id) != mark]
+    async def changed_elsewhere(self, stamps: Mapping[str, bytes]) -> list[str]:
+        stored = await self._database.stamps(list(stamps))
+        return [id for id, stamp in stamps.items() if stored.get(id) != stamp]
 
     async def sweep(self) -> bool:
         return await self._database.sweep()
@@ -184,7 +186,8 @@ class JournaledStore(Store):
     async def check_writable(self) -> None:
         await self._database.check_writable()
 
-    async def _write(self, session_id: str, cached: Cached, change: Change) -> bool:
+    async def _write(self, session_id: str, cached: Cached, change: Change) -> Change | None:
+        """The change as it was stored, or None if another writer came first."""
         record, run = change.record, change.record.run
         if record.receipts.unpacked:
             record = replace(record, receipts=record.receipts.packed())
@@ -200,9 +203,10 @@ class JournaledStore(Store):
         extras, scorecard = write_extras(record.extras), scorecard_to_update(cached.record, record)
         write = Write(cached.end, journal, record.version, receipt, dictionary, extras, scorecard)
         if not await self._database.write(session_id, write):
-            return False
+            return None
+        record = replace(record, stamp=journal.entry.end.stamp)
         self._cache.put(session_id, Cached(record, journal.entry.end))
-        return True
+        return replace(change, record=record)
 
     async def _refresh(self, session_id: str, cached: Cached | None) -> Cached | None:
         """The session as the database has it now."""
@@ -232,7 +236,9 @@ class JournaledStore(Store):
     async def _catch_up(self, record: Record, tail: Tail) -> Cached:
         run = await self._replayer.play_journal(record.run, tail.journal)
         receipts = _merge_receipts(record.receipts, tail)
-        return Cached(Record(run, tail.version, receipts, read_extras(tail.extras)), tail.end)
+        return Cached(
+            Record(run, tail.version, receipts, read_extras(tail.extras), tail.end.stamp), tail.end
+        )
 
     def _new_session(self, session_id: str, record: Record) -> NewSession:
         pack, first = record.run.pack, entry(record.run.history)

@@ -12,7 +12,6 @@ from flipgames.stores.base import (
     Change,
     Decide,
     Extras,
-    Mark,
     Record,
     Results,
     Scorecard,
@@ -120,6 +119,9 @@ class MemoryStore(Store):
         self._records.drop(session_id)
         return True
 
+    async def was_deleted(self, session_id: str) -> bool:
+        return False
+
     def follow(self, session_id: str) -> None:
         pass
 
@@ -129,7 +131,7 @@ class MemoryStore(Store):
     async def wait_for_news(self) -> None:
         await asyncio.Future()  # No other process can change anything here.
 
-    async def changed_elsewhere(self, marks: Mapping[str, Mark]) -> list[str]:
+    async def changed_elsewhere(self, stamps: Mapping[str, bytes]) -> list[str]:
         return []
 
     async def sweep(self) -> bool:

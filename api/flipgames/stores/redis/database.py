@@ -18,7 +18,6 @@ from flipgames.stores.base import full, random_id, unavailable
 from flipgames.stores.journal.database import (
     Database,
     Fetched,
-    Head,
     Header,
     Missing,
     NewSession,
@@ -29,7 +28,7 @@ from flipgames.stores.journal.database import (
     Whole,
     Write,
 )
-from flipgames.stores.journal.format import FORMAT_VERSION, JournalEnd
+from flipgames.stores.journal.format import JournalEnd
 from flipgames.stores.redis import scripts
 from flipgames.stores.redis.cluster import Cluster
 from flipgames.stores.redis.news import News
@@ -42,7 +41,7 @@ T = TypeVar("T")
 _COUNT_KEPT_SECONDS = 15.0
 _SECRET_KEPT_SECONDS = 5.0
 _SECRET = "flipgames:secret"
-_HEAD = re.compile(rb"(\d+) (\d+) .*\n(.*)")
+_STAMP = re.compile(rb"\d+ \d+ (.*\n)")
 
 
 def key(id: str, part: str) -> str:
@@ -150,7 +149,12 @@ class RedisDatabase(Database):
         return bool(await self._script(scripts.WRITE, keys, *values))
 
     async def delete(self, session_id: str) -> bool:
-        return bool(await self._script(scripts.DELETE, _keys_of(session_id), self._news.sender))
+        keys = [*_keys_of(session_id), key(session_id, "deleted")]
+        return bool(await self._script(scripts.DELETE, keys, self._news.sender))
+
+    async def was_deleted(self, session_id: str) -> bool:
+        mark = key(session_id, "deleted")
+        return bool(await self._call(mark, "EXISTS", mark))
 
     def follow(self, session_id: str) -> None:
         self._news.follow(key(session_id, "head"), session_id)
@@ -161,12 +165,12 @@ class RedisDatabase(Database):
     async def wait_for_news(self) -> set[str]:
         return await self._news.wait()
 
-    async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
+    async def stamps(self, session_ids: Sequence[str]) -> Mapping[str, bytes]:
         heads = await self._answer(self._nodes.get_many([key(id, "head") for id in session_ids]))
         return {
-            session_id: Head(int(found[2]), found[3])
+            session_id: found[1]
             for session_id, head in zip(session_ids, heads, strict=True)
-            if head and (found := _HEAD.fullmatch(head)) and int(found[1]) <= FORMAT_VERSION
+            if head and (found := _STAMP.match(head))
         }
 
     async def sweep(self) -> bool:

@@ -32,11 +32,18 @@ end
 local function is_ranked(extras)
     return extras:find('"tally":{{', 1, true)
 end
+-- Another server may have given a key longer to live, which stands.
+local function keep(key, milliseconds)
+    milliseconds = math.max(milliseconds, redis.call('PTTL', key))
+    redis.call('PEXPIRE', key, milliseconds)
+    return milliseconds
+end
 local function renew()
-    for _, key in ipairs({{head, opening, journal, receipts}}) do
-        redis.call('PEXPIRE', key, ttl)
+    local life = keep(opening, ttl)
+    for _, key in ipairs({{head, journal, receipts}}) do
+        redis.call('PEXPIRE', key, life)
     end
-    redis.call('PEXPIRE', own_card, ttl + card_ttl)
+    if redis.call('EXISTS', own_card) == 1 then keep(own_card, life + card_ttl) end
 end
 local function set_own_card(extras)
     local id, game = head:match('{{(.*)}}'), redis.call('HGET', opening, 'game')
@@ -135,7 +142,7 @@ if dictionary ~= '' then redis.call('HSET', opening, 'dictionary', dictionary) e
 local card, session_id = KEYS[6], ARGV[12]
 if card and redis.call('HEXISTS', card, session_id) == 1 then
     redis.call('HSET', card, session_id, new_extras)
-    redis.call('PEXPIRE', card, card_ttl)
+    keep(card, card_ttl)
 end
 set_head(new_version, new_stamp, new_extras)
 announce(sender)
@@ -172,12 +179,15 @@ redis.call('DEL', KEYS[1])
 
 FETCH_SCORECARD = "return redis.call('HGETALL', KEYS[1])"
 
+# The sixth key stays for a minute, and tells other servers' streams that this was no expiry.
 DELETE = f"""{_COMMON}
 if exists then
     catch_up_own_card()
-    redis.call('PEXPIRE', own_card, card_ttl)
+    local kept = redis.call('PTTL', own_card) - redis.call('PTTL', opening)
+    redis.call('PEXPIRE', own_card, math.max(card_ttl, kept))
 end
 redis.call('DEL', head, opening, journal, receipts)
+if exists then redis.call('SET', KEYS[6], '', 'PX', 60000) end
 announce(ARGV[3])
 return exists and 1 or 0
 """

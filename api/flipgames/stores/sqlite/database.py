@@ -2,9 +2,7 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -15,7 +13,6 @@ from flipgames.stores.base import full
 from flipgames.stores.journal.database import (
     Database,
     Fetched,
-    Head,
     Missing,
     NewSession,
     StoredScorecard,
@@ -24,9 +21,9 @@ from flipgames.stores.journal.database import (
 )
 from flipgames.stores.journal.format import JournalEnd, read_extras
 from flipgames.stores.sqlite import queries
-from flipgames.stores.sqlite.expiry import Expiry
 from flipgames.stores.sqlite.file import connect, prepare
-from flipgames.stores.sqlite.queries import Table
+from flipgames.stores.sqlite.lifetimes import Lifetimes
+from flipgames.stores.sqlite.queries import NOW, Table
 from flipgames.stores.sqlite.thread import ConnectionThread
 
 _NEWS_SECONDS = 0.05
@@ -47,15 +44,14 @@ class SqliteDatabase(Database):
         sync: Literal["normal", "full"],
     ) -> None:
         self._path = path
-        self._ttl = ttl
-        self._scorecard_ttl = scorecard_ttl
+        self._ttls = ttl, scorecard_ttl
         self._max_sessions = max_sessions
         self._sync = sync
         self._followed = 0
         self._data_version = 0
 
     async def open(self) -> None:
-        await asyncio.to_thread(prepare, self._path)
+        await asyncio.to_thread(prepare, self._path, *self._ttls)
         writer = connect(self._path)
         writer.execute(f"PRAGMA synchronous = {self._sync}")
         # On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this does nothing.
@@ -63,22 +59,21 @@ class SqliteDatabase(Database):
         # Reads have a thread of their own, because a write lock does not hold them up.
         self._writer = ConnectionThread(writer, "BEGIN IMMEDIATE")
         self._reader = ConnectionThread(connect(self._path), "BEGIN")
-        self._expiry = Expiry(self._ttl, self._writer)
+        self._lifetimes = Lifetimes(*self._ttls, self._writer)
+        self._timekeeper = asyncio.create_task(self._lifetimes.keep_time())
 
     async def close(self) -> None:
+        self._timekeeper.cancel()
         await self._reader.close()
         await self._writer.close()
 
     async def insert(self, session: NewSession) -> bool:
         def insert(db: Connection) -> _Insertion:
-            if self._is_taken(db, session.id):
+            if queries.is_taken(db, session.id):
                 return "taken"
-            if read_extras(session.extras).tally and not self._make_room(db, "scorecards", 1):
-                return "full"
-            if not self._make_room(db, "sessions", 1):
-                return "full"
-            queries.insert_session(db, session, self._expiry.new_deadline())
-            return "inserted"
+            # A ranked session will leave a scorecard.
+            cards = 1 if read_extras(session.extras).tally else 0
+            return self._insert_sessions(db, [session], cards)
 
         return _was_inserted(await self._writer.run(insert))
 
@@ -86,84 +81,73 @@ class SqliteDatabase(Database):
         self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
     ) -> bool:
         def insert(db: Connection) -> _Insertion:
-            if self._is_taken(db, scorecard_id):
+            if queries.is_taken(db, scorecard_id):
                 return "taken"
-            if not (
-                self._make_room(db, "scorecards", 1)
-                and self._make_room(db, "sessions", len(sessions))
-            ):
+            if self._insert_sessions(db, sessions, cards=1) == "full":
                 return "full"
-            for session in sessions:
-                queries.insert_session(db, session, self._expiry.new_deadline())
-            deadline = time.time() + self._scorecard_ttl
-            queries.insert_scorecard(
-                db, scorecard_id, description, {one.id: one.extras for one in sessions}, deadline
+            episodes, lifetime = (
+                {one.id: one.extras for one in sessions},
+                self._lifetimes.of_scorecard,
             )
+            queries.insert_scorecard(db, scorecard_id, description, episodes, lifetime)
             return "inserted"
 
         return _was_inserted(await self._writer.run(insert))
 
     async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None:
-        return await self._reader.run(
-            lambda db: queries.read_scorecard(db, scorecard_id, self._expiry.cutoff())
-        )
+        return await self._reader.run(lambda db: queries.read_scorecard(db, scorecard_id))
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
         def fetch(db: Connection) -> tuple[Fetched, float]:
-            query = "SELECT session, stamp, size, version, expires FROM sessions WHERE id = ?"
+            query = (
+                f"SELECT session, stamp, size, version, expires - {NOW} FROM sessions WHERE id = ?"
+            )
             row = db.execute(query, (session_id,)).fetchone()
             if row is None:
                 return Missing(), math.inf
-            session, stamp, size, version, deadline = row
+            session, stamp, size, version, seconds_left = row
             end = JournalEnd(stamp, size)
             if end == known:
-                return Unchanged(), deadline
-            return queries.read_since(db, session, end, version, known), deadline
+                return Unchanged(), seconds_left
+            return queries.read_since(db, session, end, version, known), seconds_left
 
-        fetched, deadline = await self._reader.run(fetch)
-        if deadline <= self._expiry.cutoff():
-            # This ends it, so that its record can be read. If it fails, another process may have
-            # been unable to renew it, and expiry is held.
-            with suppress(Refusal):
-                await self._writer.run(lambda db: self._is_taken(db, session_id))
-        if deadline <= self._expiry.cutoff():
-            return Missing()
-        if self._expiry.needs_renewal(deadline):
-            self._expiry.renew_soon(session_id)
+        fetched, seconds_left = await self._reader.run(fetch)
+        if seconds_left <= 0:
+            # This drops it, so that its record can be read. A renewal may have come first.
+            await self._writer.run(lambda db: queries.is_taken(db, session_id))
+            return await self.fetch(session_id, known)
+        if self._lifetimes.needs_renewal(seconds_left):
+            self._lifetimes.renew_soon(session_id)
         return fetched
 
     async def write(self, session_id: str, write: Write) -> bool:
+        lifetimes = self._lifetimes
+
         def apply(db: Connection) -> bool:
-            row = db.execute(
-                "SELECT session, expires FROM sessions WHERE id = ? AND stamp = ? AND expires > ?",
-                (session_id, write.expected.stamp, self._expiry.cutoff()),
-            ).fetchone()
-            if row is None:
+            query = f"SELECT session, expires - {NOW} FROM sessions WHERE id = ? AND stamp = ?"
+            row = db.execute(query, (session_id, write.expected.stamp)).fetchone()
+            session, seconds_left = row or (0, 0)
+            if seconds_left <= 0:
                 return False
-            session, expires = row
             queries.write_session(db, session, write)
-            if self._expiry.needs_renewal(expires):
-                renewal = (self._expiry.new_deadline(), session)
-                db.execute("UPDATE sessions SET expires = ? WHERE session = ?", renewal)
-            if write.scorecard:
-                deadline = time.time() + self._scorecard_ttl
-                queries.write_episode(db, session_id, write, self._expiry.cutoff(), deadline)
+            if lifetimes.needs_renewal(seconds_left):
+                queries.renew(db, "sessions", session_id, lifetimes.of_session)
+            if card := write.scorecard:
+                queries.write_episode(db, card, session_id, write.extras, lifetimes.of_scorecard)
             return True
 
         try:
             return await self._writer.run(apply)
         except Refusal:
-            self._expiry.renew_soon(session_id)  # The session is in use, though the move is lost.
+            lifetimes.renew_soon(session_id)  # The session is in use, though the move is lost.
             raise
 
     async def delete(self, session_id: str) -> bool:
-        def delete(db: Connection) -> bool:
-            query = "SELECT session FROM sessions WHERE id = ? AND expires > ?"
-            if row := db.execute(query, (session_id, self._expiry.cutoff())).fetchone():
-                queries.end_session(db, row[0], time.time(), self._scorecard_ttl)
-            return row is not None
+        return await self._writer.run(lambda db: queries.delete_session(db, session_id))
 
-        return await self._writer.run(delete)
+    async def was_deleted(self, session_id: str) -> bool:
+        query = "SELECT 1 FROM deletions WHERE id = ?"
+        return await self._reader.run(lambda db: bool(db.execute(query, [session_id]).get))
 
     def follow(self, session_id: str) -> None:
         self._followed += 1
@@ -179,16 +163,11 @@ class SqliteDatabase(Database):
             if self._followed:
                 self._data_version = await self._reader.run(queries.data_version)
 
-    async def heads(self, session_ids: Sequence[str]) -> Mapping[str, Head]:
-        return await self._reader.run(
-            lambda db: queries.read_heads(db, session_ids, self._expiry.cutoff())
-        )
+    async def stamps(self, session_ids: Sequence[str]) -> Mapping[str, bytes]:
+        return await self._reader.run(lambda db: queries.read_stamps(db, session_ids))
 
     async def sweep(self) -> bool:
-        await self._expiry.write_owed_renewals()
-        if self._expiry.is_held:
-            await self.check_writable()  # For as long as this fails, expiry stays held.
-            return False
+        await self._lifetimes.write_owed_renewals()
         return await self._sweep_table("sessions") or await self._sweep_table("scorecards")
 
     async def count(self) -> int:
@@ -204,20 +183,25 @@ class SqliteDatabase(Database):
 
     async def _sweep_table(self, table: Table) -> bool:
         """True if there may be more. It takes the write lock only if there is work to do."""
-        cutoff = self._expiry.cutoff
-        if not await self._reader.run(lambda db: queries.has_expired(db, table, cutoff())):
+        if not await self._reader.run(lambda db: queries.has_expired(db, table)):
             return False
-        return await self._writer.run(lambda db: self._drop_expired(db, table))
+        return await self._writer.run(lambda db: queries.drop_expired(db, table))
 
-    def _is_taken(self, db: Connection, id: str) -> bool:
-        return queries.is_taken(db, id, self._expiry.cutoff(), self._scorecard_ttl)
-
-    def _drop_expired(self, db: Connection, table: Table) -> bool:
-        return queries.drop_expired(db, table, self._expiry.cutoff(), self._scorecard_ttl)
+    def _insert_sessions(
+        self, db: Connection, sessions: Sequence[NewSession], cards: int
+    ) -> _Insertion:
+        """All of them or none, and only if there is room for these scorecards too."""
+        has_room = not cards or self._make_room(db, "scorecards", cards)
+        if not (has_room and self._make_room(db, "sessions", len(sessions))):
+            return "full"
+        lifetimes = self._lifetimes
+        for session in sessions:
+            queries.insert_session(db, session, lifetimes.of_session, lifetimes.of_scorecard)
+        return "inserted"
 
     def _make_room(self, db: Connection, table: Table, needed: int) -> bool:
         while queries.count(db, table) + needed > self._max_sessions:
-            if not self._drop_expired(db, table):
+            if not queries.drop_expired(db, table):
                 return False
         return True
 

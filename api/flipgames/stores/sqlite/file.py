@@ -91,7 +91,16 @@ _FORMAT_3 = (
 )
 # No table changes. The new number keeps out older servers, which would ignore what is forbidden.
 _FORMAT_4 = ()
-_FORMAT_5 = ()
+# Deadlines go by the file's own clock. It is not known when an older file was last served, so all
+# that it holds gets at least a whole lifetime. `kept` is how long a record outlives its session.
+_FORMAT_5 = (
+    "ALTER TABLE store ADD COLUMN clock REAL NOT NULL DEFAULT 0",
+    "ALTER TABLE sessions ADD COLUMN kept REAL NOT NULL DEFAULT 0",
+    """UPDATE sessions SET expires = max(expires - unixepoch(), :ttl), kept = :scorecard_ttl
+        WHERE expires > 0""",
+    "UPDATE scorecards SET expires = max(expires - unixepoch(), :scorecard_ttl)",
+    "CREATE TABLE deletions (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)",
+)
 _MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5)
 """Each leads to its format from the one before. A new file goes through all of them."""
 
@@ -113,7 +122,7 @@ def transaction(connection: apsw.Connection, begin: str) -> Iterator[None]:
             connection.execute("ROLLBACK")
 
 
-def prepare(path: Path) -> None:
+def prepare(path: Path, ttl: float, scorecard_ttl: float) -> None:
     """Make sure that the file is a sound flipgames database, in today's format."""
     try:
         # Session ids are credentials, so the file is for its owner alone.
@@ -125,7 +134,7 @@ def prepare(path: Path) -> None:
         with closing(connect(path)) as writer:
             _use_wal(writer)
             if _format_of(writer) < FORMAT_VERSION:
-                _migrate(writer)
+                _migrate(writer, {"ttl": ttl, "scorecard_ttl": scorecard_ttl})
     except OSError as error:
         raise StoreError(f"{path} cannot be opened: {error.strerror}.") from None
     except (apsw.CorruptError, apsw.NotADBError) as error:
@@ -169,14 +178,14 @@ def _use_wal(writer: apsw.Connection) -> None:
             time.sleep(0.02)
 
 
-def _migrate(writer: apsw.Connection) -> None:
+def _migrate(writer: apsw.Connection, lifetimes: dict[str, float]) -> None:
     with transaction(writer, "BEGIN IMMEDIATE"):
         found = _format_of(writer)  # Another server may have got the lock first.
         for version, statements in enumerate(_MIGRATIONS[found:], start=found + 1):
             for statement in (*statements, f"PRAGMA user_version = {version}"):
-                writer.execute(statement)
+                writer.execute(statement, lifetimes)
         if not found:
-            writer.execute("INSERT INTO store VALUES (?, 0, 0)", [secrets.token_bytes(32)])
+            writer.execute("INSERT INTO store VALUES (?, 0, 0, 0)", [secrets.token_bytes(32)])
 
 
 def _unusable_file(path: Path, cause: str) -> StoreError:

@@ -9,7 +9,6 @@ from apsw import Connection
 
 from flipgames.stores.base import Scorecard
 from flipgames.stores.journal.database import (
-    Head,
     Header,
     NewSession,
     Rewrite,
@@ -28,7 +27,10 @@ Table = Literal["sessions", "scorecards"]
 _SWEPT_BYTES = 24 * 1024
 # A description lists its sessions, so this much is about two hundred episodes.
 _SWEPT_DESCRIPTION_BYTES = 5 * 1024
+# A stream asks within seconds why its session has gone, so this many deletions are enough.
+_DELETIONS = 10_000
 
+NOW = "(SELECT clock FROM store)"
 _APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
 
 
@@ -40,44 +42,64 @@ def data_version(db: Connection) -> int:
     return int(db.execute("PRAGMA data_version").get)
 
 
-def is_taken(db: Connection, id: str, cutoff: float, scorecard_ttl: float) -> bool:
-    """Whether a session or a scorecard has the id."""
-    query = "SELECT session FROM sessions WHERE id = ? AND expires <= ?"
-    for (session,) in [*db.execute(query, (id, cutoff))]:
-        end_session(db, session, cutoff, scorecard_ttl)
-    db.execute("DELETE FROM scorecards WHERE id = ? AND expires <= ?", (id, cutoff))
+def move_clock(db: Connection, seen: float | None, seconds: float) -> float:
+    """The clock after this. A first look moves it by a hair, so that others see it move."""
+    query = "UPDATE store SET clock = clock + max(?, 0.001) WHERE clock = coalesce(?, clock)"
+    db.execute(query, (seconds, seen))
+    return float(db.execute(f"SELECT {NOW}").get)
+
+
+def renew(db: Connection, table: Table, id: str, lifetime: float) -> None:
+    """Another server may have given it longer, which stands."""
+    db.execute(f"UPDATE {table} SET expires = max(expires, {NOW} + ?) WHERE id = ?", (lifetime, id))
+
+
+def is_taken(db: Connection, id: str) -> bool:
+    """Whether a session or a scorecard has the id. One that has expired is dropped first."""
+    query = f"SELECT session FROM sessions WHERE id = ? AND expires <= {NOW}"
+    if (session := db.execute(query, [id]).get) is not None:
+        _end_session(db, session)
+    db.execute(f"DELETE FROM scorecards WHERE id = ? AND expires <= {NOW}", [id])
     query = "SELECT 1 FROM sessions WHERE id = ?1 UNION SELECT 1 FROM scorecards WHERE id = ?1"
-    return bool(db.execute(query, [id]).fetchall())
+    return bool(db.execute(query, [id]).get)
 
 
-def end_session(db: Connection, session: int, now: float, scorecard_ttl: float) -> None:
-    _leave_own_card(db, session, now, scorecard_ttl)
+def delete_session(db: Connection, id: str) -> bool:
+    query = f"SELECT session FROM sessions WHERE id = ? AND expires > {NOW}"
+    if (session := db.execute(query, [id]).get) is None:
+        return False
+    _end_session(db, session)
+    db.execute("REPLACE INTO deletions VALUES (NULL, ?)", [id])
+    db.execute("DELETE FROM deletions WHERE number <= ?", [db.last_insert_rowid() - _DELETIONS])
+    return True
+
+
+def _end_session(db: Connection, session: int) -> None:
+    _leave_own_card(db, session)
     db.execute("DELETE FROM sessions WHERE session = ?", [session])
 
 
-def _leave_own_card(db: Connection, session: int, now: float, scorecard_ttl: float) -> None:
-    query = "SELECT id, game, extras, expires FROM sessions WHERE session = ?"
-    id, game, extras, expires = db.execute(query, [session]).get
-    if read_extras(extras).tally:
-        description, deadline = (
-            write_scorecard(Scorecard(game, [id])),
-            min(now, expires) + scorecard_ttl,
-        )
-        insert_scorecard(db, id, description, {id: extras}, deadline)
-
-
-def has_expired(db: Connection, table: Table, cutoff: float) -> bool:
-    return bool(
-        db.execute(f"SELECT 1 FROM {table} WHERE expires <= ? LIMIT 1", [cutoff]).fetchall()
+def _leave_own_card(db: Connection, session: int) -> None:
+    query = (
+        f"SELECT id, game, extras, kept + min(0, expires - {NOW}) FROM sessions WHERE session = ?"
     )
+    id, game, extras, lifetime = db.execute(query, [session]).get
+    if read_extras(extras).tally:
+        insert_scorecard(db, id, write_scorecard(Scorecard(game, [id])), {id: extras}, lifetime)
 
 
-def drop_expired(db: Connection, table: Table, cutoff: float, scorecard_ttl: float) -> bool:
+def has_expired(db: Connection, table: Table) -> bool:
+    return bool(db.execute(f"SELECT 1 FROM {table} WHERE expires <= {NOW} LIMIT 1").get)
+
+
+def drop_expired(db: Connection, table: Table) -> bool:
     """Do a few milliseconds' worth, since moves wait behind it. False if nothing had expired."""
-    if table == "sessions":
-        return _drop_expired_sessions(db, cutoff, scorecard_ttl)
-    query = "SELECT id, length(description) FROM scorecards WHERE expires <= ? LIMIT 50"
-    expired, left = [*db.execute(query, [cutoff])], _SWEPT_DESCRIPTION_BYTES
+    return _drop_expired_sessions(db) if table == "sessions" else _drop_expired_scorecards(db)
+
+
+def _drop_expired_scorecards(db: Connection) -> bool:
+    query = f"SELECT id, length(description) FROM scorecards WHERE expires <= {NOW} LIMIT 50"
+    expired, left = [*db.execute(query)], _SWEPT_DESCRIPTION_BYTES
     for id, size in expired:
         db.execute("DELETE FROM scorecards WHERE id = ?", [id])
         if (left := left - size) <= 0:
@@ -85,15 +107,14 @@ def drop_expired(db: Connection, table: Table, cutoff: float, scorecard_ttl: flo
     return bool(expired)
 
 
-def _drop_expired_sessions(db: Connection, cutoff: float, scorecard_ttl: float) -> bool:
-    query = "SELECT session, size FROM sessions WHERE expires <= ? ORDER BY expires LIMIT 50"
-    expired, left = [*db.execute(query, [cutoff])], _SWEPT_BYTES
+def _drop_expired_sessions(db: Connection) -> bool:
+    query = f"SELECT session, size FROM sessions WHERE expires <= {NOW} ORDER BY expires LIMIT 50"
+    expired, left = [*db.execute(query)], _SWEPT_BYTES
     for session, size in expired:
         if size > _SWEPT_BYTES:
-            _leave_own_card(db, session, cutoff, scorecard_ttl)
             _shorten(db, session, size - _SWEPT_BYTES)
         else:
-            end_session(db, session, cutoff, scorecard_ttl)
+            _end_session(db, session)
         if (left := left - size) <= 0:
             break
     return bool(expired)
@@ -101,20 +122,18 @@ def _drop_expired_sessions(db: Connection, cutoff: float, scorecard_ttl: float) 
 
 def _shorten(db: Connection, session: int, size: int) -> None:
     """What is left is no journal, so the row first loses its id, and nothing can renew it."""
-    query = (
-        "UPDATE sessions SET id = randomblob(16), expires = 0, extras = x'', size = ?"
-        " WHERE session = ?"
-    )
-    db.execute(query, (size, session))
+    _leave_own_card(db, session)
+    nobodys = "id = randomblob(16), expires = 0, extras = x''"
+    db.execute(f"UPDATE sessions SET {nobodys}, size = ? WHERE session = ?", (size, session))
     db.execute("DELETE FROM journal WHERE session = ? AND size > ?", (session, size))
 
 
-def insert_session(db: Connection, session: NewSession, deadline: float) -> None:
+def insert_session(db: Connection, session: NewSession, lifetime: float, kept: float) -> None:
     header, end = session.header, session.first.end
-    values = [session.id, header.game, _pack(db, header.levels), end.stamp, end.size, deadline]
+    values = [session.id, header.game, _pack(db, header.levels), end.stamp, end.size, lifetime]
     db.execute(
-        "INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?, x'', ?)",
-        (*values, header.creation or b"", session.extras),
+        f"INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, {NOW} + ?, ?, x'', ?, ?)",
+        (*values, header.creation or b"", session.extras, kept),
     )
     db.execute(_APPEND, (db.last_insert_rowid(), end.size, session.first.text))
 
@@ -137,13 +156,9 @@ def write_session(db: Connection, session: int, write: Write) -> None:
         db.execute(query, (write.new_dictionary, session))
 
 
-def read_heads(db: Connection, session_ids: Sequence[str], cutoff: float) -> dict[str, Head]:
-    rows = db.execute(
-        "SELECT id, version, extras FROM sessions"
-        " WHERE id IN (SELECT value FROM json_each(?)) AND +expires > ?",
-        (json.dumps(session_ids), cutoff),
-    )
-    return {session_id: Head(version, extras) for session_id, version, extras in rows}
+def read_stamps(db: Connection, session_ids: Sequence[str]) -> dict[str, bytes]:
+    query = "SELECT id, stamp FROM sessions WHERE id IN (SELECT value FROM json_each(?))"
+    return dict(db.execute(f"{query} AND +expires > {NOW}", [json.dumps(session_ids)]))
 
 
 def read_since(
@@ -171,31 +186,28 @@ def read_since(
 
 
 def insert_scorecard(
-    db: Connection, id: str, description: bytes, episodes: Mapping[str, bytes], deadline: float
+    db: Connection, id: str, description: bytes, episodes: Mapping[str, bytes], lifetime: float
 ) -> None:
-    db.execute("INSERT INTO scorecards VALUES (?, ?, ?)", (id, deadline, description))
+    db.execute(f"INSERT INTO scorecards VALUES (?, {NOW} + ?, ?)", (id, lifetime, description))
     db.executemany(
         "INSERT INTO episodes VALUES (?, ?, ?)", [(id, *one) for one in episodes.items()]
     )
 
 
-def write_episode(
-    db: Connection, session_id: str, write: Write, cutoff: float, deadline: float
-) -> None:
-    query = "UPDATE episodes SET extras = ? WHERE scorecard = ? AND session = ?"
-    db.execute(query, (write.extras, write.scorecard, session_id))
+def write_episode(db: Connection, id: str, session_id: str, extras: bytes, lifetime: float) -> None:
+    live = f"(SELECT id FROM scorecards WHERE id = ? AND expires > {NOW})"
+    query = f"UPDATE episodes SET extras = ? WHERE scorecard = {live} AND session = ?"
+    db.execute(query, (extras, id, session_id))
     if db.changes():
-        query = "UPDATE scorecards SET expires = ? WHERE id = ? AND expires > ?"
-        db.execute(query, (deadline, write.scorecard, cutoff))
+        renew(db, "scorecards", id, lifetime)
 
 
-def read_scorecard(db: Connection, id: str, cutoff: float) -> StoredScorecard | None:
-    query = "SELECT description FROM scorecards WHERE id = ? AND expires > ?"
-    row = db.execute(query, (id, cutoff)).fetchone()
-    if row is None:
+def read_scorecard(db: Connection, id: str) -> StoredScorecard | None:
+    query = f"SELECT description FROM scorecards WHERE id = ? AND expires > {NOW}"
+    if (description := db.execute(query, [id]).get) is None:
         return None
-    episodes = db.execute("SELECT session, extras FROM episodes WHERE scorecard = ?", (id,))
-    return StoredScorecard(row[0], dict(episodes))
+    episodes = db.execute("SELECT session, extras FROM episodes WHERE scorecard = ?", [id])
+    return StoredScorecard(description, dict(episodes))
 
 
 def _pack(db: Connection, levels: bytes) -> int:
