@@ -38,33 +38,51 @@ def test_the_manuals_settings_keep_a_game_over_a_restart(serve, tmp_path, progra
         assert api.get(session).json() == moved
 
 
-def test_a_snapshot_is_restored_by_the_manuals_steps(serve, tmp_path, program):
+def test_a_snapshot_whose_keys_have_all_expired_is_restored_whole(serve, tmp_path, program):
     (folder := tmp_path / "redis").mkdir()
-    with RedisServer(folder, program=program) as redis:
-
-        def is_idle():
-            info = redis.client.info("persistence")
-            work = "rdb_bgsave_in_progress", "aof_rewrite_in_progress", "aof_rewrite_scheduled"
-            return not any(info[name] for name in work)
-
-        api = serve("--store", redis.url)
-        session = api.new(P, levels=[ENDLESS])
-        saved = api.act(session, "A h").json()["session"]
-        redis.client.bgsave()
-        eventually(is_idle)
-        api.delete(session)
+    with RedisServer(folder, MANUAL, program) as redis:
+        admin = Redis("127.0.0.1", redis.port, username="admin", password="ADMIN-PASSWORD")
+        url = redis.url.replace("//", "//flipgames:PASSWORD@")
+        api = serve("--store", url)
+        card = api.post(f"{P}/scorecards", json={"levels": [ENDLESS]})
+        session = f"{P}/sessions/{card.json()['sessions'][0]}"
+        api.act(session, "A h", key="first")
+        paths = session, card.headers["location"], api.post(f"{session}/share").json()["url"]
+        before = [api.get(path).json() for path in paths]
+        # A week is the same to Redis as any other time past the deadline.
+        with admin.pipeline() as together:
+            for key in admin.keys("flipgames:{*"):
+                together.pexpire(key, 2000)
+            together.execute()
+        admin.save()
+        assert admin.dbsize() > 5
+        eventually(lambda: admin.keys() == [b"flipgames:secret"])
         redis.kill()
 
-        old = folder.rename(tmp_path / "old")
-        folder.mkdir()
-        for name in "dump.rdb", "redis.conf":
-            shutil.copy(old / name, folder)
-        redis.start("--appendonly", "no")
-        redis.client.config_set("appendonly", "yes")
-        eventually(is_idle)
+        restore = "restore", shutil.move(folder / "dump.rdb", tmp_path), folder
+        assert "Move it elsewhere" in flipgames(*restore).stderr
+        for log in folder.glob("appendonly*"):
+            log.rename(tmp_path / log.name)
+        assert "not a Redis snapshot" in flipgames("restore", folder / "redis.conf", folder).stderr
+        assert flipgames(*restore).returncode == 0
+        for _ in range(2):
+            redis.start()
+            eventually(lambda: api.get("/readyz").is_success)
+            assert [api.get(path).json() for path in paths] == before
+            assert api.act(session, "A h", key="first").headers["idempotent-replayed"]
+            assert 86_000 < admin.ttl(admin.keys("*:head")[0]) <= 86_400
+            redis.kill()
+
+
+@pytest.mark.parametrize("file", ["docs/stores.md", "compose.yaml"])
+def test_the_one_line_that_starts_a_redis_starts_a_fit_one(serve, tmp_path, file):
+    flags = re.search(r"(?:redis|valkey)-server (.*)", (ROOT / file).read_text())[1].split()
+    redis = RedisServer(tmp_path, "")
+    redis.start(*flags)
+    try:
+        assert serve("--store", redis.url).new(P)
+    finally:
         redis.kill()
-        redis.start()
-        assert serve("--store", redis.url).get(session).json() == saved
 
 
 def test_full_memory_is_server_full_in_any_version(serve, tmp_path, program):

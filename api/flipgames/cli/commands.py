@@ -14,6 +14,7 @@ from flipgames.errors.refusal import Refusal
 _COMMANDS = (
     "serve",
     "backup",
+    "restore",
     "play",
     "solve",
     "levels",
