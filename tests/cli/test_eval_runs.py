@@ -82,7 +82,7 @@ def test_seeds_can_be_extended_but_not_taken_away(evaluate, tmp_path):
     assert "in 8 of 8" in flipgames("verify", tmp_path / "run").stdout
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_stored_run_of_each_format_verifies_and_resumes(tmp_path, version):
     folder = shutil.copytree(FIXTURES / f"eval-v{version}", tmp_path / "run")
     plan, before = json.loads((folder / "settings.json").read_text()), lines(folder)

@@ -46,7 +46,7 @@ def test_stored_sessions_open_with_their_saves_and_keys(request, tmp_path, serve
             assert send(server, sent) == sent["answer"]
 
 
-@pytest.mark.parametrize("version", [3, 4])
+@pytest.mark.parametrize("version", range(3, FORMAT_VERSION + 1))
 @pytest.mark.parametrize("store", ["sqlite", "redis"])
 def test_stored_records_links_and_scorecards_open_and_go_on(
     request, tmp_path, serve, store, version
