@@ -48,6 +48,7 @@ def store_flags(request, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = str(probe.getsockname()[1])
     line = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", tmp_path]
+    line += ["--appendonly", "yes", "--appendfsync", "always"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as redis:
         next(line for line in redis.stdout if "Ready to accept" in line)
         yield ["--workers", "2", "--store", f"redis://127.0.0.1:{port}"]

@@ -70,9 +70,9 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def redis(folder: str, port: int, fsync: str = "everysec") -> AbstractContextManager[Server]:
+def redis(folder: str, port: int) -> AbstractContextManager[Server]:
     settings = ("--bind", "127.0.0.1", "--dir", folder, "--appendonly", "yes", "--save", "")
-    return _listening(port, "redis-server", *settings, "--appendfsync", fsync, "--port")
+    return _listening(port, "redis-server", *settings, "--appendfsync", "always", "--port")
 
 
 @contextmanager

@@ -56,7 +56,7 @@ class _Deployment(ExitStack):
     def restart_redis(self) -> None:
         self._redis.close()
         if self._store == "Redis":
-            self._redis.enter_context(redis(self._folder, self._redis_port, "always"))
+            self._redis.enter_context(redis(self._folder, self._redis_port))
 
     def start(self) -> None:
         sqlite, in_redis = (

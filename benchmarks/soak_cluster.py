@@ -1,9 +1,10 @@
 """python -m benchmarks.soak_cluster
 
 Keyed players go on while their slots move around a Redis Cluster, and then while a primary that has
-a replica is killed.
+a replica is killed or paused. Every acknowledged move must stand exactly once.
 """
 
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -23,7 +24,7 @@ from tools.cluster import PRIMARIES, Cluster
 _PLAYERS = 24
 _ROUNDS_OF_MOVES = 30
 _SESSIONS_FOR_LOAD = 2000
-_SETTINGS = "appendfsync always\ncluster-node-timeout 2000\n"
+_MOVES_AT_RISK = 5000
 
 
 def _new_session(player: Player) -> str:
@@ -46,6 +47,7 @@ def _playing(port: int) -> Iterator[dict[Player, str]]:
             stop.set()
     for game in games:
         game.result()
+    check_moves("a cluster", [*table], [*table.values()])
 
 
 def _load(cluster: Cluster, port: int) -> Iterator[list[str]]:
@@ -63,41 +65,49 @@ def _move_slots(cluster: Cluster, port: int) -> Iterator[list[str]]:
         for _ in range(_ROUNDS_OF_MOVES):
             cluster.move(map(_slot, table.values()), lambda: time.sleep(0.005))
             wait_for_a_move_by_each([*table])
-    check_moves("a cluster", [*table], [*table.values()])
     yield ["Slots moved under play", f"{_ROUNDS_OF_MOVES * _PLAYERS:,}"]
     yield ["Moves meanwhile, each standing once", f"{sum(len(p.acknowledged) for p in table):,}"]
     yield ["Of those, retried", f"{sum(player.retried for player in table):,}"]
 
 
-def _kill_a_primary(cluster: Cluster, port: int) -> Iterator[list[str]]:
-    primary = cluster.nodes[0]
-    with _playing(port) as table:
+def _lose_a_primary(how: signal.Signals) -> Iterator[list[str]]:
+    """Its replica is cut off first, so any move that it acknowledges after that is lost."""
+    with _served() as (cluster, port), _playing(port) as table:
+        primary = cluster.nodes[0]
         its = [player for player in table if cluster.holder_of(_slot(table[player])) is primary]
-        time.sleep(3)
-        primary.kill()
-        killed = time.monotonic()
-        time.sleep(0.2)  # Answers that were on their way do not count as play resumed.
+        while sum(len(player.acknowledged) for player in its) < _MOVES_AT_RISK:
+            wait_for_a_move_by_each(its)
+        primary.cut_off_replicas()
+        time.sleep(1.5)
+        primary.process.send_signal(how)
+        lost = time.monotonic()
         wait_for_a_move_by_each(its)
-        resumed = time.monotonic() - killed
+        resumed = time.monotonic() - lost
+        # One that was only paused still takes itself for the primary, and has requests waiting.
+        primary.process.send_signal(signal.SIGCONT)
         time.sleep(3)
-    others = {player: session for player, session in table.items() if player not in its}
-    check_moves("the other primaries", [*others], [*others.values()])
+        others = [player for player in table if player not in its]
+        slowest, retried = max(one.slowest for one in others), sum(one.retried for one in others)
+    fate = "killed" if how == signal.SIGKILL else "paused"
     moves = sum(len(player.acknowledged) for player in its)
-    standing = sum(player.http.get(table[player]).json()["version"] for player in its)
-    if standing > moves:
-        raise RuntimeError(f"{moves} moves were acknowledged, and {standing} stand")
-    yield ["A primary is killed: its players go on after", f"{resumed:.1f} s"]
-    yield ["Acknowledged moves that its replica lacked", f"{moves - standing} of {moves:,}"]
-    yield ["The others' slowest answer", f"{max(one.slowest for one in others) * 1000:.0f} ms"]
-    yield ["The others' moves that were retried", f"{sum(one.retried for one in others):,}"]
+    yield [f"A primary is {fate}: its players go on after", f"{resumed:.1f} s"]
+    yield ["Their acknowledged moves, each standing once", f"{moves:,}"]
+    yield ["The others' slowest answer; their retries", f"{slowest * 1000:.0f} ms; {retried}"]
 
 
-if __name__ == "__main__":
+@contextmanager
+def _served() -> Iterator[tuple[Cluster, int]]:
     port = free_port()
     with (
         TemporaryDirectory() as folder,
-        Cluster(Path(folder), _SETTINGS, has_replica=True) as cluster,
+        Cluster(Path(folder), has_replica=True) as cluster,
         launch("--store", cluster.url, "--port", str(port), "--workers", "2"),
     ):
-        rows = [*_load(cluster, port), *_move_slots(cluster, port), *_kill_a_primary(cluster, port)]
+        yield cluster, port
+
+
+if __name__ == "__main__":
+    with _served() as served:
+        rows = [*_load(*served), *_move_slots(*served)]
+    rows += [*_lose_a_primary(signal.SIGKILL), *_lose_a_primary(signal.SIGSTOP)]
     report.table("On a Redis Cluster", ["", "Measured"], rows)

@@ -13,8 +13,11 @@ from flipgames.testing.launch import launch  # noqa: E402
 from tests.support.api import Api  # noqa: E402
 from tests.support.clock import Clock  # noqa: E402
 from tests.support.forks import launch_fork, prepare_forks  # noqa: E402
-from tests.support.processes import DURABLE, RedisServer, need  # noqa: E402
+from tests.support.processes import RedisServer, need  # noqa: E402
 from tools.cluster import Cluster  # noqa: E402
+
+# On a busy machine, the manual's two seconds would take a slow node for a dead one.
+PATIENT = "cluster-node-timeout 60000\n"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -162,7 +165,7 @@ def _clusters(tmp_path_factory):
     """A cluster takes seconds to form, so there is one for each use, which its name tells."""
     need("redis-server")
     with ExitStack() as stack:
-        yield cache(lambda use: stack.enter_context(Cluster(tmp_path_factory.mktemp(use), DURABLE)))
+        yield cache(lambda use: stack.enter_context(Cluster(tmp_path_factory.mktemp(use), PATIENT)))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A real Redis Cluster on loopback, for tests and soak runs."""
+"""A real Redis Cluster on loopback, with the manual's settings, for tests and soak runs."""
 
 import socket
 import subprocess
@@ -14,15 +14,18 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS as SLOTS
 from redis.retry import Retry
 
 PRIMARIES = 3
-_SETTINGS = """
+_DOCS = Path(__file__).parents[1] / "docs"
+_ON_ONE_MACHINE = """
 bind 127.0.0.1
 save ""
-appendonly yes
-cluster-enabled yes
-cluster-require-full-coverage no
 cluster-allow-replica-migration no
 repl-diskless-sync-delay 0
 """
+_ADMIN = "admin", "ADMIN-PASSWORD"
+
+
+def manuals_settings(page: str) -> str:
+    return (_DOCS / page).read_text().partition("```text\n")[2].partition("```")[0]
 
 
 def _until(is_ready: Callable[[], object]) -> None:
@@ -42,16 +45,32 @@ class ClusterNode:
             self.port, self.bus_port = (probe.getsockname()[1] for probe in probes)
         folder.mkdir()
         ports = f"port {self.port}\ncluster-port {self.bus_port}\n"
-        (folder / "redis.conf").write_text(_SETTINGS + ports + settings)
+        manual = manuals_settings("stores.md") + manuals_settings("cluster.md")
+        (folder / "redis.conf").write_text(manual + _ON_ONE_MACHINE + ports + settings)
         self.process = subprocess.Popen(
             ["redis-server", "redis.conf"], cwd=folder, stdout=subprocess.DEVNULL
         )
-        self.client = Redis("127.0.0.1", self.port, retry=Retry(NoBackoff(), 0), protocol=2)
+        self.client = Redis(
+            "127.0.0.1",
+            self.port,
+            username=_ADMIN[0],
+            password=_ADMIN[1],
+            retry=Retry(NoBackoff(), 0),
+            protocol=2,
+        )
         _until(self.client.ping)
         self.id = self.cluster("MYID")
 
     def cluster(self, *words: object) -> Any:
-        return self.client.execute_command("CLUSTER", *words)  # type: ignore[no-untyped-call]
+        return self.run("CLUSTER", *words)
+
+    def run(self, *words: object) -> Any:
+        return self.client.execute_command(*words)  # type: ignore[no-untyped-call]
+
+    def cut_off_replicas(self) -> None:
+        """They stay up and can be elected, but get no more writes."""
+        self.run("ACL", "SETUSER", "replica", "off")
+        self.run("CLIENT", "KILL", "TYPE", "replica")
 
     def commands(self) -> int:
         """How many it has run, those inside scripts included."""
@@ -73,7 +92,7 @@ class Cluster(ExitStack):
 
     @property
     def url(self) -> str:
-        return f"redis+cluster://127.0.0.1:{self.nodes[0].port}"
+        return f"redis+cluster://flipgames:PASSWORD@127.0.0.1:{self.nodes[0].port}"
 
     def __enter__(self) -> Self:
         with ExitStack() as started:
@@ -113,7 +132,18 @@ class Cluster(ExitStack):
             target.cluster("SETSLOT", slot, "IMPORTING", source.id)
             source.cluster("SETSLOT", slot, "MIGRATING", target.id)
             while keys := source.cluster("GETKEYSINSLOT", slot, 1):
-                source.client.migrate("127.0.0.1", target.port, keys, 0, 5000)
+                source.run(
+                    "MIGRATE",
+                    "127.0.0.1",
+                    target.port,
+                    "",
+                    0,
+                    5000,
+                    "AUTH2",
+                    *_ADMIN,
+                    "KEYS",
+                    *keys,
+                )
                 midway()
             for node in dict.fromkeys([target, source, *primaries]):
                 node.cluster("SETSLOT", slot, "NODE", target.id)

@@ -5,6 +5,7 @@ import re
 import signal
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from uuid import uuid4
 
 import pytest
@@ -13,10 +14,11 @@ from flipgames.client import Client
 from flipgames.stores.redis.slots import random_id_in, slot_of, tag_of
 from flipgames.stores.redis.url import node_url
 from tests.support.api import eventually, refused
-from tests.support.processes import flipgames, free_port
+from tests.support.processes import flipgames, free_port, need, run
+from tests.support.proxy import switch
 from tests.support.samples import ENDLESS, MIRROR, ROOT, P
 from tests.support.streams import events
-from tools.cluster import Cluster
+from tools.cluster import Cluster, ClusterNode
 
 
 def slot_of_session(path):
@@ -27,6 +29,7 @@ def test_the_wrong_kind_of_url_is_refused_and_the_right_one_named(cluster, redis
     for url, advice in [
         (node_url(cluster.url), "Start its URL with redis+cluster://"),
         (redis_server.url.replace("://", "+cluster://"), "Take +cluster out"),
+        (cluster.url.replace(":PASSWORD", ":wrong"), "did not accept the user and password"),
         (f"{cluster.url}/3", "'db' must be 0"),
         (f"{cluster.url}?ssl_ca_certs=ca.pem", "is for TLS"),
     ]:
@@ -94,17 +97,6 @@ async def test_no_node_of_three_takes_more_than_40_percent_or_hears_anothers_mov
     assert not any(b"publish_received" in node.cluster("INFO") for node in cluster.nodes)
 
 
-def test_the_manuals_access_list_is_enough(cluster, serve):
-    rules = re.search(r"^user flipgames (.*)", (ROOT / "docs/stores.md").read_text(), re.M)[1]
-    for node in cluster.nodes:
-        node.client.execute_command("ACL", "SETUSER", "flipgames", *rules.split())
-    api = serve("--store", cluster.url.replace("://", "://flipgames:PASSWORD@"))
-    session = api.new(P)
-    cluster.move([slot_of_session(session)])
-    assert api.act(session, "A h").is_success
-    assert "Redis f" not in api.log.read_text()
-
-
 def test_moves_scorecards_and_streams_go_on_while_their_slot_moves(cluster, serve):
     here, there = serve("--store", cluster.url), serve("--store", cluster.url)
     game = Client(here.url, retries=20).gap_flip
@@ -124,9 +116,8 @@ def test_moves_scorecards_and_streams_go_on_while_their_slot_moves(cluster, serv
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "hangs"])
-def test_others_play_on_while_a_primary_is_away_and_its_replica_takes_over(serve, tmp_path, how):
-    settings = "cluster-node-timeout 1500\n"
-    with Cluster(tmp_path, settings, has_replica=True) as cluster:
+def test_a_failover_loses_no_acknowledged_move_and_others_play_on(serve, tmp_path, how):
+    with Cluster(tmp_path, has_replica=True) as cluster:
         api, primary = serve("--store", cluster.url), cluster.nodes[0]
         sessions = [api.new(P, levels=[ENDLESS]) for _ in range(60)]
         its, others = (
@@ -135,14 +126,81 @@ def test_others_play_on_while_a_primary_is_away_and_its_replica_takes_over(serve
             )
             for b in (True, False)
         )
-        api.act(its, "A h")
-        primary.client.set(f"{{{tag_of(0)}}}", "")  # WAIT is for its own connection's writes.
-        assert primary.client.wait(1, 10_000) == 1
+        api.act(its, "A h").raise_for_status()
+        primary.cut_off_replicas()
+        refused(api.act(its, "A v", key="unsure"), "store_unavailable")
         primary.process.send_signal(how)
         with ThreadPoolExecutor(1) as pool:
             waiting = pool.submit(api.get, its)
-            assert api.act(others, "A h").is_success
+            assert api.act(others, "A h").is_success and api.get("/readyz").is_success
+            # Neither waited for the primary that hangs.
+            assert how == signal.SIGKILL or not waiting.done()
             refused(waiting.result(), "store_unavailable")
-        assert api.get("/readyz").is_success
         eventually(lambda: api.get(its).is_success)
-        assert api.act(its, "A h").json()["session"]["version"] == 2
+        primary.process.send_signal(signal.SIGCONT)
+        assert api.get(its).json()["version"] == 1
+        assert api.act(its, "A v", key="unsure").json()["session"]["version"] == 2
+
+
+def test_the_manuals_command_makes_a_cluster_whose_replicas_can_log_in(tmp_path):
+    command = re.search(r"```sh\n(.*)", (ROOT / "docs/cluster.md").read_text())[1]
+    with ExitStack() as stack:
+        nodes = []
+        for number in range(6):
+            nodes.append(ClusterNode(tmp_path / str(number), ""))
+            stack.callback(nodes[-1].kill)
+        addresses = " ".join(f"127.0.0.1:{node.port}" for node in nodes)
+        run("bash", "-c", command.replace("NODES", addresses) + " --cluster-yes", cwd=tmp_path)
+        links = lambda: [node.client.info().get("master_link_status") for node in nodes]  # noqa: E731
+        eventually(lambda: links().count("up") == 3)
+        assert nodes[0].client.bgsave()
+
+
+def test_a_certificate_that_does_not_cover_the_announced_addresses_is_named(serve, tmp_path):
+    def make_certificate(names):
+        make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=redis"
+        files = "-keyout", "key.pem", "-out", "cert.pem"
+        run(
+            need("openssl"),
+            *make.split(),
+            "-addext",
+            f"subjectAltName={names}",
+            *files,
+            cwd=tmp_path,
+        )
+
+    make_certificate("DNS:localhost")
+    port, certificate = free_port(), tmp_path / "cert.pem"
+    settings = (
+        f"tls-port {port}\ntls-cert-file {certificate}\ntls-key-file {tmp_path}/key.pem\n"
+        f"tls-ca-cert-file {certificate}\ntls-auth-clients no\ntls-cluster yes\n"
+        "cluster-announce-ip 127.0.0.1\n"
+    )
+    node = ClusterNode(tmp_path / "node", settings)
+    try:
+        node.cluster("ADDSLOTSRANGE", 0, 16383)
+        url = f"rediss+cluster://flipgames:PASSWORD@localhost:{port}?ssl_ca_certs={certificate}"
+        done = flipgames("serve", "--port", 0, "--store", url)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert "certificate is not valid for '127.0.0.1'" in done.stderr
+        make_certificate("DNS:localhost,IP:127.0.0.1")
+        node.client.config_set("tls-cert-file", str(certificate))
+        api = serve("--store", url)
+        eventually(lambda: api.post(f"{P}/sessions").is_success)
+    finally:
+        node.kill()
+
+
+def test_a_proxy_over_shards_is_refused_by_name(tmp_path):
+    """A node that denies being one refuses keys in several slots, just as such a proxy does."""
+    node = ClusterNode(tmp_path / "node", "")
+    try:
+        node.cluster("ADDSLOTSRANGE", 0, 16383)
+        eventually(lambda: b"cluster_state:ok" in node.cluster("INFO"))
+        deny = lambda data: data.replace(b"cluster_enabled:1", b"cluster_enabled:0")  # noqa: E731
+        with switch([node.port], deny) as port:
+            url = f"redis://flipgames:PASSWORD@127.0.0.1:{port}"
+            done = flipgames("serve", "--port", 0, "--store", url)
+    finally:
+        node.kill()
+    assert (done.returncode, "a proxy over several shards" in done.stderr) == (2, True)

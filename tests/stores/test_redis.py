@@ -127,35 +127,62 @@ def test_options_that_apply_are_used(serve, redis_server):
     assert "games" in [client["name"] for client in redis_server.client.client_list()]
 
 
-def test_after_a_failover_the_server_finds_the_new_primary(serve, redis_server, tmp_path_factory):
-    old, new = redis_server, RedisServer(tmp_path_factory.mktemp("replica"))
-    new.start()
-    ports = [old.port]
-    try:
-        with switch(ports) as port:
-            old.client.config_set("repl-diskless-sync-delay", 0)
-            new.client.replicaof("127.0.0.1", old.port)
-            api = serve("--store", f"redis://127.0.0.1:{port}")
-            session = api.new(P, levels=[ENDLESS])
-            with ThreadPoolExecutor(8) as pool:  # The server then holds several connections.
-                list(pool.map(lambda _: api.new(P), range(40)))
-            eventually(lambda: new.client.dbsize() == old.client.dbsize())
-            new.client.replicaof("NO", "ONE")
-            old.client.replicaof("127.0.0.1", new.port)
-            refused(api.get("/readyz"), "store_unavailable")
-            refused(api.act(session, "A h"), "store_unavailable")
-            ports.append(new.port)
-            eventually(lambda: api.get("/readyz").is_success)
-            assert [api.act(session, "A h").json()["session"]["version"] for _ in range(9)] == [
-                *range(1, 10)
-            ]
-    finally:
-        new.kill()
+@pytest.fixture
+def replica(redis_server, tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("replica")) as replica:
+        redis_server.client.config_set("repl-diskless-sync-delay", 0)
+        replica.client.replicaof("127.0.0.1", redis_server.port)
+        eventually(lambda: redis_server.client.info().get("slave0", {}).get("state") == "online")
+        yield replica
+
+
+def test_after_a_failover_the_server_finds_the_new_primary(serve, redis_server, replica):
+    old, new, ports = redis_server, replica, [redis_server.port]
+    with switch(ports) as port:
+        api = serve("--store", f"redis://127.0.0.1:{port}")
+        session = api.new(P, levels=[ENDLESS])
+        with ThreadPoolExecutor(8) as pool:  # The server then holds several connections.
+            list(pool.map(lambda _: api.new(P), range(40)))
+        new.client.replicaof("NO", "ONE")
+        old.client.replicaof("127.0.0.1", new.port)
+        refused(api.get("/readyz"), "store_unavailable")
+        refused(api.act(session, "A h"), "store_unavailable")
+        ports.append(new.port)
+        eventually(lambda: api.get("/readyz").is_success)
+        versions = [api.act(session, "A h").json()["session"]["version"] for _ in range(9)]
+        assert versions == [*range(1, 10)]
+
+
+def test_nothing_is_acknowledged_that_a_replica_which_is_cut_off_lacks(
+    serve, redis_server, replica
+):
+    api = serve("--store", redis_server.url)
+    session = api.new(P, levels=[ENDLESS])
+    api.post(f"{session}/share")
+    replica.client.replicaof("NO", "ONE")
+    # This one starts after the primary has stopped listing the replica.
+    late, lossy = (
+        serve("--store", redis_server.url),
+        serve("--store", redis_server.url, "--lossy-store"),
+    )
+    for server in api, late:  # The second time, each is a retry that has nothing left to write.
+        refused(server.act(session, "A h", key="unsure"), "store_unavailable")
+        refused(server.delete(f"{session}/share"), "store_unavailable")
+    assert lossy.get(session).json()["version"] == 1
+    assert 300 < redis_server.client.ttl("flipgames:replicas") <= 330
+    promoted = serve("--store", replica.url)
+    assert promoted.act(session, "A h", key="unsure").json()["session"]["version"] == 1
+    redis_server.client.pexpire("flipgames:replicas", 1)
+    eventually(lambda: api.act(session, "A h", key="unsure").is_success)
+
+
+def test_a_replica_is_noticed_while_nobody_plays(api, redis_server, replica):
+    eventually(lambda: redis_server.client.exists("flipgames:replicas"))
 
 
 @pytest.mark.anyio
 async def test_news_is_pushed_for_followed_sessions_even_after_a_restart(redis_server):
-    ours, theirs = (RedisDatabase(redis_server.url, 60, 60) for _ in range(2))
+    ours, theirs = (RedisDatabase(redis_server.url, 60, 60, False) for _ in range(2))
     async with asyncio.timeout(30):
         ours.follow("a")
         assert await ours.wait_for_news() == {"a"}

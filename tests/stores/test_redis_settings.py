@@ -5,14 +5,16 @@ import re
 import shutil
 
 import pytest
+from redis import Redis
 
 from tests.support.api import eventually, refused
 from tests.support.processes import DURABLE, RedisServer, flipgames
 from tests.support.proxy import switch
 from tests.support.samples import ENDLESS, ROOT, P
 from tests.support.streams import events, news
+from tools.cluster import manuals_settings
 
-MANUAL = re.search(r"```text\n(appendonly.*?)```", (ROOT / "docs/stores.md").read_text(), re.S)[1]
+MANUAL = manuals_settings("stores.md")
 
 
 @pytest.fixture(params=["installed", "oldest"])
@@ -95,17 +97,40 @@ def test_full_memory_is_server_full_in_any_version(serve, tmp_path, program):
 
 
 @pytest.mark.parametrize(
-    ("settings", "warnings"),
+    ("settings", "causes"),
     [
         ("maxmemory-policy allkeys-lru\nappendonly no", ["allkeys-lru", "appendonly no"]),
         ("appendfsync everysec\nuser default off", ["appendfsync everysec", "default user"]),
+        ("no-appendfsync-on-rewrite yes", ["no-appendfsync-on-rewrite"]),
     ],
 )
-def test_each_setting_that_loses_data_is_named_at_start_up(serve, tmp_path, settings, warnings):
+def test_a_setting_that_loses_data_is_refused_unless_accepted(serve, tmp_path, settings, causes):
     with RedisServer(tmp_path, f"{DURABLE}{settings}\nuser all on >word ~* &* +@all") as redis:
-        api = serve("--store", redis.url.replace("//", "//all:word@"))
-        eventually(lambda: all(warning in api.log.read_text() for warning in warnings))
-        assert len(api.log.read_text().splitlines()) == len(warnings)
+        url = redis.url.replace("//", "//all:word@")
+        done = flipgames("serve", "--port", 0, "--store", url)
+        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", len(causes) + 2)
+        assert all(cause in done.stderr for cause in [*causes, "--lossy-store"])
+        api = serve("--store", url, "--lossy-store")
+        assert api.new(P) and api.whole_log() == ""
+
+
+def test_a_redis_that_starts_late_is_checked_before_it_is_used(serve, tmp_path):
+    redis = RedisServer(tmp_path, "appendonly yes")
+    api = serve("--store", redis.url)
+    with redis:
+        for _ in range(2):
+            refused(api.post(f"{P}/sessions"), "store_unavailable")
+        assert redis.client.keys() == []
+        redis.client.config_set("appendfsync", "always")
+        assert api.new(P)
+        assert api.whole_log().count("appendfsync everysec") == 1
+
+
+@pytest.mark.parametrize("user", ["", "flipgames:wrong@"])
+def test_a_wrong_password_is_named_at_start_up(tmp_path, program, user):
+    with RedisServer(tmp_path, MANUAL, program) as redis:
+        done = flipgames("serve", "--port", 0, "--store", redis.url.replace("//", f"//{user}"))
+    assert (done.returncode, "did not accept the user and password" in done.stderr) == (2, True)
 
 
 def test_a_redis_that_is_too_old_is_refused(redis_server):

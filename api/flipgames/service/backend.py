@@ -132,4 +132,4 @@ def _database(settings: Settings) -> Database:
         return SqliteDatabase(path, *ttls, settings.max_sessions, settings.sqlite_sync)
     with needing_extra("redis", "The Redis store"):
         from flipgames.stores.redis.database import RedisDatabase
-    return RedisDatabase(settings.store, *ttls)
+    return RedisDatabase(settings.store, *ttls, settings.lossy_store)

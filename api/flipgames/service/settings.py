@@ -106,6 +106,8 @@ class Settings(BaseModel):
     """Where sessions live: memory, sqlite:///games.db, redis://host or redis+cluster://host."""
     sqlite_sync: Literal["normal", "full"] = "full"
     """With normal, commits are not flushed, so a power cut can lose acknowledged moves."""
+    lossy_store: bool = False
+    """Accept a Redis whose settings can lose data, and do not wait for its replicas."""
     game: tuple[str, ...] = ()
     """A game to serve, by id or module:name; otherwise all. Repeat it, or use commas."""
     levels: Path | None = None

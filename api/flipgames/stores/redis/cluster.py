@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from redis.asyncio.cluster import ClusterNode
 from redis.exceptions import (
     AskError,
     ClusterDownError,
@@ -21,7 +22,8 @@ from redis.exceptions import (
 
 from flipgames.stores.redis.nodes import Command, Node, Nodes
 from flipgames.stores.redis.pipeline import TIMEOUT_SECONDS
-from flipgames.stores.redis.safety import check_servers
+from flipgames.stores.redis.replicas import seconds_in_a_cluster
+from flipgames.stores.redis.safety import check_certificate, check_servers
 from flipgames.stores.redis.slots import slot_of, tag_of
 from flipgames.stores.redis.url import MAX_REDIRECTED, cluster_client, node_url
 
@@ -32,7 +34,10 @@ _KEYS_AT_ONCE = 1000
 class Cluster(Nodes):
     is_cluster = True
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, accepts_loss: bool) -> None:
+        self._accepts_loss = accepts_loss
+        self._replica_seconds = seconds_in_a_cluster({})
+        self._primaries: dict[str, Node] = {}
         self._url = url
         self._client = cluster_client(url)
         self._nodes: dict[str, Node] = {}
@@ -40,18 +45,26 @@ class Cluster(Nodes):
         self._looking: asyncio.Task[None] | None = None
         self._must_look = False
         self._has_looked = asyncio.Event()
-        self._why_unknown = "no node holds that slot"
+        self._failure: Exception = RedisError("no node holds that slot")
         self._on_change: Callable[[], None] = lambda: None
 
     def call_on_change(self, callback: Callable[[], None]) -> None:
         self._on_change = callback
 
-    async def check(self) -> None:
+    async def check(self) -> bool:
         tag_of(0)  # Its table is made now, and not under a player's move.
         with suppress(RedisError, OSError):
             await self._know_slots()
-        first = self._nodes.setdefault("first", Node(node_url(self._url)))
-        await check_servers([node.redis for node in self._primaries().values() or [first]], True)
+        # Replicas are held to the same settings, since each may become a primary.
+        known = self._client.nodes_manager.nodes_cache.values()
+        if not known:
+            check_certificate(self._failure)
+        nodes = [self._node_for(node) for node in known] or [self._node_for(None)]
+        found = await check_servers([node.redis for node in nodes], True, self._accepts_loss)
+        if found:
+            self._replica_seconds = max(map(seconds_in_a_cluster, found))
+            self._prepare_primaries()
+        return bool(found and known)
 
     async def close(self) -> None:
         if self._looking:
@@ -62,7 +75,7 @@ class Cluster(Nodes):
     async def send(self, key: str, command: Command) -> Any:
         await self._know_slots()
         if (node := self.node_of(key)) is None:
-            raise ClusterDownError(self._why_unknown)
+            raise ClusterDownError(str(self._failure))
         try:
             return await node.pipeline.send(command)
         except (AskError, TryAgainError):
@@ -70,9 +83,12 @@ class Cluster(Nodes):
         # The slot has moved or is moving. The command was not run, so it may be sent again.
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS), self._redirected:
-                return await self._client.execute_command(*command)
+                reply = await self._client.execute_command(*command)
         except RedisClusterException as error:
             raise RedisError(str(error)) from None
+        # It went round the pipelines, to a node that is not known here, so all wait for replicas.
+        await asyncio.gather(*(one.pipeline.send(("PING",)) for one in self._primaries.values()))
+        return reply
 
     async def get_many(self, keys: Sequence[str]) -> list[bytes | None]:
         """A key that cannot be read gives None, so one node's trouble hides no other's keys."""
@@ -92,9 +108,9 @@ class Cluster(Nodes):
 
     async def primaries(self) -> dict[str, Node]:
         await self._know_slots()
-        if not (primaries := self._primaries()):
-            raise ClusterDownError(self._why_unknown)
-        return primaries
+        if not self._primaries:
+            raise ClusterDownError(str(self._failure))
+        return self._primaries
 
     async def recover(self, error: Exception) -> None:
         self._look_again()
@@ -102,19 +118,24 @@ class Cluster(Nodes):
     def _node_at(self, slot: int) -> Node | None:
         if not (holders := self._client.nodes_manager.slots_cache.get(slot)):
             return None
-        primary = holders[0]
-        if primary.name not in self._nodes:
-            self._nodes[primary.name] = Node(node_url(self._url, (primary.host, primary.port)))
-        return self._nodes[primary.name]
+        return self._node_for(holders[0])
 
-    def _primaries(self) -> dict[str, Node]:
+    def _node_for(self, known: ClusterNode | None) -> Node:
+        """None stands for the one that the URL names."""
+        name = known.name if known else ""
+        if name not in self._nodes:
+            url = node_url(self._url, (known.host, known.port) if known else None)
+            self._nodes[name] = Node(url, self._accepts_loss)
+        return self._nodes[name]
+
+    def _prepare_primaries(self) -> None:
         slots = self._client.nodes_manager.slots_cache
-        one_of_each = {holders[0].name: slot for slot, holders in slots.items() if holders}
-        return {
-            f"flipgames:{{{tag_of(slot)}}}:probe": node
-            for slot in one_of_each.values()
-            if (node := self._node_at(slot))
-        }
+        highest = {holders[0].name: slot for slot, holders in sorted(slots.items()) if holders}
+        self._primaries = {}
+        for slot in highest.values():
+            node, start = self._node_for(slots[slot][0]), f"flipgames:{{{tag_of(slot)}}}"
+            node.replicas.key, node.replicas.seconds = f"{start}:replicas", self._replica_seconds
+            self._primaries[f"{start}:probe"] = node
 
     async def _know_slots(self) -> None:
         if not self._client.nodes_manager.slots_cache:
@@ -132,7 +153,8 @@ class Cluster(Nodes):
             try:
                 await self._client.nodes_manager.initialize()
             except (RedisClusterException, RedisError, OSError) as error:
-                self._why_unknown = str(error)
+                self._failure = error
+            self._prepare_primaries()
             self._has_looked.set()
             self._on_change()
             await asyncio.sleep(_LOOK_PAUSE_SECONDS)

@@ -1,5 +1,6 @@
 """Journals in Redis or Valkey, alone or as a cluster, shared by any number of servers."""
 
+import asyncio
 import logging
 import re
 import secrets
@@ -70,7 +71,7 @@ def _values_of(session: NewSession) -> tuple[object, ...]:
 
 
 class RedisDatabase(Database):
-    def __init__(self, url: str, ttl: float, scorecard_ttl: float) -> None:
+    def __init__(self, url: str, ttl: float, scorecard_ttl: float, accepts_loss: bool) -> None:
         self._ttl = max(1, round(ttl * 1000))
         self._scorecard_ttl = max(1, round(scorecard_ttl * 1000))
         self._count = 0
@@ -78,13 +79,17 @@ class RedisDatabase(Database):
         self._secret = b""
         self._secret_is_good_until = 0.0
         self._failing: set[Node | None] = set()
-        self._nodes: Nodes = Cluster(url) if "+cluster" in url.partition(":")[0] else OneRedis(url)
+        kind = Cluster if "+cluster" in url.partition(":")[0] else OneRedis
+        self._nodes: Nodes = kind(url, accepts_loss)
+        self._is_checked = False
+        self._last_refusal = ""
+        self._late_check: asyncio.Task[bool] | None = None
         self._news = News(self._nodes)
 
     async def open(self) -> None:
         """Connections are made as they are needed, so a server can start before Redis does."""
         try:
-            await self._nodes.check()
+            self._is_checked = await self._nodes.check()
         except StoreError:
             await self.close()
             raise
@@ -174,7 +179,12 @@ class RedisDatabase(Database):
         }
 
     async def sweep(self) -> bool:
-        return False  # Redis expires keys by itself.
+        """Redis expires keys by itself. But replicas must be noticed before the next move."""
+        with suppress(RedisError, OSError):
+            for probe, node in (await self._nodes.primaries()).items():
+                # Nobody waits for this, so one primary that hangs holds up no other.
+                node.pipeline.send(("EXISTS", probe)).add_done_callback(asyncio.Future.exception)
+        return False
 
     async def count(self) -> int:
         """Counting scans every key, so the figure is kept for a while."""
@@ -208,12 +218,20 @@ class RedisDatabase(Database):
 
     async def check_writable(self) -> None:
         """One primary is enough, or a node's failure would take every server out of service."""
-        *others, last = await self._answer(self._nodes.primaries())
-        for probe in others:
-            with suppress(Refusal):
-                await self._call(probe, "EVAL", scripts.PROBE, 1, probe)
-                return
-        await self._call(last, "EVAL", scripts.PROBE, 1, last)
+        probes = await self._answer(self._nodes.primaries())
+        tries = [
+            asyncio.create_task(self._call(one, "EVAL", scripts.PROBE, 1, one)) for one in probes
+        ]
+        try:
+            for first in asyncio.as_completed(tries):
+                with suppress(Refusal):
+                    await first
+                    return
+            await tries[0]  # All were refused, and this says why.
+        finally:
+            for one in tries:
+                one.cancel()
+            await asyncio.gather(*tries, return_exceptions=True)
 
     async def _find_scorecard(self, scorecard_id: str) -> str:
         secret = await self.secret() if self._nodes.is_cluster else b""
@@ -232,8 +250,24 @@ class RedisDatabase(Database):
         except NoScriptError:
             return await self._call(keys[0], "EVAL", text, *arguments)
 
-    def _call(self, key: str, *command: object) -> Awaitable[Any]:
-        return self._answer(self._nodes.send(key, command), key)
+    async def _call(self, key: str, *command: object) -> Any:
+        if not self._is_checked:
+            await self._answer(self._check_late(), key)
+        return await self._answer(self._nodes.send(key, command), key)
+
+    async def _check_late(self) -> None:
+        """A Redis that was down at start-up is held to the same checks before it is used."""
+        if not self._late_check or self._late_check.done():
+            self._late_check = asyncio.create_task(self._nodes.check())
+        try:
+            self._is_checked = await asyncio.shield(self._late_check)
+        except StoreError as error:
+            if str(error) != self._last_refusal:
+                self._last_refusal = str(error)
+                log.error("%s", error)
+            raise unavailable() from None
+        if not self._is_checked:
+            raise RedisError("it cannot be reached")
 
     async def _answer(self, coming: Awaitable[T], key: str = _SECRET) -> T:
         try:

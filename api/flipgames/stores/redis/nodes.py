@@ -9,6 +9,7 @@ from redis.asyncio import Redis
 from redis.exceptions import ReadOnlyError, RedisError
 
 from flipgames.stores.redis.pipeline import Pipeline
+from flipgames.stores.redis.replicas import Replicas
 from flipgames.stores.redis.safety import check_servers
 from flipgames.stores.redis.url import connection_pool
 
@@ -18,9 +19,12 @@ Command = tuple[Any, ...]
 class Node:
     """One Redis server. Connections are made as they are needed."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, accepts_loss: bool) -> None:
+        self.replicas = Replicas()
         self.redis = Redis.from_pool(connection_pool(url))
-        self.pipeline = Pipeline(self.redis.connection_pool)
+        self.pipeline = Pipeline(
+            self.redis.connection_pool, None if accepts_loss else self.replicas
+        )
         # A subscription holds its connection, so it must not take the one that commands need.
         self.listener = Redis.from_pool(connection_pool(url))
 
@@ -36,8 +40,8 @@ class Nodes(Protocol):
         """Have it called whenever keys may have moved to other nodes."""
         return
 
-    async def check(self) -> None:
-        """Refuse what cannot hold sessions, and warn of what may lose them."""
+    async def check(self) -> bool:
+        """Refuse what cannot hold sessions, or may lose them. False if nothing answers."""
 
     async def close(self) -> None: ...
 
@@ -58,11 +62,12 @@ class Nodes(Protocol):
 class OneRedis(Nodes):
     is_cluster = False
 
-    def __init__(self, url: str) -> None:
-        self._node = Node(url)
+    def __init__(self, url: str, accepts_loss: bool) -> None:
+        self._node = Node(url, accepts_loss)
+        self._accepts_loss = accepts_loss
 
-    async def check(self) -> None:
-        await check_servers([self._node.redis], is_cluster=False)
+    async def check(self) -> bool:
+        return bool(await check_servers([self._node.redis], False, self._accepts_loss))
 
     async def close(self) -> None:
         await self._node.close()
