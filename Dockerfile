@@ -13,7 +13,7 @@ COPY --from=build /opt/flipgames /opt/flipgames
 RUN useradd --uid 10001 flipgames && install --directory --owner flipgames /data
 USER 10001
 WORKDIR /data
-ENV PATH=/opt/flipgames/bin:$PATH FLIPGAMES_HOST=0.0.0.0 FLIPGAMES_PORT=8000 \
+ENV PATH=/opt/flipgames/bin:$PATH FLIPGAMES_HOST=0.0.0.0 \
     FLIPGAMES_READY_FILE=/dev/shm/flipgames.url
 EXPOSE 8000
 # The ready file holds the address that the server really took, whatever set it.

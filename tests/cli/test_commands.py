@@ -165,3 +165,12 @@ def test_a_table_is_aligned_by_what_a_terminal_shows():
         "迷路の部屋  1",
         "Tu\u0308r         2",
     ]
+
+
+def test_a_platforms_port_is_used_where_we_are_given_none():
+    assert read_settings({}, {"PORT": "5000"}).port == 5000
+    assert read_settings({}, {"PORT": "5000", "FLIPGAMES_PORT": "tcp://10.0.0.7:80"}).port == 5000
+    assert read_settings({}, {"PORT": "5000", "FLIPGAMES_PORT": "6000"}).port == 6000
+    assert read_settings({"port": "7000"}, {"PORT": "5000"}).port == 7000
+    with pytest.raises(UsageError, match=r"^PORT: "):
+        read_settings({}, {"PORT": "http"})

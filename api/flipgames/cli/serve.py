@@ -24,9 +24,12 @@ def _variable(name: str) -> str:
     return "FLIPGAMES_" + name.upper()
 
 
-def _is_link(name: str, text: str) -> bool:
-    """Beside a service named flipgames, Kubernetes sets FLIPGAMES_PORT to its URL in every pod."""
-    return name == "port" and text.startswith(("tcp://", "udp://", "sctp://"))
+def _variable_in_use(name: str, environment: Mapping[str, str]) -> str:
+    """Heroku, Cloud Run and Render give the port as PORT, which ours overrides."""
+    ours = environment.get(_variable(name), "").strip()
+    # Beside a service named flipgames, Kubernetes sets FLIPGAMES_PORT to its URL in every pod.
+    is_unset = not ours or ours.startswith(("tcp://", "udp://", "sctp://"))
+    return "PORT" if name == "port" and is_unset else _variable(name)
 
 
 def add_to(commands: Commands) -> None:
@@ -50,7 +53,7 @@ def read_settings(flags: Mapping[str, Any], environment: Mapping[str, str]) -> S
     for name in Settings.model_fields:
         if name in flags:
             values[name] = ",".join(flags[name]) if name in _LISTS else flags[name]
-        elif (text := environment.get(_variable(name), "").strip()) and not _is_link(name, text):
+        elif text := environment.get(_variable_in_use(name, environment), "").strip():
             values[name] = text
     values |= {name: values[name].split(",") for name in _LISTS if name in values}
     try:
@@ -58,7 +61,7 @@ def read_settings(flags: Mapping[str, Any], environment: Mapping[str, str]) -> S
     except ValidationError as failure:
         error = failure.errors()[0]
         name = str((error["loc"] or error["ctx"]["path"])[0])
-        source = _flag(name) if name in flags else _variable(name)
+        source = _flag(name) if name in flags else _variable_in_use(name, environment)
         raise UsageError(f"{source}: {error['msg']}.") from None
 
 
