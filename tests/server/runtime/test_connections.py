@@ -62,7 +62,9 @@ def test_a_request_that_stops_arriving_is_refused_and_closed(serve):
 
     with ThreadPoolExecutor(20) as pool:
         parts = b"", b"\r\n", whole[:3], whole[:60], whole[:-4], chunked
-        for stalled in [pool.submit(stall, earlier, part) for earlier in (0, 2) for part in parts]:
+        # A connection that is silent after an answer is idle, which is allowed for longer.
+        cases = [(earlier, part) for earlier in (0, 2) for part in parts if part or not earlier]
+        for stalled in [pool.submit(stall, *case) for case in cases]:
             stalled.result()
     assert (api.get(session).json()["version"], api.log.read_text()) == (0, "")
 
@@ -151,6 +153,28 @@ def test_connections_cannot_take_the_descriptors_that_the_server_needs(serve, tm
         lines[0].send(head("GET", f"{session}/hint") + head("GET", "/play/"))
         assert [lines[0].answer().status_code for _ in range(2)] == [200, 200]
     eventually(lambda: httpx.get(api.url + session, trust_env=False).is_success)
+
+
+@linux_only
+def test_the_connection_that_has_been_idle_longest_makes_room_for_a_new_one(serve):
+    api = serve()
+    psutil.Process(api.process.pid).rlimit(psutil.RLIMIT_NOFILE, (256, 256))
+    with ExitStack() as stack:
+        lines = []
+        for _ in range(100):
+            lines.append(stack.enter_context(wire(api)))
+            for line in lines[0], lines[-1]:
+                line.send(head("GET", "/healthz"))
+                assert line.answer().status_code == 200
+        assert lines[1].is_closed()
+
+
+def test_an_idle_connection_outlasts_the_read_timeout_and_httpxs_five_seconds(serve):
+    with wire(serve("--read-timeout", 1)) as line:
+        for pause in 6, 0:
+            line.send(head("GET", "/openapi.json"))
+            assert line.answer().status_code == 200
+            time.sleep(pause)
 
 
 @linux_only

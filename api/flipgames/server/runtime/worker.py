@@ -20,6 +20,9 @@ from flipgames.service.settings import Settings
 
 # Requests in flight get this long, which leaves time to close the store and exit within five.
 _SHUTDOWN_SECONDS = 3
+# As in nginx. It outlasts clients' and load balancers' limits, so that they close first and never
+# send a request into a connection that we are closing.
+_KEEP_ALIVE_SECONDS = 75
 # One batch makes more objects than Python's default of 700, so at that setting the garbage
 # collector would examine each request in flight many times.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
@@ -45,6 +48,7 @@ def run_worker(
         server_header=False,
         access_log=False,
         log_config=None,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     gc.freeze()  # The objects made at start-up are never freed, so collections can skip them.

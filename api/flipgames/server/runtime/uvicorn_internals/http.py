@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import httptools
 from uvicorn.protocols.http.flow_control import FlowControl
@@ -38,6 +38,8 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
     """
 
     slice_bytes = 4096
+    _idle: ClassVar[dict["HttpProtocol", None]] = {}
+    """The connections that wait for another request, the longest waiting first."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -56,6 +58,8 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         self.flow = _FlowControl(transport, on_resume=self.parse_soon)
+        if self._idle and len(self.connections) > max_connections():
+            next(iter(self._idle)).make_room()
         if len(self.connections) <= max_connections():
             self._set_timer()
         else:
@@ -63,8 +67,15 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
                 Refusal("server_busy", "Too many connections are open. Try again shortly.")
             )
 
+    def make_room(self) -> None:
+        del self._idle[self]
+        self.connections.discard(self)
+        self.transport.close()
+
     def let_go(self) -> None:
         super().let_go()
+        self._idle.pop(self, None)
+        self._unset_keepalive_if_required()
         self._cancel_timer()
         # uvicorn reports a disconnect only to the newest request, which may not be the running one.
         self._abandon(self._answering)
@@ -82,6 +93,8 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
         elif self.unparsed or self._is_in_head or self._is_in_body:
             self._unset_keepalive_if_required()
             self.parse()
+        elif not self._answering and not self.flow.write_paused:
+            self._idle[self] = None
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._answering = cycle
@@ -128,6 +141,7 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
 
     def feed(self, data: bytearray) -> None:
         self._unset_keepalive_if_required()
+        self._idle.pop(self, None)
         self._head_bytes += len(data)
         try:
             self.parser.feed_data(data)
@@ -221,7 +235,7 @@ class HttpProtocol(BoundedConnection, HttpToolsProtocol):
         """The read timeout runs whenever it is the client's turn to send."""
         if self.pipeline or (self._answering and not self._is_in_body):
             self._cancel_timer()
-        elif not self._timer:
+        elif not self._timer and not self.timeout_keep_alive_task:
             self._timer = self.loop.call_later(self.read_timeout, self._time_out)
 
     def _cancel_timer(self) -> None:
