@@ -1,40 +1,16 @@
 """WebSocket connections."""
 
-import asyncio
-from collections import deque
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import CloseCode
 from websockets.http11 import Request
-from websockets.protocol import OPEN
 
 from flipgames.server.runtime.uvicorn_internals.bounds import (
     LINGER_SECONDS,
     OBJECT_BYTES,
     BoundedConnection,
 )
-
-_TEXT = Opcode.TEXT
-
-
-class _Inbox(deque[Any]):
-    """As much of `asyncio.Queue` as one reader needs. The rest would cost every frame."""
-
-    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
-        self._loop = loop
-        self._arrival = loop.create_future()
-
-    def put_nowait(self, message: Any) -> None:
-        self.append(message)
-        if not self._arrival.done():
-            self._arrival.set_result(None)
-
-    async def get(self) -> Any:
-        if not self:
-            self._arrival = self._loop.create_future()
-            await self._arrival
-        return self.popleft()
 
 
 class WebSocketProtocol(BoundedConnection, WebSocketsSansIOProtocol):
@@ -45,13 +21,12 @@ class WebSocketProtocol(BoundedConnection, WebSocketsSansIOProtocol):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.queue = _Inbox(self.loop)  # type: ignore[assignment]
         self._handshake_bytes = 0
         self._queued_bytes = 0
 
     def wants_input(self) -> bool:
         # uvicorn answers each ping as it parses it, so parsing must stop while answers are unsent.
-        return self.writable.is_set() and (not self.queue or self.close_sent)
+        return self.writable.is_set() and (self.queue.empty() or self.close_sent)
 
     def feed(self, data: bytearray) -> None:
         WebSocketsSansIOProtocol.data_received(self, bytes(data))
@@ -91,7 +66,7 @@ class WebSocketProtocol(BoundedConnection, WebSocketsSansIOProtocol):
 
     async def receive(self) -> Any:
         message = await self.queue.get()
-        if not self.queue:
+        if self.queue.empty():
             was_large, self._queued_bytes = self._queued_bytes > self.slice_bytes, 0
             # After a lone small message there is nothing to parse, and the count hardly changes.
             if self.unparsed or was_large:
@@ -99,11 +74,6 @@ class WebSocketProtocol(BoundedConnection, WebSocketsSansIOProtocol):
         return message
 
     async def send(self, message: Any) -> None:
-        text = message.get("text")
-        if text and self.conn.state is OPEN and self.writable.is_set() and not self.disconnected:
-            # Text on an open socket is nearly all that is sent, so it skips uvicorn's general way.
-            self.transport.write(Frame(_TEXT, text.encode()).serialize(mask=False))
-            return
         await super().send(message)
         if self.close_sent:
             self.parse_soon()  # The client's own close frame may be behind unread messages.
