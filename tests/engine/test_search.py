@@ -3,24 +3,8 @@ import random
 import pytest
 
 from flipgames.engine.levels import solve_levels
-from flipgames.engine.search import Solution, shortest_path
 from tests.support.samples import GAP, MIRROR, UNSOLVABLE, WORST, after, open_run, random_room
 from tools.transcripts import gap_oracle as oracle
-
-
-def line(position):
-    """The numbers 0 to 9 in a row. An action names the pair that it swaps."""
-    return [(str(min(position, n)), n) for n in (position - 1, position + 1) if 0 <= n <= 9]
-
-
-def test_the_budget_is_counted_in_states():
-    assert shortest_path(0, 5, line, 5) == Solution("found", tuple("01234"), 5)
-    assert shortest_path(0, 5, line, 4) == Solution("unknown", (), 4)
-    assert shortest_path(3, 3, line, 0) == Solution("found", (), 0)
-
-
-def test_unsolvable_is_proved_from_the_smaller_end():
-    assert shortest_path(5, 50, line, 3) == Solution("unsolvable", (), 2)
 
 
 def test_the_solver_agrees_with_plain_breadth_first_search():

@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 from flipgames.engine.search import Budget
-from flipgames.games.gap_flip import deep_search, space
+from flipgames.games.gap_flip import search, space
 from flipgames.games.gap_flip.space import Space
 from tests.support.samples import GAP, WORST, after, open_run, random_room
 
@@ -50,7 +50,7 @@ def test_layers_and_solutions_are_those_of_the_reducer(monkeypatch, piece):
         layers = room.layers_from(run.cells, Budget(10**6))
         assert [list(map(room.cells_of, layer)) for layer in layers] == list(map(sorted, expected))
         par = next((at for at, layer in enumerate(expected) if run.room.goal in layer), 0)
-        solution = deep_search.solve(run.room, run.cells, Budget(10**6))
+        solution = search.solve(run.room, run.cells, Budget(10**6))
         assert (solution.status, len(solution.actions)) == ("found" if par else "unsolvable", par)
         assert not par or after(GAP, run, *solution.actions).status == "solved"
         found += bool(par)
@@ -60,16 +60,16 @@ def test_layers_and_solutions_are_those_of_the_reducer(monkeypatch, piece):
 def test_a_search_keeps_to_its_budget_and_to_64_bytes_a_state():
     run, budget = open_run(GAP, WORST), 500_000
     tracemalloc.start()
-    solution = deep_search.solve(run.room, run.cells, Budget(budget))
+    solution = search.solve(run.room, run.cells, Budget(budget))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (solution.status, solution.spent) == ("unknown", budget)
     assert peak < 64 * budget
 
 
-def test_small_searches_and_the_server_do_not_import_numpy():
+def test_the_server_and_plain_play_do_not_import_numpy():
     program = (
         "import sys, flipgames.server; from flipgames import sim; flipgames.server.create_app(); "
-        "sim.start('gap-flip', seed=1).solution(); sys.exit('numpy' in sys.modules)"
+        "sim.start('gap-flip').step('A h'); sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

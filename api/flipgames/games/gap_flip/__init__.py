@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from flipgames.engine.game import Game, GameModels
-from flipgames.engine.search import Analysis, Budget, Guidance
-from flipgames.games.gap_flip import board, generator, models, room, rules, solver, view, wording
+from flipgames.engine.search import Analysis, Budget, Guidance, Solution
+from flipgames.games.gap_flip import board, generator, models, room, rules, view, wording
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
 from flipgames.games.gap_flip.level import GapFlipLevel, likeness
 
@@ -54,7 +54,6 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     publish_action = staticmethod(PUBLISHED.__getitem__)
     board_text = staticmethod(board.board_text)
     board_picture = staticmethod(board.board_picture)
-    solve = staticmethod(solver.solve)
     generate = staticmethod(generator.generate)
     generate_to = staticmethod(generator.generate_to)
 
@@ -70,8 +69,13 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     def par(self, level: room.Room) -> int | None:
         return level.par
 
+    def solve(self, run: rules.Run, budget: int) -> Solution:
+        from flipgames.games.gap_flip.search import solve  # NumPy is slow to import.
+
+        return solve(run.room, run.cells, Budget(budget))
+
     def guide(self, run: rules.Run, budget: Budget) -> Callable[[rules.Run], Guidance]:
-        from flipgames.games.gap_flip.deep_search import Guide
+        from flipgames.games.gap_flip.search import Guide
 
         return Guide(run.room, budget)
 
@@ -81,6 +85,6 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
         return analyse(start.room, budget)
 
     def encoding(self, options: Mapping[str, int]) -> "Encoding":
-        from flipgames.games.gap_flip.encoding import encoding  # NumPy is slow to import.
+        from flipgames.games.gap_flip.encoding import encoding
 
         return encoding(options)

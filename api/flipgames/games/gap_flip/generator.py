@@ -12,8 +12,7 @@ from flipgames.engine.search import DEFAULT_BUDGET, Budget
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.errors.refusal import no_such_level
 from flipgames.games.gap_flip.level import LETTERS, GapFlipLevel
-from flipgames.games.gap_flip.room import Cells, draw, flips_of, floor_of
-from flipgames.games.gap_flip.solver import moves
+from flipgames.games.gap_flip.room import Cells, draw, floor_of
 
 
 class _Recipe(NamedTuple):
@@ -115,13 +114,7 @@ def _level(grid: list[str], start: Cells, goal: Cells, par: int) -> GapFlipLevel
 
 
 def _positions_at(floor: bytes, start: Cells, distance: int) -> list[Cells]:
-    """In order. Two tokens have so few positions that NumPy is not worth importing for them."""
-    if len(start) <= 2:
-        flips, seen, layer = flips_of(tuple(LETTERS[: len(start)])), {start}, {start}
-        for _ in range(distance):
-            layer = {to for cells in layer for _, to in moves(floor, flips, cells)} - seen
-            seen |= layer
-        return sorted(layer)
+    """In order."""
     from flipgames.games.gap_flip.space import Space
 
     space = Space(floor, len(start))

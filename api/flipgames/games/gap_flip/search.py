@@ -1,4 +1,4 @@
-"""Shortest solutions in large rooms, and the distance of any position from the goal."""
+"""Shortest solutions, and the distance of any position from the goal."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,8 @@ from flipgames.games.gap_flip.space import Layer, Space, holds
 
 def solve(room: Room, cells: Cells, budget: Budget) -> Solution:
     """Both ends grow a whole layer at a time, so their first meeting is on a shortest path."""
+    if cells == room.goal:
+        return Solution("found")
     space = Space(room.floor, len(cells))
     ends = [space.layer_of(cells)], [space.layer_of(room.goal)]
     while budget:
