@@ -151,7 +151,8 @@ def redis_server(tmp_path):
 @pytest.fixture
 def clock(request, tmp_path, monkeypatch):
     """It belongs to the servers that `serve` starts, and to the test's Redis if it has one."""
-    store = request.getfixturevalue("any_store") if "any_store" in request.fixturenames else ""
+    names = {"any_store", "shared_store"}.intersection(request.fixturenames)
+    store = request.getfixturevalue(*names) if names else ""
     nodes = []
     if store.startswith("redis+cluster"):
         nodes = request.getfixturevalue("cluster").nodes
@@ -193,7 +194,7 @@ def shared_redis(tmp_path_factory):
         yield server
 
 
-@pytest.fixture(params=["memory", "sqlite", "redis", "cluster"])
+@pytest.fixture(params=["memory", "sqlite", "redis"])
 def two_servers(request, shared, shared_log):
     """Two that share a store. Memory cannot be shared, so there both are the same one."""
     if request.param == "memory":

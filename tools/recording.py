@@ -11,15 +11,15 @@ import httpx
 from fastapi import FastAPI
 
 from flipgames.client import Client
-from flipgames.client.connecting import open_http
+from flipgames.client.sync.sender import open_http
+from flipgames.contract.api_models import api_models
 from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path
-from flipgames.contract.requests import BoardQuery
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
+from flipgames.server.openapi.document import operations_of
 from flipgames.server.openapi.examples import SESSION_ID, SHARE_ID, RecordedExamples
-from flipgames.server.routing.operation import Operation
-from flipgames.server.routing.route import OperationRoute
+from flipgames.server.routing.route import Route
 from flipgames.testing import live_server
 from flipgames.testing.launch import launch
 
@@ -27,32 +27,30 @@ _KEY = "key"
 
 
 def record_examples(app: FastAPI) -> RecordedExamples:
-    operations = [route.operation for route in app.routes if isinstance(route, OperationRoute)]
     examples: RecordedExamples = {"answers": {}, "conflicts": {}, "problems": {}}
     built_in = ("--game", ",".join(game.id for game in GAMES))
     with live_server(*built_in) as url, open_http(url, None, 60) as http, Client(url) as client:
         # The server's own operations come first, while its metrics are still at zero.
-        for operation in sorted(operations, key=lambda one: one.path.startswith("/v1/")):
+        for operation in sorted(operations_of(app), key=lambda one: one.path.startswith("/v1/")):
             game = next((one for one in GAMES if operation.path.startswith(game_path(one))), None)
             session_id = _new_session(client, game, operation) if game else SESSION_ID
-            examples["answers"][operation.id] = dict(_answers(http, operation, session_id))
-            if operation.conflict and operation.conflict.__name__ not in examples["conflicts"]:
+            examples["answers"][operation.unique_id] = dict(_answers(http, operation, session_id))
+            conflict = api_models(game).conflict.__name__ if game else ""
+            if "version_conflict" in operation.problems and conflict not in examples["conflicts"]:
                 stale = _send(http, operation, session_id, {"expected_version": 7})
-                examples["conflicts"][operation.conflict.__name__] = json.loads(
-                    _stable(stale.read())
-                )
+                examples["conflicts"][conflict] = json.loads(_stable(stale.read()))
     examples["problems"] = {problem["code"]: problem for problem in map(json.loads, _problems())}
     return examples
 
 
-def _new_session(client: Client, game: AnyGame, operation: Operation) -> str:
+def _new_session(client: Client, game: AnyGame, operation: Route) -> str:
     """Requests' examples fit the start. A session that is read shows more in its second level."""
     api = client.game(game.id)
     session, guide = (
         api.create(ranked=operation.path.endswith(("/record", "/records"))),
         api.create(),
     )
-    while operation.method == "GET" and guide.state.level == 1:
+    while "GET" in operation.methods and guide.state.level == 1:
         actions = api.hint(guide).actions or guide.legal_actions[-1:]
         guide = api.batch(guide, actions).session
         api.batch(session, actions)
@@ -60,7 +58,7 @@ def _new_session(client: Client, game: AnyGame, operation: Operation) -> str:
 
 
 def _send(
-    http: httpx.Client, operation: Operation, session_id: str, more: Json | None = None
+    http: httpx.Client, operation: Route, session_id: str, more: Json | None = None
 ) -> httpx.Response:
     path, ids = operation.path, {"session_id": session_id}
     if SHARED in path:
@@ -70,29 +68,26 @@ def _send(
         card = http.post(path.rpartition("/")[0], json={"generate": {"seed": 0}})
         ids["scorecard_id"] = card.json()["id"]
     path = path.format_map(ids)
-    if operation.body:
-        body = json.dumps({**(operation.example or {}), **(more or {})})
+    [method] = operation.methods
+    if operation.body_field:
+        example = operation.body_field.field_info.openapi_examples["example"]["value"]  # type: ignore[attr-defined]
+        body = json.dumps({**example, **(more or {})})
         headers = {"Content-Type": "application/json"}
         return http.post(path, content=body.replace(SESSION_ID, session_id), headers=headers)
-    return http.send(http.build_request(operation.method, path, params=more), stream=True)
+    return http.send(http.build_request(method, path, params=more), stream=True)
 
 
-def _answers(
-    http: httpx.Client, operation: Operation, session_id: str
-) -> Iterator[tuple[str, object]]:
+def _answers(http: httpx.Client, operation: Route, session_id: str) -> Iterator[tuple[str, object]]:
     """An answer in each of the operation's media types."""
-    formats = (
-        BoardQuery.model_json_schema()["properties"]["format"]["enum"]
-        if operation.query is BoardQuery
-        else []
-    )
-    for query in [{"format": one} for one in formats if one != "prompt"] or [{}]:
+    for query in [{}, {"format": "svg"}] if operation.path.endswith("/board") else [{}]:
         response = _send(http, operation, session_id, query).raise_for_status()
         media_type = response.headers.get("content-type", "").partition(";")[0]
         if media_type == "image/png":
             response.close()
             continue  # An example in the contract can only be text.
-        text = _stable(next(response.iter_bytes()) if operation.is_stream else response.read())
+        text = _stable(
+            next(response.iter_bytes()) if media_type == "text/event-stream" else response.read()
+        )
         response.close()
         if text:
             yield media_type, json.loads(text) if media_type == "application/json" else text

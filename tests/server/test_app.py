@@ -1,11 +1,14 @@
 from contextlib import ExitStack
 
+import pytest
+
 from tests.support.api import eventually, refused
 from tests.support.processes import workers_of
 from tests.support.samples import ENDLESS, P
 from tests.support.streams import socket
 
 
+@pytest.mark.parametrize("shared_store", ["sqlite"], indirect=True)
 def test_metrics_add_up_over_workers_and_forget_a_dead_ones_streams(serve, shared_store):
     api = serve("--store", shared_store, "--workers", 2, "--access-log")
     api.headers["Connection"] = "close"

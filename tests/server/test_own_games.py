@@ -66,6 +66,7 @@ def test_only_actions_are_typed_as_actions_and_no_authors_name_takes_ours(ice):
 
 
 @pytest.mark.logs_a_traceback
+@pytest.mark.parametrize("any_store", ["memory", "sqlite", "redis"], indirect=True)
 def test_a_games_exception_is_a_500_that_changes_nothing(serve, any_store):
     api = serve("--game", BRITTLE, "--store", any_store)
     session = api.new("/v1/games/brittle")
@@ -84,6 +85,7 @@ def test_a_games_exception_is_a_500_that_changes_nothing(serve, any_store):
     eventually(lambda: "The ice gave way" in api.log.read_text())
 
 
+@pytest.mark.parametrize("shared_store", ["sqlite", "redis"], indirect=True)
 def test_stored_sessions_outlast_a_change_of_rules_and_the_games_absence(serve, shared_store):
     first, changed, without = (
         serve("--game", game, "--store", shared_store) for game in (ICE, NEW_RULES, "gap-flip")

@@ -184,6 +184,7 @@ def test_a_replica_is_noticed_while_nobody_plays(api, redis_server, replica):
 async def test_news_is_pushed_for_followed_sessions_even_after_a_restart(redis_server):
     ours, theirs = (RedisDatabase(redis_server.url, 60, 60, False) for _ in range(2))
     async with asyncio.timeout(30):
+        await asyncio.gather(ours.open(), theirs.open())
         ours.follow("a")
         assert await ours.wait_for_news() == {"a"}
         await asyncio.to_thread(lambda: (redis_server.kill(), redis_server.start()))

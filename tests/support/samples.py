@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from pydantic_core import to_jsonable_python
 
 from flipgames.engine.levels import make_pack
@@ -78,3 +79,9 @@ def largest_save():
     ]
     actions = ["A h"] * 99_999 + ["next-room", *["A h"] * 999] * 99 + ["A h"]
     return save_of("gap-flip", levels, actions)
+
+
+on_a_cluster_too = pytest.mark.parametrize(
+    "two_servers", ["memory", "sqlite", "redis", "cluster"], indirect=True
+)
+"""For a route that touches keys of several slots, or whose news passes between servers."""

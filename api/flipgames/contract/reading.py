@@ -26,15 +26,13 @@ def decode(data: bytes) -> str:
 
 def parse(data: bytes | str, checks_fields: bool = True) -> object:
     """Unlike `json.loads`, this refuses NaN, lone surrogates and deep nesting."""
+    text = decode(data) if isinstance(data, bytes) else data
     try:
-        document: object = from_json(data, allow_inf_nan=False)
+        document: object = from_json(text, allow_inf_nan=False)
     except ValueError as error:
-        if isinstance(data, bytes):
-            return parse(decode(data), checks_fields)
         raise Refusal("malformed_json", f"This is not valid JSON: {error}. Correct it.") from None
     # Pydantic builds an error for each unknown field, however many there are.
-    colons = data.count(":") if isinstance(data, str) else data.count(b":")
-    if checks_fields and colons > _MAX_UNCHECKED_FIELDS and has_too_many_fields(document):
+    if checks_fields and text.count(":") > _MAX_UNCHECKED_FIELDS and has_too_many_fields(document):
         detail = f"An object has more than {MAX_FIELDS} fields. Remove the unknown ones."
         raise Refusal.without_field("invalid_request", detail)
     return document

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, to_json
 
 from flipgames.contract.api_models import api_models
 from flipgames.contract.reading import decode, parse, refusal_of
@@ -102,41 +102,54 @@ def campaign_files(folder: Path, games: Sequence[AnyGame]) -> dict[str, Path]:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    def each_once(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-        fields: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in fields:
-                raise FileError(path, f"The field {key[:40]!a} appears twice. Keep one.")
-            fields[key] = value
-        return fields
-
-    def tidy(value: Any) -> Any:
-        """Only for the file and its levels. Deeper keys may be a game's data, whose case counts."""
-        if not isinstance(value, dict):
-            return value
-        return each_once((key.strip().lower(), field) for key, field in value.items())
-
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
         if len(data) > _MAX_BYTES:
             raise FileError(path, "This is too large to be a level or save file.")
-        text = decode(data)
-        parse(text)  # This is as strict as the server, and its errors name the line.
+        document = _tidied(data)
     except OSError as error:
         raise FileError(path, f"{error.strerror}.") from None
     except Refusal as refusal:
         raise FileError(path, refusal.detail) from None
-    document = tidy(json.loads(text, object_pairs_hook=each_once))
     if not isinstance(document, dict):
         raise FileError(path, 'Expected a JSON object, such as {"levels": [...]}.')
+    return document
+
+
+def tidy_file(data: bytes) -> bytes:
+    """A file's JSON as the API takes it."""
+    return to_json(_tidied(data))
+
+
+def _tidied(data: bytes) -> Any:
+    parse(text := decode(data))  # This is as strict as the server, and its errors name the line.
+    document = _with_tidy_keys(json.loads(text, object_pairs_hook=_each_once))
+    if not isinstance(document, dict):
+        return document
     for key in document.keys() & {"title", "author"}:
         document[key] = document[key].strip() if isinstance(document[key], str) else document[key]
     if isinstance(document.get("levels"), list):
-        document["levels"] = list(map(tidy, document["levels"]))
+        document["levels"] = list(map(_with_tidy_keys, document["levels"]))
     return document | {
         key: tidy_word(document[key]) for key in document.keys() & {"format", "game"}
     }
+
+
+def _with_tidy_keys(value: Any) -> Any:
+    """Only for the file and its levels. Deeper keys may be a game's data, whose case counts."""
+    if not isinstance(value, dict):
+        return value
+    return _each_once((key.strip().lower(), field) for key, field in value.items())
+
+
+def _each_once(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise Refusal("malformed_json", f"The field {key[:40]!a} appears twice. Keep one.")
+        fields[key] = value
+    return fields
 
 
 def _count_wrong_fields(errors: Sequence[ErrorDetails]) -> int:

@@ -1,55 +1,57 @@
-"""The application: a backend, and each game's routes in front of it."""
+"""Our routes as a router for a site, or as an application of their own."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
+from starlette.routing import BaseRoute
 
+from flipgames.contract.paths import SESSION, SHARED
 from flipgames.engine.game import AnyGame
 from flipgames.errors.fatal import needing_extra
 from flipgames.files.installed import chosen_games
 from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
 from flipgames.server.middleware.root_path import RootPath
-from flipgames.server.middleware.shortcut import Shortcut
 from flipgames.server.redaction import redact_hosts_logs
 from flipgames.server.routes.documents import add_documents
-from flipgames.server.routes.events import add_events_route
-from flipgames.server.routes.pages import add_pages
-from flipgames.server.routes.play import add_play_routes
-from flipgames.server.routes.puzzles import add_puzzle_routes
-from flipgames.server.routes.scorecards import add_scorecard_routes
-from flipgames.server.routes.sessions import add_session_routes
-from flipgames.server.routes.sockets import add_socket_route
-from flipgames.server.routes.status import add_status_routes
-from flipgames.server.routes.views import add_view_routes
-from flipgames.server.routing.bodies import BodyReader
-from flipgames.server.routing.game_routes import GameRoutes
+from flipgames.server.routes.events import event_routes
+from flipgames.server.routes.pages import add_docs, page_routes
+from flipgames.server.routes.play import play_routes
+from flipgames.server.routes.puzzles import puzzle_routes
+from flipgames.server.routes.scores import score_routes
+from flipgames.server.routes.sessions import session_routes
+from flipgames.server.routes.sockets import socket_routes
+from flipgames.server.routes.status import status_routes
+from flipgames.server.routes.views import view_routes
 from flipgames.server.routing.handlers import add_error_handlers
-from flipgames.server.routing.held_bytes import HeldBytes
 from flipgames.server.routing.paths import forgive_paths
-from flipgames.server.routing.rate_limit import RateLimit
-from flipgames.server.routing.route import Guards
-from flipgames.server.routing.routes import Routes
+from flipgames.server.routing.shared import Shared
 from flipgames.server.shutdown import shutting_down_on_signal
-from flipgames.server.test_mode.routes import add_test_mode
-from flipgames.service.backend import Backend
+from flipgames.server.test_mode.routes import fault_routes
 from flipgames.service.metrics import Metrics
 from flipgames.service.settings import Settings
 
-_GAME_ROUTES = (
-    add_play_routes,
-    add_session_routes,
-    add_view_routes,
-    add_scorecard_routes,
-    add_puzzle_routes,
-    add_events_route,
-    add_socket_route,
-)
+_OF_AN_APPLICATION = ("allowed_host", "cors_origin", "root_path", "mcp", "mcp_tools")
+
+
+def create_router(settings: Settings | None = None) -> APIRouter:
+    """The API and the web client, for a FastAPI site's `include_router`."""
+    settings = settings or Settings()
+    if names := [name for name in _OF_AN_APPLICATION if getattr(settings, name)]:
+        raise ValueError(
+            f"{', '.join(names)} would have no effect on a router. Leave that to the site's own "
+            "middleware, or mount create_app(settings) instead."
+        )
+    redact_hosts_logs()
+    shared = Shared(settings, chosen_games(settings.game))
+    router = APIRouter(lifespan=shared.lifespan)
+    router.routes += _routes(shared)
+    return router
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
-    """A server for any ASGI host. The host must run the application's lifespan."""
+    """A whole server, for any ASGI host or for a site's `mount`."""
     settings = settings or Settings()
     redact_hosts_logs()
     return app_for(chosen_games(settings.game), settings)
@@ -58,63 +60,49 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 def app_for(
     games: Sequence[AnyGame], settings: Settings, metrics: Metrics | None = None
 ) -> FastAPI:
-    backend = Backend(settings, games, metrics)
+    shared = Shared(settings, games, metrics)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with backend.running(), running_mcp():
-            with shutting_down_on_signal(backend):
+        async with shared.lifespan():
+            with shutting_down_on_signal(shared.backend):
                 yield
 
-    app = FastAPI(
+    app = shared.own_app = FastAPI(
         lifespan=lifespan,
         openapi_url=None,  # The contract and its pages have routes of their own.
         redirect_slashes=False,
         # Traces would carry session ids, which are credentials.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.held_bytes = HeldBytes()  # Under `flipgames serve`, the connections share it.
-    bodies = BodyReader(app.state.held_bytes)
-    _add_routes(app, backend, games, bodies)
-    has_mcp = settings.mcp or settings.mcp_tools
-    running_mcp = _add_mcp(app, settings, games, bodies) if has_mcp else nullcontext
-    _add_middleware(app, backend)
-    add_error_handlers(app, [game.id for game in games])
-    return app
-
-
-def _add_routes(
-    app: FastAPI, backend: Backend, games: Sequence[AnyGame], bodies: BodyReader
-) -> None:
-    settings = backend.settings
-    limit = RateLimit(settings.rate_limit, settings.trusted_proxy) if settings.rate_limit else None
-    guards = Guards(settings.api_key, limit, bodies, backend.replayers)
-    for add_routes in _GAME_ROUTES:
-        for game in games:
-            add_routes(GameRoutes(app, backend, guards, game))
-
-    add_status_routes(Routes(app, backend, guards, "Server"), games)
-    if settings.test_mode:
-        add_test_mode(Routes(app, backend, guards, "Test mode"))
+    app.state.held_bytes = shared.held_bytes  # Under `flipgames serve`, the connections share it.
+    app.router.routes += _routes(shared)
     add_documents(app, games)
-    add_pages(app, play=not settings.no_play)
+    add_docs(app, play=not settings.no_play)
+    if settings.mcp or settings.mcp_tools:
+        with needing_extra("mcp", "--mcp"):
+            from flipgames.server.mcp import add_mcp
+        add_mcp(app, shared)
     forgive_paths(app.router)
-
-
-def _add_mcp(
-    app: FastAPI, settings: Settings, games: Sequence[AnyGame], bodies: BodyReader
-) -> Callable[[], AbstractAsyncContextManager[None]]:
-    with needing_extra("mcp", "--mcp"):
-        from flipgames.server.mcp import add_mcp
-    return add_mcp(app, settings, games, bodies)
-
-
-def _add_middleware(app: FastAPI, backend: Backend) -> None:
-    """Each one wraps those before it. CORS is outermost, so that it covers every error."""
-    settings = backend.settings
-    app.add_middleware(Shortcut, app.routes)
-    app.add_middleware(RequestMonitor, backend)
+    add_error_handlers(app, [game.id for game in games])
+    # Each wraps those before it. CORS is outermost, so that it covers every error.
+    app.add_middleware(RequestMonitor, shared.backend)
     app.add_middleware(RootPath, settings.root_path)
     if settings.allowed_host:
         app.add_middleware(Hosts, settings.allowed_host)
     app.add_middleware(Origins, settings.cors_origin, settings.allowed_host)
+    return app
+
+
+def _routes(shared: Shared) -> list[BaseRoute]:
+    """One flat list with the moves first, since a request tries each route and router in turn."""
+    routers = [play_routes(shared, game) for game in shared.games]
+    for game in shared.games:
+        for routes_of in session_routes, score_routes, puzzle_routes, socket_routes:
+            routers.append(routes_of(shared, game))
+        for place in SESSION, SHARED:
+            routers += view_routes(shared, game, place), event_routes(shared, game, place)
+    routers.append(status_routes(shared))
+    if shared.settings.test_mode:
+        routers.append(fault_routes(shared, routers))
+    return [route for router in (*routers, page_routes(shared)) for route in router.routes]

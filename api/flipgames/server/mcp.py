@@ -1,7 +1,5 @@
 """MCP over streamable HTTP. It keeps no state, so any worker can take any request."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 import httpx
@@ -12,20 +10,16 @@ from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
 from flipgames.client import AsyncClient
-from flipgames.engine.game import AnyGame
 from flipgames.mcp.tools import make_server
 from flipgames.server.middleware.access import AdmittedOrigins
-from flipgames.server.routing.bodies import BodyReader
-from flipgames.service.settings import Settings
+from flipgames.server.routing.shared import Shared
 
 # The library parses a call on the event loop, and slowly, so a large one would hold up all moves.
 _MAX_CALL_BYTES = 16 * 1024
 
 
-def add_mcp(
-    app: FastAPI, settings: Settings, games: Sequence[AnyGame], bodies: BodyReader
-) -> Callable[[], AbstractAsyncContextManager[None]]:
-    """Add /mcp. The application's lifespan must enter what this gives."""
+def add_mcp(app: FastAPI, shared: Shared) -> None:
+    settings, bodies = shared.settings, shared.bodies
 
     def connect(context: Context[Any, Any], with_key: bool) -> AsyncClient:
         """A client inside this process, which the guards see as the caller itself."""
@@ -40,7 +34,7 @@ def add_mcp(
 
         return AsyncClient("http://localhost", retries=0, transport=httpx.ASGITransport(as_caller))
 
-    server = make_server(connect, games, settings.mcp_tools)
+    server = make_server(connect, shared.games, settings.mcp_tools)
     # The server's own checks of hosts and origins stand in for the library's.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     server.streamable_http_app(
@@ -48,6 +42,8 @@ def add_mcp(
     )
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        if not shared.is_running:
+            await shared.start()
         body = await bodies.read(dict(scope["headers"]), receive, _MAX_CALL_BYTES)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
@@ -61,4 +57,4 @@ def add_mcp(
 
     endpoint = AdmittedOrigins(answer, settings.cors_origin)
     app.router.routes.append(Route("/mcp", endpoint, methods=["POST"]))
-    return server.session_manager.run
+    shared.services.append(server.session_manager.run)

@@ -3,9 +3,8 @@
 import json
 import pickle
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from hashlib import sha256
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -20,34 +19,14 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 MAX_INLINE_BYTES = 192 * 1024
 """This holds any ordinary batch or steps, and takes a few milliseconds."""
 
-_SHORT_BYTES = 128
-
 _canonical_json = json.JSONEncoder(sort_keys=True).encode
 
 
-class Body(NamedTuple):
-    input: Input
-    fingerprint: bytes
-    """Empty unless it was asked for."""
-
-
-def read_body(model: type[Input], data: bytes, route: str | None) -> Body:
-    """A request with an idempotency key names its `route`, and gets a fingerprint."""
-    return (_read_short if len(data) <= _SHORT_BYTES else _read)(model, data, route)
-
-
-def _read(model: type[Input], data: bytes, route: str | None) -> Body:
-    document = parse(data)
+def validate(model: type[ModelT], document: object) -> ModelT:
     try:
-        validated = model.model_validate(document)
+        return model.model_validate(document)
     except ValidationError as failure:
         raise refusal_of(document, failure.errors(), model.model_fields) from None
-    return Body(validated, fingerprint_of(route, document) if route else b"")
-
-
-# A game has few different moves, so even varied play repeats its bodies. A model is immutable, so
-# one can serve them all.
-_read_short = lru_cache(1024)(_read)
 
 
 def fingerprint_of(route: str, document: object) -> bytes:
@@ -57,16 +36,17 @@ def fingerprint_of(route: str, document: object) -> bytes:
 
 
 async def read_large_body(
-    pool: WorkerPool, model: type[Input], data: bytes, route: str | None
-) -> Body:
+    pool: WorkerPool, model: type[Input], data: bytes, route: str
+) -> tuple[Input, bytes]:
+    """The body as its model, and the request's fingerprint."""
     # A game's request class is in no module, so only an instance of it can be pickled.
     blank = model.model_construct()
     return await pool.run(_read_and_seal, blank, data, route, weight=len(data) / MAX_BODY_BYTES)
 
 
-def _read_and_seal(blank: Input, data: bytes, route: str | None) -> Body:
-    validated, fingerprint = read_body(type(blank), data, route)
-    return Body(_sealed(validated), fingerprint)
+def _read_and_seal(blank: Input, data: bytes, route: str) -> tuple[Input, bytes]:
+    document = parse(data)
+    return _sealed(validate(type(blank), document)), fingerprint_of(route, document)
 
 
 def _sealed(model: ModelT) -> ModelT:

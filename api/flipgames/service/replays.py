@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TypeVar, TypeVarTuple
 
-from flipgames.contract.dicts import Encoded, ReplayFrameDict, ReplayResultDict
+from msgspec.json import encode
+
+from flipgames.contract.dicts import ReplayFrameDict, ReplayResultDict
 from flipgames.contract.requests import MAX_FRAMES, ReplayRequest
 from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, read_pack
@@ -47,7 +49,7 @@ class Replays:
         game: AnyGame,
         campaign: Pack[object],
         request: ReplayRequest[Level, object, Save[Level]],
-    ) -> Encoded[ReplayResultDict]:
+    ) -> bytes:
         save = request.save
         levels = save.levels if save else request.levels
         pack = make_pack(game, levels) if levels else campaign
@@ -63,7 +65,7 @@ class Replays:
         first_frame: int | None,
         has_distances: bool | None,
         is_save: bool = False,
-    ) -> Encoded[ReplayResultDict]:
+    ) -> bytes:
         """With no `first_frame`, there are no frames."""
         page = None if first_frame is None else _page(len(actions), first_frame)
         if has_distances:
@@ -130,8 +132,8 @@ def _replay(
     is_save: bool,
     page: range | None,
     budget: int,
-) -> Encoded[ReplayResultDict]:
-    """With a `budget` to search with, the frames have distances."""
+) -> bytes:
+    """A serialized `ReplayResult`. With a `budget` to search with, its frames have distances."""
     start = game.start(pack)
     run, outcomes, _ = play(game, start, actions)
     if is_save:
@@ -158,7 +160,7 @@ def _replay(
                 )
         answer["frames"] = frames
         answer["next_frame"] = page.stop if page.stop < len(actions) else None
-    return Encoded.of(answer)
+    return encode(answer)
 
 
 def _frame(game: AnyGame, turn: turns.SingleTurn) -> ReplayFrameDict:

@@ -47,9 +47,8 @@ class Sessions:
         while True:
             first = await self._store.read(session_id) if key else None
             if key and first and (receipt := first.receipts.creation):
-                return Made(
-                    session_id, _first_answer(key, receipt, first.receipts.dictionary), True
-                )
+                answer = _first_answer(key, receipt, first.receipts.dictionary)
+                return Made(session_id, answer, is_replayed=True)
             record = await open_record()
             answer = encode(self.show(session_id, record))
             if key:
@@ -61,6 +60,10 @@ class Sessions:
                     "This Idempotency-Key made a ranked session that has ended. Send a new key."
                 )
                 raise Refusal.without_field("idempotency_key_reused", detail)
+
+    async def made_with(self, key: Key | None, parent: str) -> Record | None:
+        """The session that a create with this key has made, if it is still there."""
+        return await self._store.read(await self._new_id(key, parent)) if key else None
 
     async def _new_id(self, key: Key | None, parent: str) -> str:
         if key is None:

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.review import review
 from flipgames.games.authored import authored
@@ -23,7 +24,13 @@ def test_distances_and_best_actions_are_the_solvers(game):
     rng = random.Random(0)
     for seed in range(8):
         runs = [
-            game.start(make_pack(game, game.campaign or generate_levels(game, seed, "easy", 2)))
+            game.start(
+                make_pack(
+                    game,
+                    game.campaign
+                    or generate_levels(game, Generate(seed=seed, difficulty="easy", count=2)),
+                )
+            )
         ]
         while len(runs) < 40 and (legal := game.legal_actions(runs[-1])):
             good = game.solve(runs[-1], 10**6).actions[:1]

@@ -6,7 +6,7 @@ import pytest
 
 from flipgames.engine.tally import Tally
 from tests.support.api import refused
-from tests.support.samples import GAP, MIRROR, G, P, after, open_run
+from tests.support.samples import GAP, MIRROR, G, P, after, on_a_cluster_too, open_run
 
 
 def test_a_levels_time_stays_when_play_goes_on(two_servers):
@@ -100,6 +100,7 @@ def test_permissions_know_of_the_servers_settings_and_of_links(api, shared):
     assert allowed(hintless, hintless.new(G)) == EVERYTHING[1:]
 
 
+@on_a_cluster_too
 def test_records_come_in_order_each_with_its_own_problem(two_servers, shared):
     api, other = two_servers
     paths = [api.new(P, ranked={}), api.new(P), api.new(G, ranked={})]

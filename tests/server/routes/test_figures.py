@@ -6,6 +6,7 @@ import pytest
 
 from flipgames import sim
 from flipgames.client import Client
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels
 from tests.support.api import fits, refused
 from tests.support.processes import flipgames
@@ -19,7 +20,9 @@ FIGURES = {"width": 7, "height": 4, "walls": 6, "tokens": 2, "par": 14}
     "figures", [FIGURES, {"width": 1, "height": 9, "walls": 0, "tokens": 5, "par": 1}]
 )
 def test_a_room_has_exactly_its_figures(figures):
-    for level in generate_levels(GAP, 3, "easy", 5, figures):
+    for level in generate_levels(
+        GAP, Generate(seed=3, difficulty="easy", count=5, version=2, **figures)
+    ):
         cells = "".join(level.start)
         par = len(oracle.shortest(level.start, level.goal))
         found = (

@@ -1,8 +1,10 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.api import OPERATIONS, refused
-from tests.support.samples import ENDLESS, G, P
+from tests.support.samples import ENDLESS, G, P, on_a_cluster_too
 from tests.support.streams import events, news, socket
 
 SHARED = f"{P}/shared/{{share_id}}"
@@ -50,6 +52,7 @@ def test_a_link_changes_nothing(api):
     assert api.get(session).json()["version"] == 0
 
 
+@on_a_cluster_too
 def test_a_link_stays_the_same_until_it_is_revoked_and_that_ends_only_its_streams(two_servers):
     api, other = two_servers
     session = api.new(P, levels=[ENDLESS])
@@ -75,6 +78,7 @@ def test_a_link_stays_the_same_until_it_is_revoked_and_that_ends_only_its_stream
     refused(api.get(new_link), "session_not_found")
 
 
+@pytest.mark.parametrize("shared_store", ["sqlite", "redis"], indirect=True)
 def test_a_link_outlives_a_load_and_its_server_but_is_not_forked(serve, shared_store):
     api = serve("--store", shared_store)
     session = api.new(P)

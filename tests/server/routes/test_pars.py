@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from flipgames.contract.requests import Generate
+from flipgames.engine.generate import Generate
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
 from tests.support.api import OPERATIONS, refused

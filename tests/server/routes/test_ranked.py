@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.api import fits, refused
 from tests.support.clock import TTL
-from tests.support.samples import ENDLESS, MIRROR, G, P, save_of
+from tests.support.samples import ENDLESS, MIRROR, G, P, on_a_cluster_too, save_of
 from tests.support.streams import socket
 
 ROOM = {**MIRROR, "par": 1}
@@ -118,6 +118,7 @@ def test_the_digest_is_of_the_puzzles_however_they_were_written(api):
     assert digest(untidy) == sha256(text).hexdigest() != digest({"start": [".A"], "goal": ["A."]})
 
 
+@pytest.mark.parametrize("shared_store", ["sqlite", "redis"], indirect=True)
 def test_a_record_outlives_its_server_and_the_rewriting_of_its_journal(serve, shared_store):
     api = serve("--store", shared_store)
     session = api.new(P, levels=[ENDLESS], ranked={"max_actions": 30_000})
@@ -155,6 +156,7 @@ def test_a_record_is_kept_after_its_session_is_deleted_or_has_expired(serve, any
         clock.advance(2.4 * TTL)
 
 
+@on_a_cluster_too
 def test_a_creates_key_cannot_replace_a_poor_record(two_servers):
     api, other = two_servers
     create = {"json": {"ranked": {}}, "headers": {"Idempotency-Key": str(uuid4())}}

@@ -124,7 +124,7 @@ def test_a_frame_and_a_post_can_each_retry_the_other(api):
     with socket(api, session) as frames:
         next(frames)
         frame = {"type": "action", "action": "A h", "idempotency_key": "one"}
-        assert frames.ask(frame) == {"type": "result", **first}
+        assert frames.ask(frame) == {"type": "result", "replayed": True, **first}
         assert frames.ask({**frame, "action": "A v"})["code"] == "idempotency_key_reused"
         restarted = frames.ask({"type": "restart", "idempotency_key": "two"})
     again = api.post(f"{session}/restart", headers={"Idempotency-Key": "two"}).json()

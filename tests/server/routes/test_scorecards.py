@@ -3,12 +3,13 @@ from uuid import uuid4
 
 import pytest
 
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import SUITE_SEEDS, generate_levels, solve_levels, suite_origins
 from flipgames.files.suites import read_suite
 from flipgames.games import GAMES
 from tests.support.api import fits, refused
 from tests.support.clock import TTL
-from tests.support.samples import GAP, MIRROR, G, P, open_run
+from tests.support.samples import GAP, MIRROR, G, P, on_a_cluster_too, open_run
 
 ROOMS = [{**MIRROR, "par": 1}] * 3
 
@@ -25,6 +26,7 @@ def new_card(api, key=None, **body):
     return answer.headers["location"], [f"{P}/sessions/{id}" for id in answer.json()["sessions"]]
 
 
+@on_a_cluster_too
 def test_a_card_adds_up_its_sessions_records_and_shows_no_id(two_servers):
     api, other = two_servers
     card, sessions = new_card(api, levels=ROOMS, name=" Bot ")
@@ -136,7 +138,7 @@ def test_the_suites_are_their_seeds_levels_with_proven_pars(api, game):
         standard[one] for one in suite_origins("quick-v1")
     ]
     for (difficulty, seed), level in standard.items():
-        assert [level] == generate_levels(game, seed, difficulty, 1)
+        assert [level] == generate_levels(game, Generate(seed=seed, difficulty=difficulty))
         par = game.par(open_run(game, level).pack.levels[0])
         assert par == len(solve_levels(game, [level], 500_000)[0].actions)
 

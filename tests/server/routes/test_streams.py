@@ -14,7 +14,7 @@ from flipgames.service.watchers import Ended, Viewer, Watcher
 from flipgames.stores.base import Record
 from tests.support.api import eventually, refused
 from tests.support.clock import TTL
-from tests.support.samples import ENDLESS, GAP, G, P, open_run
+from tests.support.samples import ENDLESS, GAP, G, P, on_a_cluster_too, open_run
 from tests.support.streams import events, news, socket
 
 both = pytest.mark.parametrize("stream", [events, socket])
@@ -74,6 +74,7 @@ def test_a_socket_plays_and_survives_bad_frames(api):
         assert (reply["outcome"], reply["session"]["version"]) == ("restarted", 2)
 
 
+@on_a_cluster_too
 def test_two_busy_sockets_get_every_reply_in_order_and_versions_never_fall(two_servers):
     api = two_servers[0]
     session = api.new(P, levels=[ENDLESS])

@@ -12,7 +12,7 @@ from flipgames.cli.local import in_process
 from flipgames.games.gap_flip import GapFlip
 from flipgames.server.app import create_app
 from tests.support.api import Api, refused
-from tests.support.samples import MIRROR, G, P, campaign, save_of
+from tests.support.samples import MIRROR, G, P, campaign, on_a_cluster_too, save_of
 from tests.support.strategies import damaged, json_values
 
 JSON = {"Content-Type": "application/json"}
@@ -180,6 +180,7 @@ def test_an_unknown_path_is_a_problem(api, path):
     refused(api.get(path), "not_found")
 
 
+@on_a_cluster_too
 def test_an_odd_id_is_not_found_on_any_store(two_servers):
     api = two_servers[0]
     for odd in "%00", "%ff", "*", "%7D", "'", "x" * 5000:

@@ -65,9 +65,8 @@ def test_a_hosts_root_path_is_honoured():
 
 
 def test_a_mounted_application_knows_its_prefix():
-    games = create_app()
-    site = FastAPI(lifespan=lambda _: games.router.lifespan_context(games))
-    site.mount("/games", games)
+    site = FastAPI()
+    site.mount("/games", create_app())
     with in_process(site) as transport, Api("http://test", transport=transport) as api:
         check_links_start_with(api, "/games", via="/games")
 

@@ -10,7 +10,7 @@ from flipgames.contract.paths import SESSION, SHARED, game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.server.openapi.components import schema_ref
-from flipgames.server.openapi.operations import PATH_PARAMETERS
+from flipgames.server.routing.guards import PATH_PARAMETERS
 
 _REPLIES = "Each frame gets one reply, in order, with its `request_id`."
 _ORDER = "The first message is the session. A slow reader may skip versions, but gets the latest."

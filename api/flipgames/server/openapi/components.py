@@ -1,5 +1,7 @@
 """The named schemas of the OpenAPI document."""
 
+import json
+import re
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -7,6 +9,8 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import WithDefaultSchema
 
 from flipgames.engine.fields import Json
+
+_REFERENCE = re.compile(r'"#/components/schemas/([^"]+)"')
 
 
 class _WithoutNullDefaults(GenerateJsonSchema):
@@ -44,3 +48,11 @@ def drop_field_titles(schemas: Json) -> None:
     for schema in schemas.values():
         for field in schema.get("properties", {}).values():
             field.pop("title", None)
+
+
+def reachable(schemas: Json, start: Json) -> Json:
+    """FastAPI also lists the parts of an own game's models, which we publish without names."""
+    found: Json = {}
+    while names := {*_REFERENCE.findall(json.dumps(start))} & schemas.keys() - found.keys():
+        found |= (start := {name: schemas[name] for name in names})
+    return found

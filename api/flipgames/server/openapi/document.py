@@ -1,8 +1,10 @@
-"""The OpenAPI document: every operation, and the schemas that they use."""
+"""The OpenAPI document: FastAPI's own, with what it cannot know."""
 
+import json
 from collections.abc import Sequence
 
 from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
@@ -10,10 +12,10 @@ from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
-from flipgames.server.openapi.components import add_schema, drop_field_titles
+from flipgames.server.openapi.components import add_schema, drop_field_titles, reachable
 from flipgames.server.openapi.examples import RecordedExamples
-from flipgames.server.openapi.operations import describe
-from flipgames.server.routing.route import OperationRoute
+from flipgames.server.openapi.operations import complete
+from flipgames.server.routing.route import Route
 
 _DESCRIPTION = """\
 Deterministic puzzle games over JSON.
@@ -38,20 +40,28 @@ _API_KEY = {
 }
 
 
+def operations_of(app: FastAPI) -> list[Route]:
+    return [route for route in app.routes if isinstance(route, Route) and route.include_in_schema]
+
+
 def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExamples) -> Json:
-    paths: Json = {}
-    schemas: Json = {}
-    operations = [route.operation for route in app.routes if isinstance(route, OperationRoute)]
-    for operation in operations:
-        methods = paths.setdefault(operation.path, {})
-        methods[operation.method.lower()] = describe(operation, examples)
-        for model in operation.answer, operation.body, operation.conflict, Problem:
-            if model and model.__name__ not in schemas:
-                add_schema(schemas, model.__name__, model)
+    routes = operations_of(app)
+    made = get_openapi(
+        title="flipgames", version=__version__, routes=routes, separate_input_output_schemas=False
+    )
+    # FastAPI writes each bound as a float, which generators would copy.
+    made = json.loads(json.dumps(made), parse_float=_integer_if_whole)
+    paths, schemas = made["paths"], made["components"]["schemas"]
+    for route in routes:
+        [method] = route.methods
+        complete(paths[route.path][method.lower()], route, examples)
+    schemas = reachable(schemas, paths)
+    add_schema(schemas, "Problem", Problem)
     for game in games:
         models = api_models(game)
         add_schema(schemas, f"{models.prefix}ClientFrame", models.client_frame)
         add_schema(schemas, f"{models.prefix}ServerFrame", models.server_frame)
+        add_schema(schemas, models.conflict.__name__, models.conflict)
         _add_links(paths, game_path(game))
     drop_field_titles(schemas)
     problems = examples["problems"] | examples["conflicts"]
@@ -68,6 +78,10 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
         "tags": [{"name": game.title, "description": " ".join(game.summary)} for game in games],
         "security": [],  # An operation needs no key unless it says so.
     }
+
+
+def _integer_if_whole(text: str) -> float:
+    return int(float(text)) if float(text).is_integer() else float(text)
 
 
 def _place_for_a_newcomer(path_and_operations: tuple[str, Json]) -> int:

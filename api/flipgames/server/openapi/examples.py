@@ -1,12 +1,17 @@
 """Examples for the published contract. None is written by hand, so all of them stay true."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import Body
 from pydantic_core import from_json
 from typing_extensions import TypedDict
 
+from flipgames.engine.dicts import SaveDict
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack
-from flipgames.engine.saves import SaveDict, write_save
+from flipgames.engine.saves import write_save
 from flipgames.files.shipped import shipped
 
 SESSION_ID = "hT3kq0v9Zb1sWmC8yLxA4g"
@@ -27,6 +32,11 @@ class RecordedExamples(TypedDict):
 def shipped_examples() -> RecordedExamples:
     examples: RecordedExamples = from_json((shipped("schemas") / "examples.json").read_bytes())
     return examples
+
+
+def example(body: Mapping[str, object]) -> Any:
+    """Declares a parameter as the request's body, with this example of it."""
+    return Body(openapi_examples={"example": {"value": body}})
 
 
 def example_levels(game: AnyGame) -> Json:

@@ -108,8 +108,6 @@ def _use_enums_for_words(schemas: Json) -> None:
     def replace(schema: Json) -> None:
         if schema.get("pattern") in enums:
             _refer(schema, enums[schema["pattern"]])
-        if members := schema.get("anyOf"):
-            schema["anyOf"] = [one for at, one in enumerate(members) if one not in members[:at]]
 
     _change_each(schemas, replace)
 
@@ -117,7 +115,13 @@ def _use_enums_for_words(schemas: Json) -> None:
 def _drop_what_generators_misread(schema: Json) -> None:
     schema.pop("not", None)
     if "anyOf" in schema:
-        schema["anyOf"] = [one for one in schema["anyOf"] if one.get("maxLength") != 0]
+        # An enum's words may also be blank or in another letter case, which no typed client needs.
+        spellings = [pattern_in_any_case(one["enum"]) for one in schema["anyOf"] if "enum" in one]
+        schema["anyOf"] = [
+            one
+            for one in schema["anyOf"]
+            if one.get("maxLength") != 0 and one.get("pattern") not in spellings
+        ]
     if "levels" in schema.get("properties", {}):
         for levels in schema["properties"]["levels"].get("anyOf", ())[:1]:
             levels["minItems"] = 1

@@ -1,17 +1,26 @@
 """A session as server-sent events."""
 
-from fastapi import Response
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
 from fastapi.sse import format_sse_event
 from msgspec.json import encode
 from starlette.types import Receive, Scope, Send
 
-from flipgames.contract.frames import EndFrame, HeartbeatFrame
-from flipgames.engine.fields import Input, Json, Output
-from flipgames.server.openapi.components import schema_ref
-from flipgames.server.routing.game_routes import GameRoutes
-from flipgames.server.routing.operation import EVENT_STREAM, Call
+from flipgames.contract.paths import SHARED
+from flipgames.engine.game import AnyGame
+from flipgames.server.routing.guards import (
+    Seen,
+    by_session_id,
+    by_share_id,
+)
 from flipgames.server.routing.races import first_to_end, hang_up
-from flipgames.server.routing.responses import NO_STORE
+from flipgames.server.routing.responses import (
+    EVENT_STREAM,
+    NO_STORE,
+)
+from flipgames.server.routing.route import new_router
+from flipgames.server.routing.shared import Shared
 from flipgames.service import frames
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher, Watchers
@@ -59,28 +68,20 @@ class _EventStream(Response):
                 return format_sse_event(event="end", data_str=frames.end(reason).decode())
 
 
-def add_events_route(routes: GameRoutes) -> None:
-    data: dict[str, type[Output]] = {
-        "session": routes.models.session,
-        "heartbeat": HeartbeatFrame,
-        "end": EndFrame,
-    }
-    one_event = {"oneOf": [_event_schema(name, model.__name__) for name, model in data.items()]}
+def event_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
+    """`place` is a session's path or a link's."""
+    router, backend = new_router(shared, game, place), shared.backend
+    look_up = Depends(by_share_id if place == SHARED else by_session_id)
 
-    @routes.view("/events", content={EVENT_STREAM: one_event})
-    async def follow_events(call: Call[Input], viewer: Viewer, record: Record) -> Response:
+    @router.get(
+        "/events", response_class=Response, responses={200: {"content": {EVENT_STREAM: {}}}}
+    )
+    async def follow_events(seen: Annotated[Seen, look_up]) -> Response:
         """Follow a session as server-sent events.
 
         A `session` event comes at once and after each change, a `heartbeat` when it is quiet, and
         `end` last. A slow reader may skip versions, but always gets the latest.
         """
-        return _EventStream(routes.sessions, routes.backend.watchers, viewer)
+        return _EventStream(backend.sessions[game.id], backend.watchers, seen.viewer)
 
-
-def _event_schema(name: str, model: str) -> Json:
-    data = {"contentMediaType": "application/json", "contentSchema": schema_ref(model)}
-    return {
-        "type": "object",
-        "required": ["event", "data"],
-        "properties": {"event": {"const": name}, "data": {"type": "string", **data}},
-    }
+    return router

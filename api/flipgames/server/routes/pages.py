@@ -4,14 +4,23 @@ from importlib.resources import files
 from pathlib import PurePath
 
 import anyio
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import FileResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from flipgames.contract.reading import MAX_BODY_BYTES
+from flipgames.files.reading import tidy_file
 from flipgames.files.shipped import PACKAGE, shipped
+from flipgames.server.routing.guards import RATE_LIMIT
+from flipgames.server.routing.races import unless_abandoned
+from flipgames.server.routing.responses import JsonResponse
+from flipgames.server.routing.route import new_router
+from flipgames.server.routing.shared import Shared
+from flipgames.service.bodies import MAX_INLINE_BYTES
 
+_FILE_BYTES = 2 * MAX_BODY_BYTES  # UTF-16 doubles a file.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'self'",
@@ -34,9 +43,44 @@ class _Files(StaticFiles):
         return response
 
 
-def add_pages(app: FastAPI, play: bool) -> None:
-    """Links are relative, so the pages work under a proxy's prefix."""
+def page_routes(shared: Shared) -> APIRouter:
+    """Links are relative, so the pages work under any prefix."""
+    router = new_router(shared, include_in_schema=False)
+    client, web = _Files(directory=shipped("clients/js")), _Files(directory=PACKAGE / "web")
 
+    @router.get("/client.js")
+    async def client_module(request: Request) -> Response:
+        return await client.get_response("client.js", request.scope)
+
+    if shared.settings.no_play:
+        return router
+
+    @router.get("/play")
+    async def to_front_end() -> Response:
+        return RedirectResponse("play/")
+
+    @router.post("/play/read", dependencies=[RATE_LIMIT])
+    async def read_file(request: Request) -> Response:
+        """A level file or a save as a person has saved it, tidied as the commands would."""
+        headers = dict(request.scope["headers"])
+        data = await shared.bodies.read(headers, request.receive, _FILE_BYTES)
+        try:
+            if len(data) <= MAX_INLINE_BYTES:
+                return JsonResponse(tidy_file(data))
+            weight = len(data) / MAX_BODY_BYTES
+            reading = shared.backend.replayers.run(tidy_file, data, weight=weight)
+            return JsonResponse(await unless_abandoned(request, reading))
+        finally:
+            shared.bodies.release(data)
+
+    @router.get("/play/{file:path}")
+    async def front_end(request: Request, file: str) -> Response:
+        return await web.get_response(file or "index.html", request.scope)
+
+    return router
+
+
+def add_docs(app: FastAPI, play: bool) -> None:
     @app.get("/docs", include_in_schema=False)
     @app.get("/docs/", include_in_schema=False)
     async def docs(request: Request) -> Response:
@@ -54,13 +98,4 @@ def add_pages(app: FastAPI, play: bool) -> None:
     async def home() -> Response:
         return RedirectResponse("play/" if play else "docs")
 
-    client = _Files(directory=shipped("clients/js"))
-
-    @app.get("/client.js", include_in_schema=False)
-    async def client_module(request: Request) -> Response:
-        return await client.get_response("client.js", request.scope)
-
     app.mount("/docs/assets", _Files(directory=str(files("fastapi_swagger.resources"))))
-    if play:
-        app.add_api_route("/play", home, include_in_schema=False)
-        app.mount("/play", _Files(directory=PACKAGE / "web", html=True))

@@ -1,117 +1,137 @@
 """Routes that play."""
 
 from functools import partial
+from typing import Annotated, Any
 
-from flipgames.contract.dicts import BatchResultDict, ResultDict, StepsResultDict
+from fastapi import APIRouter, Request, Response
+
+from flipgames.contract.api_models import api_models
 from flipgames.contract.paths import SESSION
-from flipgames.contract.requests import (
-    ActionRequest,
-    BatchRequest,
-    ChangeRequest,
-    LoadRequest,
-    Step,
-    StepsRequest,
-)
-from flipgames.engine.game import Level
+from flipgames.contract.requests import ChangeRequest, Step
+from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack
-from flipgames.engine.saves import Save
-from flipgames.server.openapi.examples import SESSION_ID, example_save
-from flipgames.server.routing.each import answer_each
-from flipgames.server.routing.game_routes import GameRoutes
-from flipgames.server.routing.operation import Call
+from flipgames.server.openapi.examples import SESSION_ID, example, example_save
+from flipgames.server.routes.each import answer_each
+from flipgames.server.routing.guards import (
+    API_KEY,
+    NO_SESSION,
+    RATE_LIMIT,
+    ChangeKey,
+    SessionId,
+    TheCaller,
+    allowing,
+)
+from flipgames.server.routing.problems import refuses
+from flipgames.server.routing.races import unless_abandoned
+from flipgames.server.routing.responses import JsonResponse
+from flipgames.server.routing.route import lean, new_router
+from flipgames.server.routing.shared import Shared
 from flipgames.service import frames, turns
-from flipgames.service.turns import Play
+from flipgames.stores.base import Record
+from flipgames.stores.receipts import Key
 
 
-def add_play_routes(routes: GameRoutes) -> None:
-    game, models, sessions = routes.game, routes.models, routes.sessions
-    action = game.publish_action(game.actions[0])
+def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
+    router, models = new_router(shared, game), api_models(game)
+    sessions, action = shared.backend.sessions[game.id], game.publish_action(game.actions[0])
 
-    @routes.change(
-        f"{SESSION}/actions",
-        models.action_request,
-        example={"action": action},
-        own_problems=("action_limit_reached",),
-    )
-    async def act(call: Call[ActionRequest[object]]) -> Play[ResultDict]:
+    async def change(
+        session_id: str, play: turns.Play[Any], body: ChangeRequest, key: Key | None
+    ) -> Response:
+        made = await sessions.change(session_id, play, body.expected_version, key)
+        return JsonResponse(made.answer, is_replayed=made.is_replayed)
+
+    @router.post(f"{SESSION}/actions", response_model=models.result)
+    @refuses(*NO_SESSION, "version_conflict", "action_limit_reached")
+    @lean
+    async def act(
+        session_id: SessionId,
+        body: Annotated[models.action_request, example({"action": action})],
+        key: ChangeKey,
+    ) -> Response:
         """Play an action.
 
         Whatever the rules decide, a collision or a no-op included, is a 200 with an outcome.
         """
-        return partial(turns.act, call.input.action)
+        return await change(session_id, partial(turns.act, body.action), body, key)
 
-    @routes.change(
-        f"{SESSION}/batch",
-        models.batch_request,
-        example={"actions": [action, action]},
-        own_problems=("action_limit_reached",),
-    )
-    async def batch(call: Call[BatchRequest[object]]) -> Play[BatchResultDict]:
+    @router.post(f"{SESSION}/batch", response_model=models.batch_result)
+    @refuses(*NO_SESSION, "version_conflict", "action_limit_reached")
+    @lean
+    async def batch(
+        session_id: SessionId,
+        body: Annotated[models.batch_request, example({"actions": [action, action]})],
+        key: ChangeKey,
+    ) -> Response:
         """Play many actions as one change.
 
         A collision or a no-op does not stop the batch. A malformed action refuses all of it.
         """
-        return partial(turns.batch, call.input.actions)
+        return await change(session_id, partial(turns.batch, body.actions), body, key)
 
-    @routes.post(
-        "/steps",
-        models.steps_request,
-        example={"steps": [{"session_id": SESSION_ID, "action": action}]},
-        own_problems=("store_unavailable",),
-        needs_api_key=True,
-    )
-    async def steps(call: Call[StepsRequest[Step[object]]]) -> StepsResultDict:
+    @router.post("/steps", response_model=models.steps_result, dependencies=[API_KEY])
+    @refuses("store_unavailable")
+    async def steps(
+        body: Annotated[
+            models.steps_request, example({"steps": [{"session_id": SESSION_ID, "action": action}]})
+        ],
+    ) -> Response:
         """Play an action in each of many sessions.
 
         Steps run in order, and each stands or fails by itself. To make a retry safe, give each an
         `expected_version`.
         """
-        return {"results": await answer_each(call.input.steps, play_step)}
+        return JsonResponse({"results": await answer_each(body.steps, play_step)})
 
     async def play_step(step: Step[object]) -> bytes:
         play = partial(turns.act, step.action)
-        change = await sessions.change(step.session_id, play, step.expected_version)
-        return frames.result(change.answer)
+        made = await sessions.change(step.session_id, play, step.expected_version)
+        return frames.result(made.answer)
 
-    @routes.post(
-        f"{SESSION}/preview",
-        models.action_request,
-        conflict=models.conflict,
-        permission="preview",
-        example={"action": action},
-    )
-    async def preview(call: Call[ActionRequest[object]]) -> ResultDict:
+    @router.post(f"{SESSION}/preview", response_model=models.result)
+    @refuses("version_conflict")
+    async def preview(
+        session_id: SessionId,
+        body: Annotated[models.action_request, example({"action": action})],
+        record: Annotated[Record, allowing("preview")],
+    ) -> Response:
         """See what an action would do.
 
         Nothing is stored, so the answer shows the stored version.
         """
-        play = partial(turns.act, call.input.action)
-        record = await routes.permitted(call)
-        return sessions.preview(call.session_id, record, play, call.input.expected_version)
+        play = partial(turns.act, body.action)
+        return JsonResponse(sessions.preview(session_id, record, play, body.expected_version))
 
-    @routes.change(f"{SESSION}/restart", ChangeRequest, own_problems=("action_limit_reached",))
-    async def restart(call: Call[ChangeRequest]) -> Play[ResultDict]:
+    @router.post(f"{SESSION}/restart", response_model=models.result)
+    @refuses(*NO_SESSION, "version_conflict", "action_limit_reached")
+    async def restart(
+        session_id: SessionId,
+        key: ChangeKey,
+        body: Annotated[ChangeRequest, example({})] = ChangeRequest(),
+    ) -> Response:
         """Restart.
 
         How far back that goes is one of the game's rules. It always counts as a change.
         """
-        return turns.restart
+        return await change(session_id, turns.restart, body, key)
 
-    @routes.change(
-        f"{SESSION}/load",
-        models.load_request,
-        example={"save": example_save(game)},
-        own_problems=("invalid_save", "unsupported_save_version", "unauthorized"),
-        permission="load",
-        is_costly=True,
-    )
-    async def load(call: Call[LoadRequest[Save[Level]]]) -> Play[ResultDict]:
+    @router.post(f"{SESSION}/load", response_model=models.result, dependencies=[RATE_LIMIT])
+    @refuses("version_conflict", "invalid_save", "unsupported_save_version", "unauthorized")
+    async def load(
+        request: Request,
+        session_id: SessionId,
+        body: Annotated[models.load_request, example({"save": example_save(game)})],
+        record: Annotated[Record, allowing("load")],
+        caller: TheCaller,
+        key: ChangeKey,
+    ) -> Response:
         """Replace the run with a save.
 
         The save's actions are played through the rules, so undo works afterwards. If the server has
         an API key, a save of other levels than the session's own needs it.
         """
-        record = await routes.permitted(call)
-        routes.caller(call).check_load(record, make_pack(game, call.input.save.levels))
-        saved = await call.unless_abandoned(routes.backend.replays.restore(game, call.input.save))
-        return partial(turns.load, saved)
+        caller.check_load(record, make_pack(game, body.save.levels))
+        saved = await unless_abandoned(request, shared.backend.replays.restore(game, body.save))
+        return await change(session_id, partial(turns.load, saved), body, key)
+
+    return router

@@ -1,93 +1,79 @@
 """Routes that describe a game, or work out answers and store nothing."""
 
+from typing import Annotated
+
+from fastapi import APIRouter, Request, Response
 from msgspec.json import decode
 
-from flipgames.contract.dicts import (
-    CheckResultDict,
-    Encoded,
-    GameDescriptionDict,
-    HintDict,
-    ReplayResultDict,
-)
+from flipgames.contract.answers import CheckResult
+from flipgames.contract.api_models import api_models
+from flipgames.contract.dicts import GameDescriptionDict
 from flipgames.contract.paths import SESSION
-from flipgames.contract.requests import CheckRequest, ReplayRequest
-from flipgames.engine.fields import Input
-from flipgames.engine.game import Level
-from flipgames.engine.saves import Save
-from flipgames.server.openapi.examples import example_levels
-from flipgames.server.routing.game_routes import GameRoutes
-from flipgames.server.routing.operation import Call
+from flipgames.engine.game import AnyGame
+from flipgames.server.openapi.examples import example, example_levels
+from flipgames.server.routing.guards import API_KEY, HINTS, RATE_LIMIT, allowing
 from flipgames.server.routing.paths import public_path
+from flipgames.server.routing.problems import refuses
+from flipgames.server.routing.races import unless_abandoned
+from flipgames.server.routing.responses import JsonResponse
+from flipgames.server.routing.route import new_router
+from flipgames.server.routing.shared import Shared
 from flipgames.service import views
 from flipgames.service.permissions import hints_disabled
+from flipgames.stores.base import Record
 
 
-def add_puzzle_routes(routes: GameRoutes) -> None:
-    game, models, backend = routes.game, routes.models, routes.backend
-    settings, campaign = backend.settings, routes.levels.campaign_pack
+def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
+    router, models, backend = new_router(shared, game), api_models(game), shared.backend
+    settings, levels = shared.settings, backend.levels[game.id]
+    action = game.publish_action(game.actions[0])
 
-    @routes.get("")
-    async def describe(call: Call[Input]) -> GameDescriptionDict:
+    @router.get("", response_model=models.description)
+    async def describe(request: Request) -> Response:
         """Describe the game."""
-        return {
-            **views.summary(game, public_path(call.request.scope, "")),
+        description: GameDescriptionDict = {
+            **views.summary(game, public_path(request.scope, "")),
             "rules": game.summary,
             "rules_version": game.rules_version,
             "actions": list(map(game.publish_action, game.actions)),
             "hints": not settings.no_hints,
-            "suites": routes.levels.suites,
-            "levels": decode(campaign.source),
+            "suites": levels.suites,
+            "levels": decode(levels.campaign_pack.source),
         }
+        return JsonResponse(description)
 
-    @routes.get(
-        f"{SESSION}/hint",
-        permission="hint",
-        is_costly=True,
-    )
-    async def get_hint(call: Call[Input]) -> HintDict:
+    @router.get(f"{SESSION}/hint", response_model=models.hint, dependencies=[RATE_LIMIT])
+    async def get_hint(request: Request, record: Annotated[Record, allowing("hint")]) -> Response:
         """Find a shortest way to clear the current level."""
-        run = (await routes.permitted(call)).run
-        search = backend.searchers.run(game.solve, run, settings.search_budget)
-        return views.hint(game, await call.unless_abandoned(search))
+        search = backend.searchers.run(game.solve, record.run, settings.search_budget)
+        return JsonResponse(views.hint(game, await unless_abandoned(request, search)))
 
-    @routes.post(
-        "/levels/check",
-        models.check_request,
-        example=example_levels(game),
-        own_problems=("invalid_level", "hints_disabled"),
-        needs_api_key=True,
-        is_costly=True,
+    @router.post(
+        "/levels/check", response_model=CheckResult, dependencies=[API_KEY, RATE_LIMIT, HINTS]
     )
-    async def check_levels(call: Call[CheckRequest[Level]]) -> CheckResultDict:
+    @refuses("invalid_level")
+    async def check_levels(
+        request: Request, body: Annotated[models.check_request, example(example_levels(game))]
+    ) -> Response:
         """Find out whether levels can be solved, and their par.
 
         The levels share one search budget, so send those that come back `unknown` one at a time.
         """
-        if settings.no_hints:
-            raise hints_disabled()
-        search = routes.levels.check(call.input.levels, bool(call.input.analysis))
-        return {"levels": await call.unless_abandoned(search)}
+        search = levels.check(body.levels, bool(body.analysis))
+        return JsonResponse({"levels": await unless_abandoned(request, search)})
 
-    @routes.post(
-        "/replay",
-        models.replay_request,
-        example={"actions": [game.publish_action(game.actions[0])]},
-        own_problems=(
-            "invalid_level",
-            "invalid_save",
-            "unsupported_save_version",
-            "hints_disabled",
-        ),
-        needs_api_key=True,
-        is_costly=True,
-    )
+    @router.post("/replay", response_model=models.replay_result, dependencies=[API_KEY, RATE_LIMIT])
+    @refuses("invalid_level", "invalid_save", "unsupported_save_version", "hints_disabled")
     async def replay(
-        call: Call[ReplayRequest[Level, object, Save[Level]]],
-    ) -> Encoded[ReplayResultDict]:
+        request: Request, body: Annotated[models.replay_request, example({"actions": [action]})]
+    ) -> Response:
         """Play actions or a save from the start, with no session.
 
         With `frames`, the answer shows each step, so that a viewer needs no rules.
         """
-        if call.input.distances and settings.no_hints:
+        if body.distances and settings.no_hints:
             raise hints_disabled()
-        return await call.unless_abandoned(backend.replays.replay(game, campaign, call.input))
+        playing = backend.replays.replay(game, levels.campaign_pack, body)
+        return JsonResponse(await unless_abandoned(request, playing))
+
+    return router

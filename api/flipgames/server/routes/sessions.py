@@ -1,92 +1,139 @@
 """Routes that make, share and remove sessions."""
 
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from flipgames.contract.answers import Share
+from flipgames.contract.api_models import api_models
 from flipgames.contract.dicts import ShareDict
 from flipgames.contract.paths import SESSION, SHARED
-from flipgames.contract.requests import (
-    CreateRequest,
-    EmptyRequest,
-)
-from flipgames.engine.fields import Input
-from flipgames.engine.game import Level
+from flipgames.contract.requests import EmptyRequest
+from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack
-from flipgames.engine.saves import Save
-from flipgames.server.routing.game_routes import GameRoutes
-from flipgames.server.routing.operation import Call
+from flipgames.server.openapi.examples import example
+from flipgames.server.routing.guards import (
+    API_KEY,
+    NO_SESSION,
+    RATE_LIMIT,
+    CreateKey,
+    SessionId,
+    TheCaller,
+    allowing,
+    problems_of,
+)
 from flipgames.server.routing.paths import public_path
+from flipgames.server.routing.problems import refuses
+from flipgames.server.routing.races import unless_abandoned
+from flipgames.server.routing.responses import JsonResponse, created, no_content
+from flipgames.server.routing.route import new_router
+from flipgames.server.routing.shared import Shared
 from flipgames.service.permissions import forbidding
 from flipgames.service.sessions import ranked
 from flipgames.stores.base import Record
 
 
-def add_session_routes(routes: GameRoutes) -> None:
-    game, models, sessions, backend = routes.game, routes.models, routes.sessions, routes.backend
-    campaign = game.start(routes.levels.campaign_pack)
+def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
+    router, models, backend = new_router(shared, game), api_models(game), shared.backend
+    sessions, links = backend.sessions[game.id], backend.links[game.id]
+    levels = backend.levels[game.id]
+    campaign = game.start(levels.campaign_pack)
+    # In both games this seed's level starts with the actions of the other routes' examples.
+    seeded = {"generate": {"seed": 170, "difficulty": "easy"}} if game.has_generator else {}
 
-    @routes.create(
+    @router.post(
         "/sessions",
-        models.create_request,
-        # In both games this seed's level starts with the actions of the other routes' examples.
-        example={"generate": {"seed": 170, "difficulty": "easy"}} if game.has_generator else {},
-        own_problems=("invalid_level", "no_such_level", "invalid_save", "unsupported_save_version"),
-        needs_api_key=True,
-        is_costly=True,
+        status_code=201,
+        response_model=models.session,
+        dependencies=[API_KEY, RATE_LIMIT],
     )
-    async def create_session(call: Call[CreateRequest[Level, Save[Level]]]) -> Record:
+    @refuses("invalid_level", "no_such_level", "invalid_save", "unsupported_save_version")
+    async def create_session(
+        request: Request,
+        key: CreateKey,
+        body: Annotated[models.create_request, example(seeded)] = models.create_request(),
+    ) -> Response:
         """Start a session.
 
         It plays the campaign if the body is `{}`, or else levels that you `generate` from a seed,
         or your own `levels`, or a `save`.
         """
-        return forbidding(await open_record(call), call.input.forbid)
 
-    async def open_record(call: Call[CreateRequest[Level, Save[Level]]]) -> Record:
-        if save := call.input.save:
-            return Record(await call.unless_abandoned(backend.replays.restore(game, save)))
-        levels = call.input.levels
-        if generate := call.input.generate:
-            levels = await call.unless_abandoned(routes.levels.generate(generate))
-        if call.input.ranked:
-            proving = routes.levels.with_pars(levels or routes.levels.campaign)
-            return ranked(game, await call.unless_abandoned(proving), call.input.ranked.max_actions)
-        return Record(game.start(make_pack(game, levels)) if levels else campaign)
+        async def open_record() -> Record:
+            may_take_long, work = body.save or body.generate or body.ranked, work_out(body)
+            return forbidding(
+                await (unless_abandoned(request, work) if may_take_long else work), body.forbid
+            )
 
-    @routes.command("DELETE", SESSION, permission="delete")
-    async def delete_session(call: Call[Input]) -> None:
+        return created(request, router.prefix + SESSION, await sessions.create(open_record, key))
+
+    async def work_out(body: models.create_request) -> Record:
+        if body.save:
+            return Record(await backend.replays.restore(game, body.save))
+        chosen = await levels.generate(body.generate) if body.generate else body.levels
+        if body.ranked:
+            proven = await levels.with_pars(chosen or levels.campaign)
+            return ranked(game, proven, body.ranked.max_actions)
+        return Record(game.start(make_pack(game, chosen)) if chosen else campaign)
+
+    @router.delete(SESSION, status_code=204, dependencies=[allowing("delete")])
+    async def delete_session(session_id: SessionId) -> Response:
         """Delete a session."""
-        await routes.permitted(call)
-        await sessions.delete(call.session_id)
+        await sessions.delete(session_id)
+        return no_content()
 
-    @routes.create(
+    @refuses(*NO_SESSION, *problems_of("fork"))
+    async def original(session_id: SessionId, caller: TheCaller, key: CreateKey) -> Record:
+        """A retry is answered even if the original has gone, so the fork then stands in for it."""
+        record = await sessions.made_with(key, session_id) or await sessions.read(session_id)
+        caller.check(record, "fork")
+        return record
+
+    @router.post(
         f"{SESSION}/fork",
-        EmptyRequest,
-        permission="fork",
-        needs_api_key=True,
-        is_costly=True,
+        status_code=201,
+        response_model=models.session,
+        dependencies=[API_KEY, RATE_LIMIT],
     )
-    async def fork(call: Call[EmptyRequest]) -> Record:
+    async def fork(
+        request: Request,
+        session_id: SessionId,
+        record: Annotated[Record, Depends(original)],
+        key: CreateKey,
+        body: Annotated[EmptyRequest, example({})] = EmptyRequest(),
+    ) -> Response:
         """Copy a session.
 
         The copy is independent, starts at version 0, and can undo what the original could. It
         forbids what the original does.
         """
-        original = await routes.permitted(call)
-        return forbidding(Record(original.run), original.extras.forbidden)
 
-    @routes.post(
-        f"{SESSION}/share", EmptyRequest, permission="share", own_problems=("server_full",)
-    )
-    async def share(call: Call[EmptyRequest]) -> ShareDict:
+        async def copy() -> Record:
+            return forbidding(Record(record.run), record.extras.forbidden)
+
+        answer = await sessions.create(copy, key, session_id)
+        return created(request, router.prefix + SESSION, answer)
+
+    @router.post(f"{SESSION}/share", response_model=Share, dependencies=[allowing("share")])
+    @refuses("server_full")
+    async def share(
+        request: Request,
+        session_id: SessionId,
+        body: Annotated[EmptyRequest, example({})] = EmptyRequest(),
+    ) -> Response:
         """Get a watch-only link.
 
         It is the same one until it is revoked.
         """
-        await routes.permitted(call)
-        share_id = await routes.links.share(call.session_id)
-        path = routes.path_prefix + SHARED.format(share_id=share_id)
-        return {"share_id": share_id, "url": public_path(call.request.scope, path)}
+        share_id = await links.share(session_id)
+        url = public_path(request.scope, router.prefix + SHARED.format(share_id=share_id))
+        return JsonResponse(ShareDict(share_id=share_id, url=url))
 
-    @routes.command("DELETE", f"{SESSION}/share", permission="share", own_problems=("server_full",))
-    async def revoke_share(call: Call[Input]) -> None:
+    @router.delete(f"{SESSION}/share", status_code=204, dependencies=[allowing("share")])
+    @refuses("server_full")
+    async def revoke_share(session_id: SessionId) -> Response:
         """Revoke the watch-only link, and end its streams."""
-        await routes.permitted(call)
-        await routes.links.revoke(call.session_id)
+        await links.revoke(session_id)
+        return no_content()
+
+    return router

@@ -2,54 +2,73 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from starlette.routing import WebSocketRoute
+from fastapi import APIRouter, Response
 from starlette.types import Message, Receive, Scope, Send
 
 from flipgames.contract.paths import SESSION, SHARED
+from flipgames.engine.game import AnyGame
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
-from flipgames.server.routing.game_routes import GameRoutes
 from flipgames.server.routing.races import first_to_end
+from flipgames.server.routing.route import new_router
+from flipgames.server.routing.shared import Shared
+from flipgames.server.routing.socket_route import SOCKET, SocketRoute
 from flipgames.service import frames
 from flipgames.service.commands import Command, parse_frame, read_command, request_id_of
 from flipgames.service.sessions import Sessions
-from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher
+from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher, Watchers
 from flipgames.stores.base import Record
 
 log = logging.getLogger("flipgames")
 
 
-def add_socket_route(routes: GameRoutes) -> None:
-    endpoint = _Endpoint(routes)
-    for path, name in (SESSION, "play_live"), (SHARED, "watch_live"):
-        routes.app.router.routes.append(
-            WebSocketRoute(f"{routes.path_prefix}{path}/ws", endpoint, name=routes.id_prefix + name)
-        )
+def socket_routes(shared: Shared, game: AnyGame) -> APIRouter:
+    router = new_router(shared, game, kind=SocketRoute, include_in_schema=False)
+    sessions, links = shared.backend.sessions[game.id], shared.backend.links[game.id]
+    watchers = shared.backend.watchers
+
+    @router.get(f"{SESSION}/ws")
+    async def play_live(session_id: str) -> Response:
+        async def player() -> Viewer:
+            return Viewer(session_id, session_id)
+
+        return _Socket(sessions, watchers, player, partial(read_command, game))
+
+    @router.get(f"{SHARED}/ws")
+    async def watch_live(share_id: str) -> Response:
+        async def spectator() -> Viewer:
+            return (await links.follow(share_id))[0]
+
+        return _Socket(sessions, watchers, spectator, _refuse_to_play)
+
+    return router
 
 
-class _Endpoint:
+@dataclass
+class _Socket(Response):
     """It speaks ASGI itself, because each layer between it and the host costs every frame."""
 
-    def __init__(self, routes: GameRoutes) -> None:
-        self._routes = routes
-        self._read = partial(read_command, routes.game)
+    sessions: Sessions
+    watchers: Watchers
+    look_up: Callable[[], Awaitable[Viewer]]
+    read: Callable[[str | bytes], Command]
+    background = None
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        routes = self._routes
+    async def __call__(self, scope: Scope, *_: object) -> None:
+        receive, send = scope[SOCKET]
         with suppress(OSError):  # That is how a host says that the client has gone.
             await accept(receive, send)
             try:
-                viewer, _ = await routes.look_up(scope["path_params"])
-                # Read again once it is watched, so that no change falls between the two.
-                with routes.backend.watchers.watch(viewer) as watcher:
-                    watcher.offer(await routes.sessions.read(viewer.session_id))
-                    read = self._read if viewer.link_number is None else _refuse_to_play
-                    await _Connection(receive, send, routes.sessions, viewer, watcher, read).run()
+                # Watch first and read second, so that no change falls between the two.
+                with self.watchers.watch(viewer := await self.look_up()) as watcher:
+                    watcher.offer(await self.sessions.read(viewer.session_id))
+                    line = _Connection(receive, send, self.sessions, viewer, watcher, self.read)
+                    await line.run()
             except Refusal as refusal:
                 await refuse_socket(send, refusal)
 

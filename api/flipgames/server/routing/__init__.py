@@ -1,1 +1,1 @@
-"""How a declared operation becomes a route."""
+"""What flipgames adds to FastAPI's routes: guards, bounds on bodies, and problem documents."""

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from flipgames.contract.frames import KEY_PATTERN
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.receipts import unquote_key
+from flipgames.server.routing.request import JsonRequest
+from flipgames.stores.receipts import Key, unquote_key
 
 
 def is_api_key(authorization: bytes, api_key: str) -> bool:
@@ -14,17 +15,16 @@ def is_api_key(authorization: bytes, api_key: str) -> bool:
     return scheme.lower() == b"bearer" and compare_digest(token.strip(), api_key.encode())
 
 
-def check_api_key(authorization: bytes, api_key: str) -> None:
-    if not is_api_key(authorization, api_key):
-        detail = "This route needs the server's API key. Add the header Authorization: Bearer KEY."
-        raise Refusal("unauthorized", detail)
-
-
 class KeyRule(NamedTuple):
     """What an operation accepts as an Idempotency-Key."""
 
     pattern: re.Pattern[str]
     description: str
+
+    @property
+    def schema(self) -> dict[str, str]:
+        uuid = {"format": "uuid"} if self is UUID_KEY else {}
+        return {"type": "string", "pattern": self.pattern.pattern} | uuid
 
 
 ANY_KEY = KeyRule(re.compile(KEY_PATTERN), "1 to 255 printable ASCII characters")
@@ -34,9 +34,9 @@ UUID_KEY = KeyRule(
 )
 
 
-def read_key(header: bytes, rule: KeyRule) -> str:
-    text = unquote_key(header.decode("latin-1").strip(" \t"))
+def read_key(header: str, rule: KeyRule, request: JsonRequest) -> Key:
+    text = unquote_key(header.strip(" \t"))
     if not rule.pattern.fullmatch(text):
         detail = f"The Idempotency-Key header must be {rule.description}."
         raise Refusal.without_field("invalid_request", detail)
-    return text.lower() if rule is UUID_KEY else text
+    return Key.of(text.lower() if rule is UUID_KEY else text, request.fingerprint)

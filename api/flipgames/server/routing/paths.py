@@ -32,5 +32,9 @@ def _has_route(router: Router, scope: Scope) -> bool:
 
 
 def public_path(scope: Scope, path: str) -> str:
-    """The path at which the caller reaches this route."""
-    return quote(scope.get("root_path", "")) + path
+    """Where the caller reaches this path of ours, under a proxy's and a site's prefix."""
+    root = scope.get("root_path", "")
+    asked = (
+        scope["path"].removeprefix(root) if scope["path"].startswith(f"{root}/") else scope["path"]
+    )
+    return quote(root + asked.rsplit("/", scope["route"].path.count("/"))[0]) + path

@@ -2,9 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
+from fastapi import Request
 from starlette.types import Receive
+
+from flipgames.errors.refusal import Refusal
 
 T = TypeVar("T")
 
@@ -30,3 +33,13 @@ async def hang_up(receive: Receive) -> None:
     """Wait until the client of an HTTP request has gone."""
     while (await receive())["type"] != "http.disconnect":
         pass
+
+
+async def unless_abandoned(request: Request, work: Awaitable[T]) -> T:
+    """Await `work`, but cancel it if the client hangs up. It must not write to the store."""
+
+    async def refuse_on_hang_up() -> NoReturn:
+        await hang_up(request.receive)
+        raise Refusal("server_busy", "The connection closed, so the work was dropped.")
+
+    return await first_to_end(work, refuse_on_hang_up())

@@ -1,20 +1,32 @@
 """Answers and problems as HTTP responses."""
 
-from fastapi import Response
+from collections.abc import Mapping
+
+from fastapi import Request, Response
 from msgspec.json import encode
 
+from flipgames.contract.paths import with_id
 from flipgames.contract.problems import MEDIA_TYPE, problem_of
 from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES
 from flipgames.errors.refusal import Refusal
+from flipgames.server.routing.paths import public_path
+from flipgames.service.sessions import Made
 
+EVENT_STREAM = "text/event-stream"
 NO_STORE = {"Cache-Control": "no-store"}
 """Answers hold secrets and are soon stale, so no cache may keep one."""
 
 
 class JsonResponse(Response):
-    """For JSON that is already serialized. It skips the general work of `Response.__init__`."""
+    """An answer as a dict, or already serialized. It skips the work of `Response.__init__`."""
 
-    def __init__(self, body: bytes, status_code: int = 200, is_replayed: bool = False) -> None:
+    def __init__(
+        self,
+        answer: bytes | Mapping[str, object],
+        status_code: int = 200,
+        is_replayed: bool = False,
+    ) -> None:
+        body = answer if isinstance(answer, bytes) else encode(answer)
         self.status_code = status_code
         self.body = body
         self.background = None
@@ -25,6 +37,17 @@ class JsonResponse(Response):
         ]
         if is_replayed:
             self.raw_headers.append((b"idempotent-replayed", b"true"))
+
+
+def created(request: Request, place: str, made: Made) -> Response:
+    """`place` is the path of what was made, and ends with the parameter for its id."""
+    response = JsonResponse(made.answer, 201, made.is_replayed)
+    response.headers["Location"] = public_path(request.scope, with_id(place, made.id))
+    return response
+
+
+def no_content() -> Response:
+    return Response(status_code=204, headers=NO_STORE)
 
 
 def problem_response(refusal: Refusal) -> Response:

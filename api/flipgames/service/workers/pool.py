@@ -78,8 +78,10 @@ class WorkerPool:
             worker.kill()
 
     async def close(self) -> None:
+        """End its processes. It can then be used again."""
         self.refuse_all()
         await asyncio.gather(*(worker.close() for worker in self._workers))
+        self._stopping = False
 
     def _find_or_add(self, pickled: bytes, weight: float) -> _Job:
         if job := self._jobs.get(pickled):

@@ -59,7 +59,7 @@ class Worker:
         self.kill()
         if self._number:
             await asyncio.wrap_future(self._thread.submit(self._discard_child))
-        self._thread.shutdown()
+        self._killed = False
 
     def _exchange(self, order: Order) -> Reply | Died:
         try:
@@ -92,6 +92,9 @@ def _start_child() -> _Child:
     orders, their_orders = context.Pipe()
     with their_orders:
         process = context.Process(target=serve, args=[their_orders, stopped], daemon=True)
+        # Hypercorn's workers are daemons, which may have no children for fear of orphans. Ours end
+        # with their parent by themselves.
+        multiprocessing.current_process().daemon = False
         process.start()
     if sys.platform != "win32" and process.pid:
         # The server's own process, which plays the moves, gets the processor first.

@@ -79,15 +79,17 @@ class RedisDatabase(Database):
         self._secret = b""
         self._secret_is_good_until = 0.0
         self._failing: set[Node | None] = set()
-        kind = Cluster if "+cluster" in url.partition(":")[0] else OneRedis
-        self._nodes: Nodes = kind(url, accepts_loss)
+        self._url, self._accepts_loss = url, accepts_loss
         self._is_checked = False
         self._last_refusal = ""
         self._late_check: asyncio.Task[bool] | None = None
-        self._news = News(self._nodes)
 
     async def open(self) -> None:
         """Connections are made as they are needed, so a server can start before Redis does."""
+        # These are made only now, since a host may fork its workers after it has loaded the app.
+        kind = Cluster if "+cluster" in self._url.partition(":")[0] else OneRedis
+        self._nodes: Nodes = kind(self._url, self._accepts_loss)
+        self._news = News(self._nodes)
         try:
             self._is_checked = await self._nodes.check()
         except StoreError:

@@ -1,0 +1,140 @@
+"""The dependencies with which a route declares what it needs. Declaring one enforces it."""
+
+from typing import Annotated, Any, NamedTuple
+
+from fastapi import Depends, Header, Path, Request
+from pydantic import WithJsonSchema
+
+from flipgames.engine.permissions import UNRANKED_ONLY, Permission
+from flipgames.errors.codes import ProblemCode
+from flipgames.errors.refusal import Refusal
+from flipgames.server.routing.hosts import check_loopback_name
+from flipgames.server.routing.keys import ANY_KEY, UUID_KEY, KeyRule, is_api_key, read_key
+from flipgames.server.routing.problems import refuses
+from flipgames.server.routing.request import JsonRequest
+from flipgames.server.routing.route import Route
+from flipgames.service.permissions import Caller, hints_disabled
+from flipgames.service.watchers import Viewer
+from flipgames.stores.base import Record
+from flipgames.stores.receipts import Key
+
+NO_SESSION: tuple[ProblemCode, ...] = ("session_not_found", "not_found", "store_unavailable")
+"""How any route under a session or a link can be refused."""
+
+PATH_PARAMETERS = {
+    "session_id": "The `id` of a session. It is a secret.",
+    "share_id": "The `share_id` of a watch-only link.",
+    "scorecard_id": "The `id` of a scorecard.",
+}
+SessionId = Annotated[str, Path(description=PATH_PARAMETERS["session_id"])]
+ShareId = Annotated[str, Path(description=PATH_PARAMETERS["share_id"])]
+ScorecardId = Annotated[str, Path(description=PATH_PARAMETERS["scorecard_id"])]
+
+
+def _route(request: Request) -> Route:
+    route: Route = request.scope["route"]
+    return route
+
+
+# Who is calling
+
+
+async def _caller(request: Request) -> Caller:
+    settings, header = _route(request).shared.settings, request.headers.get("authorization", "")
+    has_key = settings.api_key and is_api_key(header.encode("latin-1"), settings.api_key)
+    return Caller(settings, bool(has_key))
+
+
+TheCaller = Annotated[Caller, Depends(_caller)]
+
+
+@refuses("unauthorized")
+async def _api_key(caller: TheCaller) -> None:
+    if caller.settings.api_key and not caller.has_api_key:
+        detail = "This route needs the server's API key. Add the header Authorization: Bearer KEY."
+        raise Refusal("unauthorized", detail)
+
+
+@refuses("rate_limited")
+async def _rate_limit(request: Request) -> None:
+    if limit := _route(request).shared.rate_limit:
+        limit.count(request)
+
+
+@refuses("hints_disabled")
+async def _hints(request: Request) -> None:
+    if _route(request).shared.settings.no_hints:
+        raise hints_disabled()
+
+
+async def _own_name(request: Request, caller: TheCaller) -> None:
+    if not caller.has_api_key:
+        check_loopback_name(request.scope, caller.settings)
+
+
+API_KEY = Depends(_api_key)
+RATE_LIMIT = Depends(_rate_limit)
+HINTS = Depends(_hints)
+OWN_NAME = Depends(_own_name)
+
+
+# Idempotency keys
+
+
+def _key(rule: KeyRule) -> Any:
+    meaning = (
+        f"Makes a retry safe: {rule.description}, with or without double quotes around it. The "
+        "same key and request again gets the first answer and applies nothing."
+    )
+    header = Header(alias="Idempotency-Key", description=meaning)
+
+    @refuses("idempotency_key_reused", "server_full", "store_unavailable")
+    async def key(
+        request: JsonRequest,
+        text: Annotated[str | None, WithJsonSchema(rule.schema), header] = None,
+    ) -> Key | None:
+        return None if text is None else read_key(text, rule, request)
+
+    return Depends(key)
+
+
+ChangeKey = Annotated[Key | None, _key(ANY_KEY)]
+CreateKey = Annotated[Key | None, _key(UUID_KEY)]
+
+
+# The session that a path names
+
+
+class Seen(NamedTuple):
+    viewer: Viewer
+    record: Record
+
+
+@refuses(*NO_SESSION)
+async def by_session_id(request: Request, session_id: SessionId) -> Seen:
+    route = _route(request)
+    record = await route.shared.backend.sessions[route.game.id].read(session_id)
+    return Seen(Viewer(session_id, session_id), record)
+
+
+@refuses(*NO_SESSION)
+async def by_share_id(request: Request, share_id: ShareId) -> Seen:
+    route = _route(request)
+    return Seen(*await route.shared.backend.links[route.game.id].follow(share_id))
+
+
+def problems_of(permission: Permission) -> list[ProblemCode]:
+    codes: list[ProblemCode] = ["not_permitted"]
+    codes += ["ranked_session"] if permission in UNRANKED_ONLY else []
+    return [*codes, "hints_disabled"] if permission == "hint" else codes
+
+
+def allowing(permission: Permission) -> Any:
+    """The session's record, if the session allows this to the caller."""
+
+    @refuses(*problems_of(permission))
+    async def record(seen: Annotated[Seen, Depends(by_session_id)], caller: TheCaller) -> Record:
+        caller.check(seen.record, permission)
+        return seen.record
+
+    return Depends(record)

@@ -1,0 +1,71 @@
+"""What all the routes of one application or router share."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextvars import Context
+
+from fastapi import FastAPI
+
+from flipgames.engine.game import AnyGame
+from flipgames.errors.fatal import StoreError
+from flipgames.server.routing.bodies import BodyReader
+from flipgames.server.routing.held_bytes import HeldBytes
+from flipgames.server.routing.rate_limit import RateLimit
+from flipgames.service.backend import Backend
+from flipgames.service.metrics import Metrics
+from flipgames.service.settings import Settings
+from flipgames.stores.base import unavailable
+
+log = logging.getLogger("flipgames")
+
+
+class Shared:
+    def __init__(
+        self, settings: Settings, games: Sequence[AnyGame], metrics: Metrics | None = None
+    ) -> None:
+        self.settings, self.games = settings, games
+        self.backend = Backend(settings, games, metrics)
+        self.held_bytes = HeldBytes()
+        self.bodies = BodyReader(self.held_bytes)
+        rate = settings.rate_limit
+        self.rate_limit = RateLimit(rate, settings.trusted_proxy) if rate else None
+        self.own_app: FastAPI | None = None
+        """The application that `create_app` made. Any other is a site that has our router."""
+        self.services: list[Callable[[], AbstractAsyncContextManager[None]]] = [
+            self.backend.running
+        ]
+        self.is_running = False
+        self._runner: asyncio.Task[None] | None = None
+
+    @asynccontextmanager
+    async def lifespan(self, app: object = None) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            for service in self.services:
+                await stack.enter_async_context(service())
+            self.is_running = True
+            stack.callback(setattr, self, "is_running", False)
+            yield
+
+    async def start(self) -> None:
+        """Nothing runs a mounted application's lifespan, so its first request does that instead.
+
+        The lifespan then ends with the event loop, which cancels its task.
+        """
+        if not self._runner or self._runner.done():
+            self._started = asyncio.Event()
+            self._runner = asyncio.create_task(self._run(), context=Context())
+        await self._started.wait()
+        if not self.is_running:
+            raise unavailable()
+
+    async def _run(self) -> None:
+        try:
+            async with self.lifespan():
+                self._started.set()
+                await asyncio.Future()
+        except StoreError as error:
+            log.error("%s", error)
+        finally:
+            self._started.set()
