@@ -2,9 +2,10 @@
 
 import { element } from "./dom.js";
 import { GAMES } from "./games.js";
-import { warn } from "./notice.js";
+import { warn, whileWaiting } from "./notice.js";
+import { ROOT } from "./server.js";
 
-const MAX_BYTES = 16 * 1024 * 1024;
+const MAX_BYTES = 8 * 1024 * 1024;
 const A_SAVE = "Choose a save, such as the Download button makes.";
 const LEVELS = "Choose a level file, such as the Download button makes.";
 
@@ -19,10 +20,13 @@ export function download(name, content) {
 /** Ask for a file. `use` gets its JSON, or undefined if it has none, and the file. */
 function pick(wanted, use) {
   const input = element("input", { type: "file", accept: ".json,application/json" });
-  input.onchange = async () => {
+  input.onchange = function open() {
     const [file] = input.files;
     if (file.size > MAX_BYTES) return warn(`${file.name} is far too large. ${wanted}`);
-    use(await parse(file).catch(() => undefined), file);
+    read(file).then(
+      (content) => use(content, file),
+      () => warn(`The server could not read ${file.name} just now.`, { "Try again": open }),
+    );
   };
   input.click();
 }
@@ -65,26 +69,11 @@ function whatItIs(file, content, wanted = "save") {
   return content?.levels ? "is a level file, with no moves in it" : `is JSON, but not a ${wanted}`;
 }
 
-/** Whatever encoding and letter case an editor has left it in. */
-async function parse(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return JSON.parse(new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes), tidy);
-}
-
-function encodingOf([first, second]) {
-  if (first === 0xfe || first === 0) return "utf-16be";
-  return first === 0xff || second === 0 ? "utf-16le" : "utf-8";
-}
-
-function tidy(_key, value) {
-  if (value?.constructor !== Object) return value;
-  const plain = (word) => word.trim().toLowerCase();
-  const fields = new Map();
-  for (const [spelling, field] of Object.entries(value)) {
-    const key = plain(spelling);
-    if (fields.has(key)) throw new Error(`The field ${key} appears twice.`);
-    const isWord = ["format", "game"].includes(key) && typeof field === "string";
-    fields.set(key, isWord ? plain(field) : field);
-  }
-  return Object.fromEntries(fields);
+/** The server reads a file as its commands would, however an editor has left it. */
+async function read(file) {
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: file };
+  const answer = await whileWaiting(fetch(new URL("play/read", ROOT), request));
+  if (answer.status === 400) return undefined;
+  if (!answer.ok) throw new Error(`The server answered ${answer.status}.`);
+  return answer.json();
 }
