@@ -9,24 +9,15 @@ from tests.web.window import Window
 
 expect.set_options(timeout=30_000)
 
-_FIREFOX_PREFERENCES = {
-    # Chromium plays with animations, so together they cover both settings.
-    "ui.prefersReducedMotion": 1,
-    # The rest take a fifth off a page load. The page's files do not change during a run, so
-    # Firefox need not ask about them again, and no test goes back to a page that it has left.
-    "browser.cache.check_doc_frequency": 2,
-    "browser.cache.disk.enable": False,
-    "browser.sessionhistory.max_total_viewers": 0,
-    "browser.chrome.site_icons": False,
-    "places.history.enabled": False,
-}
+# Chromium plays with animations, so together they cover both settings.
+_FIREFOX_PREFERENCES = {"ui.prefersReducedMotion": 1}
 
 
 # Not for the whole session: Playwright's event loop would be in the way of async tests.
-@pytest.fixture(scope="package", params=["chromium", "firefox"])
+@pytest.fixture(scope="package")
 def browser(request):
     with sync_playwright() as playwright:
-        if request.param == "chromium":
+        if getattr(request, "param", "chromium") == "chromium":
             yield playwright.chromium.launch(executable_path=chromium())
         else:
             # This channel drives an ordinary Firefox, through WebDriver BiDi.

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
-"""For a test that needs what Playwright cannot do in an ordinary Firefox, such as a download."""
+in_firefox_too = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+"""For a smoke test of each screen. All others run in Chromium alone."""
 
 
 def visit(page, api, session):

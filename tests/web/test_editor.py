@@ -10,7 +10,7 @@ from tests.web.pages import (
     fill_storage,
     go_home,
     heading,
-    only_chromium,
+    in_firefox_too,
     open_file,
     press,
     says,
@@ -35,6 +35,7 @@ def cells(page, name):
     return page.get_by_role("gridcell", name=name)
 
 
+@in_firefox_too
 def test_by_keyboard_a_room_is_judged_as_it_is_drawn_and_its_goal_is_mended(page, api):
     new_room(page, api)
     press(page, "a")
@@ -65,7 +66,6 @@ def test_one_undo_takes_back_a_stroke_of_the_mouse(page, api):
     expect(cells(page, "wall")).to_have_count(1)
 
 
-@only_chromium
 def test_by_touch(browser, api):
     with browser.new_context(has_touch=True, viewport={"width": 390, "height": 844}) as context:
         new_room(page := context.new_page(), api)
@@ -96,7 +96,6 @@ def test_a_draft_is_kept_and_its_link_opens_on_any_server(page, api, serve):
     warns(page, "may be cut short")
 
 
-@only_chromium
 def test_a_level_file_is_opened_changed_and_downloaded(page, api, tmp_path):
     original = json.loads((ROOT / "levels/gap-flip.json").read_text())
     (path := tmp_path / "mine.json").write_bytes(json.dumps(original).encode("utf-16"))
@@ -114,7 +113,6 @@ def test_a_level_file_is_opened_changed_and_downloaded(page, api, tmp_path):
     assert api.post(f"{P}/sessions", json=made).status_code == 201
 
 
-@only_chromium
 def test_a_link_holds_no_solution(page, api, tmp_path):
     (path := tmp_path / "mine.json").write_text(
         json.dumps({"levels": [MIRROR | {"solution": ["A h"]}]})

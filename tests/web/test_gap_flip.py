@@ -8,7 +8,7 @@ from tests.support.samples import ENDLESS, P, campaign, save_of
 from tests.web.pages import (
     button,
     click,
-    only_chromium,
+    in_firefox_too,
     open_file,
     press,
     says,
@@ -21,6 +21,7 @@ GHOST = re.compile("^Flip . to")
 
 
 @pytest.mark.own_window
+@in_firefox_too
 def test_the_campaign_by_clicking(page, api):
     page.emulate_media(reduced_motion="reduce")
     page.goto(f"{api.base_url}/play/")
@@ -149,7 +150,6 @@ def test_the_corridor_and_its_gaps_are_drawn(page, api):
         assert page.locator(part).bounding_box() == pytest.approx(box, abs=1)
 
 
-@only_chromium
 def test_a_save_is_downloaded(page, api):
     session = api.new(P)
     visit(page, api, session)

@@ -1,12 +1,13 @@
 from playwright.sync_api import expect
 
 from tests.support.samples import G, campaign
-from tests.web.pages import button, only_chromium, press, says, visit
+from tests.web.pages import button, in_firefox_too, press, says, visit
 from tools.transcripts.gravity_oracle import GravityOracle
 
 WAY = [action for level in campaign("gravity-flip") for action in GravityOracle([level]).solution()]
 
 
+@in_firefox_too
 def test_the_campaign_by_buttons_leaves_the_path_and_a_best_score(page, api):
     page.goto(f"{api.base_url}/play/")
     button(page, "Play the campaign").first.click()
@@ -22,7 +23,6 @@ def test_the_campaign_by_buttons_leaves_the_path_and_a_best_score(page, api):
     expect(page.locator(".best")).to_have_text("1000")
 
 
-@only_chromium
 def test_keys_typed_faster_than_a_bad_network_are_neither_dropped_nor_doubled(page, api):
     session, attempts = api.new(G), []
 

@@ -18,7 +18,6 @@ from tests.web.pages import (
     games_kept,
     go_home,
     heading,
-    only_chromium,
     press,
     says,
     session_of,
@@ -194,7 +193,6 @@ CLICK_ONE = """(chance) => {
 }"""
 
 
-@only_chromium
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.own_window
 def test_clicking_around_loses_no_played_game(page, api, seed):

@@ -16,7 +16,6 @@ from tests.web.pages import (
     boxes,
     button,
     go_home,
-    only_chromium,
     press,
     says,
     session_of,
@@ -120,7 +119,6 @@ def test_on_a_phone_notices_are_in_view_and_a_new_screen_starts_at_its_top(page,
     assert page.evaluate("scrollY") == 0
 
 
-@only_chromium
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.own_window
 def test_axe_finds_nothing(page, api, scheme):
@@ -136,7 +134,6 @@ def test_axe_finds_nothing(page, api, scheme):
     assert is_dark == (scheme == "dark")
 
 
-@only_chromium
 @pytest.mark.parametrize(("motion", "moving"), [("no-preference", True), ("reduce", False)])
 @pytest.mark.own_window
 def test_a_flip_is_animated_unless_motion_is_reduced(page, api, motion, moving):

@@ -4,10 +4,8 @@ import pytest
 from PIL import Image, ImageChops, ImageFilter
 
 from tests.support.samples import WORST, G, P, campaign
-from tests.web.pages import only_chromium
 
 
-@only_chromium
 @pytest.mark.parametrize(
     ("game", "level", "actions"),
     [

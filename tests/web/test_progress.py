@@ -12,7 +12,6 @@ from tests.web.pages import (
     actions_in,
     button,
     heading,
-    only_chromium,
     open_file,
     press,
     says,
@@ -97,7 +96,6 @@ def test_a_friend_watches_live_until_the_link_is_ended(page, api):
     assert actions_in(api, session) == ["A v"]
 
 
-@only_chromium
 @pytest.mark.own_window
 def test_share_copies_the_link(page, api):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
