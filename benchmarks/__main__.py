@@ -14,6 +14,7 @@ PARTS = {
     "heavy-work": searches.heavy_work,
     "pauses": pauses.pauses,
     "sharing": sharing.sharing,
+    "played": memory.played,
     "million": memory.million,
     "limits": limits.limits,
     "soak": memory.soak,

@@ -2,18 +2,20 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
 
 import httpx
 from websockets.sync.client import connect
 
-from benchmarks import report, sockets
+from benchmarks import report, sockets, walks
 from benchmarks.load import Round, wrk
 from benchmarks.servers import Server, flipgames, peer
 from benchmarks.workloads import GAME, ROOM, TEXT_FLIPS, gauge, moves, new_sessions
 from flipgames.client import Client
 
 _MILLION = 1_000_000
-_TTL = 400
+_TTL = 600
+_PLAYED = 1500
 _SOAK_MINUTES = 5
 
 
@@ -51,6 +53,28 @@ def million() -> list[list[str]]:
     ]
 
 
+def played() -> list[list[str]]:
+    """Each kind has a server of its own, so that it reuses no memory that the other has freed."""
+
+    def size(keyed: bool) -> float:
+        with flipgames("memory") as server:
+            wrk(server, walks.moves(walks.new_walks(server, 100, 20)), 1, keyed=keyed)
+            before = server.memory()
+            with httpx.Client(base_url=server.url) as http:
+                for number in range(_PLAYED):
+                    one = walks.walk(number % 100, 20)
+                    session = http.post(f"{GAME}/sessions", json={"levels": [one.room]})
+                    for flip in one.flips:
+                        key = {"Idempotency-Key": str(uuid4())} if keyed else {}
+                        path = f"{session.headers['location']}/actions"
+                        http.post(path, json={"action": flip}, headers=key).raise_for_status()
+            return (server.memory() - before) / _PLAYED
+
+    rows = [[name, f"{size(name == 'With keys'):,.0f}"] for name in ("With keys", "Without")]
+    report.table("A session after 20 moves", ["", "Bytes"], rows)
+    return []
+
+
 def _boardgame_session() -> float:
     with peer("boardgame.io") as server:
         create = [("/games/counter/create", {"numPlayers": 1})]
@@ -62,7 +86,7 @@ def _boardgame_session() -> float:
 def _openenv_session() -> float:
     """Its sessions last only as long as their sockets, so the socket is in the figure."""
     with peer("OpenEnv") as server:
-        few, many = (sockets.counter_players(server, number) for number in (50, 550))
+        few, many = (sockets.openenv_players(server, number) for number in (50, 550))
         before = sockets.memory_while_connected(server, few)
         return (sockets.memory_while_connected(server, many) - before) / 500
 

@@ -17,7 +17,7 @@ from benchmarks.load import CONNECTIONS, Round, middle, wrk
 from benchmarks.servers import Server, flipgames
 from benchmarks.workloads import WORST_ROOM, largest_save, moves, new_sessions
 from flipgames.client import Client
-from flipgames.engine.game import Figures
+from flipgames.engine.dicts import Figures
 from flipgames.engine.levels import make_pack
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.installed import game_named

@@ -20,9 +20,10 @@ INSTALLED = HERE / ".peers"
 SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
 
 PEERS: dict[str, list[str | Path]] = {
-    "Bare FastAPI": [sys.executable, HERE / "peers" / "bare.py"],
+    "FastAPI": [sys.executable, "-Wignore", "-m", "benchmarks.peers.ordinary"],
+    "Raw ASGI": [sys.executable, "-m", "benchmarks.peers.raw"],
     "boardgame.io": ["node", HERE / "peers" / "boardgame_counter.cjs"],
-    "OpenEnv": [INSTALLED / "venv" / "bin" / "python", HERE / "peers" / "openenv_counter.py"],
+    "OpenEnv": [INSTALLED / "venv" / "bin" / "python", "-m", "benchmarks.peers.openenv_game"],
 }
 _PEER_VARIABLES = {
     "NODE_PATH": str(INSTALLED / "node_modules"),

@@ -15,7 +15,7 @@ import uvloop
 
 from benchmarks.load import Round
 from benchmarks.servers import Server
-from benchmarks.walks import Walk, new_walks
+from benchmarks.walks import Walk, new_walks, walk
 
 _REQUEST_IDS = count()
 
@@ -27,23 +27,27 @@ class Player(NamedTuple):
     """As in `opening`: a frame to send, if any, and a mark that the awaited reply holds."""
 
 
+def _moves(one: Walk, frame: bytes) -> Iterator[tuple[bytes, bytes]]:
+    actions = cycle([json.dumps(flip).encode() for flip in one.objects])
+    for id_and_action in zip(_REQUEST_IDS, actions, strict=False):
+        yield frame % id_and_action, b'"outcome":"flipped"'
+
+
 def flipgames_players(server: Server, number: int) -> list[Player]:
-    def player(walk: Walk) -> Player:
-        actions = cycle([json.dumps(flip).encode() for flip in walk.objects])
-        moves = (
-            (b'{"type":"action","request_id":%d,"action":%b}' % pair, b'"outcome":"flipped"')
-            for pair in zip(_REQUEST_IDS, actions, strict=False)
-        )
-        return Player(f"{walk.session}/ws", [(b"", b'"session"')], moves)
-
-    return list(map(player, new_walks(server, number, 1000)))
+    frame = b'{"type":"action","request_id":%d,"action":%b}'
+    return [
+        Player(f"{one.session}/ws", [(b"", b'"session"')], _moves(one, frame))
+        for one in new_walks(server, number, 1000)
+    ]
 
 
-def counter_players(server: Server, number: int) -> list[Player]:
-    """These frames have no place for an id, so each counts by another number."""
-    opening = [(b'{"type":"reset","data":{}}', b'"total"')]
-    steps = ((b'{"type":"step","data":{"by":%d}}' % by, b'"total"') for by in _REQUEST_IDS)
-    return [Player("/ws", opening, steps) for _ in range(number)]
+def openenv_players(server: Server, number: int) -> list[Player]:
+    def player(one: Walk) -> Player:
+        reset = json.dumps({"type": "reset", "data": {"level": one.room}}).encode()
+        step = b'{"type":"step","data":{"request_id":%d,"action":%b}}'
+        return Player("/ws", [(reset, b'"done"')], _moves(one, step))
+
+    return [player(walk(seed, 1000)) for seed in range(number)]
 
 
 def boardgame_players(server: Server, number: int) -> list[Player]:

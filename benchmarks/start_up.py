@@ -39,14 +39,14 @@ def start_up() -> list[list[str]]:
     rounds = [
         (
             *_milliseconds(lambda: flipgames("memory"), f"{GAME}/sessions", "{}"),
-            _milliseconds(lambda: peer("Bare FastAPI"), "/move", '{"token": "A", "axis": "h"}')[0],
+            _milliseconds(lambda: peer("FastAPI"), f"{GAME}/sessions", "{}")[0],
         )
         for _ in range(_ROUNDS)
     ]
     ours, first_move, bare = map(median, zip(*rounds, strict=True))
-    rows = [["flipgames, to a new session", f"{ours:.0f}"], ["Bare FastAPI", f"{bare:.0f}"]]
+    rows = [["flipgames, to a new session", f"{ours:.0f}"], ["An ordinary endpoint", f"{bare:.0f}"]]
     report.table("From start to first answer", ["", "ms"], rows)
     return [
-        report.at_most("Start-up, to the bare route's", ours / bare, 2),
+        report.at_most("Start-up, to an ordinary endpoint's", ours / bare, 2),
         report.at_most("The first move", first_move, 50, " ms"),
     ]

@@ -32,7 +32,7 @@ def _ratio(rounds: Mapping[str, list[Round]], field: str, ours: str, theirs: str
 def peers() -> list[list[str]]:
     with ExitStack() as stack:
         memory, sqlite, redis = (stack.enter_context(flipgames(store)) for store in STORES)
-        bare, boardgame, openenv = map(stack.enter_context, map(peer, PEERS))
+        ordinary, raw, boardgame, openenv = map(stack.enter_context, map(peer, PEERS))
 
         def http(server: Server, keyed: bool = False) -> Round:
             return wrk(server, walks.moves(new_walks(server, 300, 100)), SECONDS, keyed=keyed)
@@ -47,20 +47,18 @@ def peers() -> list[list[str]]:
         def live(server: Server, players: Callable[[Server, int], list[sockets.Player]]) -> Round:
             return sockets.play(server, players(server, CONNECTIONS), SECONDS)
 
-        bare_moves = [
-            ("/move", flip) for one in new_walks(memory, 100, 100) for flip in one.objects
-        ]
         rounds = _alternate(
             {
-                "Bare FastAPI, HTTP": lambda: wrk(bare, bare_moves, SECONDS),
+                "Ordinary FastAPI, HTTP": lambda: http(ordinary),
+                "Raw ASGI, HTTP": lambda: http(raw),
                 "flipgames, HTTP": lambda: http(memory),
                 "flipgames, HTTP, keyed": lambda: http(memory, keyed=True),
                 "flipgames, HTTP, SQLite": lambda: http(sqlite),
                 "flipgames, HTTP, Redis": lambda: http(redis),
-                "Bare FastAPI, WebSocket": lambda: live(bare, sockets.counter_players),
+                "Raw ASGI, WebSocket": lambda: live(raw, sockets.flipgames_players),
                 "flipgames, WebSocket": lambda: live(memory, sockets.flipgames_players),
-                "boardgame.io, socket.io": lambda: live(boardgame, sockets.boardgame_players),
-                "OpenEnv, WebSocket": lambda: live(openenv, sockets.counter_players),
+                "boardgame.io, only counting": lambda: live(boardgame, sockets.boardgame_players),
+                "OpenEnv, WebSocket": lambda: live(openenv, sockets.openenv_players),
                 "flipgames, `steps`": lambda: wrk(
                     memory, walks.steps(new_walks(memory, 2048, 24)), SECONDS, 256, 4
                 ),
@@ -74,19 +72,20 @@ def peers() -> list[list[str]]:
     typical = {name: middle(measured) for name, measured in rounds.items()}
     report.rounds_table("Side by side", typical)
     CHART.write_text(report.chart({name: one for name, one in typical.items() if "`" not in name}))
-    floor, ours, keyed, sqlite_, redis_, _, socket, node, env, many, text, objects = rounds
+    plain, _, ours, keyed, sqlite_, redis_, limit, socket, node, env, many, text, objects = rounds
 
     rate, cpu = (partial(_ratio, rounds, field) for field in ("rate", "cpu"))
     return [
-        report.at_most("CPU a move over HTTP, to the bare route", cpu(ours, floor), 0.75),
-        report.at_most("The same with an Idempotency-Key", cpu(keyed, floor), 0.95),
+        report.at_least("HTTP rate, to an ordinary endpoint", rate(ours, plain), 1.8),
+        report.at_most("CPU with an Idempotency-Key, to without", cpu(keyed, ours), 1.15),
+        report.at_least("WebSocket rate, to OpenEnv", rate(socket, env), 1.7),
+        report.at_least("WebSocket rate, to raw ASGI", rate(socket, limit), 0.7),
         report.at_least("WebSocket rate, to boardgame.io", rate(socket, node), 2.7),
-        report.at_least("WebSocket rate, to OpenEnv", rate(socket, env), 1.2),
-        report.at_least("`batch` of text, to the bare route", rate(text, floor), 45),
-        report.at_least("`batch` of objects, to the bare route", rate(objects, floor), 45),
-        report.at_least("`steps`, to the bare route", rate(many, floor), 7),
-        report.at_least("SQLite rate, to the bare route", rate(sqlite_, floor), 0.8),
-        report.at_least("Redis rate, to the bare route", rate(redis_, floor), 0.6),
+        report.at_least("`batch` of text, to an ordinary endpoint", rate(text, plain), 45),
+        report.at_least("`batch` of objects, to an ordinary endpoint", rate(objects, plain), 45),
+        report.at_least("`steps`, to an ordinary endpoint", rate(many, plain), 7),
+        report.at_least("SQLite rate, to an ordinary endpoint", rate(sqlite_, plain), 0.8),
+        report.at_least("Redis rate, to an ordinary endpoint", rate(redis_, plain), 0.6),
     ]
 
 

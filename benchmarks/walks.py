@@ -21,6 +21,7 @@ _ROOMS = read_suite(_GAP_FLIP, "standard-v1")
 class Walk(NamedTuple):
     session: str
     """The path of a new session in the walk's room."""
+    room: object
     flips: list[str]
     """They all move a token, never solve the room, and end where they began, so they can repeat."""
 
@@ -29,17 +30,21 @@ class Walk(NamedTuple):
         return list(map(_GAP_FLIP.publish_action, self.flips))
 
 
+def walk(seed: int, length: int) -> Walk:
+    """It has no session yet. Seeds take the rooms in turn, and no two take the same way."""
+    room = _ROOMS[seed * 37 % len(_ROOMS)]  # So a few walks have every difficulty.
+    flips = _flips_from(room.model_dump_json(), length // 2, seed)
+    # A flip undoes itself.
+    return Walk("", room.model_dump(exclude_none=True), [*flips, *reversed(flips)])
+
+
 def new_walks(server: Server, number: int, length: int) -> list[Walk]:
-    """The walks take the rooms in turn, and no two take the same way."""
-    walks = []
+    def opened(one: Walk) -> Walk:
+        created = http.post(f"{GAME}/sessions", json={"levels": [one.room]})
+        return one._replace(session=created.headers["location"])
+
     with httpx.Client(base_url=server.url, timeout=60) as http:
-        for seed in range(number):
-            room = _ROOMS[seed * 37 % len(_ROOMS)]  # So a few walks have every difficulty.
-            body = {"levels": [room.model_dump(exclude_none=True)]}
-            session = http.post(f"{GAME}/sessions", json=body).headers["location"]
-            flips = _flips_from(room.model_dump_json(), length // 2, seed)
-            walks.append(Walk(session, [*flips, *reversed(flips)]))  # A flip undoes itself.
-    return walks
+        return [opened(walk(seed, length)) for seed in range(number)]
 
 
 @cache
