@@ -15,7 +15,7 @@ test: .venv-test/installed
 # The rules, the routes on one shared server, and the parts that need no server.
 QUICK := $(addprefix tests/,engine errors files games/test_boards.py games/test_every_game.py \
 	games/test_gap_flip.py games/test_gravity_flip.py agents/test_prompts.py agents/test_replies.py \
-	contract/test_dicts.py server/routes/test_playing.py server/routes/test_progress.py \
+	server/routes/test_playing.py server/routes/test_progress.py \
 	server/routes/test_replays.py server/routes/test_retries.py test_public_surface.py test_sim.py)
 
 quick: .venv-test/installed
@@ -30,6 +30,7 @@ lint: .venv-test/installed tests/web/node_modules tests/js/node_modules
 	tests/js/node_modules/typescript-7/bin/tsc --project tests/js
 
 schemas: .venv-test/installed tests/js/node_modules
+	$(TOOLS)/python -m tools.code
 	$(TOOLS)/python -m tools.schemas schemas
 	node tests/js/write-types.mjs clients/js/types
 
@@ -57,7 +58,7 @@ soak: .venv-test/installed
 # The peers get the same web stack as flipgames, so that only their own code differs.
 $(PEERS)/installed: constraints.txt
 	$(PYTHON) -m venv $(PEERS)/venv
-	$(PEERS)/venv/bin/python -m pip install --quiet openenv==0.10.0 minigrid==3.3.0 \
+	$(PEERS)/venv/bin/python -m pip install --quiet openenv==0.10.0 minigrid==3.3.0 --editable . \
 		$$(grep -E '^(fastapi|httptools|uvicorn|uvloop)==' constraints.txt)
 	$(NPM) --prefix $(PEERS) boardgame.io@0.50.2
 	touch $@

@@ -125,7 +125,7 @@ def test_own_levels_are_drawn_from_or_picked(tmp_path):
 def test_a_pool_is_its_first_seeds_and_each_is_made_once(monkeypatch):
     made, generate = [], flipgames.gym.levels.generate_levels
     monkeypatch.setattr(
-        flipgames.gym.levels, "generate_levels", lambda *a: made.append(a[1]) or generate(*a)
+        flipgames.gym.levels, "generate_levels", lambda *a: made.append(a[1].seed) or generate(*a)
     )
     envs = [gymnasium.make(GRAVITY, pool=3, difficulty="medium") for _ in range(2)]
     episodes = [env.reset(seed=seed) for seed in range(20) for env in envs]

@@ -2,10 +2,11 @@
 
 from itertools import product
 
+from flipgames.engine.dicts import SaveDict
 from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.levels import make_pack
 from flipgames.engine.runs import play
-from flipgames.engine.saves import SaveDict, write_save
+from flipgames.engine.saves import write_save
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.reading import campaign_of
 

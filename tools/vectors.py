@@ -5,6 +5,7 @@ from itertools import product
 
 from flipgames.engine.fields import Json
 from flipgames.engine.game import DIFFICULTIES, AnyGame
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels
 from flipgames.engine.seeded_random import SeededRandom
 
@@ -28,12 +29,22 @@ def generator_vectors(games: Sequence[AnyGame]) -> Json:
         )
     levels = []
     for game, difficulty, (seed, count) in product(games, DIFFICULTIES, _SEEDS_AND_COUNTS):
-        made = [one.model_dump() for one in generate_levels(game, seed, difficulty, count)]
+        made = [
+            one.model_dump()
+            for one in generate_levels(
+                game, Generate(seed=seed, difficulty=difficulty, count=count)
+            )
+        ]
         levels.append({"game": game.id, "difficulty": difficulty, "seed": seed, "levels": made})
     second = []
     for game in games:
         for figures in (one for one in _FIGURES if one.keys() <= {*game.figures}):
-            made = [one.model_dump() for one in generate_levels(game, 7, "easy", 2, figures)]
+            made = [
+                one.model_dump()
+                for one in generate_levels(
+                    game, Generate(seed=7, difficulty="easy", count=2, version=2, **figures)
+                )
+            ]
             request = {"game": game.id, "difficulty": "easy", "seed": 7, "figures": figures}
             second.append({**request, "levels": made})
     return {"random_numbers": numbers, "levels": levels, "levels_of_version_2": second}

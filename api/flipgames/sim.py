@@ -4,15 +4,15 @@ from collections.abc import Hashable, Mapping
 from typing import Any, Unpack
 
 from flipgames.contract.api_models import api_models
-from flipgames.engine.game import AnyGame, Difficulty, Figures, Run, Status
-from flipgames.engine.levels import make_pack
+from flipgames.engine.dicts import Figures
+from flipgames.engine.game import AnyGame, Difficulty, Run, Status
+from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.prompts import write_prompt
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.arguments import (
     File,
     LevelsOrFile,
     generate_request,
-    generated,
     levels_in,
     naming_the_cause,
     run_in,
@@ -107,7 +107,7 @@ def start(
         chosen = levels_in(game, levels)
     elif is_generated:
         with naming_the_cause():
-            chosen = generated(
+            chosen = generate_levels(
                 game, generate_request(0 if seed is None else seed, difficulty, figures)
             )
     else:

@@ -8,6 +8,7 @@ from flipgames.errors.codes import STATUSES
 from flipgames.games import GAMES
 from tests.support.api import OPENAPI
 from tests.support.samples import ROOT
+from tools.code import generated_modules
 from tools.files import published_files
 
 SCHEMAS = ROOT / "schemas"
@@ -116,3 +117,8 @@ def test_each_named_save_opens_in_the_state_that_it_is_named_for(api, name, stat
     session = api.new(f"/v1/games/{save['game']}", save=save)
     assert api.get(session).json()["state"].items() >= state.items()
     assert api.get(f"{session}/hint").json()["distance"] == distance
+
+
+def test_the_dicts_and_the_sync_client_are_what_the_models_and_the_async_client_give():
+    for path, text in generated_modules().items():
+        assert path.read_text() == text, f"Run make schemas, since {path.name} is out of date."

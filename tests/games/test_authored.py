@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from flipgames.agents.replies import action_in
 from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.drawing.svg import draw_svg
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels
 from flipgames.engine.saves import MAX_ACTIONS, write_save
 from flipgames.games.authored import authored, rules
@@ -72,7 +73,7 @@ def test_undo_gives_back_each_earlier_position(stretches):
 
 
 def test_the_solver_finds_the_fewest_moves_and_keeps_to_its_budget():
-    for level in generate_levels(LIGHTS, 1, "medium", 3):
+    for level in generate_levels(LIGHTS, Generate(seed=1, difficulty="medium", count=3)):
         start = open_run(LIGHTS, level)
         presses = [action for action in PLACES if action in LIGHTS.legal_actions(start)]
         # The order of presses makes no difference, so trying each set of them is a proof.

@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from flipgames.contract.api_models import api_models
 from flipgames.engine.game import Status
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack, read_pack
 from flipgames.engine.pack import pack_in_use
 from flipgames.engine.runs import RESTART, play, repeat_changes
@@ -33,7 +34,9 @@ CHOICES = st.lists(st.integers(0, 99), max_size=60)
 
 def wander(game, seed, choices):
     """The start, and the actions of a walk that mixes good moves with any others."""
-    start = run = game.start(make_pack(game, generate_levels(game, seed, "easy", 2)))
+    start = run = game.start(
+        make_pack(game, generate_levels(game, Generate(seed=seed, difficulty="easy", count=2)))
+    )
     wire, values = TypeAdapter(game.models.action), []
     for choice in choices:
         good = game.solve(run, 10_000).actions[:1]
@@ -122,9 +125,12 @@ def test_actions_are_lines_that_a_journal_can_hold(game):
 
 
 def test_equal_levels_are_held_once_and_are_freed_with_their_last_run(game):
-    pack = make_pack(game, generate_levels(game, 77, "easy", 2))
+    pack = make_pack(game, generate_levels(game, Generate(seed=77, difficulty="easy", count=2)))
     source, levels = pack.source, pack.levels
-    assert make_pack(game, generate_levels(game, 77, "easy", 2)).levels is levels
+    assert (
+        make_pack(game, generate_levels(game, Generate(seed=77, difficulty="easy", count=2))).levels
+        is levels
+    )
     assert pickle.loads(pickle.dumps(pack)).levels is read_pack(game, source).levels is levels
     del pack
     assert pack_in_use(game.id, source) is None
@@ -157,7 +163,9 @@ def test_progress_gives_each_level_the_moves_that_were_made_while_it_was_played(
 
 
 def test_a_generated_levels_par_is_the_length_of_its_shortest_solution(game):
-    start = game.start(make_pack(game, generate_levels(game, 3, "medium", 1)))
+    start = game.start(
+        make_pack(game, generate_levels(game, Generate(seed=3, difficulty="medium")))
+    )
     assert game.par(start.pack.levels[0]) == len(game.solve(start, 200_000).actions)
 
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels
 from tests.support.samples import FIXTURES, GAP, GRAVITY, open_run
 from tools.transcripts import gap_oracle as oracle
@@ -13,7 +14,7 @@ GOLDEN = json.loads((FIXTURES / "generator-v1.json").read_text())
 
 
 def generated(game, seed, difficulty, count):
-    levels = generate_levels(game, seed, difficulty, count)
+    levels = generate_levels(game, Generate(seed=seed, difficulty=difficulty, count=count))
     return [level.model_dump(exclude_none=True) for level in levels]
 
 

@@ -2,6 +2,7 @@
 
 from flipgames.engine.fields import Json
 from flipgames.engine.game import DIFFICULTIES
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels
 from flipgames.games import GAMES as OFFERED
 from tools.samples import UNSOLVABLE, campaign
@@ -355,7 +356,9 @@ def generator(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Scrip
     game = next(one for one in OFFERED if one.id == oracle.game)
     # The levels are the generator's own, which a fixture pins. The oracle confirms their par.
     for difficulty in DIFFICULTIES:
-        level = generate_levels(game, 0, difficulty, 1)[0].model_dump(exclude_none=True)
+        level = generate_levels(game, Generate(seed=0, difficulty=difficulty))[0].model_dump(
+            exclude_none=True
+        )
         s.oracle = oracle([level])
         assert "par" not in level or level["par"] == len(s.oracle.solution() or [])
         s.create({"generate": {"seed": 0, "difficulty": difficulty, "count": 1}})

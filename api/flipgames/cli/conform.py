@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx
 
 from flipgames.cli.shared import Commands, add_api_key, add_games, between, say, server_url
-from flipgames.client.connecting import open_http
+from flipgames.client.sync.sender import open_http
 from flipgames.conformance.checks import OPTIONAL_PARTS, Check, Choice, run_checks
 from flipgames.conformance.contract import Contract
 from flipgames.conformance.curl import Bodies

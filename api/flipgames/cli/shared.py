@@ -10,10 +10,12 @@ from typing import Protocol, TextIO
 import wcwidth
 
 from flipgames.engine.fields import tidy_word
-from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, FIGURES, AnyGame, Level
+from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame, Level
+from flipgames.engine.generate import FIGURES
+from flipgames.engine.levels import generate_levels
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.errors.fatal import GameError, UsageError
-from flipgames.files.arguments import generate_request, generated
+from flipgames.files.arguments import generate_request
 from flipgames.files.installed import game_named
 
 GAME_FORMS = "an id such as gap-flip, or module:name"
@@ -81,7 +83,8 @@ def generated_by(options: Namespace, count: int = 1) -> list[Level]:
         request = generate_request(options.seed or 0, options.difficulty, figures_in(options))
     except ValueError as error:
         raise UsageError(str(error).replace("At /", "--")) from None
-    return generated(options.game, request, count)
+    # A command may make more levels than one request may.
+    return generate_levels(options.game, request.model_copy(update={"count": count}))
 
 
 def add_budget(parser: ArgumentParser) -> None:

@@ -1,8 +1,6 @@
-"""One request and its retries. The two senders differ only in how they wait."""
+"""One request and its retries."""
 
-import asyncio
 import operator
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -62,30 +60,6 @@ class Backoff:
         self.pause = max(wait, min(_FIRST_PAUSE * 2 ** min(self.failures, 9), _MAX_PAUSE))
         self.failures += 1
         return worthwhile and self.failures <= self._retries and wait <= _MAX_RETRY_AFTER
-
-
-class Sender(NamedTuple):
-    http: httpx.Client
-    retries: int
-
-    def send(self, call: Call[T]) -> T:
-        attempts = Attempts(call, self.http, self.retries)
-        while True:
-            with attempts.retrying():
-                return attempts.read(self.http.send(attempts.request))
-            time.sleep(attempts.pause)
-
-
-class AsyncSender(NamedTuple):
-    http: httpx.AsyncClient
-    retries: int
-
-    async def send(self, call: Call[T]) -> T:
-        attempts = Attempts(call, self.http, self.retries)
-        while True:
-            with attempts.retrying():
-                return attempts.read(await self.http.send(attempts.request))
-            await asyncio.sleep(attempts.pause)
 
 
 class Attempts(Backoff, Generic[T]):

@@ -9,34 +9,8 @@ import httpx
 from flipgames.client.calls import ApiError
 
 
-def open_http(
-    url: str, api_key: str | None, timeout: float, transport: httpx.BaseTransport | None = None
-) -> httpx.Client:
-    if transport is None and is_on_this_machine(url):
-        transport = httpx.HTTPTransport()
-    with _naming_a_bad_proxy():
-        headers = _headers(api_key)
-        return httpx.Client(base_url=url, headers=headers, timeout=timeout, transport=transport)
-
-
-def open_async_http(
-    url: str, api_key: str | None, timeout: float, transport: httpx.AsyncBaseTransport | None = None
-) -> httpx.AsyncClient:
-    if transport is None and is_on_this_machine(url):
-        transport = httpx.AsyncHTTPTransport()
-    with _naming_a_bad_proxy():
-        headers = _headers(api_key)
-        return httpx.AsyncClient(
-            base_url=url, headers=headers, timeout=timeout, transport=transport
-        )
-
-
-def _headers(api_key: str | None) -> dict[str, str]:
-    return {"Authorization": f"Bearer {api_key}"} if api_key else {}
-
-
 @contextmanager
-def _naming_a_bad_proxy() -> Iterator[None]:
+def naming_a_bad_proxy() -> Iterator[None]:
     try:
         yield
     except ImportError as cause:

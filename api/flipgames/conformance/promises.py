@@ -14,6 +14,7 @@ from msgspec.json import decode, encode
 from flipgames.contract.api_models import api_models
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.game import CLEARED, DIFFICULTIES, AnyGame, Difficulty, Level, Run
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.pars import finding_of
 from flipgames.engine.runs import repeat_changes
@@ -179,7 +180,7 @@ def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]
 
 
 def _generated(game: AnyGame, difficulty: Difficulty) -> Level:
-    return generate_levels(game, 0, difficulty, 1)[0]
+    return generate_levels(game, Generate(seed=0, difficulty=difficulty))[0]
 
 
 def _breach(check: Callable[[_Trial], None], trial: _Trial) -> Breach | None:

@@ -1,8 +1,9 @@
 """What the server answers, for any game."""
 
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal
 
 from pydantic import AwareDatetime, Field
+from typing_extensions import TypeVar
 
 from flipgames.engine.fields import INT64, Output
 from flipgames.engine.pars import CheckStatus
@@ -106,7 +107,7 @@ class StepsResult(Output, Generic[ItemT]):
     results: list[ItemT]
 
 
-class ReplayFrame(Outcome, Generic[StateT, EffectT]):
+class ReplayFrame(Outcome, Generic[StateT, EffectT, ActionT]):
     """One action of a replay, with all that a viewer needs to show it."""
 
     message: str
@@ -117,12 +118,15 @@ class ReplayFrame(Outcome, Generic[StateT, EffectT]):
     distance: int | None = None
     """With `distances`, the fewest moves that then clear the state's level. Null if no way is
     known within the search's budget."""
-    best: Any = None
+    best: ActionT | None = None
     """With `distances`, an action that would have been shortest in this one's place, which is
     this one if it was. Null if none is known."""
 
 
-class ReplayResult(Output, Generic[StateT]):
+FrameT = TypeVar("FrameT", default=ReplayFrame[Any, Any, Any])
+
+
+class ReplayResult(Output, Generic[StateT, FrameT]):
     """What each action did, and the state after the last."""
 
     outcomes: list[Outcome]
@@ -131,7 +135,7 @@ class ReplayResult(Output, Generic[StateT]):
     """With `frames`, the state before the first of them."""
     start_distance: int | None = None
     """With `distances`, that of `start`."""
-    frames: list[ReplayFrame[StateT, Any]] | None = None
+    frames: list[FrameT] | None = None
     """Only if they were asked for."""
     next_frame: int | None = None
     """With `frames`, the `first_frame` of the next page; null on the last."""

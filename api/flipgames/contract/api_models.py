@@ -55,11 +55,8 @@ class ApiModels:
         self.description = make(answers.GameDescription, level, legal)
         self.result = make(answers.Result, self.session, effect, outcome=(str, outcome))
         self.batch_result = make(answers.BatchResult, self.session)
-        # The frames' type is set here, since programs name `ReplayResult` with one parameter.
-        best = (legal | None, answers.ReplayFrame.model_fields["best"])  # type: ignore[operator]
-        frame: Any = make(answers.ReplayFrame, state, effect, best=best)
-        frames_field = (list[frame] | None, answers.ReplayResult.model_fields["frames"])
-        self.replay_result = make(answers.ReplayResult, state, frames=frames_field)
+        frame = make(answers.ReplayFrame, state, effect, legal)
+        self.replay_result = make(answers.ReplayResult, state, frame)
         self.hint = make(answers.Hint, legal)
         self.conflict = make(problems.Conflict, self.session)
 

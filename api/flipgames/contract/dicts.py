@@ -1,36 +1,10 @@
-"""The answer models of the same names as plain dicts.
-
-Building a model for each answer would cost more than the move does. The type checker holds the
-server to these, and a test holds these to the models. A game's own parts are left open here, and
-have dicts of their own beside that game's models.
-"""
+# `make schemas` writes this file from the models. Do not edit it.
+"""The models of the same names as plain dicts, which cost far less to build."""
 
 from collections.abc import Mapping, Sequence
-from typing import Generic, Literal, NamedTuple, NotRequired, TypeVar
+from typing import Literal, NotRequired
 
-from msgspec.json import encode
 from typing_extensions import TypedDict
-
-from flipgames.contract.answers import LevelStatus
-from flipgames.engine.game import Outcome
-from flipgames.engine.pars import CheckStatus
-from flipgames.engine.search import SearchStatus
-from flipgames.errors.codes import ProblemCode
-
-EndReason = Literal["deleted", "expired", "revoked", "shutting_down"]
-
-T = TypeVar("T")
-DictT = TypeVar("DictT", covariant=True)
-
-
-class Encoded(NamedTuple, Generic[DictT]):
-    """A large answer that a worker has serialized, so that the event loop need not."""
-
-    json: bytes
-
-    @staticmethod
-    def of(answer: T) -> "Encoded[T]":
-        return Encoded(encode(answer))
 
 
 class HealthDict(TypedDict):
@@ -44,15 +18,18 @@ class GameSummaryDict(TypedDict):
 
 
 class GameListDict(TypedDict):
-    games: list[GameSummaryDict]
+    games: Sequence[GameSummaryDict]
 
 
-class GameDescriptionDict(GameSummaryDict):
+class GameDescriptionDict(TypedDict):
+    id: str
+    title: str
+    url: str
     rules: Sequence[str]
     rules_version: int
     actions: Sequence[object]
     hints: bool
-    suites: Sequence[str]
+    suites: NotRequired[Sequence[str]]
     levels: Sequence[object]
 
 
@@ -66,18 +43,20 @@ class SessionDict(TypedDict):
 
 
 class OutcomeDict(TypedDict):
-    outcome: Outcome
+    outcome: str
     changed: bool
 
 
-class ResultDict(OutcomeDict):
+class ResultDict(TypedDict):
+    outcome: str
+    changed: bool
     message: str
     effect: Mapping[str, object] | None
     session: SessionDict
 
 
 class BatchResultDict(TypedDict):
-    outcomes: list[OutcomeDict]
+    outcomes: Sequence[OutcomeDict]
     session: SessionDict
 
 
@@ -85,72 +64,74 @@ class StepsResultDict(TypedDict):
     results: Sequence[object]
 
 
-class ReplayFrameDict(OutcomeDict):
+class ReplayFrameDict(TypedDict):
+    outcome: str
+    changed: bool
     message: str
     effect: Mapping[str, object] | None
     state: Mapping[str, object]
     status_text: str
     distance: NotRequired[int | None]
-    best: NotRequired[object]
+    best: NotRequired[object | None]
 
 
 class ReplayResultDict(TypedDict):
-    outcomes: list[OutcomeDict]
+    outcomes: Sequence[OutcomeDict]
     state: Mapping[str, object]
-    start: NotRequired[Mapping[str, object]]
+    start: NotRequired[Mapping[str, object] | None]
     start_distance: NotRequired[int | None]
-    frames: NotRequired[list[ReplayFrameDict]]
+    frames: NotRequired[Sequence[ReplayFrameDict] | None]
     next_frame: NotRequired[int | None]
 
 
 class HintDict(TypedDict):
-    status: SearchStatus
+    status: Literal["found", "unsolvable", "unknown"]
     distance: int | None
     actions: Sequence[object]
 
 
 class FarthestGoalDict(TypedDict):
     distance: int
-    goal: list[str]
+    goal: Sequence[str]
 
 
 class AnalysisDict(TypedDict):
     positions: int | None
     solutions: int | None
     farthest: FarthestGoalDict | None
-    stuck: list[str] | None
-    nearest: list[str] | None
+    stuck: Sequence[str] | None
+    nearest: Sequence[str] | None
 
 
 class LevelCheckDict(TypedDict):
-    status: CheckStatus
+    status: Literal["solvable", "unsolvable", "unknown"]
     par: int | None
-    par_proven: bool | None
+    par_proven: NotRequired[bool | None]
     stated_par: int | None
-    analysis: NotRequired[AnalysisDict]
+    analysis: NotRequired[AnalysisDict | None]
 
 
 class CheckResultDict(TypedDict):
-    levels: list[LevelCheckDict]
+    levels: Sequence[LevelCheckDict]
 
 
 class LevelProgressDict(TypedDict):
     name: str | None
-    status: LevelStatus
+    status: Literal["cleared", "playing", "ahead"]
     moves: int
     par: int | None
 
 
 class ProgressDict(TypedDict):
-    levels: list[LevelProgressDict]
+    levels: Sequence[LevelProgressDict]
 
 
 class LevelRecordDict(TypedDict):
     cleared: bool
     actions: int
     par: int | None
-    par_proven: bool | None
-    cleared_at: str | None
+    par_proven: NotRequired[bool | None]
+    cleared_at: NotRequired[str | None]
 
 
 class RankedRecordDict(TypedDict):
@@ -158,8 +139,8 @@ class RankedRecordDict(TypedDict):
     max_actions: int
     completed: bool
     score: float | None
-    par_proven: bool | None
-    levels: list[LevelRecordDict]
+    par_proven: NotRequired[bool | None]
+    levels: Sequence[LevelRecordDict]
     levels_digest: str
     started_at: str
     last_action_at: str | None
@@ -179,7 +160,7 @@ class ScorecardDict(TypedDict):
     name: str | None
     levels_digest: str
     score: float | None
-    episodes: list[RankedRecordDict]
+    episodes: Sequence[RankedRecordDict]
 
 
 class PermissionsDict(TypedDict):
@@ -197,16 +178,57 @@ class ProblemErrorDict(TypedDict):
 
 
 class ProblemDict(TypedDict):
-    type: str
+    type: NotRequired[str]
     status: int
     title: str
     detail: str
-    code: ProblemCode
-    errors: list[ProblemErrorDict]
-    request_id: NotRequired[str | int]
-    """Only in a frame."""
-    session: NotRequired[Mapping[str, object]]
-    """Only with `version_conflict` and `action_limit_reached`."""
+    code: str
+    errors: Sequence[ProblemErrorDict]
+
+
+class ConflictDict(TypedDict):
+    type: NotRequired[str]
+    status: int
+    title: str
+    detail: str
+    code: str
+    errors: Sequence[ProblemErrorDict]
+    session: SessionDict
+
+
+class TaggedResultDict(TypedDict):
+    outcome: str
+    changed: bool
+    message: str
+    effect: Mapping[str, object] | None
+    session: SessionDict
+    type: Literal["result"]
+    request_id: NotRequired[str | int | None]
+    replayed: NotRequired[bool | None]
+
+
+class TaggedProblemDict(TypedDict):
+    type: Literal["problem"]
+    status: int
+    title: str
+    detail: str
+    code: str
+    errors: Sequence[ProblemErrorDict]
+    request_id: NotRequired[str | int | None]
+    session: NotRequired[SessionDict | None]
+
+
+class TaggedRecordDict(TypedDict):
+    actions: int
+    max_actions: int
+    completed: bool
+    score: float | None
+    par_proven: NotRequired[bool | None]
+    levels: Sequence[LevelRecordDict]
+    levels_digest: str
+    started_at: str
+    last_action_at: str | None
+    type: Literal["record"]
 
 
 class SessionFrameDict(TypedDict):
@@ -220,4 +242,4 @@ class HeartbeatFrameDict(TypedDict):
 
 class EndFrameDict(TypedDict):
     type: Literal["end"]
-    reason: EndReason
+    reason: str

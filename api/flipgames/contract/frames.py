@@ -5,7 +5,6 @@ from typing import Annotated, Generic, Literal, TypeVar, get_args
 from pydantic import BeforeValidator, Field
 
 from flipgames.contract.answers import RankedRecord, Result
-from flipgames.contract.dicts import EndReason
 from flipgames.contract.problems import Problem
 from flipgames.contract.requests import ActionRequest, ChangeRequest
 from flipgames.engine.fields import INT64, Blank, Count, Output, Variant
@@ -13,6 +12,8 @@ from flipgames.engine.fields import INT64, Blank, Count, Output, Variant
 ActionT = TypeVar("ActionT")
 EffectT = TypeVar("EffectT")
 SessionT = TypeVar("SessionT")
+
+EndReason = Literal["deleted", "expired", "revoked", "shutting_down"]
 
 MAX_FRAME_BYTES = 64 * 1024
 KEY_PATTERN = "^[!-~]([ -~]{0,253}[!-~])?$"

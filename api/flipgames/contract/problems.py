@@ -1,10 +1,10 @@
 """Errors, as RFC 9457 problem documents."""
 
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from pydantic import Field
 
-from flipgames.contract.dicts import ProblemDict
+from flipgames.contract.dicts import ConflictDict, ProblemDict, SessionDict
 from flipgames.engine.fields import Output
 from flipgames.errors.codes import STATUSES, ProblemCode
 from flipgames.errors.refusal import Refusal
@@ -48,7 +48,7 @@ class Conflict(Problem, Generic[SessionT]):
     """The session as it is now."""
 
 
-def problem_of(refusal: Refusal) -> ProblemDict:
+def problem_of(refusal: Refusal) -> ProblemDict | ConflictDict:
     problem: ProblemDict = {
         "type": f"urn:flipgames:problem:{refusal.code}",
         "status": STATUSES[refusal.code],
@@ -57,6 +57,6 @@ def problem_of(refusal: Refusal) -> ProblemDict:
         "code": refusal.code,
         "errors": [{"pointer": fault.pointer, "detail": fault.detail} for fault in refusal.faults],
     }
-    if refusal.session is not None:
-        problem["session"] = refusal.session
-    return problem
+    if refusal.session is None:
+        return problem
+    return ConflictDict(**problem, session=cast(SessionDict, refusal.session))

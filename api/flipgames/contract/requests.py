@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import combinations
-from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 from typing_extensions import TypeAliasType
@@ -19,10 +19,9 @@ from flipgames.engine.fields import (
     Json,
     has_values,
     invalid,
-    pattern_in_any_case,
-    tidy_word,
 )
-from flipgames.engine.game import DIFFICULTIES, FIGURES, Difficulty, Level
+from flipgames.engine.game import Level
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import Suite
 from flipgames.engine.permissions import Permission
 from flipgames.engine.saves import MAX_ACTIONS
@@ -33,7 +32,6 @@ SaveT = TypeVar("SaveT")
 StepT = TypeVar("StepT")
 
 MAX_ITEMS = 1_000
-MAX_GENERATED_LEVELS = 10
 MAX_FRAMES = 1_000
 DEFAULT_RANKED_ACTIONS = 10_000
 DEFAULT_EPISODE_ACTIONS = 500
@@ -87,60 +85,6 @@ class _HasSources(Input):
 
 def _count_given(request: Input, fields: Iterable[str]) -> int:
     return sum(getattr(request, field) is not None for field in fields)
-
-
-# Generated clients know the enum by this name.
-GenerateDifficulty = TypeAliasType(
-    "GenerateDifficulty", Annotated[Difficulty, Field(description="How hard the levels are.")]
-)
-_InAnyCase = Annotated[str, Field(pattern=pattern_in_any_case(DIFFICULTIES))]
-_Difficulty = Annotated[
-    GenerateDifficulty | None,
-    BeforeValidator(
-        lambda word: None if word == "" else tidy_word(word),
-        json_schema_input_type=GenerateDifficulty | _InAnyCase | Blank | None,
-    ),
-]
-_Side = Annotated[int, Field(strict=True, ge=1, le=16), AS_JSON_INTEGER]
-_IS_VERSION_1 = {"required": ["version"], "properties": {"version": {"const": 1}}}
-
-
-# A field that may be left out may also be null, and has no other default: TypeScript generators
-# make a field required when its schema has one.
-class Generate(Input):
-    """Levels made from a seed. The same request gives the same levels on every server."""
-
-    model_config = _never(*({"allOf": [_IS_VERSION_1, has_values(name)]} for name in FIGURES))
-
-    seed: Count
-    difficulty: _Difficulty = None
-    """In any letter case; `medium` if left out."""
-    count: (
-        Annotated[int, Field(strict=True, ge=1, le=MAX_GENERATED_LEVELS), AS_JSON_INTEGER] | None
-    ) = None
-    """How many levels; 1 if left out."""
-    version: Annotated[int, Field(strict=True, ge=1, le=2), AS_JSON_INTEGER] | None = None
-    """The generator's version. If left out, it is 2 with any of the figures below, and else 1."""
-    width: _Side | None = None
-    """For Gap Flip, as are the next four. The difficulty fills in those that are left out."""
-    height: _Side | None = None
-    walls: Annotated[int, Field(strict=True, ge=0, le=254), AS_JSON_INTEGER] | None = None
-    tokens: Annotated[int, Field(strict=True, ge=1, le=8), AS_JSON_INTEGER] | None = None
-    par: Annotated[int, Field(strict=True, ge=1, le=1000), AS_JSON_INTEGER] | None = None
-    obstacles: Annotated[int, Field(strict=True, ge=1, le=200), AS_JSON_INTEGER] | None = None
-    """For Gravity Flip."""
-
-    @property
-    def figures(self) -> dict[str, int] | None:
-        """None for generator 1."""
-        given = {name: value for name, value in self if name in FIGURES and value is not None}
-        return given if given or self.version == 2 else None
-
-    @model_validator(mode="after")
-    def _figures_need_version_2(self) -> Self:
-        if self.version == 1 and self.figures:
-            raise invalid("Generator 1 takes no figures; leave out version", "version")
-        return self
 
 
 class Ranked(Input):
@@ -315,21 +259,6 @@ class CheckRequest(_TakesLevelFile, Generic[LevelT]):
     levels: Levels[LevelT]
     analysis: StrictBool | None = None
     """Whether to add each level's `analysis`."""
-
-
-class BoardQuery(Input):
-    """How to draw the board."""
-
-    format: Literal["text", "svg", "prompt"] = "text"
-
-
-class ReplayQuery(Input):
-    """Which of a session's frames to give."""
-
-    first_frame: Annotated[int, Field(ge=0, le=MAX_ACTIONS)] = 0
-    """Where the frames start, counted from 0. To go on, send an answer's `next_frame`."""
-    distances: bool = False
-    """Whether each frame has its `distance` and `best`. It is refused wherever a hint would be."""
 
 
 class LevelFile(_TakesLevelFile, Generic[LevelT]):

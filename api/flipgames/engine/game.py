@@ -3,8 +3,6 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_args
 
-from typing_extensions import TypedDict
-
 from flipgames.engine.fields import Input, Name, Output
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
@@ -20,20 +18,6 @@ if TYPE_CHECKING:
 Difficulty = Literal["easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 DEFAULT_DIFFICULTY: Difficulty = "medium"
-
-
-class Figures(TypedDict, total=False):
-    """What generator 2 can be asked for. Each game takes some of them."""
-
-    width: int | None
-    height: int | None
-    walls: int | None
-    tokens: int | None
-    par: int | None
-    obstacles: int | None
-
-
-FIGURES = tuple(Figures.__annotations__)
 
 Status = Literal["playing", "solved", "completed", "deadlocked"]
 """A game uses `playing` and those others that it needs."""
@@ -116,7 +100,7 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     """Then its campaign, its suites and its transcripts ship as files."""
     has_generator: bool
     figures: tuple[str, ...]
-    """Those of `Figures` that its generator takes."""
+    """Those of `FIGURES` that its generator takes."""
     campaign: Sequence[LevelT]
     """Empty if it is built in."""
     actions: tuple[str, ...]

@@ -6,7 +6,8 @@ from typing import Literal, get_args
 
 from pydantic_core import from_json, to_json
 
-from flipgames.engine.game import DIFFICULTIES, AnyGame, Difficulty, Level
+from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame, Difficulty, Level
+from flipgames.engine.generate import Generate
 from flipgames.engine.pack import Pack, pack_in_use, shared_pack
 from flipgames.engine.search import DEFAULT_BUDGET, Budget, Solution
 from flipgames.engine.seeded_random import SeededRandom
@@ -39,21 +40,16 @@ def read_pack(game: AnyGame, source: bytes) -> Pack[object]:
     )
 
 
-def generate_levels(
-    game: AnyGame,
-    seed: int,
-    difficulty: Difficulty,
-    count: int,
-    figures: Mapping[str, int] | None = None,
-    budget: int | None = None,
-) -> list[Level]:
-    """With `figures`, even none, it is generator 2. The levels share a `budget` if there is one.
+def generate_levels(game: AnyGame, request: Generate, budget: int | None = None) -> list[Level]:
+    """The levels share a `budget` if there is one.
 
     Each level has its own random numbers, so a higher count keeps the first levels.
     """
+    seed, figures = request.seed, request.figures
+    difficulty = request.difficulty or DEFAULT_DIFFICULTY
     check_generator(game, figures)
     levels, shared = [], Budget(_SEARCHES * (budget or 0))
-    for number in range(1, count + 1):
+    for number in range(1, (request.count or 1) + 1):
         words = f"{game.id} {difficulty} {seed} {number}"
         if figures is None:
             level = game.generate(SeededRandom(words), difficulty)

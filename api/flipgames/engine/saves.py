@@ -1,12 +1,12 @@
 """A save is levels and actions, never a state, so it can hold nothing that play could not reach."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import Field
 from pydantic_core import from_json
-from typing_extensions import TypedDict
 
+from flipgames.engine.dicts import SaveDict
 from flipgames.engine.fields import AS_JSON_INTEGER, MAX_LEVELS, Input
 from flipgames.engine.game import AnyGame, GameOutcome, Level, Run
 from flipgames.engine.pack import Pack
@@ -31,15 +31,6 @@ class Save(Input, Generic[LevelT]):
     levels: Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LEVELS)]
     actions: Annotated[list[str], Field(max_length=MAX_ACTIONS, fail_fast=True)]
     """The actions that still stand, as text. Each must change the run."""
-
-
-class SaveDict(TypedDict):
-    format: Literal["flipgames-save"]
-    format_version: int
-    game: str
-    rules_version: int
-    levels: Sequence[object]
-    actions: list[str]
 
 
 def write_save(game: AnyGame, run: Run) -> SaveDict:

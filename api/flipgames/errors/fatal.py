@@ -24,10 +24,8 @@ class StoreError(FatalError):
     """The store cannot be opened."""
 
 
-class GameError(FatalError, ValueError, KeyError):
-    """A game cannot be found or loaded. Programs catch it as either of the built-in errors."""
-
-    __str__ = Exception.__str__  # A KeyError would put its message in quotes.
+class GameError(FatalError, ValueError):
+    """A game cannot be found or loaded."""
 
 
 class BotError(FatalError):

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 
 from flipgames.contract.api_models import api_models
 from flipgames.contract.reading import refusal_of
-from flipgames.contract.requests import Generate
-from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Level, Run
-from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.game import AnyGame, Level, Run
+from flipgames.engine.generate import Generate
+from flipgames.engine.levels import make_pack
 from flipgames.engine.saves import restore
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Refusal
@@ -51,11 +51,6 @@ def generate_request(seed: object, difficulty: object, figures: Mapping[str, obj
     fields = {"seed": seed, "difficulty": difficulty, **figures}
     with naming_the_cause(fields):
         return Generate.model_validate(fields)
-
-
-def generated(game: AnyGame, request: Generate, count: int = 1) -> list[Level]:
-    difficulty = request.difficulty or DEFAULT_DIFFICULTY
-    return generate_levels(game, request.seed, difficulty, count, request.figures)
 
 
 @contextmanager

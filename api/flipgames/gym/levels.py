@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES, Difficulty, Level, Run
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.arguments import LevelsOrFile, levels_in, naming_the_cause
@@ -94,7 +95,8 @@ def _generated(
     game_id: str, difficulty: Difficulty, figures: tuple[tuple[str, int], ...], seed: int
 ) -> Start:
     with naming_the_cause():
-        [level] = generate_levels(game_named(game_id), seed, difficulty, 1, dict(figures) or None)
+        request = Generate(seed=seed, difficulty=difficulty, **dict(figures))
+        [level] = generate_levels(game_named(game_id), request)
     return _start(game_id, level)
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Annotated, Any
+from inspect import Parameter, signature
+from typing import Annotated, Any, TypeVar
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -11,12 +12,15 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from flipgames import __version__
 from flipgames.client import ApiError, AsyncClient
-from flipgames.client.async_game import AsyncGameClient
+from flipgames.client.aio.game import AsyncGameClient
 from flipgames.contract.answers import Result, Session
-from flipgames.engine.game import DIFFICULTIES, AnyGame, Figures
+from flipgames.engine.game import DIFFICULTIES, AnyGame
+from flipgames.engine.generate import FIGURES
 from flipgames.engine.prompts import describe_position
 from flipgames.mcp.outputs import Games, GameSummary, Hinted, Opened, Played, Shown
 from flipgames.service.settings import MCP_TOOLS
+
+ToolT = TypeVar("ToolT", bound=Callable[..., Any])
 
 Connect = Callable[[Context[Any, Any], bool], AbstractAsyncContextManager[AsyncClient]]
 """Gives the client that acts for one call's caller, with or without the caller's API key."""
@@ -27,7 +31,6 @@ _Action = Annotated[str, Field(description='One of the legal actions, such as "A
 _EMPTY_IS_NONE = BeforeValidator(lambda value: None if str(value).strip() == "" else value)
 _Number = Annotated[int | None, _EMPTY_IS_NONE]
 _Seed = Annotated[_Number, Field(description="The same seed always gives the same level.")]
-_RoomFigure = Annotated[_Number, Field(description="For gap-flip: the room has exactly this.")]
 _Difficulty = Annotated[str | None, _EMPTY_IS_NONE, Field(description="medium if left out.")]
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -64,6 +67,24 @@ class _Server(MCPServer):
         return tools
 
 
+def _taking_the_figures_of(games: Sequence[AnyGame]) -> Callable[[ToolT], ToolT]:
+    """Shows a tool's `**figures` as one argument for each, since MCP reads its signature."""
+
+    def argument(name: str) -> Parameter:
+        takers = " and ".join(game.id for game in games if name in game.figures) or "other games"
+        meaning = Field(description=f"For {takers}: the level has exactly this.")
+        kind = Annotated[_Number, meaning]
+        return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+
+    def declare(tool: ToolT) -> ToolT:
+        written = signature(tool)
+        parameters = [*[*written.parameters.values()][:-1], *map(argument, FIGURES)]
+        tool.__signature__ = written.replace(parameters=parameters)  # type: ignore[attr-defined]
+        return tool
+
+    return declare
+
+
 def make_server(connect: Connect, games: Sequence[AnyGame], tools: Collection[str]) -> MCPServer:
     """With no `tools`, it offers all."""
     by_id = {game.id: game for game in games}
@@ -97,26 +118,17 @@ def make_server(connect: Connect, games: Sequence[AnyGame], tools: Collection[st
         return _answer([f"{one.id}: {' '.join(one.rules)}" for one in listed], Games(games=listed))
 
     @server.tool(annotations=_ADDS)
+    @_taking_the_figures_of(games)
     async def new_session(
         context: Context[Any, Any],
         game: str,
         seed: _Seed = None,
         difficulty: _Difficulty = None,
-        width: _RoomFigure = None,
-        height: _RoomFigure = None,
-        walls: _RoomFigure = None,
-        tokens: _RoomFigure = None,
-        par: _RoomFigure = None,
-        obstacles: Annotated[
-            _Number, Field(description="For gravity-flip: exactly so many.")
-        ] = None,
+        **figures: int | None,
     ) -> Annotated[CallToolResult, Opened]:
         """Start a game and get its rules: the campaign, or one level of a seed and difficulty."""
         # The key would lift what a session forbids, and the model is a player. So only this has it.
         async with playing(context, game, with_key=True) as (rules, api):
-            figures = Figures(
-                width=width, height=height, walls=walls, tokens=tokens, par=par, obstacles=obstacles
-            )
             if seed is None and any(one is not None for one in (difficulty, *figures.values())):
                 seed = 0
             session = await api.create(seed=seed, difficulty=difficulty, **figures)  # type: ignore[arg-type]

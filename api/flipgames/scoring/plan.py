@@ -11,6 +11,7 @@ from pydantic import Field
 from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS
 from flipgames.engine.fields import Input, Json
 from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame, Difficulty, Level, Run
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import (
     SUITE_SEEDS,
     Suite,
@@ -53,9 +54,10 @@ class LevelMaker(NamedTuple):
         if self.given:
             return self.given
         assert self.puzzle.seed is not None and self.puzzle.difficulty
-        return generate_levels(
-            self.game, self.puzzle.seed, self.puzzle.difficulty, 1, self.figures
-        )[0]
+        request = Generate(
+            seed=self.puzzle.seed, difficulty=self.puzzle.difficulty, **self.figures or {}
+        )
+        return generate_levels(self.game, request)[0]
 
     def start(self) -> Run:
         return self.game.start(make_pack(self.game, [self.level()]))

@@ -8,11 +8,11 @@ from msgspec.json import encode
 
 from flipgames.contract.dicts import (
     EndFrameDict,
-    EndReason,
     HeartbeatFrameDict,
     SessionDict,
     SessionFrameDict,
 )
+from flipgames.contract.frames import EndReason
 from flipgames.contract.problems import problem_of
 from flipgames.errors.refusal import Refusal
 
@@ -28,8 +28,7 @@ def result(answer: bytes, request_id: str | int | None = None, is_replayed: bool
 
 
 def problem(refusal: Refusal, request_id: str | int | None = None) -> bytes:
-    frame = problem_of(refusal)
-    frame["type"] = "problem"
+    frame = {**problem_of(refusal), "type": "problem"}
     if request_id is not None:
         frame["request_id"] = request_id
     return encode(frame)

@@ -7,8 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from flipgames.contract.dicts import LevelCheckDict
-from flipgames.contract.requests import Generate
-from flipgames.engine.game import DEFAULT_DIFFICULTY, AnyGame, Level
+from flipgames.engine.game import AnyGame, Level
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import Suite, check_generator, generate_levels, make_pack
 from flipgames.engine.pars import Finding, find_pars, refuse_flaw, states_par, trusted, with_par
 from flipgames.errors.fatal import FileError
@@ -43,12 +43,9 @@ class Levels:
         raise Refusal("no_such_level", detail, [Fault(("suite",), detail)])
 
     async def generate(self, request: Generate) -> list[Level]:
-        game, figures = self._game, request.figures
-        check_generator(game, figures)
-        difficulty, count = request.difficulty or DEFAULT_DIFFICULTY, request.count or 1
-        levels = await self._searchers.run(
-            generate_levels, game, request.seed, difficulty, count, figures, self._budget
-        )
+        game = self._game
+        check_generator(game, request.figures)
+        levels = await self._searchers.run(generate_levels, game, request, self._budget)
         self._remember(levels, [trusted(game, level) for level in levels])
         return levels
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from flipgames.contract.dicts import EndReason
+from flipgames.contract.frames import EndReason
 from flipgames.errors.refusal import Refusal
 from flipgames.service.metrics import Gauge
 from flipgames.stores.base import Record, Store

@@ -607,7 +607,7 @@ export interface components {
             /** Format: int64 */
             seed: number;
             /** @description In any letter case; `medium` if left out. */
-            difficulty?: components["schemas"]["GenerateDifficulty"] | null;
+            difficulty?: ("easy" | "medium" | "hard" | "expert") | null;
             /** @description How many levels; 1 if left out. */
             count?: number | null;
             /** @description The generator's version. If left out, it is 2 with any of the figures below, and else 1. */
@@ -621,11 +621,6 @@ export interface components {
             /** @description For Gravity Flip. */
             obstacles?: number | null;
         };
-        /**
-         * @description How hard the levels are.
-         * @enum {string}
-         */
-        GenerateDifficulty: "easy" | "medium" | "hard" | "expert";
         /**
          * @description An action.
          * @enum {string}

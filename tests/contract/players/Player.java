@@ -34,7 +34,7 @@ public class Player {
                     .expectedVersion(rooms.getVersion());
             rooms = gap.gapFlipBatch(rooms.getId(), batch, null).getSession();
         }
-        var generate = new Generate().seed((1L << 53) - 1).difficulty(GenerateDifficulty.EASY);
+        var generate = new Generate().seed((1L << 53) - 1).difficulty(Generate.DifficultyEnum.EASY);
         var other = gap.gapFlipCreateSession(null, new GapFlipCreateRequest().generate(generate));
         var load = new GapFlipLoadRequest().save(gap.gapFlipGetSave(rooms.getId()));
         var loaded = gap.gapFlipLoad(other.getId(), load, null).getSession();

@@ -20,7 +20,7 @@ while rooms.legal_actions:
     actions = gap.gap_flip_get_hint(rooms.id).actions or rooms.legal_actions[-1:]
     batch = api.GapFlipBatchRequest(actions=actions, expected_version=rooms.version)
     rooms = gap.gap_flip_batch(rooms.id, batch).session
-generate = api.Generate(seed=2**53 - 1, difficulty=api.GenerateDifficulty.EASY)
+generate = api.Generate(seed=2**53 - 1, difficulty="easy")
 other = gap.gap_flip_create_session(
     gap_flip_create_request=api.GapFlipCreateRequest(generate=generate)
 )

@@ -28,7 +28,7 @@ async function main() {
     rooms = (await gap.gapFlipBatch({ sessionId, gapFlipBatchRequest })).session;
   }
   const save = await gap.gapFlipGetSave({ sessionId });
-  const generate = { seed: 2 ** 53 - 1, difficulty: api.GenerateDifficulty.Easy };
+  const generate = { seed: 2 ** 53 - 1, difficulty: api.GenerateDifficultyEnum.Easy };
   const other = await gap.gapFlipCreateSession({ gapFlipCreateRequest: { generate } });
   const loaded = await gap.gapFlipLoad({ sessionId: other.id, gapFlipLoadRequest: { save } });
   console.log(other.state.name, loaded.session.state.status);

@@ -10,6 +10,7 @@ from flipgames.conformance.profiles import Profile
 from flipgames.conformance.subject import Subject, expect
 from flipgames.engine.fields import Json
 from flipgames.engine.game import Level, Run
+from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.saves import write_save
 from flipgames.files.reading import campaign_of
@@ -28,7 +29,12 @@ def walk(seed: int, profile: Profile, ground: Playground, subject: Subject) -> N
     for _ in range(_WALKS):
         subject.start_over()
         if game.has_generator:
-            levels = generate_levels(game, rng.randrange(2**32), rng.choice(["easy", "medium"]), 2)
+            levels = generate_levels(
+                game,
+                Generate(
+                    seed=rng.randrange(2**32), difficulty=rng.choice(["easy", "medium"]), count=2
+                ),
+            )
         else:
             levels = rng.choices(game.campaign, k=2)
         walker = _Walker(ground, subject, rng, levels)

@@ -1,21 +1,10 @@
+# `make schemas` writes this file from models.py. Do not edit it.
 """The models of the same names as plain dicts, which cost far less to build."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
-
-from flipgames.games.gap_flip.models import Axis, CommandType, Status
-
-
-class FlipDict(TypedDict):
-    type: Literal["flip"]
-    token: str
-    axis: Axis
-
-
-class CommandDict(TypedDict):
-    type: CommandType
 
 
 class CellDict(TypedDict):
@@ -45,24 +34,42 @@ class TokenDict(TypedDict):
     goal: CellDict
     matched: bool
     flips: LandingsDict
-    corridors: CorridorsDict
+    corridors: NotRequired[CorridorsDict | None]
 
 
 class StateDict(TypedDict):
-    status: Status
+    status: Literal["playing", "solved", "completed"]
     level: int
     level_count: int
     name: str | None
     width: int
     height: int
     grid: Sequence[str]
-    tokens: list[TokenDict]
+    tokens: Sequence[TokenDict]
     moves: int
     par: int | None
     can_undo: bool
 
 
-# A class could not have a field named from.
+class SessionDict(TypedDict):
+    id: str
+    game: str
+    version: int
+    state: Mapping[str, object]
+    legal_actions: Sequence[object]
+    status_text: str
+
+
+class FlipDict(TypedDict):
+    type: Literal["flip"]
+    token: str
+    axis: Literal["horizontal", "vertical"]
+
+
+class CommandDict(TypedDict):
+    type: Literal["undo", "next-room", "finish"]
+
+
 EffectDict = TypedDict(
     "EffectDict",
     {

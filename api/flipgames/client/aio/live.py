@@ -1,13 +1,14 @@
-"""A session's streams, for the asyncio client. It is `live.py`, awaited."""
+"""A session's streams."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
-from typing import Any, Generic, Self, cast
+from typing import Any, Generic, Self, TypeVar, cast
 
 import httpx
 
-from flipgames.client.calls import AsyncSender, Call
+from flipgames.client.aio.sender import AsyncSender
+from flipgames.client.calls import Call
 from flipgames.client.exchange import (
     FAILURES,
     LOST,
@@ -17,9 +18,12 @@ from flipgames.client.exchange import (
     spoils_connection,
 )
 from flipgames.client.following import Following
-from flipgames.client.game_calls import ActionT, EffectT, SessionT
 from flipgames.contract.answers import Result
 from flipgames.engine.fields import Json
+
+SessionT = TypeVar("SessionT")
+ActionT = TypeVar("ActionT")
+EffectT = TypeVar("EffectT")
 
 
 class AsyncLive(Generic[SessionT, ActionT, EffectT]):
@@ -100,7 +104,8 @@ async def watch(call: Call[SessionT], sender: AsyncSender) -> AsyncIterator[Sess
     following = Following(call, sender.http, sender.retries)
     while True:
         with following.reconnecting():
-            async with aclosing(await sender.http.send(following.request, stream=True)) as answer:
+            answer = await sender.http.send(following.request, stream=True)
+            async with aclosing(answer):
                 if not answer.is_success:
                     await answer.aread()
                     answer.raise_for_status()

@@ -1,13 +1,14 @@
-"""A session's streams, for the blocking client."""
+# `make schemas` writes this file from ../aio/live.py. Do not edit it.
+"""A session's streams."""
 
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from typing import Any, Generic, Self, cast
+from typing import Any, Generic, Self, TypeVar, cast
 
 import httpx
 
-from flipgames.client.calls import Call, Sender
+from flipgames.client.calls import Call
 from flipgames.client.exchange import (
     FAILURES,
     LOST,
@@ -17,9 +18,13 @@ from flipgames.client.exchange import (
     spoils_connection,
 )
 from flipgames.client.following import Following
-from flipgames.client.game_calls import ActionT, EffectT, SessionT
+from flipgames.client.sync.sender import Sender
 from flipgames.contract.answers import Result
 from flipgames.engine.fields import Json
+
+SessionT = TypeVar("SessionT")
+ActionT = TypeVar("ActionT")
+EffectT = TypeVar("EffectT")
 
 
 class Live(Generic[SessionT, ActionT, EffectT]):
@@ -99,15 +104,14 @@ class Live(Generic[SessionT, ActionT, EffectT]):
 def watch(call: Call[SessionT], sender: Sender) -> Iterator[SessionT]:
     following = Following(call, sender.http, sender.retries)
     while True:
-        with (
-            following.reconnecting(),
-            closing(sender.http.send(following.request, stream=True)) as answer,
-        ):
-            if not answer.is_success:
-                answer.read()
-                answer.raise_for_status()
-            for chunk in answer.iter_bytes():
-                yield from following.sessions_in(chunk)
+        with following.reconnecting():
+            answer = sender.http.send(following.request, stream=True)
+            with closing(answer):
+                if not answer.is_success:
+                    answer.read()
+                    answer.raise_for_status()
+                for chunk in answer.iter_bytes():
+                    yield from following.sessions_in(chunk)
         if following.is_over:
             return
         time.sleep(following.pause)

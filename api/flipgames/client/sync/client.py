@@ -1,13 +1,12 @@
-"""The two clients."""
+# `make schemas` writes this file from ../aio/client.py. Do not edit it.
+"""A connection to a server."""
 
 from typing import Any, Self
 
 import httpx
 
-from flipgames.client.async_game import AsyncGameClient
-from flipgames.client.calls import AsyncSender, Sender
-from flipgames.client.connecting import open_async_http, open_http
-from flipgames.client.game import GameClient
+from flipgames.client.sync.game import GameClient
+from flipgames.client.sync.sender import Sender, open_http
 from flipgames.files.installed import game_named
 from flipgames.games.gap_flip import GapFlip
 from flipgames.games.gap_flip.models import GapFlipEffect
@@ -28,7 +27,7 @@ _URL = "http://127.0.0.1:8000"
 
 
 class Client:
-    """A connection to a server. Use it in a `with` block, or call `close`."""
+    """A connection to a server. Use it as a context manager, or call `close`."""
 
     gravity_flip: GameClient[
         GravityFlipSession, GravityFlipState, GravityFlipAction, GravityFlipEffect, GravityFlipLevel
@@ -59,39 +58,3 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-class AsyncClient:
-    """`Client` for asyncio. Use it in an `async with` block, or call `aclose`."""
-
-    gravity_flip: AsyncGameClient[
-        GravityFlipSession, GravityFlipState, GravityFlipAction, GravityFlipEffect, GravityFlipLevel
-    ]
-    gap_flip: AsyncGameClient[
-        GapFlipSession, GapFlipState, GapFlipAction, GapFlipEffect, GapFlipLevel
-    ]
-
-    def __init__(
-        self,
-        url: str = _URL,
-        *,
-        api_key: str | None = None,
-        timeout: float = 30,
-        retries: int = 5,
-        transport: httpx.AsyncBaseTransport | None = None,
-    ) -> None:
-        self._sender = AsyncSender(open_async_http(url, api_key, timeout, transport), retries)
-        self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
-
-    def game(self, game_id: str) -> AsyncGameClient[Any, Any, Any, Any, Any]:
-        """A game by its id. It must be installed here too, for its models."""
-        return AsyncGameClient(game_named(game_id), self._sender)
-
-    async def aclose(self) -> None:
-        await self._sender.http.aclose()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()

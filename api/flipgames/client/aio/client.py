@@ -1,0 +1,61 @@
+"""A connection to a server."""
+
+from typing import Any, Self
+
+import httpx
+
+from flipgames.client.aio.game import AsyncGameClient
+from flipgames.client.aio.sender import AsyncSender, open_async_http
+from flipgames.files.installed import game_named
+from flipgames.games.gap_flip import GapFlip
+from flipgames.games.gap_flip.models import GapFlipEffect
+from flipgames.games.gravity_flip import GravityFlip
+from flipgames.games.gravity_flip.models import GravityFlipEffect
+from flipgames.models import (
+    GapFlipAction,
+    GapFlipLevel,
+    GapFlipSession,
+    GapFlipState,
+    GravityFlipAction,
+    GravityFlipLevel,
+    GravityFlipSession,
+    GravityFlipState,
+)
+
+_URL = "http://127.0.0.1:8000"
+
+
+class AsyncClient:
+    """A connection to a server. Use it as a context manager, or call `aclose`."""
+
+    gravity_flip: AsyncGameClient[
+        GravityFlipSession, GravityFlipState, GravityFlipAction, GravityFlipEffect, GravityFlipLevel
+    ]
+    gap_flip: AsyncGameClient[
+        GapFlipSession, GapFlipState, GapFlipAction, GapFlipEffect, GapFlipLevel
+    ]
+
+    def __init__(
+        self,
+        url: str = _URL,
+        *,
+        api_key: str | None = None,
+        timeout: float = 30,
+        retries: int = 5,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        self._sender = AsyncSender(open_async_http(url, api_key, timeout, transport), retries)
+        self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
+
+    def game(self, game_id: str) -> AsyncGameClient[Any, Any, Any, Any, Any]:
+        """A game by its id. It must be installed here too, for its models."""
+        return AsyncGameClient(game_named(game_id), self._sender)
+
+    async def aclose(self) -> None:
+        await self._sender.http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
