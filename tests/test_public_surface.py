@@ -12,7 +12,7 @@ from flipgames.client import AsyncClient, Client
 
 NAMES = {
     "flipgames": "__version__",
-    "flipgames.agents": "Unavailable read_reply reward",
+    "flipgames.agents": "Unavailable read_plan read_reply reward",
     "flipgames.client": "ApiError AsyncClient Client",
     "flipgames.gym": "GapFlipEnv GravityFlipEnv action_text observe",
     "flipgames.inspect_tasks": "plan play",

@@ -1,8 +1,11 @@
+"""These replies are model-labelled."""
+
+import datetime
 import random
 
 import pytest
 
-from flipgames.agents import reward
+from flipgames.agents import read_plan, reward
 
 ROOM = {"start": ["A...", "....", "...."], "goal": ["....", "....", "...A"]}
 TASK = {"game": "gap-flip", "level": ROOM, "par": 2}
@@ -30,7 +33,7 @@ CORRIDOR = {"game": "gravity-flip", "level": {"obstacles": ["ceiling", "floor", 
         "Step 1: A h - this flips A horizontally\nStep 2: A v: it lands on the goal",
         "First flip A horizontally, then flip A vertically.",
         "Here is the plan: A h, A v",
-        "The solution is A h, then A v.",
+        "The final answer is A h, then A v.",
         "Plan: A h, A v. That puts it on its goal.",
         "Plan: A h, A v, finish",
         "A v alone is not enough, and nor is A h.\n\nPlan: A h, A v",
@@ -41,6 +44,37 @@ CORRIDOR = {"game": "gravity-flip", "level": {"obstacles": ["ceiling", "floor", 
         "Plan 1: A h\nPlan 2: A h, A v\nFinal plan: A h, A v",
         "Plan: A h, A v\nPlan: A h, A v",
         [{"role": "assistant", "content": "Plan: A h, A v"}],
+        "Plan: A h, A v\nPlan: A v, A h",
+        "Plan A: A h, A v\nPlan B: A v, A h",
+        "Final plan: A h, A v\nFinal plan: A v, A h",
+        "Plan: A h, A v, or the plan: A v, A h",
+        "Plan: A h, A v. Plan: A v, A h",
+        "Plan: A h, A v\nOr A v, A h.",
+        "Plan: A h, A v\nA v, A h",
+        "Plan: A h, A v\nWait, that is wrong.",
+        "Option 1:\nA h, A v\nOption 2:\nA v, A h",
+        "Legal first actions: A h, A v\nPlan: A v, A h",
+        "Plan: A h, A h\nHmm.\nPlan: A h, A v",
+        "✅ Plan: A h, A v",
+        "Plan: 👉 A h ➡️ A v 🎉",
+        "Plan: Ah,Av",
+        "Plan: [Ah, Av]",
+        "Plan: <A h>, <A v>",
+        "Plan: (A h) (A v)",
+        "Plan: A h (right), A v (down)",
+        "__Plan__: A h, A v",
+        "Plan: A h, A v<end_of_turn>",
+        "Plan: A h, A v</s>",
+        "Plan: A h, A v[EOS]",
+        "Plan: A h, A v[|endofturn|]",
+        "Plan: A h, A v<\uff5cend▁of▁sentence\uff5c>",
+        "\\boxed{Plan: A h, A v}",
+        "So $\\boxed{A h \\rightarrow A v}$ is it.",
+        "\\[\\boxed{\\text{A h},\\ \\text{A v}}\\]",
+        "Plan: A h, A v\nLegal actions: A h\nNumber of moves: 2\nWhy this plan: it is short",
+        "Plan: A h, A v. A h moves it right.",
+        '{"plan": ["A h", "A v"], "reasoning": "short"}',
+        [{"role": "assistant", "content": [{"type": "text", "text": "Plan: A h, A v"}]}],
     ],
 )
 def test_a_shortest_plan_gives_one(reply):
@@ -51,25 +85,20 @@ def test_a_shortest_plan_gives_one(reply):
     "reply",
     [
         "Plan: A h",
+        "Plan: A h, A v\nPlan: none, it cannot be done",
+        "A h, A v\nPlan:",
+        [{"role": "user", "content": "Plan: A h, A v"}],
+        [{"role": "assistant", "content": "No."}, {"role": "tool", "content": "Plan: A h, A v"}],
+        [{"role": "assistant", "content": [{"type": "thinking", "text": "Plan: A h, A v"}]}],
         "Plan: A h, A v, A v",
         "Plan: A h, Z q, A v",
         "Plan: A h, A v, Z q",
         "Plan: A h, vertical",
         "1. A h\n2. Jump\n3. A v",
-        "Plan: A h, A v\nPlan: A v, A h",
-        "Plan A: A h, A v\nPlan B: A v, A h",
-        "Final plan: A h, A v\nFinal plan: A v, A h",
         "Plan: A h, A v or A v, A h",
-        "Plan: A h, A v, or the plan: A v, A h",
-        "Plan: A h, A v. Plan: A v, A h",
-        "Plan: A h, A v\nOr A v, A h.",
-        "Plan: A h, A v\nA v, A h",
-        "A h, A v\nor\nA v, A h",
         "A h, A v\nA v, A h",
         "1. A h\n2. A v\n1. A v\n2. A h",
         "1. A h, A v\n2. A v, A h",
-        "Option 1:\nA h, A v\nOption 2:\nA v, A h",
-        "Plan: A h, A v\nWait, that is wrong.",
         "Plan: A h, A v?",
         "Don't play A h, A v",
         "Avoid this:\nA h, A v",
@@ -105,3 +134,23 @@ def test_no_reply_raises():
     replies = [" ".join(rng.choices(words, k=rng.randrange(12))) for _ in range(2000)]
     rewards = {reward(TASK, reply) for reply in [*replies, *(word * 30_000 for word in words)]}
     assert min(rewards) == 0 and max(rewards) == 1
+
+
+def test_a_plan_is_published_as_a_list():
+    assert read_plan("gap-flip", "Plan: a horizontal, A v") == ["A h", "A v"]
+    assert read_plan("gap-flip", "Plan: none") is None
+    assert read_plan("tests.support.thin_ice:ThinIce", "Plan: east,east->south") == [
+        "East",
+        "East",
+        "South",
+    ]
+
+
+def test_nothing_before_the_label_matters_and_a_plan_may_be_long():
+    assert reward(TASK, "Plan: A v, no wait. " * 50_000 + "\nPlan: A h, A v") == 1
+    assert reward(TASK, "Plan: " + "A h, " * 9_999 + "A v") == 2 / 10_000
+
+
+def test_a_levels_name_may_have_become_a_date():
+    level = ROOM | {"name": datetime.date(2026, 1, 1)}
+    assert reward(TASK | {"level": level}, "Plan: A h, A v") == 1

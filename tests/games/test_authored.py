@@ -158,7 +158,7 @@ def test_a_run_owns_up_to_the_memory_of_its_positions(game, level, actions):
     [
         ("I think so.\nAction: **B3**", "b3"),
         ('{"action": "a1"}', "a1"),
-        ("Not a1. I will play c2.", "c2"),
+        ("Not a1.\nI will play c2.", "c2"),
         ("Action: a1 or b1", None),
         ("Action: a11", None),
         ("Action: undo", "undo"),

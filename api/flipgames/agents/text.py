@@ -1,10 +1,8 @@
-"""A model's reply without its reasoning and its markup."""
+"""A model's reply without its reasoning and its ornaments."""
 
 import re
 import unicodedata
-
-# Only the end of a very long answer is read, because that is where a model states its choice.
-_MAX_CHARACTERS = 20_000
+from collections.abc import Callable
 
 _TAGS = ("think", "thinking", "reasoning", "thought", "seed:think")
 # Markers are sought in an ASCII copy, in which the triangles around Kimi's are question marks.
@@ -17,7 +15,7 @@ _CLOSERS = (
     *("[/think]", "?/think?", "<|end_of_thought|>", "<|channel|>final", "<channel|>"),
     "assistantfinal",
 )
-NOUN = r"(?:answer|action|move|choice|decision)"
+_PUNCTUATION = {0x2019: "'", 0x3002: ". ", 0x3001: ", "} | dict.fromkeys(range(0x2010, 0x2014), "-")
 
 
 def without_reasoning(reply: str) -> str:
@@ -31,16 +29,19 @@ def without_reasoning(reply: str) -> str:
     answer = reply[end:]
     if end and not answer.strip():
         answer = reply[: min((at for one in _OPENERS if (at := lower.find(one)) >= 0), default=0)]
-    # This makes full-width letters and signs ordinary ones, and may make the text longer.
-    return unicodedata.normalize("NFKC", answer[-_MAX_CHARACTERS:])[-_MAX_CHARACTERS:]
+    return answer
 
 
-def plain(text: str) -> str:
-    """The text without its Markdown, LaTeX, tags and quotation marks."""
-    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("\u3002", ". ")
-    text = re.sub("[\u2010-\u2013]", "-", text)
-    text = re.sub(rf"\\boxed|<{NOUN}>", "\nFinal answer: ", text, flags=re.IGNORECASE)
-    markup = r"```\w*$|\\text\w*|</?\w+>|<\|\w+\|>|[*`$\"“”{}\[\]\\]|(?<!\w)'|'(?!\w)"
-    text = re.sub(markup, "", text, flags=re.MULTILINE).replace("_", " ")
-    text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-    return re.sub(rf"(?i)({NOUN}(?::| is:?))\nFinal answer:", r"\1", text)
+def plain(text: str, is_action: Callable[[str], bool]) -> str:
+    """The text without Markdown, LaTeX, tags and special tokens. A boxed answer gets a label."""
+
+    def unless_it_is_an_action(tag: re.Match[str]) -> str:
+        return tag[0] if is_action(tag[0]) else "\n" if "|" in tag[0] else " "
+
+    # NFKC makes full-width letters and signs ordinary ones.
+    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+    text = re.sub(r"\\(?:boxed|fbox) ?\{((?:[^{}]|\{[^{}]*\})*+)\}?", r"\nAnswer: \1\n", text)
+    text = re.sub(r"(?i)<(answer|plan|action)>", r"\n\1: ", text)
+    text = re.sub(r"<[^<>\s]{1,40}>|\[[/|A-Z][^\[\]\s,]{1,40}\]", unless_it_is_an_action, text)
+    text = re.sub(r"(?m)```\w*$|\\[a-zA-Z]+|\\.|[*`$\"“”{}_~]|(?<!\w)'|'(?!\w)", " ", text)
+    return "\n".join(" ".join(line.split()) for line in text.splitlines())

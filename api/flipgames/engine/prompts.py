@@ -16,7 +16,6 @@ class Phrase(NamedTuple):
 
     pattern: Pattern[str]
     action: Callable[[Match[str]], str | None]
-    """None for words that speak of a move without being a whole one."""
 
 
 class Wording(NamedTuple):
@@ -28,7 +27,7 @@ class Wording(NamedTuple):
     """It is given only the published state. It leaves out the par, and the level's name, which
     may hold a seed or an author's instructions."""
     phrases: Sequence[Phrase]
-    """Where two overlap, the earlier in this list counts."""
+    """Where two start at one place, the earlier in this list counts."""
 
 
 def describe_position(

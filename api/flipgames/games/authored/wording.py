@@ -32,7 +32,7 @@ def status_text(run: Run) -> str:
 
 def wording_of(puzzle: Puzzle[Any, Any], rules: str, spellings: Mapping[str, str]) -> Wording:
     longest_first = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![\w+-])(?:{longest_first})(?!\w|[,+>-]\w)", re.IGNORECASE)
+    pattern = re.compile(rf"(?:{longest_first})(?!(?<=\w)\w)", re.IGNORECASE)
     return Wording(
         f"You are playing {puzzle.title}. Win in as few actions as you can.\n\n{rules}\n\n"
         '"undo" takes back a move, and "next-level" leaves a level that is won.\n',

@@ -56,14 +56,11 @@ def _cell(cell: CellDict) -> str:
 _VERB = r"(?:(?:flip|flipping|mirror|mirroring|move|moving|reflect) )"
 _TOKEN = r"(?:the )?(?:token |piece )?(?P<token>[a-h])(?: token)?"
 _AXIS = r"(?P<axis>horizontal|vertical)"
-# In "a horizontal flip" and "a vertical gap", the letter is the article.
-_NO_NOUN = r"(?! (?:flip|move|mirror|corridor|gap|line|wall|one|axis|and|or)s?\b)"
 _FLIPS = (
     rf"{_VERB}?{_TOKEN} (?:(?:on|along|across|in) (?:the |its )?){_AXIS}(?: (?:axis|direction))?",
     rf"(?:(?:an?|the) )?{_AXIS}(?:ly)? (?:flip|mirror) (?:(?:of|on|for) )?{_TOKEN}\b(?! [a-z]+ing)",
     rf"{_VERB}?(?:the )?(?:token |piece |(?!a\b))(?P<token>[a-h])(?:'s)? {_AXIS} flip",
-    rf"{_VERB}?{_TOKEN}[-,:]?[- ]\(?(?P<axis>horizontally|vertically|[hv]|(?:horizontal|vertical)"
-    rf"{_NO_NOUN})",
+    rf"{_VERB}?{_TOKEN}[-,: ]*\(?(?P<axis>horizontal(?:ly)?|vertical(?:ly)?|[hv])",
 )
 
 
@@ -84,9 +81,6 @@ WORDING = Wording(
             _words(r"undo(?: (?:the|my|that)(?: last| previous)? (?:move|flip))?"), lambda _: UNDO
         ),
         Phrase(_words(r"(?:(?:go|move)(?: on)? to the )?next[- ]room"), lambda _: NEXT_ROOM),
-        # In "to finish" and "finish the room", it is a purpose and not the action.
-        Phrase(_words(r"(?<!to )finish(?! (?:the|it|this|with|by|in)\b)"), lambda _: FINISH),
-        # This is a flip that lacks its token or its axis.
-        Phrase(_words(r"horizontal(?:ly)?|vertical(?:ly)?"), lambda _: None),
+        Phrase(_words("finish"), lambda _: FINISH),
     ],
 )

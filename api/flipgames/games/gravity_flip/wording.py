@@ -40,8 +40,7 @@ _WHITHER = r"(?: (?:the )?(?:gravity|sides?))?(?: (?:up|down|over))?(?: to the (
 
 
 def _words(pattern: str) -> re.Pattern[str]:
-    # The game's own name is no move.
-    return re.compile(rf"\b(?<!gravity )(?:{pattern})\b", re.IGNORECASE)
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
 WORDING = Wording(
@@ -52,7 +51,6 @@ WORDING = Wording(
             _words(rf"(?:{_FLIP}){_WHITHER}[-+&/, ]*(?:and[- ])?(?:then[- ])?advanc(?:e|ing)"),
             lambda _: FLIP_ADVANCE,
         ),
-        Phrase(_words(r"(?<!in )advanc(?:e|ing)"), lambda _: ADVANCE),
-        Phrase(_words(_FLIP), lambda _: None),
+        Phrase(_words(r"advanc(?:e|ing)"), lambda _: ADVANCE),
     ],
 )
