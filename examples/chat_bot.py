@@ -17,6 +17,7 @@ from flipgames.agents import Unavailable
 MODEL = os.environ["OPENAI_MODEL"]
 SETTINGS = json.loads(os.environ.get("OPENAI_SETTINGS", "{}"))
 ABOUT = {"model": MODEL, **SETTINGS}
+WAITS_ON_ENDPOINT = True  # So a timeout is an outage, and is not scored.
 
 client = openai.AsyncOpenAI(
     base_url=os.environ["OPENAI_BASE_URL"],
@@ -32,9 +33,13 @@ async def choose(session: object, prompt: str, notes: dict[str, object]) -> str:
             model=MODEL, messages=[{"role": "user", "content": prompt}], extra_body=SETTINGS
         )
     except (openai.APIError, json.JSONDecodeError) as error:
+        # A prompt that is too long for the model is no outage. Inspect draws the same line.
+        if getattr(error, "code", "") == "context_length_exceeded" or "input length" in str(error):
+            notes["cut_off"] = True
+            return ""
         raise Unavailable(f"{error} {error.__cause__ or ''}".strip()) from None
     # Some gateways report a failure with a 200.
-    if not getattr(answer, "choices", None):
+    if not getattr(answer, "choices", None) or str(answer.choices[0].finish_reason) == "error":
         raise Unavailable(f"The endpoint gave no reply: {getattr(answer, 'error', answer)}")
     if answer.usage:
         notes["input_tokens"] = answer.usage.prompt_tokens

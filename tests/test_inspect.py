@@ -126,3 +126,8 @@ def test_a_levels_par_is_proved_first(task, tmp_path):
     file.write_text(json.dumps({"levels": [STAIRS | {"par": 9}]}))
     with pytest.raises(ValueError, match="Level 1 states a par of 9, but its true par is 3"):
         task(levels=str(file))
+
+
+def test_a_par_above_the_move_limit_is_told(caplog):
+    assert play(seeds=0, difficulty="hard", max_moves=5).metadata["beyond_max_moves"]
+    assert "No model can clear these within max_moves=5: ['gap-flip-hard-0']" in caplog.text

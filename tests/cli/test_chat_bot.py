@@ -1,16 +1,19 @@
-"""The example chat bot, against a stand-in endpoint."""
+"""The example chat bot and Inspect, against a stand-in endpoint."""
 
 import json
 import os
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
+from inspect_ai.log import read_eval_log
 
-from tests.support.processes import flipgames
+from tests.support.processes import flipgames, run
 from tests.support.samples import ROOT
 
 WIN = ["flip-advance"] * 4 + ["advance"] * 2
+FAILED = {"message": {"content": "Action: advance"}, "finish_reason": "error"}
 
 
 class StandIn(BaseHTTPRequestHandler):
@@ -21,41 +24,52 @@ class StandIn(BaseHTTPRequestHandler):
         self.server.requests.append((self.path, self.headers["Authorization"], body))
         if (line := self.server.script.pop(0)) is None:
             return
+        if line == "hang":
+            time.sleep(8)
+            return
+        if line == "too long":
+            line, error = 400, {"message": "Too long", "code": "context_length_exceeded"}
+        else:
+            error = {"message": "No credit"}
         choice = line if isinstance(line, dict) else {"message": {"content": line}}
-        answer = {"choices": [choice], "usage": {"prompt_tokens": 9, "completion_tokens": 2}}
+        choice = {"index": 0, "finish_reason": "stop"} | choice
+        usage = {"prompt_tokens": 9, "completion_tokens": 2, "total_tokens": 11}
+        answer = {"model": "tiny", "choices": [choice], "usage": usage}
         is_refusal = isinstance(line, int)
         self.send_response(line if is_refusal else 200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Retry-After", "0.01")
         self.end_headers()
-        self.wfile.write(
-            json.dumps({"error": {"message": "No credit"}} if is_refusal else answer).encode()
-        )
+        self.wfile.write(json.dumps({"error": error} if is_refusal else answer).encode())
 
 
 @pytest.fixture
-def chat(tmp_path):
+def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
         Thread(target=server.serve_forever, daemon=True).start()
-
-        def run(script, seeds="0", model="tiny"):
-            server.script, server.requests = [*script], []
-            variables = {
-                "OPENAI_BASE_URL": f"http://127.0.0.1:{server.server_port}/v1",
-                "OPENAI_MODEL": model,
-                "OPENAI_API_KEY": "key",
-                "OPENAI_SETTINGS": '{"temperature": 0}',
-                "OPENAI_RETRIES": "1",
-                "NO_PROXY": "127.0.0.1",
-            }
-            flags = "--difficulty easy --no-baselines --move-timeout 60 --resume --seeds"
-            command = "eval", "gravity-flip", "examples.chat_bot:choose", *flags.split(), seeds
-            done = flipgames(*command, "--out", tmp_path, cwd=ROOT, env=os.environ | variables)
-            done.requests = server.requests
-            return done
-
-        yield run
+        yield server
         server.shutdown()
+
+
+@pytest.fixture
+def chat(server, tmp_path):
+    def play(script, seeds="0", model="tiny", seconds=60):
+        server.script, server.requests = [*script], []
+        variables = {
+            "OPENAI_BASE_URL": f"http://127.0.0.1:{server.server_port}/v1",
+            "OPENAI_MODEL": model,
+            "OPENAI_API_KEY": "key",
+            "OPENAI_SETTINGS": '{"temperature": 0}',
+            "OPENAI_RETRIES": "1",
+            "NO_PROXY": "127.0.0.1",
+        }
+        flags = f"--difficulty easy --no-baselines --move-timeout {seconds} --resume --seeds"
+        command = "eval", "gravity-flip", "examples.chat_bot:choose", *flags.split(), seeds
+        done = flipgames(*command, "--out", tmp_path, cwd=ROOT, env=os.environ | variables)
+        done.requests = server.requests
+        return done
+
+    return play
 
 
 def test_it_plays_through_an_endpoint_that_is_busy_vague_and_cut_off(chat, tmp_path):
@@ -78,9 +92,54 @@ def test_it_plays_through_an_endpoint_that_is_busy_vague_and_cut_off(chat, tmp_p
 
 
 @pytest.mark.parametrize(
-    ("outage", "cause"), [([401], "No credit"), ([429, 429], "429"), ([None, None], "Connection")]
+    ("outage", "cause"),
+    [
+        ([401], "No credit"),
+        ([429, 429], "429"),
+        ([None, None], "Connection"),
+        ([FAILED], "no reply"),
+        (["hang"], "No reply after 5"),
+    ],
 )
 def test_an_outage_scores_nothing(chat, tmp_path, outage, cause):
-    done = chat([*WIN, "advance", *outage], "0-1")
+    done = chat([*WIN, "advance", *outage], "0-1", seconds=5 if outage == ["hang"] else 60)
     assert (done.returncode, done.stdout, cause in done.stderr) == (3, "", True), done.stderr
     assert f"1 of 2 episodes are in {tmp_path}. Add --resume" in done.stderr
+
+
+@pytest.fixture
+def inspect(server, tmp_path):
+    def command(script, *arguments):
+        server.script, server.requests = [*script], []
+        url = f"http://127.0.0.1:{server.server_port}/v1"
+        variables = {"LOCAL_BASE_URL": url, "LOCAL_API_KEY": "key", "NO_PROXY": "127.0.0.1"}
+        run("inspect", *arguments, "--display", "none", cwd=tmp_path, **variables)
+        return read_eval_log(max((tmp_path / "logs").iterdir(), key=os.path.getmtime))
+
+    return command
+
+
+PLAY = "eval flipgames/play -T game=gravity-flip -T seeds=0 -T difficulty=easy"
+PLAY = (*PLAY.split(), "--model", "openai-api/local/tiny")
+
+
+def metrics(log):
+    return {name: one.value for score in log.results.scores for name, one in score.metrics.items()}
+
+
+def test_eval_and_inspect_agree_on_lost_replies_and_a_log_can_be_scored_again(chat, inspect):
+    script = ["too long", " " * 2**20 + "Action: advance", WIN[0], "Hmm.", *WIN[1:]]
+    assert chat(script).stdout.splitlines()[1].split()[-2:] == ["22.2%", "11.1%"]
+    log = inspect(script, *PLAY)
+    expected = {"mean": 1, "stderr": 0, "solved": 1, "unreadable": 2 / 9, "cut_off": 1 / 9}
+    assert metrics(log) == expected
+    flags = "--scorer", "flipgames/episode_score", "--action", "overwrite", "--overwrite"
+    again = inspect([], "score", log.location, *flags)
+    assert metrics(again) == expected
+
+
+@pytest.mark.parametrize("outage", [FAILED, "hang"])
+def test_an_outage_has_no_score_in_inspect_and_is_played_again(inspect, outage):
+    log = inspect([WIN[0], outage], *PLAY, "--time-limit", "6")
+    assert (log.status, log.samples[0].scores or None) == ("error", None)
+    assert metrics(inspect(WIN, "eval-retry", log.location))["mean"] == 1

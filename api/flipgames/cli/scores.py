@@ -18,6 +18,8 @@ _HEADER = (
     "score",
     "95%",
     "progress",
+    "unreadable",
+    "cut off",
 )
 
 
@@ -39,6 +41,10 @@ def _cells(row: Score) -> list[object]:
         None if score is None else f"{score:.3f}",
         interval and f"{interval[0]:.2f}-{interval[1]:.2f}",
         None if row["progress"] is None else f"{row['progress']:.3f}",
+        *(
+            None if one is None else f"{one:.1%}"
+            for one in (row["unreadable_share"], row["cut_off_share"])
+        ),
     ]
 
 

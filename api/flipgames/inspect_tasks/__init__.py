@@ -1,22 +1,26 @@
 """Tasks for Inspect: `inspect eval flipgames/play` and `inspect eval flipgames/plan`."""
 
+import logging
 from collections import Counter
 from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
-from inspect_ai.solver import TaskState, generate
+from inspect_ai.scorer import Score, Scorer, Target, scorer
+from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from flipgames.agents import reward
+from flipgames.agents import read_plan, reward
 from flipgames.engine.prompts import PLAN_PROMPT_VERSION, PROMPT_VERSION
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.arguments import naming_the_cause
-from flipgames.inspect_tasks.moves import CUT_OFF, episode_score, move_by_move, sample_of
+from flipgames.inspect_tasks.asking import CUT_OFF, METRICS, ask, count_reply, replies_of
+from flipgames.inspect_tasks.moves import episode_score, move_by_move, sample_of
 from flipgames.inspect_tasks.options import selection_of
 from flipgames.scoring.tasks import candidate, distinct
 
 __all__ = ["plan", "play"]
+
+log = logging.getLogger("flipgames")
 
 
 @task
@@ -39,8 +43,12 @@ def play(
     for name, value, least in ("max_moves", max_moves, 1), ("retries", retries, 0):
         if type(value) is not int or value < least:
             raise ValueError(f"{name} must be a whole number, from {least}.")
+    samples = [sample_of(selection.maker(puzzle), max_moves) for puzzle in selection.puzzles()]
+    if beyond := [one.id for one in samples if ((one.metadata or {})["par"] or 0) > max_moves]:
+        log.warning("No model can clear these within max_moves=%d: %s", max_moves, beyond[:20])
     return Task(
-        [sample_of(selection.maker(puzzle), max_moves) for puzzle in selection.puzzles()],
+        samples,
+        metadata={"beyond_max_moves": beyond},
         solver=move_by_move(retries, image),
         scorer=episode_score(),
         version=PROMPT_VERSION,
@@ -72,15 +80,33 @@ def plan(
     ]
     about: dict[str, Any] = {"left_out": dict(left_out)}
     return Task(
-        samples, solver=generate(), scorer=plan_score(), version=PLAN_PROMPT_VERSION, metadata=about
+        samples,
+        solver=whole_plan(),
+        scorer=plan_score(),
+        version=PLAN_PROMPT_VERSION,
+        metadata=about,
     )
 
 
-@scorer(metrics=[mean(), stderr()])
+@solver
+def whole_plan() -> Solver:
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        reply = await ask(state, [*state.messages])
+        # A plan that a token limit cut off might have gone on.
+        is_whole = not any((reply.notes or {}).values())
+        count_reply(state, reply, is_whole and bool(read_plan(state.metadata["game"], reply.text)))
+        return state
+
+    return solve
+
+
+@scorer(metrics=METRICS)
 def plan_score() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
-        # A plan that a token limit cut off might have gone on.
-        is_whole = state.output.choices and state.output.stop_reason not in CUT_OFF
-        return Score(value=reward(state.metadata, state.output.completion) if is_whole else 0.0)
+        replies, output = replies_of(state), state.output
+        # Another solver than ours counts no replies, and is only held to the token limit.
+        is_lost = replies["unreadable"] or not output.choices or output.stop_reason in CUT_OFF
+        value = 0.0 if is_lost else reward(state.metadata, output.completion)
+        return Score(value=value, metadata={"solved": value > 0, **replies})
 
     return score

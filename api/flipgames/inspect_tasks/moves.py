@@ -3,21 +3,19 @@
 from base64 import b64encode
 
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageUser, ContentImage, ContentText, get_model
-from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.model import ChatMessageUser, ContentImage, ContentText
+from inspect_ai.scorer import Score, Scorer, Target, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from flipgames.drawing.pixels import draw_png
 from flipgames.engine.levels import make_pack
 from flipgames.engine.prompts import write_prompt
 from flipgames.files.installed import game_named
+from flipgames.inspect_tasks.asking import METRICS, ask, count_reply, replies_of
 from flipgames.scoring.episodes import read_answer
 from flipgames.scoring.judge import Judge
 from flipgames.scoring.plan import LevelMaker, Puzzle
-from flipgames.scoring.processes import Reply
 from flipgames.service import views
-
-CUT_OFF = ("max_tokens", "model_length")
 
 
 def sample_of(maker: LevelMaker, max_moves: int) -> Sample:
@@ -57,12 +55,10 @@ async def _choose(state: TaskState, judge: Judge, retries: int, image: bool) -> 
     for _ in range(1 + retries):
         # The log keeps every message, but the model sees only the latest, as it does in `eval`.
         question = _question(judge, feedback, image)
-        state.output = output = await get_model().generate([question])
-        state.messages.extend([question, *(choice.message for choice in output.choices[:1])])
-        is_cut_off = bool(output.choices) and output.stop_reason in CUT_OFF
-        action, feedback = read_answer(
-            judge.game, Reply(output.completion, {"cut_off": is_cut_off})
-        )
+        state.messages.append(question)
+        reply = await ask(state, [question])
+        action, feedback = read_answer(judge.game, reply)
+        count_reply(state, reply, was_read=bool(action))
         if action:
             return action
     return None
@@ -82,16 +78,17 @@ def _question(judge: Judge, feedback: str | None, image: bool) -> ChatMessageUse
     return ChatMessageUser(content=[picture, ContentText(text=text)])
 
 
-@scorer(metrics=[mean(), stderr()])
+@scorer(metrics=METRICS)
 def episode_score() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         judge = _judge(state)
-        # An episode is unfinished only if one of Inspect's own limits stopped it.
+        # An episode is unfinished only if a limit on tokens or messages stopped it.
         episode = judge.episode(str(state.model), judge.result or "timeout")
         return Score(
             value=episode.score or 0.0,
             answer=", ".join(action or "?" for action in episode.actions),
-            metadata=episode.model_dump(include={"result", "moves", "par", "par_proven"}),
+            metadata=episode.model_dump(include={"result", "moves", "par", "par_proven"})
+            | {"solved": episode.result == "solved", **replies_of(state)},
         )
 
     return score

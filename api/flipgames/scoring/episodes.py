@@ -7,6 +7,7 @@ from random import Random
 
 from msgspec.json import encode
 
+from flipgames.agents import Unavailable
 from flipgames.agents.replies import action_in
 from flipgames.engine.game import AnyGame
 from flipgames.engine.prompts import retry_note
@@ -64,6 +65,10 @@ async def play_episode(bot: BotProcess, judge: Judge, plan: Plan) -> Episode:
         error = f"No reply after {plan.move_timeout or 0:g} seconds"
         if whole_episode.expired():
             error = f"No end after {plan.timeout:g} seconds"
+        if bot.waits_on_endpoint:
+            raise Unavailable(
+                f"{error}. If the model needs longer, raise --move-timeout."
+            ) from None
         episode = judge.episode(bot.name, "timeout", error)
         await bot.stop()
     except BotFailed as failure:

@@ -37,9 +37,9 @@ def main(game_id: str, name: str) -> None:
             answers.flush()
 
         try:
-            function, about = _load(name)
+            function, ready = _load(name)
             bot = _Bot(game_named(game_id), function, runner)
-            send(reply="", notes=about)
+            send(reply="", notes=ready)
         except Unavailable as outage:
             return send(unavailable=f"{outage!s:.1000}")
         except Exception as error:
@@ -72,7 +72,7 @@ def _read_questions() -> "SimpleQueue[bytes]":
 
 
 def _load(name: str) -> tuple[Callable[..., object], object]:
-    """The bot, and its module's ABOUT."""
+    """The bot, and what its module says about it."""
     module, _, function = name.partition(":")
     if not module or not function:
         raise ValueError("a bot is named module:function, or is random or optimal")
@@ -81,7 +81,8 @@ def _load(name: str) -> tuple[Callable[..., object], object]:
         raise TypeError(f"{function} is not a function")
     if not isinstance(about := getattr(loaded, "ABOUT", {}), dict):
         raise TypeError("ABOUT must be a JSON object")
-    return bot, json.loads(json.dumps(about, allow_nan=False))
+    waits = bool(getattr(loaded, "WAITS_ON_ENDPOINT", False))
+    return bot, {"about": json.loads(json.dumps(about, allow_nan=False)), "waits": waits}
 
 
 class _Bot:

@@ -53,12 +53,13 @@ class Episode(Output):
         return self.result in ("error", "timeout")
 
     def without_words(self) -> "Episode":
-        """A whole run's replies would not fit in memory. Only the marks of lost ones are kept."""
+        """A whole run's replies would not fit in memory. Their number and their losses are kept."""
         notes = [note for move in self.notes for note in move if note]
         lost: list[Json | None] = [
             {mark: True} for mark in LOSSES for one in notes if one.get(mark)
         ]
-        return self.model_copy(update={"replies": [], "seconds": [], "notes": [lost]})
+        blanks = [[""] * sum(map(len, self.replies))]
+        return self.model_copy(update={"replies": blanks, "seconds": [], "notes": [lost]})
 
 
 class Judge:

@@ -25,6 +25,7 @@ from flipgames.engine.fields import Json
 from flipgames.errors.fatal import BotError
 
 MAX_REPLY_BYTES = 1024 * 1024
+_MAX_LINE_BYTES = 8 * MAX_REPLY_BYTES  # JSON may spell a byte with six.
 _IMPORT_SECONDS = 120
 _TEMPORARY_FAILURE = 75
 """The exit status that sysexits.h calls EX_TEMPFAIL."""
@@ -45,6 +46,9 @@ class Reply(NamedTuple):
     text: str
     notes: Json | None = None
 
+    def within_bounds(self) -> "Reply":
+        return TOO_LONG if len(self.text.encode(errors="replace")) > MAX_REPLY_BYTES else self
+
 
 TOO_LONG = Reply("", {"too_long": True})
 
@@ -63,6 +67,8 @@ class BotProcess:
     def __init__(self, name: str, command: Sequence[str] | None = None) -> None:
         self.name = name
         self.about: Json | None = None
+        self.waits_on_endpoint = False
+        """If so, a timeout says nothing about its play."""
         self._command = command or split_command(name)
         self._process: Process | None = None
         self._mark = uuid4().hex
@@ -74,7 +80,7 @@ class BotProcess:
         try:
             # In a session of its own, it does not get the Ctrl+C that is meant for the judge.
             self._transport, protocol = await loop.subprocess_exec(
-                lambda: SubprocessStreamProtocol(MAX_REPLY_BYTES, loop),
+                lambda: SubprocessStreamProtocol(_MAX_LINE_BYTES, loop),
                 *self._command,
                 stderr=None,
                 env={**os.environ, _MARK: self._mark},
@@ -89,7 +95,7 @@ class BotProcess:
         assert self._process and self._process.stdin
         self._process.stdin.write(encode(question) + b"\n")
         line = await self._read_line()
-        return TOO_LONG if line is None else self._reply_in(line)
+        return TOO_LONG if line is None else self._reply_in(line).within_bounds()
 
     async def stop(self) -> None:
         process, self._process = self._process, None
@@ -160,7 +166,8 @@ class PythonBotProcess(BotProcess):
             async with asyncio.timeout(_IMPORT_SECONDS):
                 if (line := await self._read_line()) is None:
                     raise BotFailed("its ABOUT is too long")
-                self.about = self._reply_in(line).notes
+                ready = self._reply_in(line).notes or {}
+                self.about, self.waits_on_endpoint = ready["about"] or None, ready["waits"]
         except (BotFailed, TimeoutError) as failure:
             cause = str(failure) or "importing it took too long"
             raise BotError(f"Cannot load the bot {self.name}: {cause}") from None

@@ -27,6 +27,10 @@ class Score(TypedDict):
     score: float | None
     score_interval: tuple[float, float] | None
     progress: float | None
+    solved_share: float
+    unreadable_share: float | None
+    """Of the replies. Like the next, it is null for a bot that gave none."""
+    cut_off_share: float | None
 
 
 def summarize(episodes: Sequence[Episode], by_difficulty: bool) -> list[Score]:
@@ -41,6 +45,10 @@ def _score(bot: str, difficulty: Difficulty | None, episodes: Sequence[Episode])
     solved = [episode for episode in episodes if episode.result == "solved"]
     moves, par = sum(one.moves for one in solved), sum(one.par or 0 for one in solved)
     score = mean_score([episode.score for episode in episodes])
+    replies = sum(len(move) for one in episodes for move in one.replies)
+    notes = [note or {} for one in episodes for move in one.notes for note in move]
+    cut_off = sum(bool(note.get("cut_off")) for note in notes)
+    played = sum(action is not None for one in episodes for action in one.actions)
     return {
         "difficulty": difficulty,
         "bot": bot,
@@ -53,6 +61,9 @@ def _score(bot: str, difficulty: Difficulty | None, episodes: Sequence[Episode])
         "score": score,
         "score_interval": None if score is None else wilson_interval(score, len(episodes)),
         "progress": mean_score([episode.progress for episode in episodes]),
+        "solved_share": round(len(solved) / len(episodes), 4),
+        "unreadable_share": round((replies - played - cut_off) / replies, 4) if replies else None,
+        "cut_off_share": round(cut_off / replies, 4) if replies else None,
     }
 
 
