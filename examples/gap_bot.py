@@ -1,11 +1,10 @@
-"""A Gap Flip bot that copies the visible room into the simulator, and searches it breadth first.
+"""A Gap Flip bot that copies the visible room into the simulator, and solves it there.
 
 python examples/gap_bot.py [URL]                  plays the campaign on a server
 flipgames eval gap-flip examples.gap_bot:choose   scores it
 """
 
 import sys
-from collections import deque
 
 from flipgames import sim
 from flipgames.client import Client
@@ -23,27 +22,12 @@ def simulate(state: GapFlipState) -> sim.Position:
     return sim.start("gap-flip", levels=[level])
 
 
-def plan(start: sim.Position) -> list[str]:
-    seen = {start.key}
-    waiting: deque[tuple[sim.Position, list[str]]] = deque([(start, [])])
-    while waiting:
-        position, way = waiting.popleft()
-        for action in position.legal_actions:
-            reached, outcome = position.step(action)
-            if outcome == "solved":
-                return [*way, action]
-            if reached.key not in seen:
-                seen.add(reached.key)
-                waiting.append((reached, [*way, action]))
-    raise ValueError("This room cannot be solved.")
-
-
 def choose(session: GapFlipSession) -> str:
     state = session.state
     if state.status == "solved":
         return "finish" if state.level == state.level_count else "next-room"
     if not _plans.get(session.id):
-        _plans[session.id] = plan(simulate(state))
+        _plans[session.id] = simulate(state).solution() or []
     return _plans[session.id].pop(0)
 
 

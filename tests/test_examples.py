@@ -1,10 +1,11 @@
 """Each language's ordinary HTTP client plays both campaigns."""
 
+import json
 import subprocess
 
 import pytest
 
-from tests.support.processes import need, run
+from tests.support.processes import flipgames, need, run
 from tests.support.samples import ROOT
 
 
@@ -33,3 +34,9 @@ def test_a_scorecard_is_played_from_another_language(serve, tmp_path):
     printed = run(need("node"), example, api.url, cwd=tmp_path, FLIPGAMES_API_KEY="key")
     assert printed.startswith("Score 1: ")
     assert len(api.get(printed.split()[-1]).json()["episodes"]) == 20
+
+
+def test_the_gap_bot_clears_the_deep_suite():
+    bot = "examples.gap_bot:choose", "--suite", "deep-v1", "--no-baselines", "--json"
+    done = flipgames("eval", "gap-flip", *bot, "--timeout", 60, cwd=ROOT)
+    assert json.loads(done.stdout)["totals"][0]["score"] == 1
