@@ -3,7 +3,7 @@ TOOLS := .venv-test/bin
 PEERS := benchmarks/.peers
 NPM := npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 
-.PHONY: run test quick lint schemas node-tools bench soak
+.PHONY: run test quick lint schemas node-tools training-tools bench soak
 
 # Flags go in ARGS: make run ARGS="--port 9000"
 run: .venv-run/installed
@@ -35,6 +35,13 @@ schemas: .venv-test/installed tests/js/node_modules
 	node tests/js/write-types.mjs clients/js/types
 
 node-tools: tests/web/node_modules tests/js/node_modules tests/contract/node_modules examples/typescript/node_modules
+
+# The training examples' libraries are large and pin others, so they have their own environment.
+training-tools: .venv-training/installed
+.venv-training/installed: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --editable . datasets==5.2.0 openenv==0.10.0 verifiers==0.3.1
+	touch $@
 
 bench: .venv-test/installed $(PEERS)/installed
 	$(TOOLS)/python -m benchmarks $(ARGS)
