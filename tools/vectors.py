@@ -30,7 +30,7 @@ def generator_vectors(games: Sequence[AnyGame]) -> Json:
     levels = []
     for game, difficulty, (seed, count) in product(games, DIFFICULTIES, _SEEDS_AND_COUNTS):
         made = [
-            one.model_dump()
+            one.model_dump(exclude={"solution"})
             for one in generate_levels(
                 game, Generate(seed=seed, difficulty=difficulty, count=count)
             )
@@ -40,7 +40,7 @@ def generator_vectors(games: Sequence[AnyGame]) -> Json:
     for game in games:
         for figures in (one for one in _FIGURES if one.keys() <= {*game.figures}):
             made = [
-                one.model_dump()
+                one.model_dump(exclude={"solution"})
                 for one in generate_levels(
                     game, Generate(seed=7, difficulty="easy", count=2, version=2, **figures)
                 )

@@ -89,11 +89,12 @@ async def test_the_guards_are_those_of_http(serve):
     refused(api.post(f"{P}/sessions", headers=key), "rate_limited")
     async with over_http(api, **key, **{"X-Forwarded-For": "192.0.2.1"}) as other:
         await call(other, "new_session", game="gap-flip")
-    for origin in (
-        {"Origin": "https://a.example"},
-        {"Origin": "http://a.example", "Host": "a.example"},
+    for headers, code in (
+        ({"Origin": "https://a.example"}, "origin_not_allowed"),
+        ({"Origin": "https://a.example", "Host": "a.example"}, "origin_not_allowed"),
+        ({"Origin": "http://a.example", "Host": "a.example"}, "host_not_allowed"),
     ):
-        refused(api.post("/mcp", json={}, headers=origin), "origin_not_allowed")
+        refused(api.post("/mcp", json={}, headers=headers), code)
     refused(api.get("/mcp"), "method_not_allowed")
 
 

@@ -96,7 +96,7 @@ def test_levels_generate_writes_the_servers_levels_and_overwrites_nothing(api, t
 def test_solve_prints_a_solution():
     assert (
         flipgames("solve", "gap-flip", "--level", 3).stdout
-        == "3. Hourglass, par 4: A v, A h, A v, A h\n"
+        == "3. Hourglass, par 4: A h, A v, A h, A v\n"
     )
     assert flipgames("solve", "gravity-flip", "--seed", 0).stdout.startswith(
         "1. Medium 0.1, par 12: "

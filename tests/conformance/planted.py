@@ -200,7 +200,7 @@ FAULTS = {
     "a retry counts against a ranked session": (
         IgnoresKey("/actions"),
         "gravity-flip/ranked",
-        "expected 200, got 409",
+        '/headers/idempotent-replayed: expected "true"',
     ),
     "the key is ignored on fork": (
         IgnoresKey("/fork"),

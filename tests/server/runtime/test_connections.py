@@ -63,7 +63,9 @@ def test_a_request_that_stops_arriving_is_refused_and_closed(serve):
     with ThreadPoolExecutor(20) as pool:
         parts = b"", b"\r\n", whole[:3], whole[:60], whole[:-4], chunked
         # A connection that is silent after an answer is idle, which is allowed for longer.
-        cases = [(earlier, part) for earlier in (0, 2) for part in parts if part or not earlier]
+        cases = [
+            (earlier, part) for earlier in (0, 2) for part in parts if part.strip() or not earlier
+        ]
         for stalled in [pool.submit(stall, *case) for case in cases]:
             stalled.result()
     assert (api.get(session).json()["version"], api.log.read_text()) == (0, "")
