@@ -12,7 +12,9 @@ from socket import SHUT_RDWR
 import psutil
 import pytest
 
+from flipgames.service.metrics import Metrics
 from flipgames.service.workers.child import Returned
+from flipgames.service.workers.pool import WorkerPool
 from flipgames.service.workers.worker import Worker
 from tests.support.api import eventually, refused
 from tests.support.processes import is_running, workers_of
@@ -202,3 +204,19 @@ async def test_numpy_starts_no_threads_in_a_worker(monkeypatch):
         assert await worker.run(pickle.dumps(threads_outside_python), math.inf) == Returned(0)
     finally:
         await worker.close()
+
+
+@pytest.mark.anyio
+async def test_a_small_job_is_not_overtaken_by_those_that_come_after_it():
+    pool = WorkerPool(1, 32, Metrics().searches)
+    endless = asyncio.create_task(pool.run(time.sleep, 600))
+    try:
+        times = await asyncio.gather(*(pool.run(when_run, number) for number in range(6)))
+    finally:
+        endless.cancel()
+        await pool.close()
+    assert times == sorted(times)
+
+
+def when_run(number):
+    return time.time_ns()

@@ -4,8 +4,8 @@ Jobs are taken oldest first, and run to their end. Callers that ask for the same
 and it is dropped when the last of them gives up.
 
 Nobody knows beforehand how long a search will take. So while all those workers are busy, one more
-gives each waiting job a short trial, newest first. A small job ends within its trial and so never
-waits behind large ones, and a large one loses only the trial.
+gives each waiting job a short trial, oldest first. A small job ends within its trial, so it waits
+only for the trials of those that came before it, and a large one loses only the trial.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ from flipgames.service.workers.worker import Died, Worker
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-_TRIAL_CPU_SECONDS = 0.3
+_TRIAL_CPU_SECONDS = 0.2
 
 
 @dataclass(eq=False)
@@ -103,9 +103,7 @@ class WorkerPool:
         waiting = (job for job in self._jobs.values() if not job.worker)
         while self._idle and (job := next(waiting, None)):
             self._start(job, self._idle.pop(), math.inf)
-        untried = (
-            job for job in reversed(self._jobs.values()) if not (job.worker or job.had_trial)
-        )
+        untried = (job for job in self._jobs.values() if not (job.worker or job.had_trial))
         if not self._trial_is_running and (job := next(untried, None)):
             self._trial_is_running = job.had_trial = True
             self._start(job, self._trial_worker, _TRIAL_CPU_SECONDS)
