@@ -117,11 +117,14 @@ class Watchers:
         self._by_session: dict[str, set[Watcher]] = {}
         self._renewed: dict[str, float] = {}
         self._closing = False
-        self.count = 0
+        self.count = self._spectators = 0
 
     @contextmanager
     def watch(self, viewer: Viewer) -> Iterator[Watcher]:
-        if self._closing or self.count >= self._max_streams:
+        is_spectator = viewer.link_number is not None
+        # A link may be public, so a quarter of the streams are kept for those who hold a session.
+        is_crowded = is_spectator and self._spectators >= self._max_streams - self._max_streams // 4
+        if self._closing or is_crowded or self.count >= self._max_streams:
             raise Refusal("server_busy", "No more streams can be opened now. Try again shortly.")
         session_id, watcher = viewer.session_id, Watcher(self._heartbeat, viewer.link_number)
         if session_id not in self._by_session:
@@ -130,11 +133,13 @@ class Watchers:
         group.add(watcher)
         self._renewed[session_id] = time.monotonic()
         self.count += 1
+        self._spectators += is_spectator
         try:
             with self._gauge.counting():
                 yield watcher
         finally:
             self.count -= 1
+            self._spectators -= is_spectator
             group.remove(watcher)
             if not group:
                 del self._by_session[session_id], self._renewed[session_id]

@@ -1,5 +1,6 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
@@ -103,3 +104,14 @@ def test_a_link_cannot_be_made_up(api):
         refused(api.get(f"{P}/shared/{made_up}"), "session_not_found")
     refused(api.get(link.replace(P, G)), "session_not_found")
     refused(api.post(f"{mine.replace(P, G)}/share"), "session_not_found")
+
+
+def test_spectators_leave_streams_for_those_who_hold_a_session(serve):
+    api = serve("--max-streams", 4)
+    link = api.post(f"{(session := api.new(P))}/share").json()["url"]
+    with ExitStack() as stack:
+        spectators = [stack.enter_context(events(api, link)) for _ in range(3)]
+        assert all(next(frames)["type"] == "session" for frames in spectators)
+        with api.stream("GET", f"{link}/events") as fourth:
+            assert fourth.status_code == 503
+        assert next(stack.enter_context(events(api, session)))["type"] == "session"
