@@ -79,3 +79,9 @@ def test_version_1_takes_no_figures(api):
     body = {"generate": {"seed": 0, "version": 1, "par": 3}}
     refused(api.post(f"{P}/sessions", json=body), "invalid_request")
     assert not fits("GapFlipCreateRequest", body)
+
+
+def test_a_par_that_arithmetic_rules_out_is_refused_without_a_search(api):
+    generate = {"seed": 1, "width": 16, "height": 16, "walls": 254, "tokens": 1, "par": 2}
+    problem = refused(api.post(f"{P}/sessions", json={"generate": generate}), "no_such_level")
+    assert problem["detail"].startswith("Such a room has only 2 positions")

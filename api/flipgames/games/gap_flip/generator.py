@@ -4,6 +4,7 @@ Seeds are a promise: any change to the random draws or the recipes needs a new g
 """
 
 from collections.abc import Mapping
+from math import perm
 from operator import ne
 from typing import NamedTuple
 
@@ -69,6 +70,13 @@ def generate_to(
             f"{height}. Ask for fewer, or for a larger room."
         )
         raise no_such_level("walls" if "walls" in figures else "tokens", detail)
+    # Each flip of a shortest way reaches a new position.
+    if par >= (positions := perm(width * height - walls, tokens)):
+        detail = (
+            f"Such a room has only {positions} positions, so its par cannot be {par}. Ask for a "
+            "lower par, fewer walls or a larger room."
+        )
+        raise no_such_level("par", detail)
     deepest, first_left = 0, budget.left
     while budget:
         left = budget.left
