@@ -63,7 +63,7 @@ def typed_dicts(modules: Sequence[ModuleType], prefix: str = "") -> str:
     for module in modules:
         for one in vars(module).values():
             is_own = isinstance(one, type) and one.__module__ == module.__name__
-            if is_own and issubclass(one, Output | Save):
+            if is_own and (issubclass(one, Output) or one is Save):
                 name_of(one)
     return "\n".join([_START, *classes.values()])
 

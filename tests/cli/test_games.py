@@ -89,7 +89,7 @@ def test_neither_of_two_packages_with_one_id_is_served(run):
 )
 def test_sound_games_pass(run, game):
     checked = run(f"games check {game}")
-    assert (checked.returncode, checked.stdout.count("ok  ")) == (0, 6), checked.stdout
+    assert (checked.returncode, checked.stdout.count("ok  ")) == (0, 8), checked.stdout
 
 
 @pytest.mark.parametrize(

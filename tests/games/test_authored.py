@@ -1,8 +1,6 @@
 """What a game gets around its author's few methods."""
 
-import gc
 import json
-import tracemalloc
 from itertools import product
 
 import pytest
@@ -137,20 +135,6 @@ def test_no_text_of_a_game_becomes_markup():
     assert ">&lt;</text>" in draw_svg(game.board_picture(run))
     with pytest.raises(ValueError, match="A cell's color must be like"):
         game.board_picture(after(game, run, Largest.actions[0]))
-
-
-@pytest.mark.parametrize(
-    ("game", "level", "actions"),
-    [(ICE, LAKE, ["East"] * 39), (LIGHTS, {"rows": ["#####"] * 5}, ["a1", "c3"] * 500)],
-)
-def test_a_run_owns_up_to_the_memory_of_its_positions(game, level, actions):
-    start = open_run(game, level)
-    tracemalloc.start()
-    run = after(game, start, *actions)
-    gc.collect()
-    used = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    assert used / 20 < used - 16 * len(actions) < run.extra_bytes < 20 * used
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from flipgames.errors.refusal import Refusal
 from flipgames.games import GAMES
 from flipgames.games.authored import authored
 from flipgames.service import turns, views
-from tests.support.samples import after
+from tests.support.samples import after, restored
 from tests.support.strategies import json_values
 
 pytestmark = pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_save_then_load_is_the_identity(game, seed, choices, restart):
     run = play(game, *wander(game, seed, choices))[0]
     run = game.restart(run) if restart else run
     save = api_models(game).save.model_validate(write_save(game, run))
-    assert restore(game, make_pack(game, save.levels), save.actions) == run
+    assert restore(game, save) == run
 
 
 @given(json_values)
@@ -92,7 +92,7 @@ def test_the_reducer_is_total(game, value):
 def test_a_save_with_a_no_op_is_refused_by_that_action(game):
     start, values = wander(game, 0, [0, 0])
     with pytest.raises(Refusal) as caught:
-        restore(game, start.pack, [*values, "nonsense"])
+        restored(game, start.pack, [*values, "nonsense"])
     assert caught.value.code == "invalid_save"
     assert caught.value.faults == [
         (("save", "actions", 2), "Action 3 of the save would change nothing (unknown_action).")

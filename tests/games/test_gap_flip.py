@@ -5,7 +5,7 @@ import random
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from flipgames.engine.saves import MAX_ACTIONS, restore
+from flipgames.engine.saves import MAX_ACTIONS
 from tests.support.samples import (
     ENDLESS,
     GAP,
@@ -15,6 +15,7 @@ from tests.support.samples import (
     largest_save,
     open_run,
     random_room,
+    restored,
     state_of,
     step,
 )
@@ -148,7 +149,7 @@ def test_any_other_token_is_unknown(name):
 
 def test_flips_stop_at_the_limit_but_no_room_becomes_a_dead_end():
     start = open_run(GAP, MIRROR, ENDLESS)
-    first = restore(GAP, start.pack, ["A h"] * 99_999)
+    first = restored(GAP, start.pack, ["A h"] * 99_999)
     full = after(GAP, first, "A h")
     assert step(GAP, full, "A h") == (full, "limit_reached")
     assert GAP.describe(full).legal_actions == [{"type": "undo"}]
@@ -162,7 +163,7 @@ def test_flips_stop_at_the_limit_but_no_room_becomes_a_dead_end():
 
 def test_the_longest_run_fits_in_a_save():
     save = largest_save()
-    run = restore(GAP, open_run(GAP, *save["levels"]).pack, save["actions"])
+    run = restored(GAP, open_run(GAP, *save["levels"]).pack, save["actions"])
     assert step(GAP, run, "A h")[1] == "limit_reached"
     assert MAX_ACTIONS >= 100_000 + 99 * 1_000 + 100
 

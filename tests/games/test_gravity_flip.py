@@ -6,9 +6,8 @@ import re
 import pytest
 from pydantic import ValidationError
 
-from flipgames.engine.saves import restore
 from flipgames.engine.search import Solution
-from tests.support.samples import GRAVITY, after, campaign, open_run, state_of, step
+from tests.support.samples import GRAVITY, after, campaign, open_run, restored, state_of, step
 from tools.transcripts.gravity_oracle import GravityOracle
 
 A, F = "advance", "flip-advance"
@@ -114,7 +113,7 @@ def test_rule_9_a_finished_run_is_frozen(run, value):
 def test_rule_10_restart_gives_the_opening_and_a_save_keeps_collisions():
     assert GRAVITY.restart(DEADLOCKED) == GRAVITY.restart(COMPLETED) == START
     assert step(GRAVITY, START, "restart")[1] == step(GRAVITY, START, "undo")[1] == "unknown_action"
-    assert restore(GRAVITY, START.pack, DEADLOCKED.history) == DEADLOCKED
+    assert restored(GRAVITY, START.pack, DEADLOCKED.history) == DEADLOCKED
 
 
 def test_rule_11_both_actions_are_legal_even_after_one_has_collided():

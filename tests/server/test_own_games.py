@@ -92,7 +92,7 @@ def test_stored_sessions_outlast_a_change_of_rules_and_the_games_absence(serve, 
     )
     session, newer = first.new(T), changed.new(T)
     before = first.act(session, "East").json()["session"]
-    for answer in changed.get(session), changed.act(session, "South"), changed.delete(session):
+    for answer in changed.get(session), changed.act(session, "South"):
         assert "version 1 of Thin Ice's rules" in refused(answer, "rules_changed")["detail"]
     refused(first.get(newer), "rules_changed")
     save = first.get(f"{session}/save").json()

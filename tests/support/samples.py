@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from pydantic_core import to_jsonable_python
 
+from flipgames.contract.api_models import api_models
 from flipgames.engine.levels import make_pack
+from flipgames.engine.saves import restore, write_save
 from flipgames.games import GAMES
 from tools.samples import ENDLESS, MIRROR, UNSOLVABLE, campaign, save_of  # noqa: F401
 
@@ -85,3 +87,9 @@ on_a_cluster_too = pytest.mark.parametrize(
     "two_servers", ["memory", "sqlite", "redis", "cluster"], indirect=True
 )
 """For a route that touches keys of several slots, or whose news passes between servers."""
+
+
+def restored(game, pack, actions):
+    """The run that a save of these levels and actions gives."""
+    save = write_save(game, game.start(pack)) | {"actions": [*actions]}
+    return restore(game, api_models(game).save.model_validate(save))

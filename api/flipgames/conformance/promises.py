@@ -3,10 +3,12 @@
 import multiprocessing
 import pickle
 import random
+import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 from msgspec.json import decode, encode
@@ -22,9 +24,11 @@ from flipgames.engine.saves import restore, write_save
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import campaign_of
 from flipgames.service import turns, views
+from flipgames.service.watchdog import Endless, watching
 
 _WALKS_IN_A_LEVEL = 3
 _MOVES = 60
+_SLOW_SECONDS = 0.002
 
 
 class Broken(Exception):
@@ -35,6 +39,7 @@ class Breach(NamedTuple):
     cause: str
     level: str
     moves: Sequence[str]
+    is_slow: bool = False
 
 
 class _Trial:
@@ -67,6 +72,31 @@ def _require(condition: object, cause: str) -> None:
         raise Broken(cause)
 
 
+def _quick(trial: _Trial) -> None:
+    def seconds(run: Run, action: str) -> float:
+        began = time.perf_counter()
+        trial.game.reduce(run, action)
+        return time.perf_counter() - began
+
+    for run, action in trial.walk():
+        # An undo may take many steps. Any one timing may have been held up by the machine.
+        if action != "undo" and all(
+            (taken := seconds(run, action)) > _SLOW_SECONDS for _ in range(20)
+        ):
+            raise Broken(f"The last move takes {taken * 1000:.0f} ms. Keep a move under 1 ms.")
+
+
+def _apart(trial: _Trial, others: Sequence[_Trial]) -> None:
+    """A server starts and plays other levels between any two moves of a session."""
+    game, starts = trial.game, [other.start() for other in others if other is not trial]
+    alone = [_shown(game, game.reduce(run, action)[0]) for run, action in trial.walk()]
+    for (run, action), expected, other in zip(trial.walk(), alone, cycle(starts)):
+        opened = game.start(other.pack)
+        game.reduce(opened, game.legal_actions(opened)[0])
+        cause = "Playing another level changed the last move. Keep all that it needs in the State."
+        _require(_shown(game, game.reduce(run, action)[0]) == expected, cause)
+
+
 def _legal(trial: _Trial) -> None:
     game = trial.game
     for run, action in trial.walk():
@@ -96,7 +126,7 @@ def _deterministic(trial: _Trial, elsewhere: Callable[..., list[bytes]]) -> None
         pass
     moves, trial.moves = trial.moves, []
     for here, there in zip(_replay(game, level, moves), elsewhere(game, level, moves), strict=True):
-        cause = "Another process shows another position. Is there a set of text in the state?"
+        cause = "Another process shows another position. Does a method loop over a set of text?"
         _require(here == there, cause)
         trial.moves = moves[: len(trial.moves) + 1]
 
@@ -116,7 +146,7 @@ def _saves(trial: _Trial) -> None:
         pack = make_pack(game, save.levels)
         _require(pack.source == run.pack.source, "The level is not the same after a save.")
         try:
-            restored = restore(game, pack, save.actions)
+            restored = restore(game, save)
         except Refusal:
             raise Broken("Its save gives another position, in which a move is refused.") from None
         for copy in restored, pickle.loads(pickle.dumps(after)):
@@ -162,21 +192,26 @@ def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]
         _Trial(game, f"the {name} level of seed 0", partial(_generated, game, name))
         for name in (DIFFICULTIES if game.has_generator else ())
     ]
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool, watching():
 
         def elsewhere(game: AnyGame, level: Level, moves: Sequence[str]) -> list[bytes]:
             return pool.submit(_replay, game, level, moves).result()
 
         promises: dict[str, Callable[[_Trial], None]] = {
+            "A move is quick": _quick,
             "Legal actions can be played": _legal,
             "A move is pure": _pure,
+            "Levels do not affect each other": partial(_apart, others=trials[:3] + trials[-1:]),
             "Play is the same in every process": partial(_deterministic, elsewhere=elsewhere),
             "A save replays": _saves,
             "Every position can be shown": _shows,
             "Every level can be won, in its par": partial(_winnable, budget=budget),
         }
         for promise, check in promises.items():
-            yield promise, next(filter(None, (_breach(check, trial) for trial in trials)), None)
+            breach = next(filter(None, (_breach(check, trial) for trial in trials)), None)
+            yield promise, breach
+            if breach and breach.is_slow:
+                return  # The other checks would take hours, or for ever.
 
 
 def _generated(game: AnyGame, difficulty: Difficulty) -> Level:
@@ -187,9 +222,9 @@ def _breach(check: Callable[[_Trial], None], trial: _Trial) -> Breach | None:
     try:
         check(trial)
     except Broken as broken:
-        return Breach(str(broken), trial.name, trial.moves)
+        return Breach(str(broken), trial.name, trial.moves, check is _quick)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
-        return Breach(cause, trial.name, trial.moves)
+        return Breach(cause, trial.name, trial.moves, isinstance(error, Endless))
     return None

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, TypeAdapter, create_model
 from flipgames.contract import answers, frames, problems, requests
 from flipgames.engine.fields import AS_JSON_INTEGER
 from flipgames.engine.game import AnyGame
-from flipgames.engine.saves import Save
+from flipgames.engine.saves import OwnSave, Save
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -40,7 +40,8 @@ class ApiModels:
             examples=[*game.outcomes, "restarted", "loaded"],
         )
 
-        self.save = make(Save, level, game=this_game, rules_version=rules_version)
+        save = Save if game.is_built_in else OwnSave
+        self.save = make(save, level, game=this_game, rules_version=rules_version)
         self.level_file = make(requests.LevelFile, level)
         self.local_level_file = make(requests.LocalLevelFile, level)
         self.create_request = make(requests.CreateRequest, level, self.save)
@@ -76,7 +77,7 @@ class ApiModels:
 
     def _make(self, generic: type[ModelT], *parameters: object, **fields: Any) -> type[ModelT]:
         base: type[ModelT] = generic[parameters]  # type: ignore[index]
-        name = self.prefix + generic.__name__
+        name = self.prefix + generic.__name__.removeprefix("Own")
         model = create_model(name, __base__=base, __doc__=generic.__doc__, **fields)
         # Pickle finds a class by importing its name, and these are in no module.
         copyreg.pickle(model, lambda value: (_unpickle, (self._game, name), value.__getstate__()))

@@ -11,6 +11,7 @@ from flipgames.errors.validation import faults_in
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
 MAX_FIELDS = 16
+_MAX_LEVEL_FIELDS = 128
 _MAX_UNCHECKED_FIELDS = 8_000
 """No batch, steps or save has this many in all, so none pays to have each object checked."""
 
@@ -39,7 +40,12 @@ def parse(data: bytes | str, checks_fields: bool = True) -> object:
 
 
 def has_too_many_fields(value: object) -> bool:
+    """What a level's fields hold is its game's to bound."""
     if type(value) is dict:
+        if type(levels := value.get("levels")) is list:
+            if any(type(one) is dict and len(one) > _MAX_LEVEL_FIELDS for one in levels):
+                return True
+            value = value | {"levels": None}
         return len(value) > MAX_FIELDS or any(map(has_too_many_fields, value.values()))
     return type(value) is list and any(map(has_too_many_fields, value))
 

@@ -47,7 +47,11 @@ class _Published(BaseModel):
         schema = handler(core)
         properties = handler.resolve_ref_schema(schema).get("properties", {})
         for name, text in field_descriptions(cls).items():
-            properties[cls.model_fields[name].alias or name]["description"] = text
+            field = cls.model_fields[name]
+            for key in {name, str(field.validation_alias), field.serialization_alias} & {
+                *properties
+            }:
+                properties[key]["description"] = text
         return schema
 
 

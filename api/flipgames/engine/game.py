@@ -50,8 +50,9 @@ class Run(Protocol):
         """The same as the `status` in the run's state."""
 
     @property
-    def extra_bytes(self) -> int:
-        """The most memory that it takes beyond its pack, its history and a few small fields."""
+    def kept_positions(self) -> Sequence[Sequence[object]]:
+        """What it holds beyond its pack, its history and a few small fields. Each of these
+        sequences has positions in the order of play."""
 
 
 class GameModels(NamedTuple):
@@ -119,6 +120,10 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def likeness(self, level: LevelT, /) -> Hashable:
         """The same for twins: levels that are one puzzle, whatever their names."""
         return self.without_solution(level).model_dump_json(exclude={"name", "par"})
+
+    def digest(self, run: RunT, /) -> str | None:
+        """What shows that a replay has ended where the run did. None if the rules never change."""
+        return None
 
     def build_level(self, level: LevelT, /) -> BuiltLevelT:
         """The level in the form that the reducer uses."""

@@ -57,6 +57,14 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
     """Every move that any position can have, in the order in which they are listed."""
     campaign: Sequence[LevelT]
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if "_is_in_play" in vars(self):
+            raise AttributeError(
+                f"self.{name} cannot be set, since all sessions share one {type(self).__name__}. "
+                "Put what a step needs from the level into the State, in start"
+            )
+        super().__setattr__(name, value)
+
     @abstractmethod
     def start(self, level: LevelT) -> StateT:
         """The opening position. A ValueError refuses the level, with its message."""

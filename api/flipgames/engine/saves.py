@@ -1,15 +1,16 @@
 """A save is levels and actions, never a state, so it can hold nothing that play could not reach."""
 
 from collections.abc import Iterable
-from typing import Annotated, Generic, Literal, TypeVar
+from hashlib import sha256
+from typing import Annotated, Generic, Literal, TypeVar, cast
 
 from pydantic import Field
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from flipgames.engine.dicts import SaveDict
 from flipgames.engine.fields import AS_JSON_INTEGER, MAX_LEVELS, Input
 from flipgames.engine.game import AnyGame, GameOutcome, Level, Run
-from flipgames.engine.pack import Pack
+from flipgames.engine.levels import make_pack
 from flipgames.engine.runs import play
 from flipgames.errors.refusal import Fault, Refusal
 
@@ -33,8 +34,17 @@ class Save(Input, Generic[LevelT]):
     """The actions that still stand, as text. Each must change the run."""
 
 
+class OwnSave(Save[LevelT], Generic[LevelT]):
+    """A whole run. It opens on any server that has the same rules."""
+
+    format_version: Annotated[int, Field(strict=True, ge=1, le=2), AS_JSON_INTEGER]
+    """The version of this layout."""
+    digest: Annotated[str, Field(max_length=64)] | None = None
+    """From version 2, which position these actions lead to. It is ignored if they are edited."""
+
+
 def write_save(game: AnyGame, run: Run) -> SaveDict:
-    return {
+    save: SaveDict = {
         "format": "flipgames-save",
         "format_version": FORMAT_VERSION,
         "game": game.id,
@@ -42,15 +52,35 @@ def write_save(game: AnyGame, run: Run) -> SaveDict:
         "levels": from_json(run.pack.source),
         "actions": list(run.history),
     }
+    if position := game.digest(run):
+        return cast(
+            SaveDict, save | {"format_version": 2, "digest": _mark_of(save["actions"]) + position}
+        )
+    return save
 
 
-def restore(game: AnyGame, pack: Pack[object], actions: Iterable[str]) -> Run:
-    run, outcomes, _ = play(game, game.start(pack), actions)
-    check_saved_outcomes(game, outcomes)
+def restore(game: AnyGame, save: Save[Level]) -> Run:
+    start = game.start(make_pack(game, save.levels))
+    run, outcomes, _ = play(game, start, save.actions)
+    check_replay(game, save, run, outcomes)
     return run
 
 
-def check_saved_outcomes(game: AnyGame, outcomes: Iterable[GameOutcome]) -> None:
+def _mark_of(actions: Iterable[str]) -> str:
+    return sha256(to_json([*actions])).hexdigest()[:8]
+
+
+def check_replay(
+    game: AnyGame, save: Save[Level], run: Run, outcomes: Iterable[GameOutcome]
+) -> None:
+    if isinstance(save, OwnSave) and save.digest:
+        mark = _mark_of(save.actions)
+        if save.digest.startswith(mark) and save.digest != f"{mark}{game.digest(run)}":
+            cause = (
+                f"The save's actions now lead to another position, so {game.title}'s rules have "
+                "changed. Open it where the old rules run, or remove its digest to play it here."
+            )
+            raise Refusal("invalid_save", cause, [Fault(("save", "digest"), cause)])
     for index, outcome in enumerate(outcomes):
         if not game.outcomes[outcome]:
             cause = f"Action {index + 1} of the save would change nothing ({outcome})."

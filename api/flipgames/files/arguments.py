@@ -12,7 +12,6 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.reading import refusal_of
 from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.generate import Generate
-from flipgames.engine.levels import make_pack
 from flipgames.engine.saves import restore
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Refusal
@@ -44,7 +43,7 @@ def run_in(game: AnyGame, save: Mapping[str, Any] | File) -> Run:
             checked = read_save(Path(save), game)
         else:
             checked = api_models(game).load_request.model_validate({"save": save}).save
-        return restore(game, make_pack(game, checked.levels), checked.actions)
+        return restore(game, checked)
 
 
 def generate_request(seed: object, difficulty: object, figures: Mapping[str, object]) -> Generate:

@@ -2,11 +2,11 @@
 
 import operator
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, NamedTuple, cast
+from functools import cache, cached_property
+from typing import Any, cast
 
 from flipgames.engine.fields import tidy_word
-from flipgames.engine.game import DIFFICULTIES, Difficulty, Level, Run
+from flipgames.engine.game import DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack
 from flipgames.engine.search import DEFAULT_BUDGET
@@ -17,9 +17,21 @@ from flipgames.gym.tasks import NO_SOLUTION, Task, is_integer
 _SEEDS = 2**53
 
 
-class Start(NamedTuple):
-    run: Run
-    par: int
+class Start:
+    def __init__(self, game: AnyGame, level: Level) -> None:
+        self._game, self._solution = game, game.stated_solution(level)
+        self.run: Run = game.start(make_pack(game, [level]))
+
+    @cached_property
+    def par(self) -> int:
+        """Finding it may take a search, so that waits until the level is played."""
+        game, run = self._game, self.run
+        par = game.par(run.pack.levels[0])
+        return (
+            par
+            or len(game.solve(run, DEFAULT_BUDGET).actions or self._solution or ())
+            or NO_SOLUTION
+        )
 
 
 class Levels:
@@ -72,23 +84,14 @@ class Levels:
 
 
 def _own_starts(task: Task, levels: LevelsOrFile) -> list[Start]:
-    starts = []
-    for number, level in enumerate(levels_in(task.game, levels)):
+    starts = [Start(task.game, level) for level in levels_in(task.game, levels)]
+    for number, start in enumerate(starts):
         try:
-            task.encoding.observe(
-                task.game.describe(task.game.start(make_pack(task.game, [level]))).state
-            )
+            task.encoding.observe(task.game.describe(start.run).state)
         except ValueError as cause:
-            raise ValueError(f"Level {number} is too large: {cause}") from None
-        starts.append(_start(task.game.id, level))
+            fault = "is too large" if task.game.is_built_in else "cannot be encoded"
+            raise ValueError(f"Level {number} {fault}: {cause}") from None
     return starts
-
-
-def _start(game_id: str, level: Level) -> Start:
-    game = game_named(game_id)
-    run = game.start(make_pack(game, [level]))
-    par = game.par(run.pack.levels[0]) or len(game.solve(run, DEFAULT_BUDGET).actions)
-    return Start(run, par or NO_SOLUTION)
 
 
 def _generated(
@@ -97,7 +100,7 @@ def _generated(
     with naming_the_cause():
         request = Generate(seed=seed, difficulty=difficulty, **dict(figures))
         [level] = generate_levels(game_named(game_id), request)
-    return _start(game_id, level)
+    return Start(game_named(game_id), level)
 
 
 # All of a process's environments share this, so each level of a pool is made once.

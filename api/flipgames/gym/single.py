@@ -49,7 +49,8 @@ class PuzzleEnv(gymnasium.Env[Observations, int]):
         super().reset(seed=seed)
         if number is None:
             number = int(self.np_random.integers(self._levels.count))
-        self._run, par = self._levels.start(number)
+        start = self._levels.start(number)
+        self._run, par = start.run, start.par
         self._guide = self._task.guide(self._run) if self._is_guided else None
         self._episode = {**dict.fromkeys(self._levels.info_keys, number), "par": par}
         return self._task.observe(self._run), self._info()

@@ -7,6 +7,8 @@ from contextlib import asynccontextmanager, nullcontext
 
 from flipgames.engine.game import Level
 from flipgames.engine.levels import solve_levels
+from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.errors.fatal import UsageError
 from flipgames.files.installed import source_of
 from flipgames.scoring.episodes import BASELINES, play_baseline, play_episode
 from flipgames.scoring.helpers import helpers
@@ -93,4 +95,16 @@ async def _play(
 def _prepare(maker: LevelMaker, budget: int) -> tuple[Level, Sequence[str]]:
     """The level, and with a budget the shortest way that is known to clear it."""
     game, level = maker.game, maker.scored_level()
-    return level, game.stated_solution(level) or solve_levels(game, [level], budget)[0].actions
+    if not budget:
+        return level, ()
+    # A generated level's par was proved on the default budget, so that much finds the way again.
+    way = (
+        game.stated_solution(level)
+        or solve_levels(game, [level], max(budget, DEFAULT_BUDGET))[0].actions
+    )
+    if not way:
+        raise UsageError(
+            f"The search gave up on {maker.puzzle.label}, so `optimal` cannot play it. "
+            "Raise --budget, or pass --no-baselines."
+        )
+    return level, way

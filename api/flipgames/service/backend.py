@@ -19,6 +19,7 @@ from flipgames.service.replays import Rebuilds, Replays
 from flipgames.service.scorecards import Scorecards
 from flipgames.service.sessions import Sessions
 from flipgames.service.settings import SQLITE, Settings
+from flipgames.service.watchdog import watching
 from flipgames.service.watchers import Watchers
 from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.base import Store
@@ -61,7 +62,8 @@ class Backend:
             metrics.streams,
         )
         self.sessions = {
-            game.id: Sessions(game, self.store, self.watchers, metrics) for game in games
+            game.id: Sessions(game, self.store, self.watchers, metrics, self.replayers)
+            for game in games
         }
         self.scorecards = {game.id: Scorecards(game, self.store) for game in games}
         self.links = {game.id: Links(game, self.store, self.watchers) for game in games}
@@ -77,7 +79,8 @@ class Backend:
             asyncio.create_task(_repeat(self._sweep, _SWEEP_SECONDS)),
         ]
         try:
-            yield
+            with watching():
+                yield
         finally:
             for task in tasks:
                 task.cancel()

@@ -9,15 +9,15 @@ from flipgames.engine.tally import levels_digest
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.service.settings import Settings
-from flipgames.stores.base import Record
+from flipgames.stores.base import Extras, Record
 
 
 class Caller(NamedTuple):
     settings: Settings
     has_api_key: bool
 
-    def check(self, record: Record, permission: Permission) -> None:
-        if refusal := self._refusal(record, permission):
+    def check(self, extras: Extras, permission: Permission) -> None:
+        if refusal := self._refusal(extras, permission):
             raise refusal
 
     def check_load(self, record: Record, loaded: Pack[object]) -> None:
@@ -31,18 +31,18 @@ class Caller(NamedTuple):
             raise Refusal("unauthorized", detail)
 
     def allowed(self, record: Record) -> list[Permission]:
-        return [one for one in PERMISSIONS if not self._refusal(record, one)]
+        return [one for one in PERMISSIONS if not self._refusal(record.extras, one)]
 
-    def _refusal(self, record: Record, permission: Permission) -> Refusal | None:
+    def _refusal(self, extras: Extras, permission: Permission) -> Refusal | None:
         if permission == "hint" and self.settings.no_hints:
             return hints_disabled()
         if permission == "fork" and self.settings.api_key and not self.has_api_key:
             return Refusal("unauthorized", "A fork needs the server's API key.")
-        if permission in record.extras.forbidden and not self.has_api_key:
+        if permission in extras.forbidden and not self.has_api_key:
             return Refusal(
                 "not_permitted", f"Whoever made this session has forbidden {permission}."
             )
-        if permission in UNRANKED_ONLY and record.extras.tally:
+        if permission in UNRANKED_ONLY and extras.tally:
             detail = (
                 "A ranked session has no hint, distances, preview, fork or load. "
                 "Use an unranked one."

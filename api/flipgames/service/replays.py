@@ -1,7 +1,9 @@
 """Playing long lists of actions without holding up other requests."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import TypeVar, TypeVarTuple
 
@@ -14,11 +16,15 @@ from flipgames.engine.levels import make_pack, read_pack
 from flipgames.engine.pack import Pack
 from flipgames.engine.review import review
 from flipgames.engine.runs import play, repeat_changes
-from flipgames.engine.saves import MAX_ACTIONS, Save, check_saved_outcomes, restore
+from flipgames.engine.saves import MAX_ACTIONS, Save, check_replay, restore
 from flipgames.errors.refusal import Refusal
 from flipgames.service import turns, views
+from flipgames.service.watchdog import Endless, TooSlow, one_turn
 from flipgames.service.workers.pool import WorkerPool
+from flipgames.stores.base import RulesChanged
 from flipgames.stores.journal.format import changes_in, count_changes
+
+log = logging.getLogger("flipgames")
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -41,8 +47,7 @@ class Replays:
         self._search_budget = search_budget
 
     async def restore(self, game: AnyGame, save: Save[Level]) -> Run:
-        pack = make_pack(game, save.levels)
-        return await _run(self._pool, len(save.actions), restore, game, pack, save.actions)
+        return await _run(self._pool, len(save.actions), restore, game, save)
 
     async def replay(
         self,
@@ -55,7 +60,7 @@ class Replays:
         pack = make_pack(game, levels) if levels else campaign
         actions = save.actions if save else request.actions or []
         first_frame = request.first_frame or 0 if request.frames or request.distances else None
-        return await self.play(game, pack, actions, first_frame, request.distances, bool(save))
+        return await self.play(game, pack, actions, first_frame, request.distances, save)
 
     async def play(
         self,
@@ -64,15 +69,15 @@ class Replays:
         actions: Sequence[object],
         first_frame: int | None,
         has_distances: bool | None,
-        is_save: bool = False,
+        save: Save[Level] | None = None,
     ) -> bytes:
         """With no `first_frame`, there are no frames."""
         page = None if first_frame is None else _page(len(actions), first_frame)
         if has_distances:
             budget = self._search_budget
-            return await self._searchers.run(_replay, game, pack, actions, is_save, page, budget)
+            return await self._searchers.run(_replay, game, pack, actions, save, page, budget)
         cost = len(actions) + _ACTIONS_PER_FRAME * len(page or ())
-        return await _run(self._pool, cost, _replay, game, pack, actions, is_save, page, 0)
+        return await _run(self._pool, cost, _replay, game, pack, actions, save, page, 0)
 
 
 class Rebuilds:
@@ -88,19 +93,29 @@ class Rebuilds:
         if not (known := self._games.get(game_id)):
             return None
         if game != self.stored_name(game_id):
-            raise Refusal(
-                "rules_changed",
+            raise RulesChanged(
                 f"This session has version {version or 1} of {known.title}'s rules, and this "
-                f"server has {known.rules_version}. It is kept, and opens where its version runs.",
+                f"server has {known.rules_version}."
             )
-        return known.start(read_pack(known, levels))
+        with _under_changed_rules(known):
+            return known.start(read_pack(known, levels))
+
+    def digest(self, run: Run) -> str | None:
+        return self._games[run.pack.game].digest(run)
 
     def stored_name(self, game_id: str) -> str:
         version = self._games[game_id].rules_version
         return game_id if version == 1 else f"{game_id}@{version}"
 
-    async def play_journal(self, run: Run, journal: bytes) -> Run:
+    async def play_journal(self, run: Run, journal: bytes, digest: str | None) -> Run:
         game = self._games[run.pack.game]
+        with _under_changed_rules(game):
+            run = await self._play_journal(game, run, journal)
+            if digest and digest != game.digest(run):
+                raise ValueError("its moves lead to another position")
+        return run
+
+    async def _play_journal(self, game: AnyGame, run: Run, journal: bytes) -> Run:
         length = count_changes(journal)
         if not _MAX_ACTIONS_INLINE < length <= _MAX_ACTIONS_IN_SLICES:
             return await _run(self._pool, length, _play_journal, game, run, journal)
@@ -108,15 +123,30 @@ class Rebuilds:
         async with self._slicing:  # So other requests wait for one slice at most.
             for start in range(0, length, _MAX_ACTIONS_INLINE):
                 await asyncio.sleep(0)
-                run = repeat_changes(game, run, changes[start : start + _MAX_ACTIONS_INLINE])
+                part = changes[start : start + _MAX_ACTIONS_INLINE]
+                run = await _run(self._pool, len(part), repeat_changes, game, run, part)
         return run
+
+
+@contextmanager
+def _under_changed_rules(game: AnyGame) -> Iterator[None]:
+    """All that is stored was played once, so if it fails now, an own game's rules have changed."""
+    try:
+        yield
+    except Exception as error:
+        if game.is_built_in or isinstance(error, Refusal | Endless):
+            raise
+        log.warning("A stored session of %s does not replay: %.300r", game.id, error)
+        detail = f"{game.title}'s rules have changed since this session was played."
+        raise RulesChanged(detail) from None
 
 
 async def _run(
     pool: WorkerPool, length: int, job: Callable[[*Arguments], T], *arguments: *Arguments
 ) -> T:
     if length <= _MAX_ACTIONS_INLINE:
-        return job(*arguments)
+        with suppress(TooSlow), one_turn():
+            return job(*arguments)
     # The queue is measured in largest saves, so it has room for thousands of ordinary runs.
     return await pool.run(job, *arguments, weight=length / MAX_ACTIONS)
 
@@ -129,15 +159,15 @@ def _replay(
     game: AnyGame,
     pack: Pack[object],
     actions: Sequence[object],
-    is_save: bool,
+    save: Save[Level] | None,
     page: range | None,
     budget: int,
 ) -> bytes:
     """A serialized `ReplayResult`. With a `budget` to search with, its frames have distances."""
     start = game.start(pack)
     run, outcomes, _ = play(game, start, actions)
-    if is_save:
-        check_saved_outcomes(game, outcomes)
+    if save:
+        check_replay(game, save, run, outcomes)
     answer = ReplayResultDict(
         outcomes=views.outcomes(game, outcomes), state=game.describe(run).state
     )

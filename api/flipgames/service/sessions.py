@@ -8,7 +8,7 @@ from msgspec.json import encode
 
 from flipgames.contract.dicts import SessionDict
 from flipgames.contract.requests import DEFAULT_RANKED_ACTIONS
-from flipgames.engine.game import AnyGame, Level
+from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, without_seed
 from flipgames.engine.tally import Tally, action_limit, start_tally
 from flipgames.engine.value import replace
@@ -17,8 +17,10 @@ from flipgames.service import views
 from flipgames.service.ids import keyed_id
 from flipgames.service.metrics import Metrics
 from flipgames.service.turns import AnswerT, Play, Turn
+from flipgames.service.watchdog import TooSlow, one_turn
 from flipgames.service.watchers import Watchers
-from flipgames.stores.base import Appended, Change, Extras, Record, Store, random_id
+from flipgames.service.workers.pool import WorkerPool
+from flipgames.stores.base import Appended, Change, Extras, Record, RulesChanged, Store, random_id
 from flipgames.stores.receipts import Key, Receipt, Receipts
 
 
@@ -30,14 +32,40 @@ class Made(NamedTuple):
     is_replayed: bool = False
 
 
+_SLOW_TURN = 0.1
+"""A slow turn's share of a worker's queue, where the largest load takes 1."""
+
+
+class _NeedsAWorker(Exception):
+    """A turn is too slow for the event loop. It is pure, so a worker can play it from the start."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+
+
+def _played(
+    game: AnyGame, play: Play[AnswerT], run: Run, tally: Tally | None
+) -> tuple[Turn[AnswerT], Tally | None]:
+    turn = play(game, run)
+    return turn, tally and tally.after(run, turn.trail(game, run), time.time())
+
+
+def _identity(record: Record) -> object:
+    """Equal for two readings of a session if nothing has been played between them."""
+    return record.version, record.stamp, record.extras.tally
+
+
 class Sessions:
     """The sessions of one game."""
 
-    def __init__(self, game: AnyGame, store: Store, watchers: Watchers, metrics: Metrics) -> None:
+    def __init__(
+        self, game: AnyGame, store: Store, watchers: Watchers, metrics: Metrics, pool: WorkerPool
+    ) -> None:
         self.game = game
         self._store = store
         self._watchers = watchers
         self._metrics = metrics
+        self._pool = pool
 
     async def create(
         self, open_record: Callable[[], Awaitable[Record]], key: Key | None = None, parent: str = ""
@@ -95,18 +123,31 @@ class Sessions:
     def show(self, session_id: str, record: Record) -> SessionDict:
         return views.session(self.game, session_id, record.run, record.version)
 
+    async def extras(self, session_id: str) -> Extras:
+        """These need no rules, so even a session whose rules have changed gives them."""
+        try:
+            return (await self.read(session_id)).extras
+        except RulesChanged as refusal:
+            if refusal.game != self.game.id:
+                raise session_not_found() from None
+            return refusal.extras
+
     async def delete(self, session_id: str) -> None:
-        """The caller has read the session, and so knows that it is this game's."""
+        """The caller has read the session's extras, and so knows that it is this game's."""
         if not await self._store.delete(session_id):
             raise session_not_found()
         self._watchers.end(session_id, "deleted")
 
-    def preview(
+    async def preview(
         self, session_id: str, record: Record, play: Play[AnswerT], expected_version: int | None
     ) -> AnswerT:
         if expected_version is not None:
             self._check_version(session_id, record, expected_version)
-        return self._answer(session_id, play(self.game, record.run), record.version)
+        try:
+            turn, _ = self._play_here(play, record)
+        except _NeedsAWorker:
+            turn, _ = await self._play_elsewhere(play, record)
+        return self._answer(session_id, turn, record.version)
 
     async def change(
         self,
@@ -115,6 +156,8 @@ class Sessions:
         expected_version: int | None = None,
         key: Key | None = None,
     ) -> Change:
+        ready: dict[object, tuple[Turn[AnswerT], Tally | None]] = {}
+
         def decide(record: Record) -> Change:
             if record.run.pack.game != self.game.id:
                 raise session_not_found()
@@ -122,13 +165,14 @@ class Sessions:
                 return Change(record, Appended(()), _first_answer(key, *found), is_replayed=True)
             if expected_version is not None:
                 self._check_version(session_id, record, expected_version)
-            turn = play(self.game, record.run)
+            turn, tally = (ready and ready.get(_identity(record))) or self._play_here(play, record)
             version = record.version + turn.changed
             receipts, extras = record.receipts, record.extras
-            if extras.tally:
-                trail = turn.trail(self.game, record.run)
-                self._check_limit(session_id, record, extras.tally, len(trail))
-                extras = replace(extras, tally=extras.tally.after(record.run, trail, time.time()))
+            if extras.tally and tally:
+                self._check_limit(
+                    session_id, record, extras.tally, tally.actions - extras.tally.actions
+                )
+                extras = replace(extras, tally=tally)
             answer = encode(self._answer(session_id, turn, version))
             if key:
                 receipts = receipts.remember(key, answer)
@@ -136,12 +180,33 @@ class Sessions:
                 record = Record(turn.run, version, receipts, extras)
             return Change(record, turn.edit, answer, turn.outcomes)
 
-        change = await self._store.update(session_id, decide)
+        while True:
+            try:
+                change = await self._store.update(session_id, decide)
+                break
+            except _NeedsAWorker as slow:
+                ready = {_identity(slow.record): await self._play_elsewhere(play, slow.record)}
         if change is None:
             raise session_not_found()
         self._watchers.announce(session_id, change.record)
         self._metrics.count_outcomes(self.game.id, change.outcomes)
         return change
+
+    def _play_here(self, play: Play[AnswerT], record: Record) -> tuple[Turn[AnswerT], Tally | None]:
+        if self.game.is_built_in:
+            return _played(self.game, play, record.run, record.extras.tally)
+        try:
+            with one_turn():
+                return _played(self.game, play, record.run, record.extras.tally)
+        except TooSlow:
+            raise _NeedsAWorker(record) from None
+
+    async def _play_elsewhere(
+        self, play: Play[AnswerT], record: Record
+    ) -> tuple[Turn[AnswerT], Tally | None]:
+        return await self._pool.run(
+            _played, self.game, play, record.run, record.extras.tally, weight=_SLOW_TURN
+        )
 
     def _check_version(self, session_id: str, record: Record, expected: int) -> None:
         if expected != record.version:

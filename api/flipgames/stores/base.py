@@ -27,6 +27,8 @@ class Extras(Value):
     revocations: int = 0
     """How many of its share ids have been revoked."""
     forbidden: tuple[Permission, ...] = ()
+    digest: str | None = None
+    """Of an own game's position. Only a store that replays journals sets it, as it writes."""
 
 
 NO_EXTRAS = Extras()
@@ -153,6 +155,14 @@ class Store(Protocol):
 
     async def check_writable(self) -> None:
         """Refuse unless the store could take a move now. It may write to find out."""
+
+
+class RulesChanged(Refusal):
+    """A stored session that today's rules cannot rebuild. It can still be deleted."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("rules_changed", f"{detail} It is kept, and opens under its own rules.")
+        self.game, self.extras = "", NO_EXTRAS
 
 
 def random_id() -> str:

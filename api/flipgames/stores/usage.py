@@ -1,9 +1,12 @@
-"""An upper bound on the memory that some records take. What they share is counted once."""
+"""The memory that some records take. What they share is counted once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import pairwise
 
+from flipgames.engine.game import Run
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
+from flipgames.engine.sizes import size_of
 from flipgames.stores.base import NO_EXTRAS, Extras, Record, Scorecard
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
@@ -24,6 +27,7 @@ _EPISODE = 48
 _SESSION_ID = 96
 _LEVEL = 2048
 _SOURCE_BYTE = 4
+_COUNTED_POSITION = 160
 
 
 class MemoryUsage:
@@ -33,12 +37,15 @@ class MemoryUsage:
         # A chunk's users are the records and the chunks directly after it. The key is its id(),
         # because hashing a history reads all of it.
         self._chunk_users: Counter[int] = Counter()
+        # For each sequence of `kept_positions`, each position's users and its size, by its id().
+        self._positions: defaultdict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
 
     def add(self, record: Record) -> None:
         pack = record.run.pack
         self._pack_users[pack] += 1
         self.total += _size_of(record) + (_size_of_pack(pack) if self._pack_users[pack] == 1 else 0)
         self._add_user(record.run.history.older)
+        self._count_positions(record.run, 1)
 
     def remove(self, record: Record) -> None:
         pack = record.run.pack
@@ -48,17 +55,20 @@ class MemoryUsage:
             del self._pack_users[pack]
             self.total -= _size_of_pack(pack)
         self._remove_user(record.run.history.older)
+        self._count_positions(record.run, -1)
 
     def replace(self, old: Record, new: Record) -> None:
         before, after = old.run.history, new.run.history
         if after.older is before.older and new.run.pack is old.run.pack:
+            if new.run.kept_positions:
+                self._count_positions(new.run, 1, unless_in=old.run)
+                self._count_positions(old.run, -1, unless_in=new.run)
             # This is an ordinary move, which is common enough to be worth a short cut.
             if (
                 new.receipts is old.receipts
                 and new.extras is old.extras
                 and before.newest
                 and after.newest
-                and not new.run.extra_bytes
             ):
                 self.total += _NEWEST_ACTION * (len(after.newest) - len(before.newest))
             else:
@@ -66,6 +76,22 @@ class MemoryUsage:
         else:
             self.add(new)
             self.remove(old)
+
+    def _count_positions(self, run: Run, change: int, unless_in: Run | None = None) -> None:
+        """A position is measured once, as what it adds to the one before it."""
+        for place, positions in enumerate(run.kept_positions):
+            if unless_in and positions is unless_in.kept_positions[place]:
+                continue
+            counted = self._positions[place]
+            for before, position in pairwise((None, *positions)):
+                users, size = counted.pop(id(position), (0, 0))
+                if not users:
+                    size = _COUNTED_POSITION + size_of(position, before)
+                    self.total += size
+                if users + change:
+                    counted[id(position)] = users + change, size
+                else:
+                    self.total -= size
 
     def _add_user(self, chunk: History | None) -> None:
         while chunk is not None:
@@ -101,7 +127,7 @@ def size_of_own_card(record: Record) -> int:
 
 def _size_of(record: Record) -> int:
     history = record.run.history
-    size = _RECORD + _NEWEST_ACTION * len(history.newest) + record.run.extra_bytes
+    size = _RECORD + _NEWEST_ACTION * len(history.newest)
     if history.newest or history.older:
         size += _PLAYED_RECORD
     receipts = record.receipts

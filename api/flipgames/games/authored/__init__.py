@@ -3,10 +3,13 @@
 import inspect
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache, cached_property
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
+from msgspec import json
 from pydantic_core import to_json
 
+from flipgames.engine.authors_code import register
 from flipgames.engine.game import Difficulty, Game, Narration, View, as_any_game
 from flipgames.engine.levels import make_pack
 from flipgames.engine.pack import Pack
@@ -22,6 +25,7 @@ from flipgames.games.authored.definition import (
     overrides,
     takes_solution,
 )
+from flipgames.games.authored.dumping import shown
 from flipgames.games.authored.models import models_of
 from flipgames.games.authored.rules import NEXT_LEVEL, OUTCOMES, UNDO, Outcome, Rules, Run, Stage
 
@@ -44,7 +48,9 @@ class Authored(Game[Level, Stage, Run, Outcome]):
     def __init__(self, kind: type[Puzzle[Any, Any]]) -> None:
         level, state = declared_models(kind)
         self._puzzle = puzzle = kind()
-        check_definition(puzzle, level)
+        check_definition(puzzle)
+        vars(puzzle)["_is_in_play"] = True
+        register(puzzle)
         self.id, self.title, self.rules_version = puzzle.id, puzzle.title, puzzle.rules_version
         self.has_generator = overrides(puzzle, "generate")
         self.models = models_of(puzzle, level, state, self._blank_level)
@@ -111,6 +117,10 @@ class Authored(Game[Level, Stage, Run, Outcome]):
     def arrangement(self, run: Run) -> Hashable:
         return run.level, run.state
 
+    def digest(self, run: Run) -> str:
+        facts = run.status, run.moves_by_level, shown(run.state)
+        return sha256(json.encode(facts, order="sorted")).hexdigest()[:16]
+
     def describe(self, run: Run) -> View:
         state = {
             "status": run.status,
@@ -119,7 +129,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
             "name": run.stage.name,
             "moves": run.moves,
             "par": run.stage.par,
-            "position": run.state.model_dump(mode="json", by_alias=True),
+            "position": shown(run.state),
             "board": board.board_text(self._puzzle, run.state),
         }
         return View(state, self.legal_actions(run), wording.status_text(run))

@@ -32,7 +32,7 @@ def declared_models(kind: type[Puzzle[Any, Any]]) -> tuple[type[Level], type[Sta
     raise TypeError("it must subclass Puzzle[YourLevel, YourState], with a Level and a State")
 
 
-def check_definition(puzzle: Puzzle[Any, Any], level: type[Level]) -> None:
+def check_definition(puzzle: Puzzle[Any, Any]) -> None:
     def require(condition: object, rule: str) -> None:
         if not condition:
             raise ValueError(rule)
@@ -46,9 +46,6 @@ def check_definition(puzzle: Puzzle[Any, Any], level: type[Level]) -> None:
     require(len(puzzle.campaign) <= MAX_LEVELS, f"its campaign may have {MAX_LEVELS} levels")
     require(len(puzzle.actions) <= _MAX_ACTIONS, f"it may have {_MAX_ACTIONS:,} actions")
     require(overrides(puzzle, "words") or overrides(puzzle, "cells"), "it needs words or cells")
-    for name, field in level.model_fields.items():
-        is_plain = name == name.lower() and not field.alias
-        require(is_plain, f"its level's field {name} must be in small letters, with no alias")
     taken = {UNDO, NEXT_LEVEL}
     for action in puzzle.actions:
         require(

@@ -7,14 +7,16 @@ import numpy as np
 
 from flipgames.engine.encoding import Encoding, Observations
 from flipgames.engine.puzzle import Puzzle
+from flipgames.games.authored.models import as_shown
 
 
 def encoding(puzzle: Puzzle[Any, Any]) -> Encoding:
     first = puzzle.start(puzzle.campaign[0])
+    shown = as_shown(type(first))
     shape = np.array(puzzle.encode(first), np.float32).shape
 
     def observe(state: Mapping[str, object]) -> Observations:
-        numbers = np.array(puzzle.encode(type(first).model_validate(state["position"])), np.float32)
+        numbers = np.array(puzzle.encode(shown.model_validate(state["position"])), np.float32)
         if numbers.shape != shape:
             raise ValueError(f"encode gave the shape {numbers.shape}, and at first {shape}")
         if not 0 <= numbers.min() <= numbers.max() <= 1:

@@ -5,16 +5,24 @@ import json
 from collections.abc import Callable
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, Field, WithJsonSchema, create_model, model_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    SerializationInfo,
+    WithJsonSchema,
+    create_model,
+    model_serializer,
+    model_validator,
+)
 from pydantic.json_schema import JsonSchemaMode
 
 from flipgames.contract.answers import Session
 from flipgames.contract.api_models import schema_prefix
-from flipgames.contract.reading import MAX_FIELDS, has_too_many_fields
 from flipgames.engine.fields import Json, Output, invalid
 from flipgames.engine.game import GameModels, Status
 from flipgames.engine.puzzle import Level, Puzzle, State
 from flipgames.games.authored.definition import takes_solution
+from flipgames.games.authored.dumping import key_of, written
 from flipgames.games.authored.rules import MAX_LEVEL_BYTES, NEXT_LEVEL, UNDO
 
 PositionT = TypeVar("PositionT")
@@ -56,7 +64,9 @@ def models_of(
         return create_model(schema_prefix(puzzle.id) + name, __base__=base, __doc__=doc, **fields)
 
     legal: Any = Literal[(*puzzle.actions, UNDO, NEXT_LEVEL)]
-    position: Any = Annotated[state, WithJsonSchema(_whole_schema(state, "serialization"))]
+    position: Any = Annotated[
+        as_shown(state), WithJsonSchema(_whole_schema(state, "serialization"))
+    ]
     shown: Any = named("State", _State[position], _State.__doc__)
     session = Session[shown, legal]
     published = named("Level", _checked(puzzle, level), level.__doc__)
@@ -72,21 +82,36 @@ def models_of(
 
 
 def _checked(puzzle: Puzzle[Any, Any], own: Any) -> Any:
+    keys = [key_of(name, field) for name, field in own.model_fields.items()]
+    spellings = {key.lower(): key for key in keys}
+
     class Checked(own):  # type: ignore[misc]  # The base is the author's class.
         @model_validator(mode="before")
         @classmethod
         def _take_the_authors_own(cls, value: object) -> object:
-            return dict(value) if isinstance(value, own) else value
+            if isinstance(value, own):
+                return dict(
+                    zip(keys, (getattr(value, name) for name in own.model_fields), strict=True)
+                )
+            if not isinstance(value, dict):
+                return value
+            # Pydantic builds an error for each fault, so a level that is far too large stops here.
+            _check_size({key: item for key, item in value.items() if key != "solution"}, 2)
+            # The fields of a file have been put into small letters.
+            return {spellings.get(key, key): item for key, item in value.items()}
+
+        @model_serializer
+        def _as_written(self, info: SerializationInfo) -> Any:
+            values = written(_copy_as(own, self)) or {}
+            return {key: item for key, item in values.items() if key not in (info.exclude or ())}
 
         @model_validator(mode="after")
         def _can_be_saved_and_played(self) -> Any:
-            values = self.model_dump(
-                mode="json", exclude={"solution"} if takes_solution(own) else None
-            )
-            if (size := len(json.dumps(values))) > MAX_LEVEL_BYTES:
-                raise invalid(f"A level may have {MAX_LEVEL_BYTES:,} bytes, and this has {size:,}")
-            if has_too_many_fields(values):
-                raise invalid(f"An object in a level may have at most {MAX_FIELDS} fields")
+            if (values := written(_copy_as(own, self))) is None:
+                raise invalid("The level does not come back the same from its JSON")
+            if takes_solution(own):
+                values.pop("solution", None)
+            _check_size(values)
             try:
                 start = puzzle.start(self)
             except ValueError as cause:
@@ -100,6 +125,27 @@ def _checked(puzzle: Puzzle[Any, Any], own: Any) -> Any:
             return _whole_schema(own, "validation") | {"title": cls.__name__}
 
     return Checked
+
+
+def _copy_as(own: type[Level], level: Level) -> Level:
+    return own.model_construct().model_copy(update=dict(level))
+
+
+def _check_size(level: Json, allowance: int = 1) -> None:
+    if (size := len(json.dumps(level, default=str))) > allowance * MAX_LEVEL_BYTES:
+        raise invalid(f"A level may have {MAX_LEVEL_BYTES:,} bytes, and this has {size:,}")
+
+
+def as_shown(state: type[State]) -> type[State]:
+    """A model that reads a position as players get it, by its shown names and with none hidden."""
+    changed: Json = {
+        name: (Any, Field(None, exclude=True))
+        if field.exclude
+        else (field.annotation, Field(alias=field.serialization_alias or name))
+        for name, field in state.model_fields.items()
+        if field.exclude or key_of(name, field) != (field.serialization_alias or name)
+    }
+    return create_model(state.__name__, __base__=state, **changed) if changed else state
 
 
 def _whole_schema(model: type[BaseModel], mode: JsonSchemaMode) -> Json:

@@ -1,8 +1,7 @@
 """What every authored game gets around its own moves: levels in order, undo and restart."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, get_args
-
-from pydantic_core import to_json
 
 from flipgames.engine.game import Status
 from flipgames.engine.history import History
@@ -22,8 +21,7 @@ MAX_LEVEL_BYTES = 16 * 1024
 # A move may have no inverse, and keeping every position would take too much memory. So a run keeps
 # one position in this many, and undo plays forward from there.
 _SPACING = 16
-# A position's memory is guessed from its JSON. The tests hold these above what tracemalloc sees.
-_STATE_BYTES, _BYTES_PER_JSON_BYTE = 640, 32
+_MOVES_IN_A_NOTE = 200
 
 _Change = Literal["moved", "solved", "completed", "lost", "undone", "next_level"]
 _NoOp = Literal[
@@ -71,10 +69,8 @@ class Run(Value):
         return self.moves_by_level[-1]
 
     @property
-    def extra_bytes(self) -> int:
-        size = max(len(to_json(state)) for state in (self.marks[0], self.state))
-        count = len(self.marks) + len(self.recent)
-        return count * (_STATE_BYTES + _BYTES_PER_JSON_BYTE * size) + 40 * self.level
+    def kept_positions(self) -> tuple[tuple[State, ...], ...]:
+        return self.marks, self.recent
 
 
 class Rules:
@@ -104,6 +100,19 @@ class Rules:
         return legal + [UNDO] * bool(run.moves) + [NEXT_LEVEL] * (run.status == "solved")
 
     def reduce(self, run: Run, action: str | None) -> tuple[Run, Outcome]:
+        try:
+            return self._reduce(run, action)
+        except Exception as error:
+            moves = [*run.history, str(action)][-run.moves - 1 :]
+            self.note_on(error, f"level {run.level}", moves)
+            raise
+
+    def note_on(self, error: Exception, place: str, moves: Sequence[str]) -> None:
+        """Add what the author needs to meet the error again."""
+        last = ", ".join(moves[-_MOVES_IN_A_NOTE:])
+        error.add_note(f"In {place} of {self.puzzle.id}, at move {len(moves):,} of: {last}")
+
+    def _reduce(self, run: Run, action: str | None) -> tuple[Run, Outcome]:
         if run.status == "completed":
             return run, "frozen"
         if action is None:

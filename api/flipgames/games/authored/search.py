@@ -1,7 +1,5 @@
 """Searching a game whose moves may have no inverse, and whose goal may be many positions."""
 
-from itertools import count
-
 from flipgames.engine.game import CLEARED
 from flipgames.engine.puzzle import State
 from flipgames.engine.search import (
@@ -13,39 +11,72 @@ from flipgames.engine.search import (
     Solution,
     way_back,
 )
+from flipgames.engine.sizes import size_of
 from flipgames.games.authored.rules import NEXT_LEVEL, Rules, Run
 
 # A step in plain Python takes about as long as this many states of the built-in search, so a
 # budget buys about the same time in every game.
 COST_OF_A_STEP = 20
+MAX_SEARCH_BYTES = 256 * 1024 * 1024
+# A position that adds this much takes about as long to make as a whole ordinary step does.
+_BYTES_OF_A_STEP = 4096
+_MEASURED_EVERY = 64
+_BOOKKEEPING_BYTES = 200
+
+
+class _Steps:
+    """Takes a search's steps, and counts their work and the memory of what they find."""
+
+    def __init__(self, rules: Rules, budget: Budget) -> None:
+        self._step, self._budget = rules.puzzle.step, budget
+        self._found = self._size = self._bytes = 0
+
+    def take(self, state: State, action: str) -> State | None:
+        """None once the budget or the memory has run out."""
+        self._budget.spend(COST_OF_A_STEP * max(1, self._size // _BYTES_OF_A_STEP))
+        if not self._budget or self._bytes > MAX_SEARCH_BYTES:
+            return None
+        reached: State = self._step(state, action)
+        return reached
+
+    def keep(self, reached: State, before: State) -> None:
+        if self._found % _MEASURED_EVERY == 0:
+            self._size = size_of(reached, before)
+        self._found += 1
+        self._bytes += self._size + _BOOKKEEPING_BYTES
 
 
 def solve(rules: Rules, start: State, budget: int) -> Solution:
     """Breadth first from the start alone, so the first win that it meets is a nearest one."""
-    puzzle, costs, spent = rules.puzzle, count(COST_OF_A_STEP, COST_OF_A_STEP), 0
+    puzzle, steps = rules.puzzle, _Steps(rules, work := Budget(budget))
     if (status := puzzle.status(start)) != "playing":
         return Solution("found" if status == "won" else "unsolvable")
     routes: dict[State, tuple[str, State] | None] = {start: None}
     queue = [start]
     for state in queue:
         for action in rules.moves_in(state):
-            if (spent := next(costs)) > budget:
-                return Solution("unknown", spent=budget)
-            reached, route = puzzle.step(state, action), (action, state)
+            try:
+                reached, route = steps.take(state, action), (action, state)
+            except Exception as error:
+                rules.note_on(error, "a search", [*way_back(routes, state)[::-1], action])
+                raise
+            if reached is None:
+                return Solution("unknown", spent=work.spent)
             if routes.setdefault(reached, route) is not route:
                 continue
+            steps.keep(reached, state)
             if (status := puzzle.status(reached)) == "won":
-                return Solution("found", way_back(routes, reached)[::-1], spent)
+                return Solution("found", way_back(routes, reached)[::-1], work.spent)
             if status == "playing":
                 queue.append(reached)
-    return Solution("unsolvable", spent=spent)
+    return Solution("unsolvable", spent=work.spent)
 
 
 class Graph:
     """All that can be reached from a level's start. If the budget runs out, nothing is known."""
 
     def __init__(self, rules: Rules, start: State, budget: Budget) -> None:
-        puzzle, queue = rules.puzzle, [start]
+        puzzle, steps, queue = rules.puzzle, _Steps(rules, budget), [start]
         self.moves: dict[State, list[tuple[str, State]]] = {start: []}
         self.distances: dict[State, int] = {}
         """Of the positions from which the level can be won, nearest to a win first."""
@@ -53,13 +84,12 @@ class Graph:
         sources: dict[State, tuple[State, list[State]]] = {start: (start, [])}
         for state in queue:
             for action in rules.moves_in(state) if puzzle.status(state) == "playing" else ():
-                budget.spend(COST_OF_A_STEP)
-                if not budget:
+                if (reached := steps.take(state, action)) is None:
                     self.moves = {}
                     return
-                reached = puzzle.step(state, action)
                 reached, earlier = sources.setdefault(reached, (reached, []))
                 if reached not in self.moves:
+                    steps.keep(reached, state)
                     self.moves[reached] = []
                     queue.append(reached)
                 self.moves[state].append((action, reached))

@@ -38,7 +38,7 @@ class Run(Value):
     cells: Cells
     moves: int = 0
     completed: bool = False
-    extra_bytes: ClassVar[int] = 0
+    kept_positions: ClassVar[tuple[()]] = ()
 
     @property
     def room(self) -> Room:

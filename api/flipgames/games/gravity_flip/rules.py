@@ -44,7 +44,7 @@ class Run(Value):
     side: Side = "floor"
     score: int = 0
     failures: tuple[Failure, ...] = ()
-    extra_bytes: ClassVar[int] = 0
+    kept_positions: ClassVar[tuple[()]] = ()
 
     @property
     def corridor(self) -> Corridor:

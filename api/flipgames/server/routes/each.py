@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from time import perf_counter
 from typing import TypeVar
 
 from msgspec import Raw
@@ -14,15 +15,17 @@ T = TypeVar("T")
 
 log = logging.getLogger("flipgames")
 
-_ITEMS_IN_A_SLICE = 64
+_TURN_SECONDS = 0.002
 
 
 async def answer_each(items: Sequence[T], answer: Callable[[T], Awaitable[bytes]]) -> list[Raw]:
     """For each item, its answer or its problem."""
     results: list[bytes] = []
+    end_of_turn = perf_counter() + _TURN_SECONDS
     for item in items:
-        if len(results) % _ITEMS_IN_A_SLICE == _ITEMS_IN_A_SLICE - 1:
+        if perf_counter() > end_of_turn:
             await asyncio.sleep(0)  # The memory store never waits, so others get their turn here.
+            end_of_turn = perf_counter() + _TURN_SECONDS
         try:
             results.append(await answer(item))
         except Refusal as refusal:

@@ -100,7 +100,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         Nothing is stored, so the answer shows the stored version.
         """
         play = partial(turns.act, body.action)
-        return JsonResponse(sessions.preview(session_id, record, play, body.expected_version))
+        return JsonResponse(await sessions.preview(session_id, record, play, body.expected_version))
 
     @router.post(f"{SESSION}/restart", response_model=models.result)
     @refuses(*NO_SESSION, "version_conflict", "action_limit_reached")

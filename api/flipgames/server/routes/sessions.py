@@ -76,7 +76,11 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
             return ranked(game, proven, body.ranked.max_actions)
         return Record(game.start(make_pack(game, chosen)) if chosen else campaign)
 
-    @router.delete(SESSION, status_code=204, dependencies=[allowing("delete")])
+    @refuses(*NO_SESSION, *problems_of("delete"))
+    async def may_delete(session_id: SessionId, caller: TheCaller) -> None:
+        caller.check(await sessions.extras(session_id), "delete")
+
+    @router.delete(SESSION, status_code=204, dependencies=[Depends(may_delete)])
     async def delete_session(session_id: SessionId) -> Response:
         """Delete a session."""
         await sessions.delete(session_id)
@@ -86,7 +90,7 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
     async def original(session_id: SessionId, caller: TheCaller, key: CreateKey) -> Record:
         """A retry is answered even if the original has gone, so the fork then stands in for it."""
         record = await sessions.made_with(key, session_id) or await sessions.read(session_id)
-        caller.check(record, "fork")
+        caller.check(record.extras, "fork")
         return record
 
     @router.post(

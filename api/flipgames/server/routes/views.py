@@ -92,7 +92,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         distances: Annotated[bool, Query(description=_DISTANCES)] = False,
     ) -> bool:
         if distances:
-            caller.check(seen.record, "hint")
+            caller.check(seen.record.extras, "hint")
         return distances
 
     @router.get("/replay", response_model=models.replay_result, dependencies=[RATE_LIMIT])

@@ -134,7 +134,7 @@ def allowing(permission: Permission) -> Any:
 
     @refuses(*problems_of(permission))
     async def record(seen: Annotated[Seen, Depends(by_session_id)], caller: TheCaller) -> Record:
-        caller.check(seen.record, permission)
+        caller.check(seen.record.extras, permission)
         return seen.record
 
     return Depends(record)

@@ -23,11 +23,11 @@ from multiprocessing.connection import Connection
 from types import FrameType
 from typing import NamedTuple
 
+from flipgames.engine.authors_code import SETTING_UP, authors_call
+from flipgames.service.watchdog import CallTimer, Endless
+
 _CHECK_SECONDS = 0.02
 _TURN_SECONDS = 0.001
-# A job that is the first to use a module or a model sets it up, in the code of these packages.
-# If that were cut short, later jobs could be left with half of it, as happens with NumPy.
-_SETTING_UP = ("importlib._bootstrap", "pydantic._internal")
 
 
 class Order(NamedTuple):
@@ -76,6 +76,7 @@ class _Runner:
         self._seconds_left = 0.0
         self._checked_at = 0.0
         self._next_check = 0.0
+        self._timer = CallTimer()
         self._busy = threading.Event()
         # Ctrl+C comes here too and does nothing, since the server ends its workers itself.
         signal.signal(signal.SIGINT, self._check)
@@ -130,11 +131,13 @@ class _Runner:
         if not any(outer.f_code is _call.__code__ for outer in stack):
             return  # Only a job may be interrupted, never the sending of its reply.
         checked_before, self._checked_at = self._checked_at, time.process_time()
-        if any(outer.f_globals.get("__name__", "").startswith(_SETTING_UP) for outer in stack):
+        if any(outer.f_globals.get("__name__", "").startswith(SETTING_UP) for outer in stack):
             return  # Nor does this count as the job's time.
         self._seconds_left -= self._checked_at - checked_before
         if self._stopped.value == self._number or self._seconds_left < 0:
             raise _Interrupt
+        if cause := self._timer.overdue(authors_call(frame), _CHECK_SECONDS):
+            raise Endless(cause)
 
 
 def _call(job: Callable[[], object]) -> object:

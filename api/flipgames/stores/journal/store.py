@@ -1,7 +1,8 @@
 """A store that many processes share. This package's docstring says how it works."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial, reduce
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
@@ -15,6 +16,7 @@ from flipgames.stores.base import (
     Decide,
     Record,
     Results,
+    RulesChanged,
     Scorecard,
     Store,
     scorecard_to_update,
@@ -61,7 +63,10 @@ class Replayer(Protocol):
     def stored_name(self, game_id: str) -> str:
         """What a header calls the game. It includes any version of the rules but the first."""
 
-    async def play_journal(self, run: Run, journal: bytes) -> Run: ...
+    def digest(self, run: Run) -> str | None: ...
+
+    async def play_journal(self, run: Run, journal: bytes, digest: str | None) -> Run:
+        """It must end at the position that has this digest, if there is one."""
 
 
 class _SessionQueue:
@@ -200,7 +205,7 @@ class JournaledStore(Store):
         old, new = cached.record.receipts, record.receipts
         receipt = write_receipt(last) if new is not old and (last := new.last) else None
         dictionary = new.packed_dictionary if receipt and not old.packed_dictionary else None
-        extras, scorecard = write_extras(record.extras), scorecard_to_update(cached.record, record)
+        extras, scorecard = self._extras_of(record), scorecard_to_update(cached.record, record)
         write = Write(cached.end, journal, record.version, receipt, dictionary, extras, scorecard)
         if not await self._database.write(session_id, write):
             return None
@@ -217,9 +222,11 @@ class JournaledStore(Store):
                 pass
             case Tail() as tail:
                 assert cached is not None
-                cached = await self._catch_up(cached.record, tail)
+                with _naming_the_session(cached.record.run.pack.game, tail):
+                    cached = await self._catch_up(cached.record, tail)
             case Whole(header, tail):
-                cached = await self._rebuild(header, tail)
+                with _naming_the_session(header.game.partition("@")[0], tail):
+                    cached = await self._rebuild(header, tail)
         if cached:
             self._cache.put(session_id, cached)
         else:
@@ -234,17 +241,29 @@ class JournaledStore(Store):
         return await self._catch_up(Record(start, receipts=Receipts(creation)), tail)
 
     async def _catch_up(self, record: Record, tail: Tail) -> Cached:
-        run = await self._replayer.play_journal(record.run, tail.journal)
+        extras = read_extras(tail.extras)
+        run = await self._replayer.play_journal(record.run, tail.journal, extras.digest)
         receipts = _merge_receipts(record.receipts, tail)
-        return Cached(
-            Record(run, tail.version, receipts, read_extras(tail.extras), tail.end.stamp), tail.end
-        )
+        return Cached(Record(run, tail.version, receipts, extras, tail.end.stamp), tail.end)
 
     def _new_session(self, session_id: str, record: Record) -> NewSession:
         pack, first = record.run.pack, entry(record.run.history)
         creation = write_receipt(receipt) if (receipt := record.receipts.creation) else None
         header = Header(self._replayer.stored_name(pack.game), pack.source, creation)
-        return NewSession(session_id, header, first, write_extras(record.extras))
+        return NewSession(session_id, header, first, self._extras_of(record))
+
+    def _extras_of(self, record: Record) -> bytes:
+        digest = self._replayer.digest(record.run)
+        return write_extras(replace(record.extras, digest=digest) if digest else record.extras)
+
+
+@contextmanager
+def _naming_the_session(game: str, tail: Tail) -> Iterator[None]:
+    try:
+        yield
+    except RulesChanged as refusal:
+        refusal.game, refusal.extras = game, read_extras(tail.extras)
+        raise
 
 
 def _merge_receipts(known: Receipts, tail: Tail) -> Receipts:

@@ -1,0 +1,85 @@
+"""An author's models as JSON, in one order and with nothing lost."""
+
+import re
+from collections.abc import Mapping, Set
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_core import to_json, to_jsonable_python
+
+from flipgames.engine.fields import Json
+
+
+def shown(state: BaseModel) -> Json:
+    dumped: Json = state.model_dump(mode="json", by_alias=True)
+    return _in_order(state, dumped) if _may_have_sets(type(state)) else dumped
+
+
+def written(level: BaseModel) -> Json | None:
+    """JSON that gives this level back, or None if there is none.
+
+    Pydantic's own comes first, since it runs the author's serializers. But it is for showing, and
+    may lose a null, an alias or an excluded field.
+    """
+    for form in _in_order(level, level.model_dump(mode="json", exclude_none=True)), _whole(level):
+        with suppress(ValidationError):
+            if dict(type(level).model_validate_json(to_json(form))) == dict(level):
+                return dict(form)
+    return None
+
+
+def key_of(name: str, field: FieldInfo) -> str:
+    """What the field is called in JSON that is read."""
+    return field.validation_alias if isinstance(field.validation_alias, str) else name
+
+
+@cache
+def _may_have_sets(model: type[BaseModel]) -> bool:
+    model.model_rebuild()
+    return bool(
+        re.search(
+            r"'type': '(set|frozenset|any|function-plain)'", str(model.__pydantic_core_schema__)
+        )
+    )
+
+
+def _whole(value: Any) -> Any:
+    match value:
+        case BaseModel():
+            return {
+                key_of(name, field): _whole(getattr(value, name))
+                for name, field in type(value).model_fields.items()
+                if not (getattr(value, name) is field.default is None)
+            }
+        case Mapping():
+            return to_jsonable_python({key: _whole(item) for key, item in value.items()})
+        case Set():
+            return _sorted([*map(_whole, value)])
+        case list() | tuple():
+            return [*map(_whole, value)]
+    return to_jsonable_python(value)
+
+
+def _in_order(value: Any, dumped: Any) -> Any:
+    """A set's order differs from one process to the next, so each list that was one is sorted."""
+    match value, dumped:
+        case BaseModel(), dict():
+            for name, field in type(value).model_fields.items():
+                for key in {name, field.serialization_alias} & dumped.keys():
+                    dumped[key] = _in_order(getattr(value, name), dumped[key])
+        case Mapping(), dict() if len(value) == len(dumped):
+            return dict(zip(dumped, map(_in_order, value.values(), dumped.values()), strict=True))
+        case Set() | list() | tuple(), list() if len(value) == len(dumped):
+            items = [*map(_in_order, value, dumped)]
+            return _sorted(items) if isinstance(value, Set) else items
+    return dumped
+
+
+def _sorted(items: list[Any]) -> list[Any]:
+    try:
+        return sorted(items)
+    except TypeError:
+        return sorted(items, key=to_json)
