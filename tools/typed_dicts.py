@@ -56,6 +56,8 @@ def typed_dicts(modules: Sequence[ModuleType], prefix: str = "") -> str:
             return f"Literal{list(parts)}"
         if origin is list:
             return f"Sequence[{written(parts[0])}]"
+        if origin is dict:
+            return f"Mapping[{', '.join(map(written, parts))}]"
         if isinstance(kind, TypeVar):
             return _PARAMETERS.get(kind.__name__, "object")
         return name_of(kind) if issubclass(kind, BaseModel) else _PLAIN.get(kind, kind.__name__)

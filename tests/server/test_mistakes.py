@@ -173,3 +173,8 @@ def test_memory_is_counted_to_within_a_factor_of_two(name, level, actions, forks
     for record in records:
         usage.remove(record)
     assert usage.total == 0
+
+
+def test_a_solver_that_ignores_its_budget_is_taken_to_have_given_up(serve):
+    api = serve("--game", M + "Greedy")
+    assert api.get(f"{api.new('/v1/games/greedy')}/hint").json()["status"] == "unknown"

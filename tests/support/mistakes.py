@@ -175,3 +175,12 @@ class Ordinary(Puzzle[Map, Tour]):
 class OutOfRange(Ordinary):
     def encode(self, state):
         return [state.at / 2]
+
+
+class Greedy(Walk):
+    id = "greedy"
+
+    def solve(self, state, budget):
+        hoard = []
+        while True:
+            hoard.append(bytearray(b"x") * 100_000)

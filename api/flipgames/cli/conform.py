@@ -71,6 +71,11 @@ def _run(options: Namespace) -> int:
         except httpx.HTTPError as error:
             raise UsageError(f"No answer came from {options.url}: {error}") from None
         games = options.game or _games_on(http)
+        for game in games:
+            if game.has_secrets:
+                say(f"Not checked: {game.id}, since the checks need its levels, which are secret")
+        if not (games := [game for game in games if not game.has_secrets]):
+            raise UsageError("No game is left to check.")
         ids = None if options.transcripts and not options.game else [game.id for game in games]
         choice = Choice(offers, options.without, options.skip, options.api_key, profile, ids)
         verdicts = [*run_checks(http, _checks(options, games), choice, _contract(games), bodies)]

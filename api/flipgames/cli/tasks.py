@@ -16,7 +16,7 @@ from flipgames.errors.fatal import UsageError
 from flipgames.files.writing import write_whole
 from flipgames.scoring.helpers import helpers
 from flipgames.scoring.plan import Selection
-from flipgames.scoring.tasks import Candidate, candidate, distinct, levels_named
+from flipgames.scoring.tasks import Candidate, candidate, check_one_shot, distinct, levels_named
 
 # The pool takes in all that it is given at once, so it is given this many levels at a time.
 _BATCH = 1024
@@ -37,6 +37,7 @@ def add_to(commands: Commands) -> None:
 
 
 def _run(options: Namespace) -> int:
+    check_one_shot(options.game)
     selection = selection_in(options)
     game, asked = selection.rules, selection.level_count
     levels = (level for source in options.exclude for level in levels_named(game, source))

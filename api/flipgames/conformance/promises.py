@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from msgspec.json import decode, encode
 
 from flipgames.contract.api_models import api_models
 from flipgames.drawing.svg import draw_svg
+from flipgames.engine.authors_code import Endless
 from flipgames.engine.game import CLEARED, DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack
@@ -23,11 +24,13 @@ from flipgames.engine.runs import repeat_changes
 from flipgames.engine.saves import restore, write_save
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import campaign_of
+from flipgames.games.authored import Authored
 from flipgames.service import turns, views
-from flipgames.service.watchdog import Endless, watching
+from flipgames.service.watchdog import watching
 
 _WALKS_IN_A_LEVEL = 3
 _MOVES = 60
+_COMPARED_SHARE = 20
 _SLOW_SECONDS = 0.002
 
 
@@ -182,6 +185,20 @@ def _winnable(trial: _Trial, budget: int) -> None:
     _require(par in (None, finding.par), f"Its par is {par}, but these are the fewest moves.")
 
 
+def _solver_agrees(trial: _Trial, game: Authored, budget: int) -> None:
+    """It is tried at the start, and a few moves into each walk."""
+    for run, _ in trial.walk():
+        if len(trial.moves) in (1, 4):
+            ours = game.our_search(cast(Any, run), budget // _COMPARED_SHARE)
+            theirs = trial.game.solve(run, budget)
+            if "unknown" not in (ours.status, theirs.status):
+                found = [
+                    len(one.actions) if one.status == "found" else None for one in (theirs, ours)
+                ]
+                cause = "Before the last move, solve finds a way of {} moves, and we find {}."
+                _require(found[0] == found[1], cause.format(*found))
+
+
 def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]]:
     """Each promise, and the first case that breaks it."""
     trials = [
@@ -207,6 +224,10 @@ def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]
             "Every position can be shown": _shows,
             "Every level can be won, in its par": partial(_winnable, budget=budget),
         }
+        if isinstance(own := cast(object, game), Authored) and own.has_solver:
+            promises["The solver agrees with our search"] = partial(
+                _solver_agrees, game=own, budget=budget
+            )
         for promise, check in promises.items():
             breach = next(filter(None, (_breach(check, trial) for trial in trials)), None)
             yield promise, breach

@@ -44,6 +44,18 @@ class GameList(Output):
     games: list[GameSummary]
 
 
+class Controls(Output):
+    """What a screen needs in order to play a game that it does not know."""
+
+    actions: list[str]
+    """Every move that any position can have."""
+    keys: dict[str, str]
+    """The action of each key, by its `KeyboardEvent.key`."""
+    has_secrets: bool
+    """If so, there is no undo or restart, and the save and replay open when the run is over."""
+    has_generator: bool
+
+
 class GameDescription(GameSummary, Generic[LevelT, ActionT]):
     """A game and its campaign."""
 
@@ -57,7 +69,9 @@ class GameDescription(GameSummary, Generic[LevelT, ActionT]):
     suites: list[str] = Field(default_factory=list)
     """The suites that a scorecard can be made of."""
     levels: list[LevelT]
-    """The campaign."""
+    """The campaign. It is empty for a game with secrets."""
+    controls: Controls | None = None
+    """Only for a game that is not built in."""
 
 
 class Session(Output, Generic[StateT, ActionT]):
@@ -240,7 +254,7 @@ class RankedRecord(Output):
     """Whether every level's is."""
     levels: list[LevelRecord]
     levels_digest: str
-    """The same for the same levels on any server, whatever their names."""
+    """Equal for the same levels on any server, whatever their names. Empty for secret ones."""
     started_at: AwareDatetime
     last_action_at: AwareDatetime | None
 

@@ -21,6 +21,13 @@ class GameListDict(TypedDict):
     games: Sequence[GameSummaryDict]
 
 
+class ControlsDict(TypedDict):
+    actions: Sequence[str]
+    keys: Mapping[str, str]
+    has_secrets: bool
+    has_generator: bool
+
+
 class GameDescriptionDict(TypedDict):
     id: str
     title: str
@@ -31,6 +38,7 @@ class GameDescriptionDict(TypedDict):
     hints: bool
     suites: NotRequired[Sequence[str]]
     levels: Sequence[object]
+    controls: NotRequired[ControlsDict | None]
 
 
 class SessionDict(TypedDict):

@@ -14,6 +14,16 @@ SETTING_UP = ("importlib._bootstrap", "pydantic._internal")
 short, later code could be left with half of it, as happens with NumPy."""
 
 
+class Endless(Exception):
+    """An author's method has run for so long that it is taken never to end."""
+
+    latest = ""
+
+    def __init__(self, cause: str = "") -> None:
+        # One thread can only raise a class in another, so the cause is left here for it.
+        super().__init__(cause or Endless.latest)
+
+
 def register(puzzle: Puzzle[Any, Any]) -> None:
     for name, usual in vars(Puzzle).items():
         if inspect.isfunction(usual) and not name.startswith("_"):

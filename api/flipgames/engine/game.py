@@ -100,6 +100,8 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     is_built_in: bool
     """Then its campaign, its suites and its transcripts ship as files."""
     has_generator: bool
+    has_secrets: bool = False
+    """Whether players see only a view of its positions, and nothing of its levels."""
     figures: tuple[str, ...]
     """Those of `FIGURES` that its generator takes."""
     campaign: Sequence[LevelT]
@@ -120,6 +122,10 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def likeness(self, level: LevelT, /) -> Hashable:
         """The same for twins: levels that are one puzzle, whatever their names."""
         return self.without_solution(level).model_dump_json(exclude={"name", "par"})
+
+    def controls(self) -> Mapping[str, object] | None:
+        """A `Controls`, for a screen that knows nothing of the game."""
+        return None
 
     def digest(self, run: RunT, /) -> str | None:
         """What shows that a replay has ended where the run did. None if the rules never change."""

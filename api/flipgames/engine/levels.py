@@ -61,9 +61,12 @@ def generate_levels(game: AnyGame, request: Generate, budget: int | None = None)
 
 
 def without_seed(level: Level) -> Level:
-    """Where its name is a generator's, only the difficulty is left."""
-    seeded = _SEEDED_NAME.fullmatch(level.name or "")
-    return level.model_copy(update={"name": seeded[1]}) if seeded else level
+    return level.model_copy(update={"name": level.name and name_without_seed(level.name)})
+
+
+def name_without_seed(name: str) -> str:
+    """Of a generator's name, only the difficulty is left."""
+    return seeded[1] if (seeded := _SEEDED_NAME.fullmatch(name)) else name
 
 
 def check_generator(game: AnyGame, figures: Mapping[str, int] | None = None) -> None:

@@ -1,11 +1,13 @@
 """The small public way to write a game. `games.authored` makes a whole `Game` of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import Generic, Literal, NamedTuple, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from flipgames.engine import game
 from flipgames.engine.fields import Moves, Output, Par
+from flipgames.engine.search import Budget
 from flipgames.engine.seeded_random import SeededRandom
 
 Status = Literal["playing", "won", "lost"]
@@ -23,7 +25,8 @@ class Level(game.Level):
 class State(Output):
     """A frozen Pydantic model of a position. Its fields must be hashable, so use tuples.
 
-    Players see all of it. The solver takes equal states for the same position.
+    Players see all of it, unless the game has a `view`. The solver takes equal states for the same
+    position.
     """
 
 
@@ -34,6 +37,10 @@ class Cell(NamedTuple):
     """A character or two. A text board has only this, so it must tell the kinds of cell apart."""
     color: str | None = None
     """The square's colour in pictures, as in `#ffd23f`."""
+    action: str | None = None
+    """What a click or a tap on it plays."""
+    second_action: str | None = None
+    """What a right click or a long press plays."""
 
 
 LevelT = TypeVar("LevelT", bound=Level)
@@ -43,7 +50,7 @@ StateT = TypeVar("StateT", bound=State)
 class Puzzle(ABC, Generic[LevelT, StateT]):
     """A game's rules. Subclass `Puzzle[YourLevel, YourState]`, with methods that are pure.
 
-    Give `words`, `cells` or both. `generate` and `encode` are optional.
+    Give `words`, `cells` or both. `generate`, `solve`, `view` and `encode` are optional.
     """
 
     id: str
@@ -56,6 +63,8 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
     actions: Sequence[str]
     """Every move that any position can have, in the order in which they are listed."""
     campaign: Sequence[LevelT]
+    keys: Mapping[str, str] = MappingProxyType({})
+    """The action of each key, by the browser's name for it, such as `ArrowUp` or `w`."""
 
     def __setattr__(self, name: str, value: object) -> None:
         if "_is_in_play" in vars(self):
@@ -69,7 +78,7 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
     def start(self, level: LevelT) -> StateT:
         """The opening position. A ValueError refuses the level, with its message."""
 
-    def legal_actions(self, state: StateT) -> Iterable[str]:
+    def legal_actions(self, state: Any) -> Iterable[str]:
         """Those of `actions` that can be played. It is asked only while the status is playing."""
         return self.actions
 
@@ -80,11 +89,27 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
     @abstractmethod
     def status(self, state: StateT) -> Status: ...
 
-    def words(self, state: StateT) -> str:
+    def view(self, state: StateT) -> State:
+        """What players may see, as a `State` of its own that your return annotation names.
+
+        `legal_actions`, `words`, `cells` and `encode` are then given this, and not the state.
+        """
+        return state
+
+    def solve(
+        self, state: StateT, budget: Budget
+    ) -> Sequence[str] | Literal["impossible", "gave up"]:
+        """The fewest moves that win from here, in place of our own search.
+
+        Call `budget.spend(1)` for about each `step`'s worth of work, and give up once it is false.
+        """
+        raise NotImplementedError
+
+    def words(self, state: Any) -> str:
         """The position in words."""
         return ""
 
-    def cells(self, state: StateT) -> Sequence[Sequence[Cell | str]]:
+    def cells(self, state: Any) -> Sequence[Sequence[Cell | str]]:
         """The position as rows of squares. A string is a square with no colour."""
         return []
 
@@ -95,6 +120,6 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
         """
         raise NotImplementedError
 
-    def encode(self, state: StateT) -> Sequence[object]:
+    def encode(self, state: Any) -> Sequence[object]:
         """For Gymnasium: nested lists of numbers from 0 to 1, of one shape for every position."""
         raise NotImplementedError

@@ -87,11 +87,16 @@ class Tally(Value):
         )
 
 
+def shown_digest(game: AnyGame, pack: Pack[object]) -> str:
+    """A secret could be found by trying levels until one has the digest, so it is left out."""
+    return "" if game.has_secrets else levels_digest(pack)
+
+
 def start_tally(game: AnyGame, levels: Sequence[Level], max_actions: int, now: float) -> Tally:
     """The levels must come from `with_par`, a generator or a suite."""
     pack, proven = make_pack(game, levels), tuple(is_proven(game, level) for level in levels)
     pars = tuple(map(game.par, pack.levels))
-    return Tally(max_actions, pars, levels_digest(pack), now, proven=proven)
+    return Tally(max_actions, pars, shown_digest(game, pack), now, proven=proven)
 
 
 def action_limit(usual: int, needed: int) -> int:

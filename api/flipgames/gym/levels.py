@@ -59,6 +59,8 @@ class Levels:
         self.count = len(self._own) or operator.index(pool or _SEEDS)
         self.info_keys = ("level",) * self.is_fixed + ("level_seed",) * (levels is None)
         """The keys under which `info` gives the number of an episode's level."""
+        if task.game.has_secrets:
+            self.info_keys = ()
 
     def start(self, number: int) -> Start:
         if self._own:

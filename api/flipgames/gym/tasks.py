@@ -60,6 +60,8 @@ class Task(NamedTuple):
         return np.array([action in legal for action in self.actions], np.int8)
 
     def guide(self, start: Run) -> Guide:
+        if self.game.has_secrets:
+            raise ValueError(f"{self.game.title} has secrets, which distance=True would give away")
         return self.game.guide(start, Budget(DEFAULT_BUDGET))
 
     def advice(self, guide: Guide, run: Run) -> dict[str, Any]:

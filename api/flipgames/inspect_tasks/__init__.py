@@ -16,7 +16,7 @@ from flipgames.files.arguments import naming_the_cause
 from flipgames.inspect_tasks.asking import CUT_OFF, METRICS, ask, count_reply, replies_of
 from flipgames.inspect_tasks.moves import episode_score, move_by_move, sample_of
 from flipgames.inspect_tasks.options import selection_of
-from flipgames.scoring.tasks import candidate, distinct
+from flipgames.scoring.tasks import candidate, check_one_shot, distinct
 
 __all__ = ["plan", "play"]
 
@@ -66,6 +66,7 @@ def plan(
 ) -> Task:
     """One prompt for the whole plan. Its samples are the rows of `flipgames tasks`."""
     selection = selection_of(game, suite, seeds, difficulty, levels, figures)
+    check_one_shot(selection.rules)
     with naming_the_cause():
         made = [candidate(selection.maker(one), DEFAULT_BUDGET) for one in selection.puzzles()]
     left_out = Counter[str]()

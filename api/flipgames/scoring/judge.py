@@ -72,7 +72,9 @@ class Judge:
 
     @property
     def session(self) -> SessionDict:
-        return views.session(self.game, self.puzzle.label, self.run, self._version)
+        # A label has the seed in it.
+        label = f"level-{self.puzzle.level}" if self.game.has_secrets else self.puzzle.label
+        return views.session(self.game, label, self.run, self._version)
 
     @property
     def result(self) -> EpisodeResult | None:

@@ -34,6 +34,13 @@ class Candidate(NamedTuple):
     """None for a generated level that is beyond the search, and so has no par to reward against."""
 
 
+def check_one_shot(game: AnyGame) -> None:
+    if game.has_secrets:
+        raise UsageError(
+            f"{game.title} has secrets, so nobody can plan it in one shot. Play it move by move."
+        )
+
+
 def candidate(maker: LevelMaker, budget: int) -> Candidate:
     game, level = maker.game, maker.level()
     run = game.start(make_pack(game, [level]))

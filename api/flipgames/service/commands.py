@@ -14,6 +14,7 @@ from flipgames.engine.value import Value
 from flipgames.errors.refusal import Refusal
 from flipgames.service import turns
 from flipgames.service.bodies import fingerprint_of
+from flipgames.service.permissions import Caller
 from flipgames.stores.receipts import Key, unquote_key
 
 _REQUEST_ID: TypeAdapter[str | int | None] = TypeAdapter(RequestId)
@@ -26,12 +27,14 @@ class Command(Value):
     request_id: str | int | None
 
 
-def read_command(game: AnyGame, data: str | bytes) -> Command:
+def read_command(game: AnyGame, caller: Caller, data: str | bytes) -> Command:
     document = parse_frame(data)
     try:
         frame: ActionFrame[object] | RestartFrame = api_models(game).validate_frame(document)
     except ValidationError as error:
         raise refusal_of(document, error.errors()) from None
+    if frame.type == "restart":
+        caller.check_secret("restart")
     play = partial(turns.act, frame.action) if frame.type == "action" else turns.restart
     key = _key_of(frame.idempotency_key, document) if frame.idempotency_key else None
     return Command(play, frame.expected_version, key, frame.request_id)

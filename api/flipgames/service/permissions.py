@@ -15,6 +15,16 @@ from flipgames.stores.base import Extras, Record
 class Caller(NamedTuple):
     settings: Settings
     has_api_key: bool
+    game_has_secrets: bool = False
+
+    def check_secret(self, what: str) -> None:
+        if refusal := self._secret_refusal(what):
+            raise refusal
+
+    def _secret_refusal(self, what: str) -> Refusal | None:
+        if not self.game_has_secrets or self.has_api_key:
+            return None
+        return Refusal("not_permitted", f"This game has secrets, so a player gets no {what}.")
 
     def check(self, extras: Extras, permission: Permission) -> None:
         if refusal := self._refusal(extras, permission):
@@ -48,7 +58,7 @@ class Caller(NamedTuple):
                 "Use an unranked one."
             )
             return Refusal("ranked_session", detail)
-        return None
+        return self._secret_refusal(permission) if permission in UNRANKED_ONLY else None
 
 
 def hints_disabled() -> Refusal:

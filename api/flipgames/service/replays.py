@@ -11,6 +11,7 @@ from msgspec.json import encode
 
 from flipgames.contract.dicts import ReplayFrameDict, ReplayResultDict
 from flipgames.contract.requests import MAX_FRAMES, ReplayRequest
+from flipgames.engine.authors_code import Endless
 from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, read_pack
 from flipgames.engine.pack import Pack
@@ -19,7 +20,7 @@ from flipgames.engine.runs import play, repeat_changes
 from flipgames.engine.saves import MAX_ACTIONS, Save, check_replay, restore
 from flipgames.errors.refusal import Refusal
 from flipgames.service import turns, views
-from flipgames.service.watchdog import Endless, TooSlow, one_turn
+from flipgames.service.watchdog import TooSlow, one_turn
 from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.base import RulesChanged
 from flipgames.stores.journal.format import changes_in, count_changes
@@ -136,7 +137,8 @@ def _under_changed_rules(game: AnyGame) -> Iterator[None]:
     except Exception as error:
         if game.is_built_in or isinstance(error, Refusal | Endless):
             raise
-        log.warning("A stored session of %s does not replay: %.300r", game.id, error)
+        cause = type(error) if game.has_secrets else error
+        log.warning("A stored session of %s does not replay: %.300r", game.id, cause)
         detail = f"{game.title}'s rules have changed since this session was played."
         raise RulesChanged(detail) from None
 
@@ -183,7 +185,9 @@ def _replay(
             answer["start_distance"] = found[0].distance
             for frame, action, (before, after) in zip(frames, shown, pairwise(found), strict=True):
                 played = game.read_action(action)
-                best = played if played in before.best else next(iter(before.best), None)
+                is_nearer = before.distance and after.distance == before.distance - 1
+                is_best = played in before.best or is_nearer
+                best = played if is_best else next(iter(before.best), None)
                 frame["distance"], frame["best"] = (
                     after.distance,
                     best and game.publish_action(best),

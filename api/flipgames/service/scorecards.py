@@ -10,7 +10,7 @@ from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack
 from flipgames.engine.permissions import Permission
-from flipgames.engine.tally import action_limit, levels_digest, mean_score
+from flipgames.engine.tally import action_limit, mean_score, shown_digest
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.ids import keyed_id
@@ -69,7 +69,7 @@ class Scorecards:
             for level in plan.levels
         ]
         sessions = await self._store.ids_for_scorecard(scorecard_id, len(records))
-        scorecard = Scorecard(game.id, sessions, plan.name, levels_digest(pack), fingerprint)
+        scorecard = Scorecard(game.id, sessions, plan.name, shown_digest(game, pack), fingerprint)
         is_made = await self._store.create_scorecard(scorecard_id, scorecard, records)
         return scorecard if is_made else None
 

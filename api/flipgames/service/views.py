@@ -17,6 +17,7 @@ from flipgames.contract.dicts import (
 )
 from flipgames.contract.paths import game_path
 from flipgames.engine.game import AnyGame, GameOutcome, Run
+from flipgames.engine.levels import name_without_seed
 from flipgames.engine.prompts import write_prompt
 from flipgames.engine.runs import levels_cleared
 from flipgames.engine.search import Solution
@@ -54,11 +55,12 @@ def progress(game: AnyGame, run: Run) -> ProgressDict:
     moves, cleared = game.moves_by_level(run), levels_cleared(run)
     levels: list[LevelProgressDict] = []
     for index, level in enumerate(decode(run.pack.source)):
+        name = level.get("name")
         is_reached = index < run.level
         status: LevelStatus = "cleared" if index < cleared else "playing" if is_reached else "ahead"
         levels.append(
             {
-                "name": level.get("name"),
+                "name": name and name_without_seed(name) if game.has_secrets else name,
                 "status": status,
                 "moves": moves[index] if is_reached else 0,
                 "par": game.par(run.pack.levels[index]),

@@ -12,22 +12,12 @@ from contextlib import contextmanager
 from time import perf_counter
 from types import FrameType
 
-from flipgames.engine.authors_code import METHODS, authors_call
+from flipgames.engine.authors_code import METHODS, Endless, authors_call
 
 _LOOK_SECONDS = 0.01
 _TURN_SECONDS = 0.01
 _CALL_SECONDS = 2
-_LONG_CALL_SECONDS = {"generate": 60}
-
-
-class Endless(Exception):
-    """An author's method has run for so long that it is taken never to end."""
-
-    latest = ""
-
-    def __init__(self, cause: str = "") -> None:
-        # One thread can only raise a class in another, so the cause is left here for it.
-        super().__init__(cause or Endless.latest)
+_LONG_CALL_SECONDS = {"generate": 60, "solve": 30}
 
 
 class TooSlow(BaseException):

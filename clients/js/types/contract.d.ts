@@ -35,6 +35,21 @@ export interface components {
             levels: components["schemas"]["LevelCheck"][];
         };
         /**
+         * Controls
+         * @description What a screen needs in order to play a game that it does not know.
+         */
+        Controls: {
+            /** @description Every move that any position can have. */
+            actions: string[];
+            /** @description The action of each key, by its `KeyboardEvent.key`. */
+            keys: {
+                [key: string]: string;
+            };
+            /** @description If so, there is no undo or restart, and the save and replay open when the run is over. */
+            has_secrets: boolean;
+            has_generator: boolean;
+        };
+        /**
          * EmptyRequest
          * @description A body with no fields.
          */
@@ -251,8 +266,10 @@ export interface components {
             hints: boolean;
             /** @description The suites that a scorecard can be made of. */
             suites?: string[];
-            /** @description The campaign. */
+            /** @description The campaign. It is empty for a game with secrets. */
             levels: components["schemas"]["GapFlipLevel"][];
+            /** @description Only for a game that is not built in. */
+            controls?: components["schemas"]["Controls"] | null;
         };
         /**
          * GapFlipHint
@@ -762,8 +779,10 @@ export interface components {
             hints: boolean;
             /** @description The suites that a scorecard can be made of. */
             suites?: string[];
-            /** @description The campaign. */
+            /** @description The campaign. It is empty for a game with secrets. */
             levels: components["schemas"]["GravityFlipLevel"][];
+            /** @description Only for a game that is not built in. */
+            controls?: components["schemas"]["Controls"] | null;
         };
         /**
          * GravityFlipHint
@@ -1216,7 +1235,7 @@ export interface components {
             /** @description Whether every level's is. */
             par_proven?: boolean | null;
             levels: components["schemas"]["LevelRecord"][];
-            /** @description The same for the same levels on any server, whatever their names. */
+            /** @description Equal for the same levels on any server, whatever their names. Empty for secret ones. */
             levels_digest: string;
             /** Format: date-time */
             started_at: string;
@@ -1293,7 +1312,7 @@ export interface components {
             /** @description Whether every level's is. */
             par_proven?: boolean | null;
             levels: components["schemas"]["LevelRecord"][];
-            /** @description The same for the same levels on any server, whatever their names. */
+            /** @description Equal for the same levels on any server, whatever their names. Empty for secret ones. */
             levels_digest: string;
             /** Format: date-time */
             started_at: string;

@@ -9,25 +9,28 @@ from typing import TYPE_CHECKING, Any
 from msgspec import json
 from pydantic_core import to_json
 
+from flipgames.contract.dicts import ControlsDict
 from flipgames.engine.authors_code import register
 from flipgames.engine.game import Difficulty, Game, Narration, View, as_any_game
-from flipgames.engine.levels import make_pack
+from flipgames.engine.levels import make_pack, without_seed
 from flipgames.engine.pack import Pack
 from flipgames.engine.pars import finding_of, with_par
 from flipgames.engine.pictures import Picture
-from flipgames.engine.puzzle import Level, Puzzle
+from flipgames.engine.puzzle import Level, Puzzle, State
 from flipgames.engine.search import DEFAULT_BUDGET, Analysis, Budget, Guidance, Solution
 from flipgames.engine.seeded_random import SeededRandom
-from flipgames.games.authored import board, search, wording
+from flipgames.games.authored import board, search, solver, wording
 from flipgames.games.authored.definition import (
     check_definition,
     declared_models,
     overrides,
     takes_solution,
+    view_model,
 )
 from flipgames.games.authored.dumping import shown
 from flipgames.games.authored.models import models_of
 from flipgames.games.authored.rules import NEXT_LEVEL, OUTCOMES, UNDO, Outcome, Rules, Run, Stage
+from flipgames.games.authored.secrets import hush
 
 if TYPE_CHECKING:
     from flipgames.engine.encoding import Encoding
@@ -53,12 +56,16 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         register(puzzle)
         self.id, self.title, self.rules_version = puzzle.id, puzzle.title, puzzle.rules_version
         self.has_generator = overrides(puzzle, "generate")
-        self.models = models_of(puzzle, level, state, self._blank_level)
-        self._rules = Rules(puzzle, level)
+        self.has_solver = overrides(puzzle, "solve")
+        if view := view_model(puzzle):
+            self.has_secrets = True
+            hush(puzzle)
+        self.models = models_of(puzzle, level, view or state, self._blank_level)
+        self._rules = Rules(puzzle, level, view)
         self._spellings = {one.lower(): one for one in (*puzzle.actions, UNDO, NEXT_LEVEL)}
         rules = inspect.cleandoc(puzzle.rules)
         self.summary = tuple(" ".join(paragraph.split()) for paragraph in rules.split("\n\n"))
-        self.wording = wording.wording_of(puzzle, rules, self._spellings)
+        self.wording = wording.wording_of(puzzle, rules, self._spellings, can_undo=not view)
         self.campaign = list(map(self._published, puzzle.campaign))
         self.example_level = self.campaign[0]
         opening = puzzle.start(self.example_level)
@@ -70,7 +77,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
             raise TypeError(f"its state has an {cause}; use tuples") from None
         if not (moves := self._rules.moves_in(opening)):
             raise ValueError("its first level has no legal action")
-        self.actions = (moves[0], UNDO, NEXT_LEVEL)
+        self.actions = (moves[0], NEXT_LEVEL) if view else (moves[0], UNDO, NEXT_LEVEL)
 
     def __reduce__(self) -> tuple[object, ...]:
         # A worker process imports the author's class, and makes its own game of that.
@@ -86,7 +93,8 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         raise ValueError(f"Every first move of {self.title}'s campaign wins")
 
     def build_level(self, level: Level) -> Stage:
-        return Stage(level.name, level.par, to_json(level, exclude_none=True))
+        name = (without_seed(level) if self.has_secrets else level).name
+        return Stage(name, level.par, to_json(level, exclude_none=True))
 
     def stated_par(self, level: Level) -> int | None:
         return level.par
@@ -121,7 +129,17 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         facts = run.status, run.moves_by_level, shown(run.state)
         return sha256(json.encode(facts, order="sorted")).hexdigest()[:16]
 
+    def controls(self) -> ControlsDict:
+        return {
+            "actions": self._puzzle.actions,
+            "keys": dict(self._puzzle.keys),
+            "has_secrets": self.has_secrets,
+            "has_generator": self.has_generator,
+        }
+
     def describe(self, run: Run) -> View:
+        seen = self._rules.seen(run.state)
+        cells, words = board.rows_of(self._puzzle, seen), self._puzzle.words(seen)
         state = {
             "status": run.status,
             "level": run.level,
@@ -129,8 +147,10 @@ class Authored(Game[Level, Stage, Run, Outcome]):
             "name": run.stage.name,
             "moves": run.moves,
             "par": run.stage.par,
-            "position": shown(run.state),
-            "board": board.board_text(self._puzzle, run.state),
+            "position": shown(seen),
+            "board": board.board_text(cells, words),
+            "cells": board.published(cells),
+            "words": words,
         }
         return View(state, self.legal_actions(run), wording.status_text(run))
 
@@ -145,16 +165,26 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         return action
 
     def board_text(self, run: Run) -> str:
-        return f"{board.board_text(self._puzzle, run.state)}\n{wording.status_text(run)}\n"
+        return f"{self.describe(run).state['board']}\n{wording.status_text(run)}\n"
 
     def board_picture(self, run: Run) -> Picture:
         heading = run.stage.name or f"Level {run.level}"
-        return board.board_picture(self._puzzle, run.state, heading, wording.status_text(run))
+        seen = self._rules.seen(run.state)
+        return board.board_picture(self._puzzle, seen, heading, wording.status_text(run))
 
     def solve(self, run: Run, budget: int) -> Solution:
+        return self._solve(run.state, budget)
+
+    def our_search(self, run: Run, budget: int) -> Solution:
+        """Our own search, whether or not the author has a solver."""
         return search.solve(self._rules, run.state, budget)
 
+    def _solve(self, state: State, budget: int) -> Solution:
+        return (solver.solve if self.has_solver else search.solve)(self._rules, state, budget)
+
     def guide(self, run: Run, budget: Budget) -> Callable[[Run], Guidance]:
+        if self.has_solver:
+            return solver.Guide(self._rules, budget)
         return search.Graph(self._rules, run.marks[0], budget).guidance
 
     def analyse(self, start: Run, budget: Budget) -> Analysis:
@@ -163,7 +193,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
     def generate(self, rng: SeededRandom, difficulty: Difficulty) -> Level:
         for _ in range(_MAX_ATTEMPTS):
             made = self._puzzle.generate(rng, difficulty)
-            solution = search.solve(self._rules, self._puzzle.start(made), DEFAULT_BUDGET)
+            solution = self._solve(self._puzzle.start(made), DEFAULT_BUDGET)
             if solution.actions or solution.status == "unknown":
                 return self._with_par(
                     self._published(made.model_copy(update={"par": None})), solution
@@ -176,7 +206,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
     def encoding(self, options: Mapping[str, int]) -> "Encoding | None":
         from flipgames.games.authored.encoding import encoding  # NumPy is slow to import.
 
-        return encoding(self._puzzle) if overrides(self._puzzle, "encode") else None
+        return encoding(self._rules) if overrides(self._puzzle, "encode") else None
 
     def _with_par(self, level: Level, solution: Solution) -> Level:
         """A level that is beyond the search and has no solution is left without one."""

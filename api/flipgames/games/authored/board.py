@@ -11,18 +11,28 @@ from flipgames.engine.puzzle import Cell, Puzzle, State
 # However large a level is, its picture stays within about this many pixels each way.
 _MAX_PIXELS = 960
 _CELL = 56
+_COLOR = re.compile("#[0-9a-fA-F]{6}")
 _LINE_HEIGHT, _LETTER_WIDTH, _LINE_LENGTH = 20, 9, 60
 
 
-def board_text(puzzle: Puzzle[Any, Any], state: State) -> str:
-    rows = _rows(puzzle, state)
+def published(rows: Sequence[Sequence[Cell]]) -> list[list[dict[str, str]]]:
+    return [[_published(cell) for cell in row] for row in rows]
+
+
+def _published(cell: Cell) -> dict[str, str]:
+    is_color = cell.color and _COLOR.fullmatch(cell.color)
+    fields = cell._asdict() | {"color": cell.color if is_color else None}
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def board_text(rows: Sequence[Sequence[Cell]], words: str) -> str:
     width = max((len(cell.text) for row in rows for cell in row), default=0)
     lines = [" ".join(cell.text.ljust(width) for cell in row).rstrip() for row in rows]
-    return "\n".join(map(_printable, [*lines, *puzzle.words(state).splitlines()]))
+    return "\n".join(map(_printable, [*lines, *words.splitlines()]))
 
 
 def board_picture(puzzle: Puzzle[Any, Any], state: State, heading: str, status: str) -> Picture:
-    rows = _rows(puzzle, state)
+    rows = rows_of(puzzle, state)
     columns = max(map(len, rows), default=0)
     side = min(_CELL, _MAX_PIXELS // max(columns, len(rows), 1))
     words = puzzle.words(state).splitlines()
@@ -40,7 +50,7 @@ def board_picture(puzzle: Puzzle[Any, Any], state: State, heading: str, status: 
     return Picture(heading, status, width, height, shapes)
 
 
-def _rows(puzzle: Puzzle[Any, Any], state: State) -> Sequence[Sequence[Cell]]:
+def rows_of(puzzle: Puzzle[Any, Any], state: State) -> Sequence[Sequence[Cell]]:
     rows = puzzle.cells(state)
     return [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
 
@@ -48,7 +58,7 @@ def _rows(puzzle: Puzzle[Any, Any], state: State) -> Sequence[Sequence[Cell]]:
 def _square(cell: Cell, x: int, y: int, side: int) -> list[Shape]:
     color = cell.color or "#ffffff"
     # It goes into an SVG as it is, and may have come from a stranger's level.
-    if not re.fullmatch("#[0-9a-fA-F]{6}", color):
+    if not _COLOR.fullmatch(color):
         raise ValueError(f"A cell's color must be like #ffd23f, and {color!r:.40} is not")
     is_dark = sum(bytes.fromhex(color[1:])) < 3 * 128
     outline, middle = rectangle(x, y, side, side), (x + side // 2, y + side * 2 // 3)

@@ -1,9 +1,10 @@
 """Checking what an author has declared, before any of it is served."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
-from inspect import get_annotations
-from typing import Any, get_args, get_origin
+from inspect import get_annotations, signature
+from typing import Any, get_args, get_origin, get_type_hints
 
 from flipgames.engine.fields import MAX_LEVELS
 from flipgames.engine.puzzle import Level, Puzzle, State
@@ -32,6 +33,15 @@ def declared_models(kind: type[Puzzle[Any, Any]]) -> tuple[type[Level], type[Sta
     raise TypeError("it must subclass Puzzle[YourLevel, YourState], with a Level and a State")
 
 
+def view_model(puzzle: Puzzle[Any, Any]) -> type[State] | None:
+    if not overrides(puzzle, "view"):
+        return None
+    model = get_type_hints(puzzle.view).get("return")
+    if not (isinstance(model, type) and issubclass(model, State)) or model is State:
+        raise TypeError("view needs a return annotation that names a State of its own")
+    return model
+
+
 def check_definition(puzzle: Puzzle[Any, Any]) -> None:
     def require(condition: object, rule: str) -> None:
         if not condition:
@@ -46,6 +56,11 @@ def check_definition(puzzle: Puzzle[Any, Any]) -> None:
     require(len(puzzle.campaign) <= MAX_LEVELS, f"its campaign may have {MAX_LEVELS} levels")
     require(len(puzzle.actions) <= _MAX_ACTIONS, f"it may have {_MAX_ACTIONS:,} actions")
     require(overrides(puzzle, "words") or overrides(puzzle, "cells"), "it needs words or cells")
+    require(len(signature(puzzle.solve).parameters) == 2, "solve takes a state and a budget")
+    require(isinstance(puzzle.keys, Mapping), "its keys must map names of keys to actions")
+    for key, action in puzzle.keys.items():
+        is_known = action in (*puzzle.actions, UNDO, NEXT_LEVEL)
+        require(is_known, f"its key {key} plays {action!r}, which is not in actions")
     taken = {UNDO, NEXT_LEVEL}
     for action in puzzle.actions:
         require(

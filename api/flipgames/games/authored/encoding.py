@@ -1,17 +1,17 @@
 """An author's `encode` as an encoding. The campaign's first position decides its shape."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from flipgames.engine.encoding import Encoding, Observations
-from flipgames.engine.puzzle import Puzzle
 from flipgames.games.authored.models import as_shown
+from flipgames.games.authored.rules import Rules
 
 
-def encoding(puzzle: Puzzle[Any, Any]) -> Encoding:
-    first = puzzle.start(puzzle.campaign[0])
+def encoding(rules: Rules) -> Encoding:
+    puzzle = rules.puzzle
+    first = rules.seen(puzzle.start(puzzle.campaign[0]))
     shown = as_shown(type(first))
     shape = np.array(puzzle.encode(first), np.float32).shape
 

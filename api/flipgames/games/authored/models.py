@@ -29,6 +29,18 @@ PositionT = TypeVar("PositionT")
 ActionT = TypeVar("ActionT")
 
 
+class BoardCell(Output):
+    """One square of a board."""
+
+    text: str
+    color: str | None = None
+    """As in `#ffd23f`."""
+    action: str | None = None
+    """What a click or a tap on it plays, if that is legal."""
+    second_action: str | None = None
+    """What a right click or a long press plays."""
+
+
 class _State(Output, Generic[PositionT]):
     """Where a run stands. Levels count from 1."""
 
@@ -44,6 +56,10 @@ class _State(Output, Generic[PositionT]):
     position: PositionT
     board: str
     """The position as text."""
+    cells: list[list[BoardCell]] = Field(default_factory=list)
+    """The position as rows of squares, if the game has them."""
+    words: str = Field(default_factory=str)
+    """What the game says of the position in words. `board` ends with it."""
 
 
 class _Effect(Output, Generic[ActionT]):

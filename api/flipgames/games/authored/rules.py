@@ -74,8 +74,11 @@ class Run(Value):
 
 
 class Rules:
-    def __init__(self, puzzle: Puzzle[Any, Any], level_model: type[Level]) -> None:
+    def __init__(
+        self, puzzle: Puzzle[Any, Any], level_model: type[Level], view: type[State] | None
+    ) -> None:
         self.puzzle = puzzle
+        self._view_model = view
         self._level_model = level_model
         self._places = {action: place for place, action in enumerate(puzzle.actions)}
 
@@ -86,9 +89,21 @@ class Rules:
         history, moves, first = run.history.drop(run.moves), run.moves_by_level[:-1], run.marks[:1]
         return Run(run.pack, history, run.level, "playing", (*moves, 0), first, first)
 
+    def seen(self, state: State) -> State:
+        if not self._view_model:
+            return state
+        # A subclass could carry more fields than players are promised.
+        if type(view := self.puzzle.view(state)) is not self._view_model:
+            raise TypeError(f"view must give a {self._view_model.__name__}")
+        return view
+
+    def _can_undo(self, run: Run) -> bool:
+        """With a secret, taking a move back would be a way to try it for free."""
+        return bool(run.moves) and not self._view_model
+
     def moves_in(self, state: State) -> list[str]:
         """The author's legal actions, in the order of `actions` even if they came as a set."""
-        legal = set(self.puzzle.legal_actions(state))
+        legal = set(self.puzzle.legal_actions(self.seen(state)))
         if unlisted := legal - self._places.keys():
             raise ValueError(f"legal_actions gave {unlisted.pop()!r}, which is not in actions")
         return sorted(legal, key=self._places.__getitem__)
@@ -97,7 +112,7 @@ class Rules:
         if run.status == "completed":
             return []
         legal = self.moves_in(run.state) if run.status == "playing" and not _at_limit(run) else []
-        return legal + [UNDO] * bool(run.moves) + [NEXT_LEVEL] * (run.status == "solved")
+        return legal + [UNDO] * self._can_undo(run) + [NEXT_LEVEL] * (run.status == "solved")
 
     def reduce(self, run: Run, action: str | None) -> tuple[Run, Outcome]:
         try:
@@ -118,12 +133,14 @@ class Rules:
         if action is None:
             return run, "unknown_action"
         if action == UNDO:
-            return (self._undo(run), "undone") if run.moves else (run, "nothing_to_undo")
+            if self._can_undo(run):
+                return self._undo(run), "undone"
+            return run, "illegal_action" if self._view_model else "nothing_to_undo"
         if action == NEXT_LEVEL:
             if run.status != "solved":
                 return run, "not_solved"
             return self._enter(run.pack, run.history.push(action), run.moves_by_level), "next_level"
-        if run.status != "playing" or action not in self.puzzle.legal_actions(run.state):
+        if run.status != "playing" or action not in self.puzzle.legal_actions(self.seen(run.state)):
             return run, "illegal_action"
         if _at_limit(run):
             return run, "limit_reached"

@@ -13,7 +13,7 @@ MESSAGES: dict[Outcome, str] = {
     "moved": "Played {action}.",
     "solved": "Played {action}, and the level is won.",
     "completed": "Played {action}, and the last level is won.",
-    "lost": "Played {action}, and the level is lost; undo or restart.",
+    "lost": "Played {action}, and the level is lost.",
     "undone": "The last move is taken back.",
     "next_level": "The next level is open.",
     "illegal_action": "{action} cannot be played in this position.",
@@ -30,12 +30,15 @@ def status_text(run: Run) -> str:
     return f"Level {run.level} of {len(run.pack.levels)}{_ENDINGS[run.status]} after {moves}."
 
 
-def wording_of(puzzle: Puzzle[Any, Any], rules: str, spellings: Mapping[str, str]) -> Wording:
+def wording_of(
+    puzzle: Puzzle[Any, Any], rules: str, spellings: Mapping[str, str], can_undo: bool
+) -> Wording:
     longest_first = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     pattern = re.compile(rf"(?:{longest_first})(?!(?<=\w)\w)", re.IGNORECASE)
+    undo = '"undo" takes back a move' if can_undo else "No move can be taken back"
     return Wording(
         f"You are playing {puzzle.title}. Win in as few actions as you can.\n\n{rules}\n\n"
-        '"undo" takes back a move, and "next-level" leaves a level that is won.\n',
+        f'{undo}, and "next-level" leaves a level that is won.\n',
         _position,
         [Phrase(pattern, lambda found: spellings.get(found[0].lower()))],
     )

@@ -7,7 +7,6 @@ from fastapi import Body
 from pydantic_core import from_json
 from typing_extensions import TypedDict
 
-from flipgames.engine.dicts import SaveDict
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack
@@ -34,15 +33,19 @@ def shipped_examples() -> RecordedExamples:
     return examples
 
 
-def example(body: Mapping[str, object]) -> Any:
+def example(body: Mapping[str, object] | None) -> Any:
     """Declares a parameter as the request's body, with this example of it."""
-    return Body(openapi_examples={"example": {"value": body}})
+    return Body() if body is None else Body(openapi_examples={"example": {"value": body}})
 
 
-def example_levels(game: AnyGame) -> Json:
+def example_levels(game: AnyGame) -> Json | None:
+    if game.has_secrets:
+        return None
     return {"levels": from_json(make_pack(game, [game.example_level]).source)}
 
 
-def example_save(game: AnyGame) -> SaveDict:
+def example_save(game: AnyGame) -> Json | None:
+    if game.has_secrets:
+        return None
     start = game.start(make_pack(game, [game.example_level]))
-    return write_save(game, game.reduce(start, game.actions[0])[0])
+    return {"save": write_save(game, game.reduce(start, game.actions[0])[0])}

@@ -20,6 +20,7 @@ from flipgames.server.routing.guards import (
     SessionId,
     TheCaller,
     allowing,
+    of_secrets,
 )
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
@@ -103,9 +104,10 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return JsonResponse(await sessions.preview(session_id, record, play, body.expected_version))
 
     @router.post(f"{SESSION}/restart", response_model=models.result)
-    @refuses(*NO_SESSION, "version_conflict", "action_limit_reached")
+    @refuses(*NO_SESSION, "version_conflict", "action_limit_reached", *of_secrets(game))
     async def restart(
         session_id: SessionId,
+        caller: TheCaller,
         key: ChangeKey,
         body: Annotated[ChangeRequest, example({})] = ChangeRequest(),
     ) -> Response:
@@ -113,6 +115,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
 
         How far back that goes is one of the game's rules. It always counts as a change.
         """
+        caller.check_secret("restart")
         return await change(session_id, turns.restart, body, key)
 
     @router.post(f"{SESSION}/load", response_model=models.result, dependencies=[RATE_LIMIT])
@@ -120,7 +123,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
     async def load(
         request: Request,
         session_id: SessionId,
-        body: Annotated[models.load_request, example({"save": example_save(game)})],
+        body: Annotated[models.load_request, example(example_save(game))],
         record: Annotated[Record, allowing("load")],
         caller: TheCaller,
         key: ChangeKey,

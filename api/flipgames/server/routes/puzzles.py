@@ -1,17 +1,24 @@
 """Routes that describe a game, or work out answers and store nothing."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from fastapi import APIRouter, Request, Response
 from msgspec.json import decode
 
 from flipgames.contract.answers import CheckResult
 from flipgames.contract.api_models import api_models
-from flipgames.contract.dicts import GameDescriptionDict
+from flipgames.contract.dicts import ControlsDict, GameDescriptionDict
 from flipgames.contract.paths import SESSION
 from flipgames.engine.game import AnyGame
 from flipgames.server.openapi.examples import example, example_levels
-from flipgames.server.routing.guards import API_KEY, HINTS, RATE_LIMIT, allowing
+from flipgames.server.routing.guards import (
+    API_KEY,
+    HINTS,
+    RATE_LIMIT,
+    TheCaller,
+    allowing,
+    of_secrets,
+)
 from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
@@ -32,14 +39,18 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
     async def describe(request: Request) -> Response:
         """Describe the game."""
         description: GameDescriptionDict = {
-            **views.summary(game, public_path(request.scope, "")),
+            "id": game.id,
+            "title": game.title,
+            "url": public_path(request.scope, router.prefix),
             "rules": game.summary,
             "rules_version": game.rules_version,
             "actions": list(map(game.publish_action, game.actions)),
             "hints": not settings.no_hints,
             "suites": levels.suites,
-            "levels": decode(levels.campaign_pack.source),
+            "levels": [] if game.has_secrets else decode(levels.campaign_pack.source),
         }
+        if controls := game.controls():
+            description["controls"] = cast(ControlsDict, controls)
         return JsonResponse(description)
 
     @router.get(f"{SESSION}/hint", response_model=models.hint, dependencies=[RATE_LIMIT])
@@ -63,9 +74,17 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return JsonResponse({"levels": await unless_abandoned(request, search)})
 
     @router.post("/replay", response_model=models.replay_result, dependencies=[API_KEY, RATE_LIMIT])
-    @refuses("invalid_level", "invalid_save", "unsupported_save_version", "hints_disabled")
+    @refuses(
+        "invalid_level",
+        "invalid_save",
+        "unsupported_save_version",
+        "hints_disabled",
+        *of_secrets(game),
+    )
     async def replay(
-        request: Request, body: Annotated[models.replay_request, example({"actions": [action]})]
+        request: Request,
+        body: Annotated[models.replay_request, example({"actions": [action]})],
+        caller: TheCaller,
     ) -> Response:
         """Play actions or a save from the start, with no session.
 
@@ -73,6 +92,8 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
         """
         if body.distances and settings.no_hints:
             raise hints_disabled()
+        if not (body.save or body.levels):
+            caller.check_secret("replay on its campaign")
         playing = backend.replays.replay(game, levels.campaign_pack, body)
         return JsonResponse(await unless_abandoned(request, playing))
 

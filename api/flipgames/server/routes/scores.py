@@ -34,13 +34,11 @@ from flipgames.service.sessions import tally_of
 
 def score_routes(shared: Shared, game: AnyGame) -> APIRouter:
     router, models, backend = new_router(shared, game), api_models(game), shared.backend
-    sessions, levels, scorecards = (
-        backend.sessions[game.id],
-        backend.levels[game.id],
-        backend.scorecards[game.id],
-    )
+    sessions, scorecards = backend.sessions[game.id], backend.scorecards[game.id]
+    levels = backend.levels[game.id]
     seeded = {"generate": {"seed": 0, "difficulty": "easy", "count": 2}}
-    a_card = {"name": "My bot", **(seeded if game.has_generator else example_levels(game))}
+    source = seeded if game.has_generator else example_levels(game)
+    a_card = source and {"name": "My bot", **source}
 
     @router.get(f"{SESSION}/record", response_model=RankedRecord)
     @refuses(*NO_SESSION, "not_ranked")

@@ -14,6 +14,7 @@ from flipgames.contract.paths import SESSION, SHARED
 from flipgames.engine.game import AnyGame
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
+from flipgames.server.routing.guards import TheCaller
 from flipgames.server.routing.races import first_to_end
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
@@ -33,11 +34,11 @@ def socket_routes(shared: Shared, game: AnyGame) -> APIRouter:
     watchers = shared.backend.watchers
 
     @router.get(f"{SESSION}/ws")
-    async def play_live(session_id: str) -> Response:
+    async def play_live(session_id: str, caller: TheCaller) -> Response:
         async def player() -> Viewer:
             return Viewer(session_id, session_id)
 
-        return _Socket(sessions, watchers, player, partial(read_command, game))
+        return _Socket(sessions, watchers, player, partial(read_command, game, caller))
 
     @router.get(f"{SHARED}/ws")
     async def watch_live(share_id: str) -> Response:

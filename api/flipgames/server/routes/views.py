@@ -16,6 +16,7 @@ from flipgames.server.routing.guards import (
     TheCaller,
     by_session_id,
     by_share_id,
+    of_secrets,
     problems_of,
 )
 from flipgames.server.routing.problems import refuses
@@ -95,10 +96,16 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
             caller.check(seen.record.extras, "hint")
         return distances
 
+    @refuses(*of_secrets(game))
+    async def once_it_is_over(seen: Annotated[Seen, look_up], caller: TheCaller) -> Seen:
+        if seen.record.run.status not in ("completed", "deadlocked"):
+            caller.check_secret("save or replay until the run is over")
+        return seen
+
     @router.get("/replay", response_model=models.replay_result, dependencies=[RATE_LIMIT])
     async def get_replay(
         request: Request,
-        seen: Annotated[Seen, look_up],
+        seen: Annotated[Seen, Depends(once_it_is_over)],
         has_distances: Annotated[bool, Depends(allowed_distances)],
         first_frame: Annotated[int, Query(ge=0, le=MAX_ACTIONS, description=_FIRST_FRAME)] = 0,
     ) -> Response:
@@ -117,7 +124,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         return JsonResponse({"allowed": allowed})
 
     @router.get("/save", response_model=models.save)
-    async def get_save(seen: Annotated[Seen, look_up]) -> Response:
+    async def get_save(seen: Annotated[Seen, Depends(once_it_is_over)]) -> Response:
         """Save the run."""
         return JsonResponse(write_save(game, seen.record.run))
 

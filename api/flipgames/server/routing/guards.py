@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 from fastapi import Depends, Header, Path, Request
 from pydantic import WithJsonSchema
 
+from flipgames.engine.game import AnyGame
 from flipgames.engine.permissions import UNRANKED_ONLY, Permission
 from flipgames.errors.codes import ProblemCode
 from flipgames.errors.refusal import Refusal
@@ -42,7 +43,8 @@ def _route(request: Request) -> Route:
 async def _caller(request: Request) -> Caller:
     settings, header = _route(request).shared.settings, request.headers.get("authorization", "")
     has_key = settings.api_key and is_api_key(header.encode("latin-1"), settings.api_key)
-    return Caller(settings, bool(has_key))
+    game = getattr(_route(request), "game", None)
+    return Caller(settings, bool(has_key), bool(game and game.has_secrets))
 
 
 TheCaller = Annotated[Caller, Depends(_caller)]
@@ -127,6 +129,10 @@ def problems_of(permission: Permission) -> list[ProblemCode]:
     codes: list[ProblemCode] = ["not_permitted"]
     codes += ["ranked_session"] if permission in UNRANKED_ONLY else []
     return [*codes, "hints_disabled"] if permission == "hint" else codes
+
+
+def of_secrets(game: AnyGame) -> list[ProblemCode]:
+    return ["not_permitted"] if game.has_secrets else []
 
 
 def allowing(permission: Permission) -> Any:

@@ -23,11 +23,12 @@ from multiprocessing.connection import Connection
 from types import FrameType
 from typing import NamedTuple
 
-from flipgames.engine.authors_code import SETTING_UP, authors_call
-from flipgames.service.watchdog import CallTimer, Endless
+from flipgames.engine.authors_code import METHODS, SETTING_UP, Endless, authors_call
+from flipgames.service.watchdog import CallTimer
 
 _CHECK_SECONDS = 0.02
 _TURN_SECONDS = 0.001
+_MAX_SOLVER_BYTES = 512 * 1024 * 1024
 
 
 class Order(NamedTuple):
@@ -136,8 +137,16 @@ class _Runner:
         self._seconds_left -= self._checked_at - checked_before
         if self._stopped.value == self._number or self._seconds_left < 0:
             raise _Interrupt
-        if cause := self._timer.overdue(authors_call(frame), _CHECK_SECONDS):
+        if cause := self._timer.overdue(call := authors_call(frame), _CHECK_SECONDS):
             raise Endless(cause)
+        if call and METHODS[call.f_code] == "solve" and _resident_bytes() > _MAX_SOLVER_BYTES:
+            raise Endless("The solver took too much memory")
+
+
+def _resident_bytes() -> int:
+    import psutil  # Most workers never need it.
+
+    return psutil.Process().memory_info().rss
 
 
 def _call(job: Callable[[], object]) -> object:

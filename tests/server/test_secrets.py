@@ -1,0 +1,108 @@
+"""While a level is in play, nothing shows more of it than its view."""
+
+import json
+from itertools import islice, product
+
+import pytest
+from websockets.sync.client import connect
+
+from flipgames.engine.levels import make_pack
+from flipgames.engine.tally import levels_digest
+from flipgames.files.installed import game_named
+from flipgames.gym.levels import Levels
+from flipgames.gym.tasks import Task
+from flipgames.server.openapi.examples import SESSION_ID
+from tests.support.api import refused
+from tests.support.processes import flipgames
+from tests.support.samples import ROOT
+from tests.support.vault import MARKER
+
+VAULT, V, SEED = "tests.support.vault:Vault", "/v1/games/vault", 987654321
+KEY = {"Authorization": "Bearer key"}
+
+
+@pytest.mark.logs_a_traceback
+@pytest.mark.parametrize("source", [{}, {"generate": {"seed": SEED}}])
+def test_no_answer_of_any_operation_has_the_marker(serve, source):
+    api, game = serve("--game", VAULT, "--mcp", "--access-log"), game_named(VAULT)
+    api.event_hooks["response"].clear()  # They would read a stream to its end.
+    contract = api.get("/openapi.json").json()
+    said = [api.get(f"/{name}.json").text for name in ("openapi", "openapi-sdk", "asyncapi")]
+    card = api.post(f"{V}/scorecards", json={"generate": {"seed": SEED}}).json()
+    queries = "", "?format=svg", "?format=prompt", "?distances=true"
+    for path, operations in contract["paths"].items():
+        for (method, operation), ranked in product(operations.items(), ({}, {"ranked": {}})):
+            session = api.new(V, **source, **ranked)
+            api.act(session, "kick")
+            ids = {
+                "session_id": session.rpartition("/")[2],
+                "share_id": api.post(f"{session}/share").json()["share_id"],
+                "scorecard_id": card["id"],
+            }
+            content = operation.get("requestBody", {}).get("content", {}).get("application/json")
+            example = (content or {}).get("examples", {}).get("example", {}).get("value", {})
+            body = json.dumps(example).replace(SESSION_ID, ids["session_id"]) if content else None
+            for query in queries:
+                url, headers = path.format(**ids) + query, {"Content-Type": "application/json"}
+                with api.stream(method, url, content=body, headers=headers) as answer:
+                    lines = islice(answer.iter_lines(), 3 if path.endswith("events") else None)
+                    said += [str(answer.headers), *lines]
+    session = api.new(V, **source)
+    with connect(f"{api.url.replace('http', 'ws')}{session}/ws", proxy=None) as socket:
+        said.append(socket.recv(30))
+        for frame in {"type": "restart"}, *[{"type": "action", "action": "kick"}] * 2:
+            socket.send(json.dumps(frame))
+            said.append(socket.recv(30))
+    assert [json.loads(one).get("code") for one in said[-3:]] == [
+        "not_permitted",
+        None,
+        "internal_error",
+    ]
+    said.append(api.whole_log())
+    assert "KeyError in" in said[-1] and "Outside(tries=1)" in "".join(said)
+    for secret in MARKER, str(SEED), levels_digest(make_pack(game, game.campaign)):
+        assert [text for text in said if secret in text] == []
+
+
+def test_only_the_api_key_tries_a_move_for_free_and_a_finished_run_is_open(serve):
+    api = serve("--game", VAULT, "--api-key", "key")
+    session = api.post(f"{V}/sessions", headers=KEY).headers["location"]
+    assert api.get(f"{session}/permissions").json()["allowed"] == ["share", "delete"]
+    assert api.act(session, "a").json()["session"]["legal_actions"] == ["a", "b", "c", "kick"]
+    assert api.act(session, "undo").json()["outcome"] == "illegal_action"
+    save = api.get(f"{session}/save", headers=KEY).json()
+    bodies = {"preview": {"action": "b"}, "restart": {}, "load": {"save": save}}
+    for route in "hint", "save", "replay", *bodies:
+        request = {"method": "POST" if route in bodies else "GET", "json": bodies.get(route)}
+        refused(api.request(url=f"{session}/{route}", **request), "not_permitted")
+        assert api.request(url=f"{session}/{route}", headers=KEY, **request).is_success
+    api.post(f"{session}/batch", json={"actions": ["b", "next-level", "c"]})
+    assert MARKER in api.get(f"{session}/save").text
+    assert len(api.get(f"{session}/replay").json()["frames"]) == 4
+    refused(api.post(f"{session}/restart"), "not_permitted")
+
+
+def test_with_no_api_key_nobody_forks_or_replays_the_campaign(serve):
+    api = serve("--game", VAULT)
+    refused(api.post(f"{api.new(V)}/fork"), "not_permitted")
+    refused(api.post(f"{V}/replay", json={"actions": ["a"]}), "not_permitted")
+    own = {"levels": [{"secret": "a"}], "actions": ["a"]}
+    assert api.post(f"{V}/replay", json=own).json()["state"]["status"] == "completed"
+
+
+def snoop(session, prompt, notes):
+    notes["seen"] = f"{session!r} {prompt}"
+    return "a"
+
+
+def test_a_bot_gets_only_the_view_and_there_are_no_tasks(tmp_path):
+    flags = "--seeds", SEED, "--difficulty", "easy", "--out", tmp_path / "run"
+    flipgames("eval", VAULT, "tests.server.test_secrets:snoop", "--no-baselines", *flags, cwd=ROOT)
+    seen = str(json.loads((tmp_path / "run" / "episodes.jsonl").read_text())["notes"])
+    assert "tries=0" in seen and MARKER not in seen and str(SEED) not in seen
+    assert "nobody can plan it in one shot" in flipgames("tasks", VAULT, *flags, cwd=ROOT).stderr
+    game = game_named(VAULT)
+    levels = Levels(task := Task(game, game.encoding({}), None), "easy", None, None)
+    assert levels.info_keys == ()
+    with pytest.raises(ValueError, match="has secrets"):
+        task.guide(levels.start(0).run)
