@@ -129,5 +129,6 @@ def test_the_web_client(url):
         page.get_by_role("button", name="b2").click()
         expect(page.get_by_role("status")).to_contain_text("This level is won")
         page.get_by_role("button", name="next-level").click()
-        picture = page.get_by_role("img", name="# . # . . . # . #")
-        expect(picture).not_to_have_js_property("naturalWidth", 0)
+        expect(page.get_by_role("group", name="Board").get_by_role("button")).to_have_text(
+            [*"#.#...#.#"]
+        )

@@ -53,7 +53,10 @@ class LightsOut(Puzzle[Board, Lights]):
 
     def cells(self, state: Lights) -> list[list[Cell]]:
         colors = {"#": "#ffd23f", ".": "#3b4261"}
-        return [[Cell(light, colors[light]) for light in row] for row in state.rows]
+        return [
+            [Cell(light, colors[light], f"{'abcde'[x]}{y + 1}") for x, light in enumerate(row)]
+            for y, row in enumerate(state.rows)
+        ]
 
     def generate(self, random: SeededRandom, difficulty: str) -> Board:
         side, presses = RECIPES[difficulty]

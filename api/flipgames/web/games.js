@@ -3,7 +3,7 @@
 import { gapFlip } from "./gap-flip.js";
 import { gravityFlip } from "./gravity-flip.js";
 import { plainGame } from "./plain.js";
-import { client } from "./server.js";
+import { client, describe } from "./server.js";
 
 const OWN_SCREENS = [gravityFlip, gapFlip];
 
@@ -12,6 +12,9 @@ const games = await client({ retries: 1 })
   .games()
   .catch(() => OWN_SCREENS);
 
-export const GAMES = new Map(
-  games.map((game) => [game.id, OWN_SCREENS.find(({ id }) => id === game.id) ?? plainGame(game)]),
-);
+async function screenOf(game) {
+  const own = OWN_SCREENS.find(({ id }) => id === game.id);
+  return own ?? plainGame(await describe(game).catch(() => game));
+}
+
+export const GAMES = new Map((await Promise.all(games.map(screenOf))).map((one) => [one.id, one]));

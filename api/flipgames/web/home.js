@@ -20,7 +20,8 @@ const isGoing = ({ status }) => status !== "completed";
 export function showHome() {
   const home = fromTemplate("home").firstElementChild;
   const cards = [...GAMES.values()].map((game) => {
-    const plain = element("article", { className: "card" }, element("h2", {}, game.title));
+    const words = [element("h2", {}, game.title), element("p", {}, game.rules?.[0] ?? "")];
+    const plain = element("article", { className: "card" }, ...words);
     const card = home.querySelector(`[data-game="${game.id}"]`) ?? plain;
     fillCard(card, game);
     return card;
@@ -42,7 +43,8 @@ export function showHome() {
     );
   }
   showLists();
-  for (const entry of played()) if (!entry.save) fetchSave(entry);
+  for (const entry of played())
+    if (!entry.save && !GAMES.get(entry.game).hasSecrets) fetchSave(entry);
   addEventListener("storage", showLists);
   document.title = "flipgames";
   document.querySelector("main").replaceChildren(home);
@@ -79,6 +81,8 @@ function fillCard(card, game) {
   }
 
   const form = card.querySelector("form");
+  for (const part of [form, card.querySelector("[data-do=today]")])
+    part.hidden = game.lacksGenerator;
   form.onsubmit = (event) => {
     event.preventDefault();
     generate(form.elements.seed.valueAsNumber, form.elements.difficulty.value);

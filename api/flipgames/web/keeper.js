@@ -28,7 +28,7 @@ export class Keeper {
 
   /** A player's own move needs no request, so a server that stops cannot take it along. */
   addMove(action, { changed, session }) {
-    if (!changed || session.version !== this.#version + 1) return;
+    if (!this.#save || !changed || session.version !== this.#version + 1) return;
     const actions = [...this.#save.actions, this.#game.spell(action)];
     this.#write(session, { ...this.#save, actions });
   }
@@ -42,6 +42,8 @@ export class Keeper {
       this.#write(session, save);
     } catch (error) {
       if (!error.code) throw error;
+      // A game with secrets has no save until it is over, so only its session is kept.
+      if (error.code === "not_permitted") this.#write(session, undefined);
     }
   }
 
@@ -56,17 +58,17 @@ export class Keeper {
     const old = this.entry?.sessions[0] === id ? this.entry : entryOf(id);
     const kept = old?.sessions[0] === id ? old : newEntry(this.#game, { sessions: [id] });
     this.#key = kept.key;
-    this.#setAside(kept, save, state);
+    if (save) this.#setAside(kept, save, state);
     store({
       ...kept,
       save,
-      isPlayed: kept.isPlayed || save.actions.length > 0,
-      isCampaign: same(save.levels, this.#campaign),
+      isPlayed: kept.isPlayed || (save?.actions.length ?? version) > 0,
+      isCampaign: Boolean(save) && same(save.levels, this.#campaign),
       title: titleOf(this.#game, state.name, state.level),
       level: state.level,
       levelCount: state.level_count,
       status: state.status,
-      moves: save.actions.length,
+      moves: save?.actions.length ?? version,
     });
   }
 

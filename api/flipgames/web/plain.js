@@ -1,61 +1,66 @@
-// A plain screen for any other game: the server's picture, and a button for each legal action.
+// A screen for any other game, from the keys, actions and cells that it declares.
 
-import { element, setText } from "./dom.js";
-import { ROOT } from "./server.js";
+import { element } from "./dom.js";
+import { listenForGestures } from "./gestures.js";
+import { Board } from "./plain-board.js";
 
 const PROMPTS = {
   playing: "Choose a move.",
   solved: "This level is won.",
   completed: "Every level is won.",
-  deadlocked: "This level is lost. Undo, or restart.",
+  deadlocked: "This level is lost.",
 };
+const NO_CONTROLS = { actions: [], keys: {}, has_generator: true };
 
-export const plainGame = ({ id, title }) => ({
+/** It takes the game's description, or only its summary if that could not be had. */
+export const plainGame = ({ id, title, rules, controls: declared = NO_CONTROLS }) => ({
   id,
   title,
+  rules,
+  hasSecrets: declared.has_secrets,
+  lacksGenerator: !declared.has_generator,
   look: "plain",
   noun: "Level",
   Board,
   canLoseByRestart: ({ moves }) => moves > 0,
   spell: (action) => action,
-  controls,
+  controls: (parts) => controls(declared, parts),
 });
 
-class Board {
-  #root;
-
-  constructor(root) {
-    this.#root = root;
-  }
-
-  /** A replay has no session to draw, so it has no `picture` and shows the board's text. */
-  draw({ board, moves, par }, picture) {
-    const find = (selector) => this.#root.querySelector(selector);
-    setText(find(".moves"), moves);
-    setText(find(".par"), par ?? "–");
-    setText(find("pre"), board);
-    Object.assign(find("img"), { alt: board, hidden: !picture }, picture && { src: picture });
-    find("pre").hidden = Boolean(picture);
-  }
-}
-
-function controls({ screen, table }) {
+function controls(declared, { screen, table }) {
   const { inTurn } = table;
+  const keys = new Map(Object.entries(declared.keys).map(([key, one]) => [key.toLowerCase(), one]));
+  const general = declared.has_secrets ? ["next-level"] : ["undo", "next-level"];
+  const buttons = new Map();
 
-  function draw({ id, game, state, status_text: where, legal_actions: actions, version }) {
-    const picture = `v1/games/${game}/sessions/${id}/board?format=svg&at=${version}`;
-    screen.show(state, where, new URL(picture, ROOT));
+  /** A button stays once it is there, so that no other comes under the finger. */
+  function drawButtons({ cells = [] }, legal) {
+    const onSquares = new Set(cells.flat().flatMap((one) => [one.action, one.second_action]));
+    onSquares.delete(undefined);
+    // A flagged square has "flag b3" and no "b3", which is still that square's and no button's.
+    const isOfASquare = (action) =>
+      onSquares.has(action) || [...onSquares].some((one) => one.endsWith(` ${action}`));
+    const own = onSquares.size ? legal.filter((one) => !isOfASquare(one)) : declared.actions;
+    for (const action of [
+      ...own.filter((one) => !general.includes(one)),
+      ...general,
+      ...(onSquares.size ? [] : legal),
+    ]) {
+      if (buttons.has(action)) continue;
+      buttons.set(action, element("button", { type: "button" }, action));
+      Object.assign(buttons.get(action).dataset, { do: "act", value: action, repeats: "" });
+      screen.find(".actions").append(buttons.get(action));
+    }
+    for (const [action, button] of buttons) {
+      if (document.activeElement === button && !legal.includes(action)) screen.focus();
+      button.disabled = !legal.includes(action);
+    }
+  }
+
+  function draw({ state, status_text: where, legal_actions: legal }) {
+    screen.show(state, where, legal);
     screen.prompt(PROMPTS[state.status]);
-    const [list, focused] = [screen.find(".actions"), document.activeElement];
-    const hadFocus = list.contains(focused);
-    const buttons = actions.map((action) => {
-      const button = element("button", { type: "button" }, action);
-      Object.assign(button.dataset, { do: "act", value: action, repeats: "" });
-      return button;
-    });
-    list.replaceChildren(...buttons);
-    if (hadFocus)
-      (buttons.find((one) => one.textContent === focused.textContent) ?? screen).focus();
+    drawButtons(state, legal);
   }
 
   async function hint() {
@@ -68,5 +73,20 @@ function controls({ screen, table }) {
   }
 
   const act = inTurn((turn, action) => turn.act(action));
-  return { draw, commands: { act, hint: inTurn(hint) }, keys: { i: "hint" } };
+  function key(name) {
+    if (keys.has(name)) act(keys.get(name));
+    return keys.has(name);
+  }
+  const second = ({ dataset }) => dataset.second && act(dataset.second);
+  listenForGestures(screen.find(".stage"), { swipe: key, second });
+  screen.root.classList.toggle(
+    "swipes",
+    [...keys.keys()].some((one) => one.startsWith("arrow")),
+  );
+  if (declared.has_secrets) screen.find(".keys").replaceChildren();
+  for (const [name, action] of Object.entries(declared.keys)) {
+    screen.find(".keys").append(element("li", {}, element("kbd", {}, name), ` ${action}`));
+  }
+  const own = Object.fromEntries([...keys.keys()].map((name) => [name, "key"]));
+  return { draw, commands: { act, key, hint: inTurn(hint) }, keys: { i: "hint", ...own } };
 }

@@ -26,7 +26,12 @@ export function play(game, id) {
   screen.button("edit").hidden = !draft;
   if (!parent()?.isCampaign) screen.button("parent").textContent = "Back to your game";
 
+  const forSecrets = game.hasSecrets ? ["restart", "save", "load", "takeBack", "hint"] : [];
+  for (const name of forSecrets) screen.button(name).hidden = true;
+
   function changed(session) {
+    const isOver = ["completed", "deadlocked"].includes(session.state.status);
+    if (game.hasSecrets) for (const name of ["download", "summary"]) screen.enable(name, isOver);
     controls.draw(session);
     saves.notePlace(session.state);
     summary.follow(session, { opensAtTheEnd: true });
@@ -75,6 +80,8 @@ export function play(game, id) {
     edit: () => go(`${game.id}/edit/${draft}`),
     parent: () => parent() && resume(game, parent()),
   };
-  listen(screen.root, { ...commands, ...controls.commands }, { ...KEYS, ...controls.keys });
+  const keys = Object.entries({ ...KEYS, ...controls.keys });
+  const usable = Object.fromEntries(keys.filter(([, name]) => !forSecrets.includes(name)));
+  listen(screen.root, { ...commands, ...controls.commands }, usable);
   return () => table.leave();
 }

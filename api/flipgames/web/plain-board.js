@@ -1,0 +1,83 @@
+// The board of a game that the page does not know, from its state's cells and words.
+
+import { element, setText, setVariables } from "./dom.js";
+
+export class Board {
+  #root;
+  #shape;
+  #squares = [];
+
+  constructor(root) {
+    this.#root = root;
+  }
+
+  /** With no `legal` actions, as in a replay, no square can be pressed. */
+  draw({ board, cells = [], words, moves, par }, legal = []) {
+    const find = (selector) => this.#root.querySelector(selector);
+    setText(find(".moves"), moves);
+    setText(find(".par"), par ?? "–");
+    setText(find("pre"), cells.length ? words : board);
+    const labels = [labelsOf(cells, (x) => x), labelsOf(cells, (_, y) => y)];
+    // Squares are kept while the shape is, so that none leaves from under a finger or the focus.
+    const shape = JSON.stringify([cells.map((row) => row.length), labels]);
+    if (shape !== this.#shape) this.#build(find(".squares"), cells, labels);
+    this.#shape = shape;
+    for (const [at, cell] of cells.flat().entries()) paint(this.#squares[at], cell, legal);
+  }
+
+  #build(grid, cells, [columns, rows]) {
+    const placed = (node, x, y) => {
+      node.style.gridArea = `${y + 2} / ${x + 2}`;
+      return node;
+    };
+    const label = (text, x, y) => placed(element("small", { ariaHidden: "true" }, text), x, y);
+    this.#squares = cells.flatMap((row, y) =>
+      row.map((_, x) => placed(element("button", { type: "button" }), x, y)),
+    );
+    grid.replaceChildren(
+      ...columns.map((text, x) => label(text, x, -1)),
+      ...rows.map((text, y) => label(text, -1, y)),
+      ...this.#squares,
+    );
+    grid.hidden = !cells.length;
+    setVariables(grid, {
+      columns: Math.max(1, ...cells.map((row) => row.length)),
+      rows: cells.length,
+    });
+  }
+}
+
+function paint(square, { text, color = "#ffffff", action, second_action: second }, legal) {
+  setText(square, text);
+  const brightness = [1, 3, 5].reduce(
+    (sum, at) => sum + Number.parseInt(color.substr(at, 2), 16),
+    0,
+  );
+  Object.assign(square.style, { background: color, color: brightness < 384 ? "#fff" : "#1e2235" });
+  const [first, other] = [action, second].map((one) => (legal.includes(one) ? one : ""));
+  Object.assign(square.dataset, { do: first && "act", value: first, second: other, repeats: "" });
+  // A disabled button would hear no right click and no swipe.
+  square.ariaDisabled = String(!(first || other));
+  square.tabIndex = first || other ? 0 : -1;
+  square.ariaLabel = [action ?? second, text.trim() || "empty"].filter(Boolean).join(": ");
+}
+
+/** A label for each column or each row, if a part of the squares' actions names it. */
+function labelsOf(cells, lineOf) {
+  const lines = [];
+  cells.forEach((row, y) => {
+    row.forEach(({ action, second_action: second }, x) => {
+      const parts = (action ?? second)?.match(/[a-z]+|\d+/gi);
+      if (parts) lines[lineOf(x, y)] = [...(lines[lineOf(x, y)] ?? []), parts];
+    });
+  });
+  for (const place of [-1, -2]) {
+    const names = Array.from(lines, (line = []) => [...new Set(line.map((one) => one.at(place)))]);
+    const labels = names.map(([name = ""]) => name);
+    const named = labels.filter(Boolean);
+    const isNaming =
+      names.every(({ length }) => length < 2) && new Set(named).size === named.length;
+    if (isNaming && lines.some((line) => line.length > 1)) return labels;
+  }
+  return [];
+}
