@@ -2,8 +2,7 @@
 
 A job is an ordinary pure function that knows nothing of being stopped. While one runs, a signal
 handler is called fifty times a second, and raises inside the job if it is no longer wanted. This
-is far cheaper than killing the process and starting another. On Linux an alarm calls the handler,
-and elsewhere a thread does.
+is far cheaper than killing the process and starting another.
 """
 
 import _thread
@@ -12,7 +11,6 @@ import multiprocessing
 import os
 import pickle
 import signal
-import sys
 import threading
 import time
 import traceback
@@ -27,7 +25,6 @@ from flipgames.engine.authors_code import METHODS, SETTING_UP, Endless, authors_
 from flipgames.service.watchdog import CallTimer
 
 _CHECK_SECONDS = 0.02
-_TURN_SECONDS = 0.001
 _MAX_SOLVER_BYTES = 512 * 1024 * 1024
 
 
@@ -76,15 +73,11 @@ class _Runner:
         self._number = 0
         self._seconds_left = 0.0
         self._checked_at = 0.0
-        self._next_check = 0.0
         self._timer = CallTimer()
         self._busy = threading.Event()
         # Ctrl+C comes here too and does nothing, since the server ends its workers itself.
         signal.signal(signal.SIGINT, self._check)
-        if sys.platform == "linux":
-            signal.signal(signal.SIGALRM, self._give_way)
-        else:
-            threading.Thread(target=self._prompt_checks, daemon=True).start()
+        threading.Thread(target=self._prompt_checks, daemon=True).start()
 
     def run(self, order: Order) -> Reply:
         try:
@@ -93,7 +86,6 @@ class _Runner:
             self._number, self._seconds_left = order.number, order.cpu_seconds
             self._checked_at = time.process_time()
             self._busy.set()
-            self._give_way_soon()
             return Returned(_call(job))
         except _Interrupt:
             return Stopped()
@@ -102,25 +94,6 @@ class _Runner:
             return Raised(error)
         finally:
             self._busy.clear()
-
-    def _give_way_soon(self) -> None:
-        """However low its priority, a process keeps a core until the system's next tick.
-
-        Moves on the same core would wait those milliseconds, so a job offers the core by itself.
-        That takes two fifths off the p99 of a lightly loaded server.
-        """
-        if sys.platform == "linux":
-            signal.setitimer(signal.ITIMER_REAL, _TURN_SECONDS)
-
-    def _give_way(self, number: int, frame: FrameType | None) -> None:
-        os.sched_yield()
-        if self._busy.is_set():
-            self._give_way_soon()
-            # A thread cannot prompt the checks here. Yielding so often can keep it from the GIL
-            # for seconds.
-            if time.monotonic() >= self._next_check:
-                self._next_check = time.monotonic() + _CHECK_SECONDS
-                self._check(number, frame)
 
     def _prompt_checks(self) -> None:
         while self._busy.wait():
