@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from time import perf_counter
 from types import FrameType
 
@@ -42,16 +43,20 @@ class CallTimer:
 
 
 _ends_of_turns: dict[int, float] = {}
+"""Of each thread's latest turn."""
+_open_turns: dict[float, object] = {}
+"""By its end, what to raise in a turn that is still going on."""
 
 
 @contextmanager
 def one_turn() -> Iterator[None]:
     """For pure work on a watched thread. If an author's code makes it slow, `TooSlow` ends it."""
-    _ends_of_turns[thread := threading.get_ident()] = perf_counter() + _TURN_SECONDS
+    _ends_of_turns[threading.get_ident()] = end = perf_counter() + _TURN_SECONDS
+    _open_turns[end] = ctypes.py_object(TooSlow)
     try:
         yield
     finally:
-        del _ends_of_turns[thread]
+        _open_turns.pop(end, None)
 
 
 @contextmanager
@@ -68,15 +73,13 @@ def watching() -> Iterator[None]:
 
 def _watch(thread: int, done: threading.Event) -> None:
     timer = CallTimer()
+    raise_there = partial(ctypes.pythonapi.PyThreadState_SetAsyncExc, ctypes.c_ulong(thread))
     # Looks are counted and not timed, so that a process that was paused blames no author.
     while not done.wait(_LOOK_SECONDS):
         call = authors_call(sys._current_frames().get(thread))  # noqa: SLF001 - It is documented.
         if cause := timer.overdue(call, _LOOK_SECONDS):
             Endless.latest = cause
-            _raise_in(thread, Endless)
-        elif call and perf_counter() > _ends_of_turns.get(thread, float("inf")):
-            _raise_in(thread, TooSlow)
-
-
-def _raise_in(thread: int, kind: type[BaseException]) -> None:
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(kind))
+            raise_there(ctypes.py_object(Endless))
+        elif call and perf_counter() > (end := _ends_of_turns.get(thread, 0)):
+            # This runs no Python code, so the turn cannot end between the look-up and the raise.
+            any(map(raise_there, filter(None, map(_open_turns.pop, [end], [None]))))
