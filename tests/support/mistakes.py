@@ -2,7 +2,7 @@
 
 import time
 
-from pydantic import BaseModel, Field, computed_field
+from pydantic import AliasChoices, BaseModel, Field, computed_field
 
 from flipgames.puzzle import Level, Puzzle, State
 
@@ -131,6 +131,8 @@ class Map(Level):
     names: dict[str, int] = Field(default_factory=dict)
     towns: frozenset[str] = frozenset()
     sign: Sign = Sign()
+    loose: tuple = ((1, 2),)
+    either: int = Field(0, validation_alias=AliasChoices("this", "that"))
 
     @computed_field
     def town_count(self) -> int:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AliasChoices, BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_core import to_json, to_jsonable_python
 
@@ -24,16 +24,25 @@ def written(level: BaseModel) -> Json | None:
     Pydantic's own comes first, since it runs the author's serializers. But it is for showing, and
     may lose a null, an alias or an excluded field.
     """
-    for form in _in_order(level, level.model_dump(mode="json", exclude_none=True)), _whole(level):
-        with suppress(ValidationError):
-            if dict(type(level).model_validate_json(to_json(form))) == dict(level):
-                return dict(form)
+    usual: Json = _in_order(level, level.model_dump(mode="json", exclude_none=True))
+    if (read_back := _fields_in(usual, type(level))) == dict(level):
+        return usual
+    whole: Json = _whole(level)
+    # JSON has no tuples, so a field with a loose type may come back a little different from both.
+    return whole if _fields_in(whole, type(level)) else usual if read_back else None
+
+
+def _fields_in(form: Json, model: type[BaseModel]) -> Json | None:
+    with suppress(ValidationError):
+        return dict(model.model_validate_json(to_json(form)))
     return None
 
 
 def key_of(name: str, field: FieldInfo) -> str:
     """What the field is called in JSON that is read."""
-    return field.validation_alias if isinstance(field.validation_alias, str) else name
+    alias = field.validation_alias
+    first = alias.choices[0] if isinstance(alias, AliasChoices) else alias
+    return first if isinstance(first, str) else name
 
 
 @cache
@@ -53,7 +62,7 @@ def _whole(value: Any) -> Any:
                 key_of(name, field): _whole(getattr(value, name))
                 for name, field in type(value).model_fields.items()
                 if not (getattr(value, name) is field.default is None)
-            }
+            } | _whole(value.model_extra or {})
         case Mapping():
             return to_jsonable_python({key: _whole(item) for key, item in value.items()})
         case Set():

@@ -98,17 +98,15 @@ def models_of(
 
 
 def _checked(puzzle: Puzzle[Any, Any], own: Any) -> Any:
-    keys = [key_of(name, field) for name, field in own.model_fields.items()]
-    spellings = {key.lower(): key for key in keys}
+    keys = {name: key_of(name, field) for name, field in own.model_fields.items()}
+    spellings = {key.lower(): key for key in keys.values()}
 
     class Checked(own):  # type: ignore[misc]  # The base is the author's class.
         @model_validator(mode="before")
         @classmethod
         def _take_the_authors_own(cls, value: object) -> object:
             if isinstance(value, own):
-                return dict(
-                    zip(keys, (getattr(value, name) for name in own.model_fields), strict=True)
-                )
+                return {keys.get(name, name): item for name, item in value}
             if not isinstance(value, dict):
                 return value
             # Pydantic builds an error for each fault, so a level that is far too large stops here.
