@@ -135,3 +135,9 @@ def test_an_own_games_solution_gives_its_par_and_is_never_shown(serve):
     session = api.new(T, levels=[level], ranked={})
     assert api.get(f"{session}/record").json()["par_proven"] is False
     assert api.get(f"{session}/save").json()["levels"] == [{"par": 3, "size": [2, 2], "marks": {}}]
+
+
+def test_a_save_of_format_2_still_opens(ice):
+    save = json.loads((ROOT / "tests" / "fixtures" / "save-v2-own-game.json").read_text())
+    assert (save["format_version"], len(save["digest"])) == (2, 24)
+    assert ice.get(f"{ice.new(T, save=save)}/save").json() == save
