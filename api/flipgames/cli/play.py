@@ -123,4 +123,5 @@ class _Terminal:
 
     def _show(self) -> None:
         choices = "   ".join(f"[{number}] {action}" for number, action in self._choices().items())
-        say(f"\n{self._api.board(self._session)}{choices or 'Type restart or quit.'}")
+        way_out = "Type quit." if self._game.has_secrets else "Type restart or quit."
+        say(f"\n{self._api.board(self._session)}{choices or way_out}")
