@@ -40,12 +40,10 @@ function controls(declared, { screen, table }) {
     // A flagged square has "flag b3" and no "b3", which is still that square's and no button's.
     const isOfASquare = (action) =>
       onSquares.has(action) || [...onSquares].some((one) => one.endsWith(` ${action}`));
-    const own = onSquares.size ? legal.filter((one) => !isOfASquare(one)) : declared.actions;
-    for (const action of [
-      ...own.filter((one) => !general.includes(one)),
-      ...general,
-      ...(onSquares.size ? [] : legal),
-    ]) {
+    const others = legal.filter((one) => !isOfASquare(one));
+    // With squares to press, most declared actions are those of larger boards.
+    const own = onSquares.size ? others : declared.actions;
+    for (const action of [...own.filter((one) => !general.includes(one)), ...general, ...others]) {
       if (buttons.has(action)) continue;
       buttons.set(action, element("button", { type: "button" }, action));
       Object.assign(buttons.get(action).dataset, { do: "act", value: action, repeats: "" });
