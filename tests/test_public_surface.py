@@ -20,10 +20,10 @@ NAMES = {
     "flipgames.server": "Settings create_app create_router",
     "flipgames.sim": "Position start",
     "flipgames.testing": "flipgames_url live_server",
-    "flipgames.models": "BatchResult GameDescription GapFlipAction GapFlipCommand GapFlipFlip "
-    "GapFlipLevel GapFlipSession GapFlipState GravityFlipAction GravityFlipLevel "
-    "GravityFlipSession GravityFlipState Hint LevelCheck NewScorecard Outcome Problem Progress "
-    "RankedRecord ReplayResult Result Scorecard Session",
+    "flipgames.models": "BatchResult Contest GameDescription GapFlipAction GapFlipCommand "
+    "GapFlipFlip GapFlipLevel GapFlipSession GapFlipState GravityFlipAction GravityFlipLevel "
+    "GravityFlipSession GravityFlipState Hint LevelCheck NewContest NewScorecard Outcome "
+    "OwnStanding Problem Progress RankedRecord ReplayResult Result Scorecard Session Standing",
 }
 OPERATIONS = {
     "act": "session action expected_version",
@@ -32,10 +32,14 @@ OPERATIONS = {
     "board_png": "session",
     "check_levels": "levels analysis",
     "connect": "session",
+    "contest": "contest cursor limit",
+    "create_contest": "suite levels seed difficulty count name max_actions closes_at open figures",
     "create": "levels save seed difficulty count ranked max_actions forbid figures",
     "create_scorecard": "suite levels seed difficulty count name max_actions forbid figures",
     "delete": "session",
     "describe": "",
+    "enter": "contest name player",
+    "entry_replay": "contest entry_id first_frame",
     "fork": "session",
     "frames": "session first_frame distances",
     "get": "session",
@@ -46,12 +50,14 @@ OPERATIONS = {
     "progress": "session",
     "record": "session",
     "records": "sessions",
+    "remove_entry": "contest entry_id",
     "replay": "actions levels save frames first_frame distances",
     "restart": "session expected_version",
     "revoke_share": "session",
     "save": "session",
     "scorecard": "scorecard",
     "share": "session",
+    "standing": "session",
     "steps": "steps",
     "watch": "session",
 }

@@ -58,10 +58,14 @@ def _play_game(http: httpx.Client, game_id: str, actions: list[str], level: Json
     card = send(f"{game}/scorecards", {"levels": [level] * 2, "name": "Bot"})
     send(f"{game}/sessions/{card['sessions'][0]}/actions", {"action": actions[0]})
     scorecard, link = f"{game}/scorecards/{card['id']}", http.post(f"{ranked}/share").json()["url"]
-    views = [f"{one}/record" for one in (ranked, link, deleted)] + [
-        f"{ranked}/permissions",
-        scorecard,
-    ]
+    contest = f"{game}/contests/{send(f'{game}/contests', {'levels': [level]})['id']}"
+    for name in "Idle", "Winner":
+        entry = (
+            f"{game}/sessions/{send(f'{contest}/entries', {'name': name, 'player': name})['id']}"
+        )
+    send(f"{entry}/batch", {"actions": actions})
+    views = [f"{one}/record" for one in (ranked, link, deleted)]
+    views += [f"{ranked}/permissions", scorecard, contest, f"{entry}/standing"]
     return {
         "path": session,
         **{name: http.get(session).json()[name] for name in ("version", "state")},
@@ -85,6 +89,9 @@ def _commands(redis: Any) -> Iterator[list[bytes]]:
                     key,
                     *(part for item in redis.hgetall(key).items() for part in item),
                 ]
+            case b"zset":
+                members = redis.zrange(key, 0, -1)
+                yield [b"ZADD", key, *(part for member in members for part in (b"0", member))]
             case _:
                 yield [b"RPUSH", key, *redis.lrange(key, 0, -1)]
 

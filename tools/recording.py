@@ -3,7 +3,9 @@
 import json
 import re
 import socket
+import time
 from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from http.client import HTTPResponse
 from tempfile import TemporaryFile
 
@@ -13,7 +15,7 @@ from fastapi import FastAPI
 from flipgames.client import Client
 from flipgames.client.sync.sender import open_http
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path
+from flipgames.contract.paths import CONTEST, SCORECARD, SESSION, SHARED, game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
@@ -28,8 +30,12 @@ _KEY = "key"
 
 def record_examples(app: FastAPI) -> RecordedExamples:
     examples: RecordedExamples = {"answers": {}, "conflicts": {}, "problems": {}}
-    built_in = ("--game", ",".join(game.id for game in GAMES))
-    with live_server(*built_in) as url, open_http(url, None, 60) as http, Client(url) as client:
+    flags = ("--game", ",".join(game.id for game in GAMES), "--api-key", _KEY)
+    with (
+        live_server(*flags) as url,
+        open_http(url, _KEY, 60) as http,
+        Client(url, api_key=_KEY) as client,
+    ):
         # The server's own operations come first, while its metrics are still at zero.
         for operation in sorted(operations_of(app), key=lambda one: one.path.startswith("/v1/")):
             game = next((one for one in GAMES if operation.path.startswith(game_path(one))), None)
@@ -39,7 +45,12 @@ def record_examples(app: FastAPI) -> RecordedExamples:
             if "version_conflict" in operation.problems and conflict not in examples["conflicts"]:
                 stale = _send(http, operation, session_id, {"expected_version": 7})
                 examples["conflicts"][conflict] = json.loads(_stable(stale.read()))
-    examples["problems"] = {problem["code"]: problem for problem in map(json.loads, _problems())}
+        past = f"{game_path(GAMES[0])}/contests/{datetime.now(UTC).date() - timedelta(days=1)}"
+        # These would not get past the rate limit of the server that gives the other problems.
+        running = f"{game_path(GAMES[0])}/contests/today/entries/none/replay"
+        problems = [http.post(f"{past}/entries").content, http.get(running).content]
+    problems += _problems()
+    examples["problems"] = {problem["code"]: problem for problem in map(json.loads, problems)}
     return examples
 
 
@@ -67,6 +78,8 @@ def _send(
     if SCORECARD in path:
         card = http.post(path.rpartition("/")[0], json={"generate": {"seed": 0}})
         ids["scorecard_id"] = card.json()["id"]
+    if CONTEST in path or path.endswith("/standing"):
+        ids = _in_a_contest(http, operation)
     path = path.format_map(ids)
     [method] = operation.methods
     if operation.body_field:
@@ -75,6 +88,25 @@ def _send(
         headers = {"Content-Type": "application/json"}
         return http.post(path, content=body.replace(SESSION_ID, session_id), headers=headers)
     return http.send(http.build_request(method, path, params=more), stream=True)
+
+
+def _in_a_contest(http: httpx.Client, operation: Route) -> dict[str, str]:
+    """The ids of a contest and of an entry that has won it. For a replay, it has closed."""
+    game, must_close = game_path(operation.game), operation.path.endswith("/replay")
+    body: Json = {"generate": {"seed": 170, "difficulty": "easy"}}
+    guide = http.post(f"{game}/sessions", json=body).headers["location"]
+    way = {"actions": http.get(f"{guide}/hint").json()["actions"]}
+    closes_at = datetime.now(UTC) + timedelta(seconds=2 if must_close else 3600)
+    body |= {"name": "Friday cup", "closes_at": closes_at.isoformat()}
+    contest = http.post(f"{game}/contests", json=body)
+    entry = http.post(f"{contest.headers['location']}/entries", json={"name": "Night owl"})
+    http.post(f"{entry.headers['location']}/batch", json=way).raise_for_status()
+    time.sleep(2 * must_close)
+    return {
+        "contest_id": contest.json()["id"],
+        "session_id": entry.json()["id"],
+        "entry_id": http.get(f"{entry.headers['location']}/standing").json()["entry_id"],
+    }
 
 
 def _answers(http: httpx.Client, operation: Route, session_id: str) -> Iterator[tuple[str, object]]:
@@ -98,6 +130,7 @@ def _stable(answer: bytes) -> str:
     text = re.sub(r'(?<=")(?![a-z_]+")[\w-]{22}(?=")', SESSION_ID, answer.decode())
     text = re.sub(r'(?:(?<=id":")|(?<=/shared/))[\w-]{40}', SHARE_ID, text)
     text = re.sub(r'_at":"[^"]+"', '_at":"2026-12-25T12:00:00.000Z"', text)
+    text = re.sub(r'"seconds":[\d.]+', '"seconds":41.5', text)
     return re.sub(r"(?m)^.*flipgames_request_duration.*\n", "", text)
 
 
@@ -120,6 +153,8 @@ def _problems() -> Iterator[bytes]:
         yield http.get(f"{session}/board", headers={"Cookie": "x" * 70_000}).content
         yield http.get(f"{session}/record").content
         yield http.get(f"{game_path(GAMES[0])}/scorecards/{SESSION_ID}").content
+        yield http.get(f"{game_path(GAMES[0])}/contests/{SESSION_ID}").content
+        yield http.get(f"{session}/standing").content
         yield http.post(f"{session}/actions", content="{}").content
         yield http.post(f"{session}/actions", json={"action": "x" * 2**22}).content
         yield http.post(f"{session}/actions", json={}).content

@@ -2,17 +2,21 @@
 
 from flipgames.contract.answers import (
     BatchResult,
+    Contest,
     GameDescription,
     Hint,
     LevelCheck,
+    NewContest,
     NewScorecard,
     Outcome,
+    OwnStanding,
     Progress,
     RankedRecord,
     ReplayResult,
     Result,
     Scorecard,
     Session,
+    Standing,
 )
 from flipgames.contract.problems import Problem
 from flipgames.games.gap_flip.level import GapFlipLevel
@@ -32,6 +36,7 @@ from flipgames.games.gravity_flip.models import LegalAction as GravityFlipAction
 
 __all__ = [
     "BatchResult",
+    "Contest",
     "GameDescription",
     "GapFlipAction",
     "GapFlipCommand",
@@ -45,8 +50,10 @@ __all__ = [
     "GravityFlipState",
     "Hint",
     "LevelCheck",
+    "NewContest",
     "NewScorecard",
     "Outcome",
+    "OwnStanding",
     "Problem",
     "Progress",
     "RankedRecord",
@@ -54,4 +61,5 @@ __all__ = [
     "Result",
     "Scorecard",
     "Session",
+    "Standing",
 ]

@@ -175,6 +175,10 @@ function gameAt(http, root) {
     const id = segment(idOf(session));
     return `${root}/${id.length === 40 ? "shared" : "sessions"}/${id}`;
   };
+  /** @param {Api.Id} contest */
+  const contestPath = (contest) => `${root}/contests/${segment(idOf(contest))}`;
+  /** @param {Api.Id} contest @param {string} entryId */
+  const entryPath = (contest, entryId) => `${contestPath(contest)}/entries/${segment(entryId)}`;
   /** @param {Api.Id} session @param {string} route @param {Call} [call] */
   const at = async (session, route, call) => http.send(pathOf(session) + route, call);
   /** @param {string} route @param {object} body @param {Call} [call] */
@@ -224,6 +228,18 @@ function gameAt(http, root) {
       post("/scorecards", request, { ...options, repeat: "key" }),
     scorecard: async (card, options) =>
       http.send(`${root}/scorecards/${segment(idOf(card))}`, options),
+    createContest: (request, options) => post("/contests", request, { ...options, repeat: "key" }),
+    contest: async (contest, { cursor, limit = 50, signal } = {}) =>
+      http.send(`${contestPath(contest)}?limit=${limit}&cursor=${cursor ? segment(cursor) : ""}`, {
+        signal,
+      }),
+    enter: async (contest, body = {}, options = {}) =>
+      http.send(`${contestPath(contest)}/entries`, { ...options, body, repeat: "key" }),
+    standing: (session, options) => at(session, "/standing", options),
+    entryReplay: async (contest, entryId, { firstFrame = 0, signal } = {}) =>
+      http.send(`${entryPath(contest, entryId)}/replay?first_frame=${firstFrame}`, { signal }),
+    removeEntry: async (contest, entryId, options) =>
+      http.send(entryPath(contest, entryId), { ...options, method: "DELETE" }),
     replay: (request, options) => post("/replay", request, options),
     checkLevels: async (levels, { analysis, signal } = {}) =>
       (await post("/levels/check", { levels, analysis }, { signal })).levels,

@@ -1,4 +1,5 @@
 import inspect
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import numpy as np
@@ -62,6 +63,22 @@ async def test_every_operation(connect, flipgames_url):
     played, missed = await game.steps([(session, "undo"), (fork, "undo")])
     assert (played.outcome, missed.code) == ("undone", "session_not_found")
     assert isinstance(missed, Problem)
+
+
+async def test_contests(connect, serve, clock):
+    game = connect(serve("--api-key", "key").url, api_key="key")
+    closes_at = datetime.now(UTC) + timedelta(hours=1)
+    contest = await game.create_contest(levels=[MIRROR], closes_at=closes_at, open=True)
+    winner, other = await game.enter(contest, name="First"), await game.enter(contest, player="2")
+    await game.act(winner, "A h")
+    first = await game.contest(contest, limit=1)
+    [second] = (await game.contest(first, cursor=first.next_cursor)).standings
+    assert (first.standings[0].name, (await game.standing(other)).rank) == ("First", second.rank)
+    await game.remove_entry(contest, second.entry_id)
+    clock.jump(7200)
+    assert (await game.contest(contest)).levels[0].start == MIRROR["start"]
+    assert len((await game.entry_replay(contest, first.standings[0].entry_id)).frames) == 1
+    assert (await game.contest(await game.create_contest())).seed is None
 
 
 async def test_scores_links_and_replays(connect, flipgames_url):

@@ -197,6 +197,11 @@ FAULTS = {
         "gap-flip/scorecards",
         "/json/score: expected 0.5",
     ),
+    "a contest ranks from 0": (
+        Rewrites(r'"rank":1,', '"rank":0,'),
+        "gap-flip/contests",
+        "/json/rank: expected 1",
+    ),
     "a retry counts against a ranked session": (
         IgnoresKey("/actions"),
         "gravity-flip/ranked",

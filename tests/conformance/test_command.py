@@ -23,7 +23,7 @@ def transcript(*steps, **fields):
 
 def test_this_server_conforms_on_every_store_and_is_left_empty(serve, any_store):
     api = serve("--store", any_store)
-    assert skipped_in(flipgames("conform", api.url)) == {"api-key", "no-hints"}
+    assert skipped_in(flipgames("conform", api.url)) == {"api-key", "api-key-contests", "no-hints"}
     eventually(lambda: api.metric("flipgames_sessions") == 0)  # Redis's count is kept for a while.
 
 

@@ -74,6 +74,20 @@ export const SCENARIOS = {
     same((await failure(game.get(ranked))).code, "session_not_found");
   },
 
+  async contests({ game }) {
+    const contest = await game.createContest({ generate: { difficulty: "easy" } });
+    const entries = [await game.enter(contest, { name: "First" }), await game.enter(contest.id)];
+    const { standings, next_cursor: cursor } = await game.contest(contest, { limit: 1 });
+    const [second] = (await game.contest(contest, { cursor })).standings;
+    same(
+      [standings[0].name, (await game.standing(entries[1])).entry_id],
+      ["First", second.entry_id],
+    );
+    for (const refused of [game.entryReplay, game.removeEntry]) {
+      same((await failure(refused(contest, second.entry_id))).code, "not_permitted");
+    }
+  },
+
   async errors({ ApiError, Client, url, game, session }) {
     const error = await failure(game.act(session, "A h", { expectedVersion: 9 }));
     same([error instanceof ApiError, error.code, error.status], [true, "version_conflict", 409]);

@@ -3,6 +3,7 @@
 import gc
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -39,6 +40,25 @@ def test_a_change_that_keeps_its_version_serves_no_other_position(serve, shared_
     refused(old.get(session), "session_not_found")
     assert old.get(kept).json() == before
     assert old.get(old.new(W, save=save)).json()["state"]["position"] == before["state"]["position"]
+
+
+@pytest.mark.parametrize("change", ["LongerSteps", "Renamed"])
+def test_a_contest_keeps_its_standings_and_replays_nothing_under_other_rules(
+    serve, tmp_path, clock, change
+):
+    store = f"sqlite:///{tmp_path / 'games.db'}"
+    old, new = (serve("--game", M + game, "--store", store) for game in ("Walk", change))
+    closes_at = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+    made = old.post(f"{W}/contests", json={"levels": [{"length": 6}], "closes_at": closes_at})
+    contest = made.headers["location"]
+    entry = old.post(f"{contest}/entries").headers["location"]
+    old.post(f"{entry}/batch", json={"actions": ["forth"] * 6})
+    clock.jump(7200)
+    [standing] = new.get(contest).json()["standings"]
+    replay = f"{contest}/entries/{standing['entry_id']}/replay"
+    assert standing["score"] == 1 and old.get(replay).is_success
+    refused(new.get(replay), "rules_changed")
+    refused(new.get(f"{W}/contests/today"), "contest_not_found")
 
 
 def test_a_save_that_has_no_digest_or_was_edited_opens_as_it_is(serve):

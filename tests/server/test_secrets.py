@@ -1,6 +1,7 @@
 """While a level is in play, nothing shows more of it than its view."""
 
 import json
+import time
 from itertools import islice, product
 
 import pytest
@@ -19,6 +20,7 @@ from tests.support.vault import MARKER
 
 VAULT, V, SEED = "tests.support.vault:Vault", "/v1/games/vault", 987654321
 KEY = {"Authorization": "Bearer key"}
+DAY = 24 * 60 * 60
 
 
 @pytest.mark.logs_a_traceback
@@ -29,6 +31,8 @@ def test_no_answer_of_any_operation_has_the_marker(serve, source):
     contract = api.get("/openapi.json").json()
     said = [api.get(f"/{name}.json").text for name in ("openapi", "openapi-sdk", "asyncapi")]
     card = api.post(f"{V}/scorecards", json={"generate": {"seed": SEED}}).json()
+    contest = api.post(f"{V}/contests", json=source or {"generate": {}}).json()
+    entry = api.post(f"{V}/contests/{contest['id']}/entries").headers["location"]
     queries = "", "?format=svg", "?format=prompt", "?distances=true"
     for path, operations in contract["paths"].items():
         for (method, operation), ranked in product(operations.items(), ({}, {"ranked": {}})):
@@ -38,6 +42,8 @@ def test_no_answer_of_any_operation_has_the_marker(serve, source):
                 "session_id": session.rpartition("/")[2],
                 "share_id": api.post(f"{session}/share").json()["share_id"],
                 "scorecard_id": card["id"],
+                "contest_id": contest["id"],
+                "entry_id": api.get(f"{entry}/standing").json()["entry_id"],
             }
             content = operation.get("requestBody", {}).get("content", {}).get("application/json")
             example = (content or {}).get("examples", {}).get("example", {}).get("value", {})
@@ -80,6 +86,23 @@ def test_only_the_api_key_tries_a_move_for_free_and_a_finished_run_is_open(serve
     assert MARKER in api.get(f"{session}/save").text
     assert len(api.get(f"{session}/replay").json()["frames"]) == 4
     refused(api.post(f"{session}/restart"), "not_permitted")
+
+
+def test_a_finished_entry_keeps_the_secret_until_its_contest_closes(serve, clock):
+    api = serve("--game", VAULT)
+    clock.jump(DAY - time.time() % DAY + 60)
+    entry = api.post(f"{V}/contests/today/entries").headers["location"]
+    api.post(f"{entry}/batch", json={"actions": ["a", "b", "c"]})
+    own = api.get(f"{entry}/standing").json()
+    contest = f"{V}/contests/{own['contest_id']}"
+    views = f"{entry}/save", f"{entry}/replay", f"{contest}/entries/{own['entry_id']}/replay"
+    for view in views:
+        refused(api.get(view), "not_permitted")
+    assert own["score"] > 0 and MARKER not in api.get(contest).text
+    clock.jump(DAY - 120)
+    api.get(entry)  # It must not expire first.
+    clock.jump(120)
+    assert all(api.get(view).is_success for view in views) and MARKER in api.get(contest).text
 
 
 def test_with_no_api_key_nobody_forks_or_replays_the_campaign(serve):

@@ -11,7 +11,8 @@ from uuid import uuid4
 import pytest
 
 from flipgames.client import Client
-from flipgames.stores.redis.slots import random_id_in, slot_of, tag_of
+from flipgames.stores.base import random_id
+from flipgames.stores.redis.slots import id_in, slot_of, tag_of
 from flipgames.stores.redis.url import node_url
 from tests.support.api import eventually, refused
 from tests.support.processes import flipgames, free_port, need, run
@@ -50,7 +51,7 @@ def test_a_server_starts_before_its_cluster(serve):
 
 @pytest.mark.parametrize("slot", [0, 1, 8191, 16383])
 def test_an_id_can_be_made_for_any_slot(slot):
-    ids = {random_id_in(slot) for _ in range(200)}
+    ids = {id_in(slot, random_id()) for _ in range(200)}
     assert (len(ids), {*map(slot_of, ids)}, slot_of(tag_of(slot))) == (200, {slot}, slot)
     assert all(urlsafe_b64encode(urlsafe_b64decode(f"{id}==")).decode()[:22] == id for id in ids)
 

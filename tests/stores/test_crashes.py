@@ -13,7 +13,7 @@ from flipgames.client import Client
 from tests.support.api import eventually, refused
 from tests.support.clock import TTL
 from tests.support.processes import flipgames, free_port
-from tests.support.samples import P
+from tests.support.samples import MIRROR, P
 from tests.support.streams import events, news, socket
 
 # Every flip moves, so a lost or doubled one shows in the save.
@@ -64,6 +64,31 @@ def test_kill_9_under_load_again_and_again(serve, shared_store):
             api.kill()
             api = serve(*flags)
         progress()
+
+
+def test_after_kill_9_each_standing_is_its_entrys_record(serve, shared_store):
+    flags = ("--store", shared_store, "--port", free_port())
+    api, stop, entries = serve(*flags), threading.Event(), []
+    game = Client(api.url, retries=20).gap_flip
+    contest = game.create_contest(levels=[MIRROR] * 2)
+
+    def play():
+        while not stop.is_set():
+            entries.append(entry := game.enter(contest))
+            for action in "A h", "next-room", "A v", "A h":
+                game.act(entry, action)
+
+    with ThreadPoolExecutor(4) as pool:
+        playing = [pool.submit(play) for _ in range(4)]
+        try:
+            for crash in range(1, 4):
+                eventually(lambda crash=crash: len(entries) > 10 * crash)
+                api.kill()
+                api = serve(*flags)
+        finally:
+            stop.set()
+    assert [one.result() for one in playing] and game.contest(contest).total == len(entries)
+    assert {(game.standing(one).score, game.record(one).score) for one in entries} == {(0.75, 0.75)}
 
 
 def test_two_servers_race_on_one_session(serve, shared_store):

@@ -11,6 +11,8 @@ from uuid import uuid4
 
 import pytest
 
+from flipgames.contract.api_models import api_models
+from flipgames.contract.requests import EntryRequest
 from flipgames.engine.levels import make_pack
 from flipgames.errors.refusal import Refusal
 from flipgames.games import GAMES
@@ -75,6 +77,17 @@ async def shared_scorecards(player, number):
             await player.sessions.delete(session)
 
 
+async def contests(player, number):
+    request = api_models(GAP).contest_request(levels=[MIRROR] * 3, name=str(number))
+    contest = await player.contests.find((await player.contests.create(request, None)).id)
+    for index in range(30):
+        name = EntryRequest(name=f"{index:02}" + "\U0001f9e9" * 78)
+        session = (await player.contests.enter(contest, name, None)).id
+        await player.batch(session, ["A h", "next-room"] * (index % 3))
+        if index % 4:
+            await player.sessions.delete(session)
+
+
 async def kept_records(player, number):
     await player.store.create(session := uuid4().hex, ranked(GAP, [GAP.example_level] * 10, 500))
     await player.sessions.delete(session)
@@ -102,6 +115,7 @@ FILLERS = {
     "forks": forks,
     "keyed batches": keyed_batches,
     "scorecards": shared_scorecards,
+    "contests": contests,
     "kept records": kept_records,
     "keyed moves": keyed_moves,
 }
@@ -116,6 +130,8 @@ def traced():
 async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fill):
     player = await backend("memory", memory_budget=1)
     player.read_answer = len  # No answer is looked at, and parsing is slow while it is traced.
+    if fill is contests:  # The first loads the game's own levels and starts a search worker.
+        await player.contests.create(api_models(GAP).contest_request(levels=[MIRROR]), None)
     tracemalloc.start()
     try:
         before = traced()

@@ -49,7 +49,7 @@ def _check(response):
     declared = operation["responses"][str(response.status_code)]
     for name, header in declared.get("headers", {}).items():
         assert name in response.headers or not header["required"]
-    if re.search("/(sessions|shared|scorecards|steps)", path):
+    if re.search("/(sessions|shared|scorecards|contests|steps)", path):
         assert response.headers["cache-control"] == "no-store"
     if response.status_code == 204:
         return

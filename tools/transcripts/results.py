@@ -1,4 +1,4 @@
-"""Transcripts of progress, ranked play, scorecards, links and replays."""
+"""Transcripts of progress, ranked play, scorecards, contests, links and replays."""
 
 import json
 from hashlib import sha256
@@ -122,6 +122,84 @@ def scorecards(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Scri
     s.refused("no levels", "POST", cards, 422, "invalid_request", json={"name": "Bot"})
     s.refused("a session's id", "GET", f"{cards}/{{{{id}}}}", 404, "scorecard_not_found")
     return s.ok("the suites", "GET", s.game, {"suites": {"$type": "array"}})
+
+
+def _new_contest(s: Script, body: Json) -> str:
+    contest = f"{s.game}/contests/{{{{contest}}}}"
+    made = {"status": 201, "headers": {"location": {"$matches": f"{contest}$"}}}
+    request: Json = {"json": body, "headers": {"idempotency-key": "{{uuid}}"}}
+    s.step("a contest", "POST", f"{s.game}/contests", made, {"contest": "/json/id"}, **request)
+    s.again("the same contest again")
+    return contest
+
+
+def contests(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    levels, par = levels[:1], _par(levels[0]) or 0
+    s = Script("A contest ranks its entries by their records.", oracle, levels)
+    contest = _new_contest(s, {"levels": levels, "name": "Cup", "max_actions": 50})
+    for name, wasted in ("slow", ["jump"] * par), ("idle", None), ("best", []):
+        s.oracle = oracle(levels)
+        s.create({"name": name, "player": f"id-of-{name}"}, name, f"{contest}/entries")
+        if wasted is not None:
+            s.batch([*wasted, *way[:par]])
+    same = {"status": 201, "json": s.session()}
+    s.step("one attempt", "POST", f"{contest}/entries", same, json={"player": "id-of-best"})
+    s.refused("no link yet", "POST", f"{s.path}/share", 403, "not_permitted")
+    own = {"status": 200, "json": {"rank": 1, "total": 3, "contest_id": "{{contest}}"}}
+    s.step("its own rank", "GET", f"{s.path}/standing", own, {"entry": "/json/entry_id"})
+    s.refused(
+        "no replay yet", "GET", f"{contest}/entries/{{{{entry}}}}/replay", 403, "not_permitted"
+    )
+    s.step("delete", "DELETE", s.path, {"status": 204})
+    again = {"player": "id-of-best"}
+    s.refused("no second attempt", "POST", f"{contest}/entries", 409, "already_entered", json=again)
+    standings = [
+        {"rank": 1, "entry_id": "{{entry}}", "name": "best", "score": 1, "actions": par},
+        {"rank": 2, "name": "slow", "score": 0.5, "actions": 2 * par},
+        {"rank": 3, "name": "idle", "score": 0, "actions": 0, "seconds": None},
+    ]
+    head = {"name": "Cup", "max_actions": 50, "closed": False, "levels": None, "total": 3}
+    first = {
+        "status": 200,
+        "json": {**head, "standings": standings[:2]},
+        "text": {"$matches": "(?s)^(?!.*({{slow}}|{{best}}|id-of-))"},
+    }
+    s.step("the first page", "GET", f"{contest}?limit=2", first, {"next": "/json/next_cursor"})
+    last = {"standings": standings[2:], "next_cursor": None}
+    s.ok("the last page", "GET", f"{contest}?cursor={{{{next}}}}", last)
+    late = {"levels": levels, "closes_at": "2020-01-01T00:00:00Z"}
+    s.refused("too late", "POST", f"{s.game}/contests", 422, "invalid_request", json=late)
+    s.id = "{{id}}"
+    s.refused("no entry", "GET", f"{s.path}/standing", 404, "entry_not_found")
+    return s.refused("no contest", "GET", f"{s.game}/contests/none", 404, "contest_not_found")
+
+
+def contests_generator(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    """It does not enter `today`, whose standings belong to the server's real players."""
+    s = Script("A contest keeps its seed to itself, and each day has one.", oracle, levels)
+    hidden = {"closed": False, "levels": None, "seed": None}
+    s.ok("its seed is secret", "GET", _new_contest(s, {"generate": {"difficulty": "easy"}}), hidden)
+    day = {"id": {"$matches": r"^\d{4}-\d\d-\d\d$"}, "closes_at": _TIME}
+    s.ok("today", "GET", f"{s.game}/contests/today", {**hidden, **day})
+    return s.refused("not yet", "GET", f"{s.game}/contests/2999-01-01", 404, "contest_not_found")
+
+
+def api_key_contests(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:
+    levels = levels[:1]
+    s = Script("Only the key names a player or removes an entry.", oracle, levels, ["an API key"])
+    entries, player = (
+        f"{_new_contest(s, {'levels': levels, 'open': True})}/entries",
+        {"authorization": None},
+    )
+    s.refused(
+        "a player", "POST", entries, 401, "unauthorized", json={"player": "1"}, headers=player
+    )
+    s.create({"name": "Rude"}, "entrant", entries, headers=player)
+    s.step("its id", "GET", f"{s.path}/standing", {"status": 200}, {"entry": "/json/entry_id"})
+    entry = f"{entries}/{{{{entry}}}}"
+    s.refused("a rival", "DELETE", entry, 401, "unauthorized", headers=player)
+    s.step("the key", "DELETE", entry, {"status": 204}).batch(way)
+    return s.refused("it stays out", "GET", f"{s.path}/standing", 404, "entry_not_found")
 
 
 def _share(s: Script) -> str:

@@ -15,6 +15,7 @@ from flipgames.conformance.subject import Failure, MissingRoute, OutOfScope, Sco
 OPTIONAL_PARTS = (
     "board",
     "campaign",
+    "contests",
     "cors",
     "events",
     "forbid",

@@ -20,7 +20,7 @@ class Sent(NamedTuple):
     stays_open: bool = False
     """Whether it is a stream, which later requests do not wait for."""
     other_ids: Mapping[str, str] = {}
-    """Those of links and scorecards that its answer gave, each with its place in jq's words."""
+    """The ids other than a session's that its answer gave, each with its place in jq's words."""
 
 
 class Bodies:

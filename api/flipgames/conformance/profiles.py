@@ -27,7 +27,7 @@ _FIRST_CHECKS = {
     Profile.PLAY: "campaign limit saves bulk walk-with-saves",
     Profile.SAFE: "guards retries races errors spellings headers limits cors monitoring",
     Profile.TOOLS: "board progress hints no-hints generator frames api-key walk",
-    Profile.FULL: "ranked scorecards links forbid events websocket",
+    Profile.FULL: "ranked scorecards contests links forbid events websocket",
 }
 _CORE_CHECKS = ("campaign-by-actions", "walk-by-actions")
 

@@ -73,13 +73,19 @@ def _other_ids(answer: httpx.Response) -> dict[str, str]:
             return {share_id: ".share_id"}
         case {"id": str(card), "sessions": list(sessions)}:
             return {card: ".id"} | {str(id): f".sessions[{n}]" for n, id in enumerate(sessions)}
+        case {"entry_id": str(entry)}:
+            return {entry: ".entry_id"}
+        case {"id": str(contest), **rest} if not rest:
+            return {contest: ".id"}
     return {}
 
 
 def _says_no_route(answer: httpx.Response) -> bool:
     if answer.status_code not in (404, 405, 501):
         return False
-    return not re.search(rb"(session|scorecard)_not_found|extra_not_installed", answer.read())
+    return not re.search(
+        rb"(session|scorecard|contest|entry)_not_found|extra_not_installed", answer.read()
+    )
 
 
 class Subject:

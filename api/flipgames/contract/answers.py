@@ -287,6 +287,61 @@ class Scorecard(Output):
     episodes: list[RankedRecord]
 
 
+class NewContest(Output):
+    """A contest that is ready for entries."""
+
+    id: str
+    """It is safe to publish."""
+
+
+class Standing(Output):
+    """An entry's place in a contest."""
+
+    rank: int
+    """From 1. A higher score comes first, and among equal scores the fewer `seconds`."""
+    entry_id: str
+    """It names the entry for its replay and its removal. It is not a session's id."""
+    name: str | None
+    """It is the player's text: show it as text."""
+    score: _Score
+    """That of the entry's record."""
+    actions: int
+    """How many actions the cleared levels took."""
+    seconds: Annotated[float, Field(json_schema_extra={"format": "double"})] | None
+    """From entering to the latest clearing of a level. Null if none is cleared."""
+
+
+class OwnStanding(Standing):
+    """A session's place in its contest."""
+
+    contest_id: str
+    total: int
+    """How many entries the contest has."""
+
+
+class Contest(Output, Generic[LevelT]):
+    """A contest, and one page of its standings."""
+
+    id: str
+    """For a daily contest it is the UTC date, even if `today` was asked for."""
+    name: str | None
+    """It is its author's text: show it as text."""
+    max_actions: int
+    open: bool
+    """Whether it can be entered without an API key."""
+    closes_at: AwareDatetime | None
+    closed: bool
+    levels: list[LevelT] | None
+    """Null until the contest closes."""
+    seed: Annotated[int, INT64] | None
+    """That of generated levels. Null until the contest closes."""
+    total: int
+    """How many entries there are."""
+    standings: list[Standing]
+    next_cursor: str | None
+    """The `cursor` of the next page; null on the last."""
+
+
 class Permissions(Output):
     """What this caller may do with a session, beside playing and reading it."""
 

@@ -46,6 +46,7 @@ class ApiModels:
         self.local_level_file = make(requests.LocalLevelFile, level)
         self.create_request = make(requests.CreateRequest, level, self.save)
         self.scorecard_request = make(requests.ScorecardRequest, level)
+        self.contest_request = make(requests.ContestRequest, level)
         self.action_request = make(requests.ActionRequest, action)
         self.batch_request = make(requests.BatchRequest, action)
         self.load_request = make(requests.LoadRequest, self.save)
@@ -59,6 +60,7 @@ class ApiModels:
         frame = make(answers.ReplayFrame, state, effect, legal)
         self.replay_result = make(answers.ReplayResult, state, frame)
         self.hint = make(answers.Hint, legal)
+        self.contest = make(answers.Contest, level)
         self.conflict = make(problems.Conflict, self.session)
 
         problem = make(frames.TaggedProblem, self.session)

@@ -171,6 +171,44 @@ class ScorecardDict(TypedDict):
     episodes: Sequence[RankedRecordDict]
 
 
+class NewContestDict(TypedDict):
+    id: str
+
+
+class StandingDict(TypedDict):
+    rank: int
+    entry_id: str
+    name: str | None
+    score: float
+    actions: int
+    seconds: float | None
+
+
+class OwnStandingDict(TypedDict):
+    rank: int
+    entry_id: str
+    name: str | None
+    score: float
+    actions: int
+    seconds: float | None
+    contest_id: str
+    total: int
+
+
+class ContestDict(TypedDict):
+    id: str
+    name: str | None
+    max_actions: int
+    open: bool
+    closes_at: str | None
+    closed: bool
+    levels: Sequence[object] | None
+    seed: int | None
+    total: int
+    standings: Sequence[StandingDict]
+    next_cursor: str | None
+
+
 class PermissionsDict(TypedDict):
     allowed: Sequence[str]
 

@@ -7,6 +7,8 @@ from flipgames.engine.game import AnyGame
 SESSION = "/sessions/{session_id}"
 SHARED = "/shared/{share_id}"
 SCORECARD = "/scorecards/{scorecard_id}"
+CONTEST = "/contests/{contest_id}"
+ENTRY = f"{CONTEST}/entries/{{entry_id}}"
 
 
 def game_path(game: AnyGame) -> str:

@@ -1,10 +1,11 @@
 """What clients send, for any game."""
 
+import re
 from collections.abc import Iterable
 from itertools import combinations
 from typing import Annotated, ClassVar, Generic, Self, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, model_validator
+from pydantic import AwareDatetime, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 from typing_extensions import TypeAliasType
 
 from flipgames.engine.fields import (
@@ -33,6 +34,7 @@ StepT = TypeVar("StepT")
 
 MAX_ITEMS = 1_000
 MAX_FRAMES = 1_000
+MAX_STANDINGS = 100
 DEFAULT_RANKED_ACTIONS = 10_000
 DEFAULT_EPISODE_ACTIONS = 500
 
@@ -146,9 +148,7 @@ _Suite = Annotated[
 ]
 
 
-class ScorecardRequest(_TakesLevelFile, _HasSources, Generic[LevelT]):
-    """What to be scored on: one of `suite`, `levels` and `generate`."""
-
+class _ScoredLevels(_TakesLevelFile, _HasSources, Generic[LevelT]):
     model_config = _never(*_two_of(*_CARD_SOURCES), _none_of(*_CARD_SOURCES))
     sources = _CARD_SOURCES
 
@@ -156,16 +156,63 @@ class ScorecardRequest(_TakesLevelFile, _HasSources, Generic[LevelT]):
     levels: _LevelsIfAny[LevelT] | None = None
     generate: Generate | None = None
     name: ExactName | None = None
-    max_actions: _MaxActions | None = None
-    """For each session. If left out, 500, or twice the highest par if that is above 500."""
-    forbid: _Forbid | None = None
-    """What is refused with `not_permitted`, unless the request has the server's API key."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if _count_given(self, _CARD_SOURCES) != 1:
             raise invalid("Send exactly one of suite, levels and generate")
         return self
+
+
+class ScorecardRequest(_ScoredLevels[LevelT], Generic[LevelT]):
+    """What to be scored on: one of `suite`, `levels` and `generate`."""
+
+    max_actions: _MaxActions | None = None
+    """For each session. If left out, 500, or twice the highest par if that is above 500."""
+    forbid: _Forbid | None = None
+    """What is refused with `not_permitted`, unless the request has the server's API key."""
+
+
+class ContestGenerate(Generate):
+    """Levels made from a seed."""
+
+    seed: Count | None = None  # type: ignore[assignment]
+    """If left out, the server picks one, and keeps it secret until the contest closes."""
+
+
+def _as_moment(value: object) -> object:
+    """Pydantic alone would also take a number, which could be seconds or milliseconds."""
+    if value in (None, "") or re.match(r"\d{4}-\d\d-\d\d.", str(value)):
+        return value or None
+    raise invalid("Send a date, a time and its offset, such as 2030-01-31T18:00:00Z")
+
+
+_Moment = Annotated[
+    AwareDatetime | None,
+    BeforeValidator(_as_moment, json_schema_input_type=AwareDatetime | Blank | None),
+]
+
+
+class ContestRequest(_ScoredLevels[LevelT], Generic[LevelT]):
+    """What every entry plays: one of `suite`, `levels` and `generate`."""
+
+    generate: ContestGenerate | None = None
+    max_actions: _MaxActions | None = None
+    """For each entry. If left out, 10,000, or twice what the levels need if they need more."""
+    closes_at: _Moment = None
+    """A time in the future. If left out, the contest never closes."""
+    open: StrictBool | None = None
+    """Whether it can be entered without the server's API key."""
+
+
+class EntryRequest(Input):
+    """Who is entering a contest."""
+
+    name: ExactName | None = None
+    """What the standings show."""
+    player: Annotated[str, Field(max_length=255)] | None = None
+    """Your back end's private id for this person. The same one always gets the same session, so
+    treat it as a secret. If the server has an API key, sending it needs that key."""
 
 
 class EmptyRequest(Input):

@@ -14,6 +14,7 @@ from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
 from flipgames.server.middleware.root_path import RootPath
 from flipgames.server.redaction import redact_hosts_logs
+from flipgames.server.routes.contests import contest_routes
 from flipgames.server.routes.documents import add_documents
 from flipgames.server.routes.events import event_routes
 from flipgames.server.routes.pages import add_docs, page_routes
@@ -98,7 +99,7 @@ def _routes(shared: Shared) -> list[BaseRoute]:
     """One flat list with the moves first, since a request tries each route and router in turn."""
     routers = [play_routes(shared, game) for game in shared.games]
     for game in shared.games:
-        for routes_of in session_routes, score_routes, puzzle_routes, socket_routes:
+        for routes_of in session_routes, score_routes, contest_routes, puzzle_routes, socket_routes:
             routers.append(routes_of(shared, game))
         for place in SESSION, SHARED:
             routers += view_routes(shared, game, place), event_routes(shared, game, place)

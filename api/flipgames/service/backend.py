@@ -12,6 +12,7 @@ from flipgames.engine.pictures import Picture
 from flipgames.errors.fatal import needing_extra
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import campaign_files
+from flipgames.service.contests import Contests
 from flipgames.service.levels import Levels
 from flipgames.service.links import Links
 from flipgames.service.metrics import Metrics
@@ -53,7 +54,8 @@ class Backend:
             for game in games
         }
         self.replays = Replays(self.replayers, self.searchers, settings.search_budget)
-        self.store = _store(settings, Rebuilds(games, rebuilders))
+        rebuilds = Rebuilds(games, rebuilders)
+        self.store = _store(settings, rebuilds)
         self.watchers = Watchers(
             self.store,
             settings.max_streams,
@@ -66,6 +68,10 @@ class Backend:
             for game in games
         }
         self.scorecards = {game.id: Scorecards(game, self.store) for game in games}
+        self.contests = {
+            id: Contests(sessions, self.levels[id], self.store, rebuilds, settings.scorecard_ttl)
+            for id, sessions in self.sessions.items()
+        }
         self.links = {game.id: Links(game, self.store, self.watchers) for game in games}
 
     @asynccontextmanager

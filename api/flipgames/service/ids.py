@@ -15,6 +15,11 @@ def keyed_id(secret: bytes, scope: str) -> str:
     return _as_text(hmac.digest(secret, scope.encode(), "sha256")[:ID_BYTES])
 
 
+def entry_id(session_id: str) -> str:
+    """It is published, and a hash of so many random bits cannot be undone."""
+    return keyed_id(session_id.encode(), "entry")
+
+
 def new_share_id(secret: bytes, session_id: str) -> str:
     """A random nonce, and then the session's id under a mask that only the secret can make of it.
 

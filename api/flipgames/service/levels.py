@@ -57,6 +57,13 @@ class Levels:
             refuse_flaw(level, check.finding, index)
         return [show_check(game, *both) for both in zip(levels, checks, strict=True)]
 
+    async def to_score(
+        self, suite: Suite | None, levels: Sequence[Level] | None, generate: Generate | None
+    ) -> Sequence[Level]:
+        """The levels from whichever source is given, with their pars."""
+        given = await self.generate(generate) if generate else levels
+        return await self.with_pars(given or self.suite(suite))
+
     async def with_pars(self, levels: Sequence[Level]) -> Sequence[Level]:
         """The levels, ready to be scored. Those that are new share one search."""
         game = self._game

@@ -1,8 +1,10 @@
 """What a caller may do with a session. Every route that can be forbidden asks here."""
 
+import time
 from collections.abc import Collection
 from typing import NamedTuple
 
+from flipgames.engine.contests import is_closed
 from flipgames.engine.pack import Pack
 from flipgames.engine.permissions import PERMISSIONS, UNRANKED_ONLY, Permission
 from flipgames.engine.tally import levels_digest
@@ -16,6 +18,11 @@ class Caller(NamedTuple):
     settings: Settings
     has_api_key: bool
     game_has_secrets: bool = False
+
+    def check_key(self, what: str) -> None:
+        if self.settings.api_key and not self.has_api_key:
+            detail = f"{what} needs the server's API key. Add the header Authorization: Bearer KEY."
+            raise Refusal("unauthorized", detail)
 
     def check_secret(self, what: str) -> None:
         if refusal := self._secret_refusal(what):
@@ -32,13 +39,8 @@ class Caller(NamedTuple):
 
     def check_load(self, record: Record, loaded: Pack[object]) -> None:
         """Loading other levels is as good as making a session of them, which the key guards."""
-        lacks_key = self.settings.api_key and not self.has_api_key
-        if lacks_key and levels_digest(loaded) != levels_digest(record.run.pack):
-            detail = (
-                "This save has other levels than the session, so loading it needs the server's API "
-                "key. Add the header Authorization: Bearer KEY."
-            )
-            raise Refusal("unauthorized", detail)
+        if self.settings.api_key and levels_digest(loaded) != levels_digest(record.run.pack):
+            self.check_key("This save has other levels than the session, so loading it")
 
     def allowed(self, record: Record) -> list[Permission]:
         return [one for one in PERMISSIONS if not self._refusal(record.extras, one)]
@@ -52,6 +54,8 @@ class Caller(NamedTuple):
             return Refusal(
                 "not_permitted", f"Whoever made this session has forbidden {permission}."
             )
+        if permission == "share" and is_in_a_running_contest(extras):
+            return until_the_close("An entry cannot be shared")
         if permission in UNRANKED_ONLY and extras.tally:
             detail = (
                 "A ranked session has no hint, distances, preview, fork or load. "
@@ -59,6 +63,14 @@ class Caller(NamedTuple):
             )
             return Refusal("ranked_session", detail)
         return self._secret_refusal(permission) if permission in UNRANKED_ONLY else None
+
+
+def is_in_a_running_contest(extras: Extras) -> bool:
+    return extras.entry is not None and not is_closed(extras.entry, time.time())
+
+
+def until_the_close(what: str) -> Refusal:
+    return Refusal("not_permitted", f"{what} until the contest closes.")
 
 
 def hints_disabled() -> Refusal:

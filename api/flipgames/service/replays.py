@@ -95,7 +95,7 @@ class Rebuilds:
             return None
         if game != self.stored_name(game_id):
             raise RulesChanged(
-                f"This session has version {version or 1} of {known.title}'s rules, and this "
+                f"This was started under version {version or 1} of {known.title}'s rules, and this "
                 f"server has {known.rules_version}."
             )
         with _under_changed_rules(known):
@@ -139,8 +139,11 @@ def _under_changed_rules(game: AnyGame) -> Iterator[None]:
             raise
         cause = type(error) if game.has_secrets else error
         log.warning("A stored session of %s does not replay: %.300r", game.id, cause)
-        detail = f"{game.title}'s rules have changed since this session was played."
-        raise RulesChanged(detail) from None
+        raise rules_changed(game) from None
+
+
+def rules_changed(game: AnyGame) -> RulesChanged:
+    return RulesChanged(f"{game.title}'s rules have changed since this was started.")
 
 
 async def _run(

@@ -15,8 +15,8 @@ from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.ids import keyed_id
 from flipgames.service.permissions import forbidding
-from flipgames.service.sessions import Made, key_reused, ranked
-from flipgames.stores.base import Scorecard, Store, random_id
+from flipgames.service.sessions import Made, key_reused, ranked, tally_of
+from flipgames.stores.base import Record, Scorecard, Store, random_id
 from flipgames.stores.receipts import Key
 
 
@@ -37,29 +37,18 @@ class Scorecards:
     async def create(
         self, make_plan: Callable[[], Awaitable[ScorecardPlan]], key: Key | None
     ) -> Made:
-        scorecard_id = await self._new_id(key)
-        fingerprint = key.fingerprint.hex() if key else None
-        while True:
-            if first := await self._store.read_scorecard(scorecard_id) if key else None:
-                scorecard: Scorecard | None = first.scorecard
-                if first.scorecard.fingerprint != fingerprint:
-                    raise key_reused()
-            else:
-                scorecard = await self._insert(scorecard_id, await make_plan(), fingerprint)
-            if scorecard:
-                answer = NewScorecardDict(id=scorecard_id, sessions=scorecard.sessions)
-                return Made(scorecard_id, encode(answer), first is not None)
+        scorecard_id = await card_id_for(self._store, f"scorecard\0{self._game.id}", key)
 
-    async def _new_id(self, key: Key | None) -> str:
-        if key is None:
-            return random_id()
-        # The id is published, so no session's may come from the same scope.
-        return keyed_id(await self._store.secret(), f"scorecard\0{self._game.id} {key.text}")
+        async def make(fingerprint: str | None) -> tuple[Scorecard, list[Record]]:
+            return await self._make(scorecard_id, await make_plan(), fingerprint)
 
-    async def _insert(
+        scorecard, is_replayed = await make_once(self._store, scorecard_id, make, key)
+        answer = NewScorecardDict(id=scorecard_id, sessions=scorecard.sessions)
+        return Made(scorecard_id, encode(answer), is_replayed)
+
+    async def _make(
         self, scorecard_id: str, plan: ScorecardPlan, fingerprint: str | None
-    ) -> Scorecard | None:
-        """None if a retry of the same request came first."""
+    ) -> tuple[Scorecard, list[Record]]:
         game = self._game
         pack = make_pack(game, plan.levels)
         highest_par = max(game.par(level) or 0 for level in pack.levels)
@@ -70,19 +59,17 @@ class Scorecards:
         ]
         sessions = await self._store.ids_for_scorecard(scorecard_id, len(records))
         scorecard = Scorecard(game.id, sessions, plan.name, shown_digest(game, pack), fingerprint)
-        is_made = await self._store.create_scorecard(scorecard_id, scorecard, records)
-        return scorecard if is_made else None
+        return scorecard, records
 
     async def show(self, scorecard_id: str) -> ScorecardDict:
         results = await self._store.read_scorecard(scorecard_id)
         card = results.scorecard if results else None
         # The card that a session has left is read as that session's record.
-        if not (
-            results and card and card.game == self._game.id and scorecard_id not in card.sessions
-        ):
+        is_plain = card and not card.contest and scorecard_id not in card.sessions
+        if not (results and card and is_plain and card.game == self._game.id):
             detail = "This game has no such scorecard; it may have expired."
             raise Refusal("scorecard_not_found", detail)
-        episodes = list(map(views.record, results.tallies))
+        episodes = [views.record(tally_of(extras)) for extras in results.episodes]
         return {
             "id": scorecard_id,
             "name": card.name,
@@ -90,3 +77,25 @@ class Scorecards:
             "score": mean_score([episode["score"] for episode in episodes]),
             "episodes": episodes,
         }
+
+
+async def card_id_for(store: Store, scope: str, key: Key | None) -> str:
+    """The id is published, so no session's may come from the same scope."""
+    return keyed_id(await store.secret(), f"{scope} {key.text}") if key else random_id()
+
+
+async def make_once(
+    store: Store,
+    card_id: str,
+    make: Callable[[str | None], Awaitable[tuple[Scorecard, list[Record]]]],
+    key: Key | None,
+) -> tuple[Scorecard, bool]:
+    """The card, and whether the key had already made it. `make` gets the request's fingerprint."""
+    fingerprint = key.fingerprint.hex() if key else None
+    while not (key and (first := await store.read_scorecard(card_id))):
+        scorecard, records = await make(fingerprint)
+        if await store.create_scorecard(card_id, scorecard, records):
+            return scorecard, False
+    if first.scorecard.fingerprint != fingerprint:
+        raise key_reused()
+    return first.scorecard, True

@@ -8,8 +8,11 @@ from msgspec.json import encode
 
 from flipgames.contract.dicts import SessionDict
 from flipgames.contract.requests import DEFAULT_RANKED_ACTIONS
+from flipgames.engine.contests import is_closed, standing_of
 from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, without_seed
+from flipgames.engine.runs import levels_cleared
+from flipgames.engine.saves import write_save
 from flipgames.engine.tally import Tally, action_limit, start_tally
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
@@ -22,6 +25,7 @@ from flipgames.service.watchers import Watchers
 from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.base import Appended, Change, Extras, Record, RulesChanged, Store, random_id
 from flipgames.stores.receipts import Key, Receipt, Receipts
+from flipgames.stores.standings import Placing
 
 
 class Made(NamedTuple):
@@ -43,16 +47,34 @@ class _NeedsAWorker(Exception):
         self.record = record
 
 
-def _played(
-    game: AnyGame, play: Play[AnswerT], run: Run, tally: Tally | None
-) -> tuple[Turn[AnswerT], Tally | None]:
+_Played = tuple[Turn[AnswerT], Extras, Placing | None]
+
+
+def _played(game: AnyGame, play: Play[AnswerT], run: Run, extras: Extras) -> _Played[AnswerT]:
+    """The turn, the extras that count it, and the standing that it has earned in a contest."""
     turn = play(game, run)
-    return turn, tally and tally.after(run, turn.trail(game, run), time.time())
+    if not (before := extras.tally):
+        return turn, extras, None
+    trail = turn.trail(game, run)
+    tally = before.after(run, trail, time.time())
+    extras = replace(extras, tally=tally)
+    if not extras.entry or tally.cleared == before.cleared:
+        return turn, extras, None
+    # A batch may go on to undo what it has cleared.
+    cleared = next(one for one in trail if levels_cleared(one) == len(tally.cleared))
+    return turn, extras, _placing(game, cleared, extras)
+
+
+def _placing(game: AnyGame, run: Run, extras: Extras) -> Placing | None:
+    if not (extras.entry and extras.tally):
+        return None
+    save = encode({**write_save(game, run), "levels": []})
+    return Placing(extras.entry, standing_of(extras.entry, extras.tally), save)
 
 
 def _identity(record: Record) -> object:
     """Equal for two readings of a session if nothing has been played between them."""
-    return record.version, record.stamp, record.extras.tally
+    return record.version, record.stamp, record.extras
 
 
 class Sessions:
@@ -72,18 +94,36 @@ class Sessions:
     ) -> Made:
         """A fork's key is scoped to its `parent`."""
         session_id = await self._new_id(key, parent)
+        return await self.create_as(session_id, open_record, key, may_exist=key is not None)
+
+    async def create_as(
+        self,
+        session_id: str,
+        open_record: Callable[[], Awaitable[Record]],
+        key: Key | None,
+        may_exist: bool,
+    ) -> Made:
+        """If another request has made this session, the answer is the session as it is now."""
         while True:
-            first = await self._store.read(session_id) if key else None
-            if key and first and (receipt := first.receipts.creation):
-                answer = _first_answer(key, receipt, first.receipts.dictionary)
-                return Made(session_id, answer, is_replayed=True)
+            if may_exist and (first := await self._store.read(session_id)):
+                receipt = first.receipts.creation
+                if key and receipt and receipt.key == key.digest:
+                    answer = _first_answer(key, receipt, first.receipts.dictionary)
+                    return Made(session_id, answer, is_replayed=True)
+                return Made(session_id, encode(self.show(session_id, first)))
             record = await open_record()
             answer = encode(self.show(session_id, record))
             if key:
                 record = replace(record, receipts=Receipts(Receipt.of(key, answer)))
-            if await self._store.create(session_id, record):
+            placing = _placing(self.game, record.run, record.extras)
+            if await self._store.create(session_id, record, placing):
                 return Made(session_id, answer)
-            if not await self._store.read(session_id) and await self._kept_tally(session_id):
+            if await self._store.read(session_id):
+                continue
+            if placing:
+                detail = "This player has entered before, and that session has ended."
+                raise Refusal("already_entered", detail)
+            if await self._kept_extras(session_id):
                 detail = (
                     "This Idempotency-Key made a ranked session that has ended. Send a new key."
                 )
@@ -105,19 +145,22 @@ class Sessions:
         return record
 
     async def tally(self, session_id: str) -> Tally:
-        """A ranked session's, which is kept for a while after the session has gone."""
+        return tally_of(await self.lasting_extras(session_id))
+
+    async def lasting_extras(self, session_id: str) -> Extras:
+        """A ranked session's are kept for a while after the session has gone."""
         record = await self._store.read(session_id)
         if record and record.run.pack.game == self.game.id:
-            return tally_of(record)
-        if tally := await self._kept_tally(session_id):
-            return tally
+            return record.extras
+        if extras := await self._kept_extras(session_id):
+            return extras
         raise session_not_found()
 
-    async def _kept_tally(self, session_id: str) -> Tally | None:
+    async def _kept_extras(self, session_id: str) -> Extras | None:
         kept = await self._store.read_scorecard(session_id)
         # A record needs no rules, so it is read whichever version of them it was stored under.
         if kept and kept.scorecard.game.partition("@")[0] == self.game.id:
-            return kept.tallies[0] if session_id in kept.scorecard.sessions else None
+            return kept.episodes[0] if session_id in kept.scorecard.sessions else None
         return None
 
     def show(self, session_id: str, record: Record) -> SessionDict:
@@ -144,9 +187,9 @@ class Sessions:
         if expected_version is not None:
             self._check_version(session_id, record, expected_version)
         try:
-            turn, _ = self._play_here(play, record)
+            turn, *_ = self._play_here(play, record)
         except _NeedsAWorker:
-            turn, _ = await self._play_elsewhere(play, record)
+            turn, *_ = await self._play_elsewhere(play, record)
         return self._answer(session_id, turn, record.version)
 
     async def change(
@@ -156,29 +199,28 @@ class Sessions:
         expected_version: int | None = None,
         key: Key | None = None,
     ) -> Change:
-        ready: dict[object, tuple[Turn[AnswerT], Tally | None]] = {}
+        ready: dict[object, _Played[AnswerT]] = {}
 
         def decide(record: Record) -> Change:
             if record.run.pack.game != self.game.id:
                 raise session_not_found()
             if key and (found := record.receipts.find(key)):
                 return Change(record, Appended(()), _first_answer(key, *found), is_replayed=True)
+            if (entry := record.extras.entry) and is_closed(entry, time.time()):
+                raise contest_closed(self.show(session_id, record))
             if expected_version is not None:
                 self._check_version(session_id, record, expected_version)
-            turn, tally = (ready and ready.get(_identity(record))) or self._play_here(play, record)
-            version = record.version + turn.changed
-            receipts, extras = record.receipts, record.extras
-            if extras.tally and tally:
-                self._check_limit(
-                    session_id, record, extras.tally, tally.actions - extras.tally.actions
-                )
-                extras = replace(extras, tally=tally)
+            played = (ready and ready.get(_identity(record))) or self._play_here(play, record)
+            turn, extras, placing = played
+            version, receipts = record.version + turn.changed, record.receipts
+            if (before := record.extras.tally) and extras.tally:
+                self._check_limit(session_id, record, before, extras.tally.actions - before.actions)
             answer = encode(self._answer(session_id, turn, version))
             if key:
                 receipts = receipts.remember(key, answer)
             if turn.changed or key or extras.tally:
                 record = Record(turn.run, version, receipts, extras)
-            return Change(record, turn.edit, answer, turn.outcomes)
+            return Change(record, turn.edit, answer, turn.outcomes, False, placing)
 
         while True:
             try:
@@ -192,20 +234,18 @@ class Sessions:
         self._metrics.count_outcomes(self.game.id, change.outcomes)
         return change
 
-    def _play_here(self, play: Play[AnswerT], record: Record) -> tuple[Turn[AnswerT], Tally | None]:
+    def _play_here(self, play: Play[AnswerT], record: Record) -> _Played[AnswerT]:
         if self.game.is_built_in:
-            return _played(self.game, play, record.run, record.extras.tally)
+            return _played(self.game, play, record.run, record.extras)
         try:
             with one_turn():
-                return _played(self.game, play, record.run, record.extras.tally)
+                return _played(self.game, play, record.run, record.extras)
         except TooSlow:
             raise _NeedsAWorker(record) from None
 
-    async def _play_elsewhere(
-        self, play: Play[AnswerT], record: Record
-    ) -> tuple[Turn[AnswerT], Tally | None]:
+    async def _play_elsewhere(self, play: Play[AnswerT], record: Record) -> _Played[AnswerT]:
         return await self._pool.run(
-            _played, self.game, play, record.run, record.extras.tally, weight=_SLOW_TURN
+            _played, self.game, play, record.run, record.extras, weight=_SLOW_TURN
         )
 
     def _check_version(self, session_id: str, record: Record, expected: int) -> None:
@@ -244,8 +284,8 @@ def ranked(
     return Record(start, extras=Extras(start_tally(game, levels, limit, time.time()), scorecard))
 
 
-def tally_of(record: Record) -> Tally:
-    if tally := record.extras.tally:
+def tally_of(extras: Extras) -> Tally:
+    if tally := extras.tally:
         return tally
     detail = 'Only a ranked session has a record. Create one with {"ranked": {}}.'
     raise Refusal("not_ranked", detail)
@@ -260,6 +300,11 @@ def _first_answer(key: Key, receipt: Receipt, dictionary: bytes) -> bytes:
 def key_reused() -> Refusal:
     detail = "This Idempotency-Key was used for another request. Send a new key with each."
     return Refusal.without_field("idempotency_key_reused", detail)
+
+
+def contest_closed(session: SessionDict | None = None) -> Refusal:
+    detail = "This contest has closed, so its standings are final."
+    return Refusal("contest_closed", detail, session=session)
 
 
 def session_not_found() -> Refusal:

@@ -82,17 +82,17 @@ def record(tally: Tally) -> RankedRecordDict:
                 "actions": actions,
                 "par": par,
                 "par_proven": is_proven,
-                "cleared_at": _timestamp(moment) if moment else None,
+                "cleared_at": timestamp(moment) if moment else None,
             }
             for cleared, actions, par, is_proven, moment in tally.levels
         ],
         "levels_digest": tally.levels_digest,
-        "started_at": _timestamp(tally.started_at),
-        "last_action_at": _timestamp(tally.last_action_at) if tally.last_action_at else None,
+        "started_at": timestamp(tally.started_at),
+        "last_action_at": timestamp(tally.last_action_at) if tally.last_action_at else None,
     }
 
 
-def _timestamp(seconds: float) -> str:
+def timestamp(seconds: float) -> str:
     moment = datetime.fromtimestamp(seconds, UTC)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 

@@ -1,15 +1,17 @@
 """What every store offers."""
 
 import secrets
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Protocol
 
+from flipgames.engine.contests import Contest, Entry
 from flipgames.engine.game import Outcome, Run
 from flipgames.engine.permissions import Permission
 from flipgames.engine.tally import Tally
 from flipgames.engine.value import Value
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.receipts import Receipts
+from flipgames.stores.standings import Placing, Standings
 
 ID_BYTES = 16
 SHARE_FOR_NEW_SESSIONS = 0.9
@@ -29,6 +31,7 @@ class Extras(Value):
     forbidden: tuple[Permission, ...] = ()
     digest: str | None = None
     """Of an own game's position. Only a store that replays journals sets it, as it writes."""
+    entry: Entry | None = None
 
 
 NO_EXTRAS = Extras()
@@ -53,16 +56,13 @@ class Scorecard(Value):
     levels_digest: str = ""
     fingerprint: str | None = None
     """In hex, that of the request that made the card, if it had a key."""
+    contest: Contest | None = None
 
 
 class Results(Value):
     scorecard: Scorecard
-    tallies: Sequence[Tally]
+    episodes: Sequence[Extras]
     """The latest of each of the card's sessions, even if that session is gone."""
-
-    @staticmethod
-    def of(scorecard: Scorecard, episodes: Iterable[Extras]) -> "Results":
-        return Results(scorecard, [extras.tally for extras in episodes if extras.tally])
 
 
 class Appended(Value):
@@ -86,6 +86,7 @@ class Change(Value):
     outcomes: Sequence[Outcome] = ()
     is_replayed: bool = False
     """Whether this is the first answer again, to a request whose key was already used."""
+    placing: Placing | None = None
 
 
 Decide = Callable[[Record], Change]
@@ -98,12 +99,14 @@ class Store(Protocol):
     session's id, and that session as its only episode.
     """
 
+    standings: Standings
+
     async def open(self) -> None: ...
 
     async def close(self) -> None: ...
 
-    async def create(self, session_id: str, record: Record) -> bool:
-        """False if a session or a scorecard has the id."""
+    async def create(self, session_id: str, record: Record, placing: Placing | None = None) -> bool:
+        """False if a session or a scorecard has the id, or if its entry has a standing."""
 
     async def read(self, session_id: str) -> Record | None: ...
 

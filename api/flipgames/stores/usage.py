@@ -8,6 +8,7 @@ from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.sizes import size_of
 from flipgames.stores.base import NO_EXTRAS, Extras, Record, Scorecard
+from flipgames.stores.standings import Placing
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
 _RECORD = 432
@@ -15,7 +16,9 @@ _PLAYED_RECORD = 592
 _NEWEST_ACTION = 8
 _OLDER_CHUNK = 832
 _RECEIPTS = 320
-_EXTRAS = 80
+_EXTRAS = 96
+_ENTRY = 704
+_PLACING = 512
 _FORBIDDEN = 48
 _SHARE_LINK = 256
 _TALLY = 368
@@ -112,7 +115,14 @@ class MemoryUsage:
 
 
 def size_of_scorecard(scorecard: Scorecard) -> int:
-    return _SCORECARD + _EPISODE * len(scorecard.sessions)
+    size = _SCORECARD + _EPISODE * len(scorecard.sessions)
+    if contest := scorecard.contest:
+        size += _SOURCE_BYTE * len(contest.levels) + _size_of_extras(Extras(contest.tally))
+    return size
+
+
+def size_of_placing(placing: Placing) -> int:
+    return _PLACING + _ENTRY + len(placing.save)
 
 
 def size_left_on_scorecard(record: Record) -> int:
@@ -143,6 +153,7 @@ def _size_of(record: Record) -> int:
 
 def _size_of_extras(extras: Extras) -> int:
     size = _EXTRAS + (_SHARE_LINK if extras.share_id else 0) + _FORBIDDEN * len(extras.forbidden)
+    size += _ENTRY if extras.entry else 0
     if tally := extras.tally:
         size += _TALLY + _TALLIED_LEVEL * len(tally.pars)
         if tally.actions:

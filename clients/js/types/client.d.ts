@@ -5,13 +5,15 @@ export type Schemas = components["schemas"];
 
 export type Problem = Schemas["Problem"];
 export type ErrorCode = Problem["code"] | "connection_failed" | "unexpected_answer";
-/** A Session, a scorecard, or the id of one. A share id stands for a session that is only shown. */
+/** A Session, a scorecard, a contest, or its id. A share id stands for a session to watch. */
 export type Id = string | { id: string };
 
 type Prefix = "GapFlip" | "GravityFlip";
 type Types<P extends Prefix, Action> = {
   Action: Action;
   BatchResult: Schemas[`${P}BatchResult`];
+  Contest: Schemas[`${P}Contest`];
+  ContestRequest: Schemas[`${P}ContestRequest`];
   CreateRequest: Schemas[`${P}CreateRequest`];
   Description: Schemas[`${P}GameDescription`];
   Hint: Schemas[`${P}Hint`];
@@ -119,6 +121,23 @@ export interface Game<G extends GameTypes> {
     options?: Options,
   ): Promise<Schemas["NewScorecard"]>;
   scorecard(scorecard: Id, options?: Options): Promise<Schemas["Scorecard"]>;
+  createContest(request: G["ContestRequest"], options?: Options): Promise<Schemas["NewContest"]>;
+  /** A page of the standings. "today" and a past date name a daily contest. */
+  contest(
+    contest: Id,
+    options?: Options & { cursor?: string | null; limit?: number },
+  ): Promise<G["Contest"]>;
+  /** A ranked session in the contest. */
+  enter(contest: Id, request?: Schemas["EntryRequest"], options?: Options): Promise<G["Session"]>;
+  /** An entry's own rank. */
+  standing(session: Id, options?: Options): Promise<Schemas["OwnStanding"]>;
+  entryReplay(
+    contest: Id,
+    entryId: string,
+    options?: Options & { firstFrame?: number },
+  ): Promise<G["ReplayResult"]>;
+  /** It needs the server's API key. */
+  removeEntry(contest: Id, entryId: string, options?: Options): Promise<void>;
   replay(request: G["ReplayRequest"], options?: Options): Promise<G["ReplayResult"]>;
   checkLevels(
     levels: G["Level"][],

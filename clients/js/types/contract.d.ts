@@ -35,6 +35,28 @@ export interface components {
             levels: components["schemas"]["LevelCheck"][];
         };
         /**
+         * ContestGenerate
+         * @description Levels made from a seed.
+         */
+        ContestGenerate: {
+            /** @description If left out, the server picks one, and keeps it secret until the contest closes. */
+            seed?: number | null;
+            /** @description In any letter case; `medium` if left out. */
+            difficulty?: ("easy" | "medium" | "hard" | "expert") | null;
+            /** @description How many levels; 1 if left out. */
+            count?: number | null;
+            /** @description The generator's version. If left out, it is 2 with any of the figures below, and else 1. */
+            version?: number | null;
+            /** @description For Gap Flip, as are the next four. The difficulty fills in those that are left out. */
+            width?: number | null;
+            height?: number | null;
+            walls?: number | null;
+            tokens?: number | null;
+            par?: number | null;
+            /** @description For Gravity Flip. */
+            obstacles?: number | null;
+        };
+        /**
          * Controls
          * @description What a screen needs in order to play a game that it does not know.
          */
@@ -65,6 +87,19 @@ export interface components {
              */
             type: "end";
             reason: string;
+        };
+        /**
+         * EntryRequest
+         * @description Who is entering a contest.
+         */
+        EntryRequest: {
+            /** @description What the standings show. */
+            name?: string | null;
+            /**
+             * @description Your back end's private id for this person. The same one always gets the same session, so
+             *     treat it as a secret. If the server has an API key, sending it needs that key.
+             */
+            player?: string | null;
         };
         /**
          * FarthestGoal
@@ -180,11 +215,56 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
             /** @description The session as it is now. */
             session: components["schemas"]["GapFlipSession"];
+        };
+        /**
+         * GapFlipContest
+         * @description A contest, and one page of its standings.
+         */
+        GapFlipContest: {
+            /** @description For a daily contest it is the UTC date, even if `today` was asked for. */
+            id: string;
+            /** @description It is its author's text: show it as text. */
+            name: string | null;
+            max_actions: number;
+            /** @description Whether it can be entered without an API key. */
+            open: boolean;
+            closes_at: string | null;
+            closed: boolean;
+            /** @description Null until the contest closes. */
+            levels: components["schemas"]["GapFlipLevel"][] | null;
+            /** @description That of generated levels. Null until the contest closes. */
+            seed: number | null;
+            /** @description How many entries there are. */
+            total: number;
+            standings: components["schemas"]["Standing"][];
+            /** @description The `cursor` of the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /**
+         * GapFlipContestRequest
+         * @description What every entry plays: one of `suite`, `levels` and `generate`.
+         */
+        GapFlipContestRequest: {
+            /** @description The level file's version; 1 if left out, in every release. */
+            format_version?: number | null;
+            /** @description For people who read the file. It is ignored, as is `author`. */
+            title?: string | null;
+            author?: string | null;
+            suite?: components["schemas"]["ScorecardSuite"] | null;
+            levels?: components["schemas"]["GapFlipLevel"][] | null;
+            generate?: components["schemas"]["ContestGenerate"] | null;
+            name?: string | null;
+            /** @description For each entry. If left out, 10,000, or twice what the levels need if they need more. */
+            max_actions?: number | null;
+            /** @description A time in the future. If left out, the contest never closes. */
+            closes_at?: string | null;
+            /** @description Whether it can be entered without the server's API key. */
+            open?: boolean | null;
         };
         /**
          * GapFlipCorridors
@@ -555,7 +635,7 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
             /** @description The frame's own, if it had one. */
@@ -717,11 +797,56 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
             /** @description The session as it is now. */
             session: components["schemas"]["GravityFlipSession"];
+        };
+        /**
+         * GravityFlipContest
+         * @description A contest, and one page of its standings.
+         */
+        GravityFlipContest: {
+            /** @description For a daily contest it is the UTC date, even if `today` was asked for. */
+            id: string;
+            /** @description It is its author's text: show it as text. */
+            name: string | null;
+            max_actions: number;
+            /** @description Whether it can be entered without an API key. */
+            open: boolean;
+            closes_at: string | null;
+            closed: boolean;
+            /** @description Null until the contest closes. */
+            levels: components["schemas"]["GravityFlipLevel"][] | null;
+            /** @description That of generated levels. Null until the contest closes. */
+            seed: number | null;
+            /** @description How many entries there are. */
+            total: number;
+            standings: components["schemas"]["Standing"][];
+            /** @description The `cursor` of the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /**
+         * GravityFlipContestRequest
+         * @description What every entry plays: one of `suite`, `levels` and `generate`.
+         */
+        GravityFlipContestRequest: {
+            /** @description The level file's version; 1 if left out, in every release. */
+            format_version?: number | null;
+            /** @description For people who read the file. It is ignored, as is `author`. */
+            title?: string | null;
+            author?: string | null;
+            suite?: components["schemas"]["ScorecardSuite"] | null;
+            levels?: components["schemas"]["GravityFlipLevel"][] | null;
+            generate?: components["schemas"]["ContestGenerate"] | null;
+            name?: string | null;
+            /** @description For each entry. If left out, 10,000, or twice what the levels need if they need more. */
+            max_actions?: number | null;
+            /** @description A time in the future. If left out, the contest never closes. */
+            closes_at?: string | null;
+            /** @description Whether it can be entered without the server's API key. */
+            open?: boolean | null;
         };
         /**
          * GravityFlipCreateRequest
@@ -1038,7 +1163,7 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
             /** @description The frame's own, if it had one. */
@@ -1145,6 +1270,14 @@ export interface components {
             cleared_at?: string | null;
         };
         /**
+         * NewContest
+         * @description A contest that is ready for entries.
+         */
+        NewContest: {
+            /** @description It is safe to publish. */
+            id: string;
+        };
+        /**
          * NewScorecard
          * @description A scorecard, and the sessions to play for it.
          */
@@ -1165,6 +1298,30 @@ export interface components {
              */
             outcome: "flipped" | "solved" | "undone" | "next_room" | "completed" | "equal_gaps" | "unknown_token" | "nothing_to_undo" | "not_solved" | "last_room" | "not_last_room" | "unknown_action" | "frozen" | "limit_reached" | "restarted" | "loaded" | "advanced" | "level_cleared" | "collided" | "deadlocked" | "collided_again";
             changed: boolean;
+        };
+        /**
+         * OwnStanding
+         * @description A session's place in its contest.
+         */
+        OwnStanding: {
+            /** @description From 1. A higher score comes first, and among equal scores the fewer `seconds`. */
+            rank: number;
+            /** @description It names the entry for its replay and its removal. It is not a session's id. */
+            entry_id: string;
+            /** @description It is the player's text: show it as text. */
+            name: string | null;
+            /**
+             * Format: double
+             * @description That of the entry's record.
+             */
+            score: number;
+            /** @description How many actions the cleared levels took. */
+            actions: number;
+            /** @description From entering to the latest clearing of a level. Null if none is cleared. */
+            seconds: number | null;
+            contest_id: string;
+            /** @description How many entries the contest has. */
+            total: number;
         };
         /**
          * Permissions
@@ -1189,7 +1346,7 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
         };
@@ -1293,6 +1450,27 @@ export interface components {
             share_id: string;
             /** @description The path that the read-only routes start with. */
             url: string;
+        };
+        /**
+         * Standing
+         * @description An entry's place in a contest.
+         */
+        Standing: {
+            /** @description From 1. A higher score comes first, and among equal scores the fewer `seconds`. */
+            rank: number;
+            /** @description It names the entry for its replay and its removal. It is not a session's id. */
+            entry_id: string;
+            /** @description It is the player's text: show it as text. */
+            name: string | null;
+            /**
+             * Format: double
+             * @description That of the entry's record.
+             */
+            score: number;
+            /** @description How many actions the cleared levels took. */
+            actions: number;
+            /** @description From entering to the latest clearing of a level. Null if none is cleared. */
+            seconds: number | null;
         };
         /**
          * TaggedRecord

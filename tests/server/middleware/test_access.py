@@ -164,6 +164,8 @@ def test_the_api_key_guards_fork_metrics_and_posts_outside_a_session(serve):
     assert guarded == {
         "/sessions",
         "/scorecards",
+        "/contests",
+        "/contests/{contest_id}/entries/{entry_id}",
         "/steps",
         "/replay",
         "/records",

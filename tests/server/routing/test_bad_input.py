@@ -186,6 +186,7 @@ def test_an_odd_id_is_not_found_on_any_store(two_servers):
     for odd in "%00", "%ff", "*", "%7D", "'", "x" * 5000:
         refused(api.get(f"{G}/sessions/{odd}"), "session_not_found")
         refused(api.get(f"{G}/scorecards/{odd}"), "scorecard_not_found")
+        refused(api.get(f"{G}/contests/{odd}"), "contest_not_found")
     records = api.post(f"{G}/records", json={"session_ids": ["", "}", "}{a}"]}).json()["records"]
     assert [one["code"] for one in records] == ["session_not_found"] * 3
 

@@ -1,6 +1,7 @@
 """One game's operations."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, Generic, Literal, TypeVar, Unpack, cast
 from urllib.parse import quote, urlencode
@@ -15,10 +16,13 @@ from flipgames.client.exchange import Socket
 from flipgames.contract.answers import (
     BatchResult,
     CheckResult,
+    Contest,
     GameDescription,
     Hint,
     LevelCheck,
+    NewContest,
     NewScorecard,
+    OwnStanding,
     Permissions,
     Progress,
     RankedRecord,
@@ -42,6 +46,7 @@ LevelT = TypeVar("LevelT")
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 SessionOrId = Session[Any, Any] | str
+ContestOrId = NewContest | Contest[Any] | str
 
 
 class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
@@ -219,9 +224,63 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     async def scorecard(self, scorecard: NewScorecard | str) -> Scorecard:
         """A scorecard's results so far."""
-        scorecard_id = quote(scorecard if isinstance(scorecard, str) else scorecard.id, safe="")
-        path = f"{self._url}/scorecards/{scorecard_id}"
+        path = f"{self._url}/scorecards/{quote(_id(scorecard), safe='')}"
         return await self._send(Call("GET", path, _reader(Scorecard)))
+
+    async def create_contest(
+        self,
+        *,
+        suite: str | None = None,
+        levels: Sequence[LevelT | Json] | None = None,
+        seed: int | None = None,
+        difficulty: Difficulty | None = None,
+        count: int | None = None,
+        name: str | None = None,
+        max_actions: int | None = None,
+        closes_at: datetime | None = None,
+        open: bool | None = None,
+        **figures: Unpack[Figures],
+    ) -> NewContest:
+        """A contest on a `suite` or your `levels`, or else on generated levels.
+
+        If those have no `seed`, the server picks a secret one.
+        """
+        body = _given(suite=suite, levels=levels, name=name, max_actions=max_actions)
+        body |= _given(closes_at=closes_at, open=open)
+        generate = _given(seed=seed, difficulty=difficulty, count=count, **figures)
+        if generate or (suite is None and levels is None):
+            body["generate"] = generate
+        path = f"{self._url}/contests"
+        return await self._send(Call("POST", path, _reader(NewContest), body, "with_key"))
+
+    async def contest(
+        self, contest: ContestOrId, *, cursor: str | None = None, limit: int | None = None
+    ) -> Contest[LevelT]:
+        """A page of a contest's standings. `"today"` and a past date name a daily contest."""
+        path = f"{self._contest_path(contest)}?{urlencode(_given(cursor=cursor, limit=limit))}"
+        return await self._send(Call("GET", path, _reader(self._models.contest)))
+
+    async def enter(
+        self, contest: ContestOrId, *, name: str | None = None, player: str | None = None
+    ) -> SessionT:
+        """A ranked session in a contest. The same `player` always gets the same one."""
+        path, body = f"{self._contest_path(contest)}/entries", _given(name=name, player=player)
+        return await self._send(Call("POST", path, self._read_session, body, "with_key"))
+
+    async def standing(self, session: SessionOrId) -> OwnStanding:
+        """An entry's own rank."""
+        return await self._get(session, "standing", _reader(OwnStanding))
+
+    async def entry_replay(
+        self, contest: ContestOrId, entry_id: str, *, first_frame: int = 0
+    ) -> ReplayResult[StateT]:
+        """The replay of an entry in a contest that has closed."""
+        path = f"{self._entry_path(contest, entry_id)}/replay?first_frame={first_frame}"
+        return await self._send(Call("GET", path, _reader(self._models.replay_result)))
+
+    async def remove_entry(self, contest: ContestOrId, entry_id: str) -> None:
+        """Take an entry out of the standings. It needs the server's API key."""
+        await self._send(Call("DELETE", self._entry_path(contest, entry_id), bytes))
 
     async def steps(
         self, steps: Iterable[tuple[SessionOrId, ActionT | str | Json]]
@@ -266,6 +325,12 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         place = "shared" if is_share_id(_id(session)) else "sessions"
         return f"{self._url}/{place}/{quote(_id(session), safe='')}"
 
+    def _contest_path(self, contest: ContestOrId) -> str:
+        return f"{self._url}/contests/{quote(_id(contest), safe='')}"
+
+    def _entry_path(self, contest: ContestOrId, entry_id: str) -> str:
+        return f"{self._contest_path(contest)}/entries/{quote(entry_id, safe='')}"
+
     async def _get(self, session: SessionOrId, route: str, read: Callable[[bytes], T]) -> T:
         return await self._send(Call("GET", f"{self._path(session)}/{route}", read))
 
@@ -281,8 +346,8 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         return await self._send(Call("POST", path, _reader(answer), body, "with_key"))
 
 
-def _id(session: SessionOrId) -> str:
-    return session if isinstance(session, str) else session.id
+def _id(one: SessionOrId | ContestOrId | NewScorecard) -> str:
+    return one if isinstance(one, str) else one.id
 
 
 def _given(**fields: object) -> Json:

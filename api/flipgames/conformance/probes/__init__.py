@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from flipgames.conformance.checks import Check
-from flipgames.conformance.probes import events, http, races, retries, walk, websocket
+from flipgames.conformance.probes import contests, events, http, races, retries, walk, websocket
 from flipgames.conformance.probes.playground import Playground
 from flipgames.conformance.profiles import Profile
 from flipgames.conformance.subject import Subject
@@ -23,6 +23,7 @@ _FOR_EACH_GAME: dict[str, Callable[[Playground, Subject], None]] = {
     "monitoring": http.monitoring,
     "events": events.events,
     "events-of-links": events.watching,
+    "contests-generator-closed": contests.closed,
     "board-png": http.png,
     "websocket-of-links": websocket.watching,
     "websocket": websocket.playing,

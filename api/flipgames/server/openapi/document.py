@@ -8,7 +8,7 @@ from fastapi.openapi.utils import get_openapi
 
 from flipgames import __version__
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import SCORECARD, SESSION, SHARED, game_path
+from flipgames.contract.paths import CONTEST, SCORECARD, SESSION, SHARED, game_path
 from flipgames.contract.problems import Problem
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
@@ -106,14 +106,15 @@ def _links_to(paths: Json, start: str, field: str) -> Json:
 
 
 def _add_links(paths: Json, game: str) -> None:
-    """Link each new session, share or scorecard to its operations, and a save to `load`."""
+    """Link each thing that is made to its operations, and a save to `load`."""
     session = game + SESSION
-    for path in (f"{game}/sessions", f"{session}/fork"):
+    for path in (f"{game}/sessions", f"{session}/fork", f"{game}{CONTEST}/entries"):
         paths[path]["post"]["responses"]["201"]["links"] = _links_to(paths, session, "id")
     links = _links_to(paths, game + SHARED, "share_id")
     paths[f"{session}/share"]["post"]["responses"]["200"]["links"] = links
-    links = _links_to(paths, game + SCORECARD, "id")
-    paths[f"{game}/scorecards"]["post"]["responses"]["201"]["links"] = links
+    for made in game + SCORECARD, game + CONTEST:
+        answer = paths[made.rpartition("/")[0]]["post"]["responses"]["201"]
+        answer["links"] = _links_to(paths, made, "id")
     load = paths[f"{session}/load"]["post"]["operationId"]
     paths[f"{session}/save"]["get"]["responses"]["200"]["links"] = {
         load: {

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from flipgames.contract.api_models import api_models
 from flipgames.contract.frames import EndFrame, HeartbeatFrame
-from flipgames.contract.paths import SCORECARD, SESSION, game_path, with_id
+from flipgames.contract.paths import CONTEST, SCORECARD, SESSION, game_path, with_id
 from flipgames.contract.problems import MEDIA_TYPE, Problem
 from flipgames.engine.fields import Json
 from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES
@@ -14,6 +14,7 @@ from flipgames.server.routing.problems import in_words
 from flipgames.server.routing.responses import EVENT_STREAM
 from flipgames.server.routing.route import Route
 
+_PLACES = {"scorecards": SCORECARD, "contests": CONTEST}
 _LOCATION = {
     "description": "The path of what was made.",
     "required": True,
@@ -43,7 +44,7 @@ def complete(operation: Json, route: Route, examples: RecordedExamples) -> None:
         if answer := examples["answers"].get(route.unique_id, {}).get(media_type):
             content["examples"] = {"example": {"value": answer}}
     if route.status_code == 201:
-        place = game_path(route.game) + (SCORECARD if "scorecards" in route.path else SESSION)
+        place = game_path(route.game) + _PLACES.get(route.path.rpartition("/")[2], SESSION)
         success["headers"] = {"Location": {**_LOCATION, "example": with_id(place, SESSION_ID)}}
     if "idempotency_key_reused" in route.problems:
         success.setdefault("headers", {})["Idempotent-Replayed"] = _REPLAYED

@@ -10,6 +10,7 @@ from flipgames.contract.paths import SESSION
 from flipgames.contract.requests import ChangeRequest, Step
 from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack
+from flipgames.errors.codes import ProblemCode
 from flipgames.server.openapi.examples import SESSION_ID, example, example_save
 from flipgames.server.routes.each import answer_each
 from flipgames.server.routing.guards import (
@@ -31,6 +32,13 @@ from flipgames.service import frames, turns
 from flipgames.stores.base import Record
 from flipgames.stores.receipts import Key
 
+_OF_A_CHANGE: tuple[ProblemCode, ...] = (
+    *NO_SESSION,
+    "version_conflict",
+    "action_limit_reached",
+    "contest_closed",
+)
+
 
 def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
     router, models = new_router(shared, game), api_models(game)
@@ -43,7 +51,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return JsonResponse(made.answer, is_replayed=made.is_replayed)
 
     @router.post(f"{SESSION}/actions", response_model=models.result)
-    @refuses(*NO_SESSION, "version_conflict", "action_limit_reached")
+    @refuses(*_OF_A_CHANGE)
     @lean
     async def act(
         session_id: SessionId,
@@ -57,7 +65,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return await change(session_id, partial(turns.act, body.action), body, key)
 
     @router.post(f"{SESSION}/batch", response_model=models.batch_result)
-    @refuses(*NO_SESSION, "version_conflict", "action_limit_reached")
+    @refuses(*_OF_A_CHANGE)
     @lean
     async def batch(
         session_id: SessionId,
@@ -104,7 +112,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return JsonResponse(await sessions.preview(session_id, record, play, body.expected_version))
 
     @router.post(f"{SESSION}/restart", response_model=models.result)
-    @refuses(*NO_SESSION, "version_conflict", "action_limit_reached", *of_secrets(game))
+    @refuses(*_OF_A_CHANGE, *of_secrets(game))
     async def restart(
         session_id: SessionId,
         caller: TheCaller,

@@ -55,7 +55,7 @@ def score_routes(shared: Shared, game: AnyGame) -> APIRouter:
     @refuses("not_ranked")
     async def get_shared_record(seen: Annotated[Seen, Depends(by_share_id)]) -> Response:
         """Read a ranked session's record."""
-        return JsonResponse(views.record(tally_of(seen.record)))
+        return JsonResponse(views.record(tally_of(seen.record.extras)))
 
     @router.post(
         "/records", response_model=models.records_result, dependencies=[API_KEY, RATE_LIMIT]
@@ -86,8 +86,7 @@ def score_routes(shared: Shared, game: AnyGame) -> APIRouter:
         """
 
         async def plan() -> ScorecardPlan:
-            given = await levels.generate(body.generate) if body.generate else body.levels
-            scored = await levels.with_pars(given or levels.suite(body.suite))
+            scored = await levels.to_score(body.suite, body.levels, body.generate)
             return ScorecardPlan(body.name, scored, body.max_actions, body.forbid)
 
         made = await scorecards.create(lambda: unless_abandoned(request, plan()), key)

@@ -25,6 +25,7 @@ from flipgames.server.routing.responses import NO_STORE, JsonResponse
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import views
+from flipgames.service.permissions import is_in_a_running_contest
 
 _TEXT = {"schema": {"type": "string"}}
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
@@ -34,6 +35,7 @@ _BOARD_HEADERS = NO_STORE | {
     "X-Content-Type-Options": "nosniff",
 }
 _FIRST_FRAME = "Where the frames start, counted from 0. To go on, send an answer's `next_frame`."
+FirstFrame = Annotated[int, Query(ge=0, le=MAX_ACTIONS, description=_FIRST_FRAME)]
 _DISTANCES = "Whether each frame has its `distance` and `best`. It is refused wherever a hint is."
 
 
@@ -100,6 +102,8 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
     async def once_it_is_over(seen: Annotated[Seen, look_up], caller: TheCaller) -> Seen:
         if seen.record.run.status not in ("completed", "deadlocked"):
             caller.check_secret("save or replay until the run is over")
+        if is_in_a_running_contest(seen.record.extras):
+            caller.check_secret("save or replay until the contest closes")
         return seen
 
     @router.get("/replay", response_model=models.replay_result, dependencies=[RATE_LIMIT])
@@ -107,7 +111,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         request: Request,
         seen: Annotated[Seen, Depends(once_it_is_over)],
         has_distances: Annotated[bool, Depends(allowed_distances)],
-        first_frame: Annotated[int, Query(ge=0, le=MAX_ACTIONS, description=_FIRST_FRAME)] = 0,
+        first_frame: FirstFrame = 0,
     ) -> Response:
         """Replay the actions that stand, with a frame for each."""
         run = seen.record.run

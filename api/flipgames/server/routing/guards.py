@@ -8,7 +8,6 @@ from pydantic import WithJsonSchema
 from flipgames.engine.game import AnyGame
 from flipgames.engine.permissions import UNRANKED_ONLY, Permission
 from flipgames.errors.codes import ProblemCode
-from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.hosts import check_loopback_name
 from flipgames.server.routing.keys import ANY_KEY, UUID_KEY, KeyRule, is_api_key, read_key
 from flipgames.server.routing.problems import refuses
@@ -26,10 +25,14 @@ PATH_PARAMETERS = {
     "session_id": "The `id` of a session. It is a secret.",
     "share_id": "The `share_id` of a watch-only link.",
     "scorecard_id": "The `id` of a scorecard.",
+    "contest_id": "The `id` of a contest, or `today`, or a past UTC date such as `2026-12-25`.",
+    "entry_id": "The `entry_id` of a standing.",
 }
 SessionId = Annotated[str, Path(description=PATH_PARAMETERS["session_id"])]
 ShareId = Annotated[str, Path(description=PATH_PARAMETERS["share_id"])]
 ScorecardId = Annotated[str, Path(description=PATH_PARAMETERS["scorecard_id"])]
+ContestId = Annotated[str, Path(description=PATH_PARAMETERS["contest_id"])]
+EntryId = Annotated[str, Path(description=PATH_PARAMETERS["entry_id"])]
 
 
 def _route(request: Request) -> Route:
@@ -52,9 +55,7 @@ TheCaller = Annotated[Caller, Depends(_caller)]
 
 @refuses("unauthorized")
 async def _api_key(caller: TheCaller) -> None:
-    if caller.settings.api_key and not caller.has_api_key:
-        detail = "This route needs the server's API key. Add the header Authorization: Bearer KEY."
-        raise Refusal("unauthorized", detail)
+    caller.check_key("This route")
 
 
 @refuses("rate_limited")

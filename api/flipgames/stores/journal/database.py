@@ -6,6 +6,7 @@ from typing import Protocol
 from flipgames.engine.value import Value
 from flipgames.stores.base import random_id
 from flipgames.stores.journal.format import Entry, JournalEnd
+from flipgames.stores.standings import Placing, Standings
 
 
 class Header(Value):
@@ -22,6 +23,7 @@ class NewSession(Value):
     header: Header
     first: Entry
     extras: bytes
+    placing: Placing | None = None
 
 
 class StoredScorecard(Value):
@@ -81,17 +83,20 @@ class Write(Value):
     extras: bytes
     scorecard: str | None
     """If this card is still there and has the session, it gets the extras too, and is renewed."""
+    placing: Placing | None = None
 
 
 class Database(Protocol):
     """Every method is atomic. Those that are not described here are as in `Store`."""
+
+    standings: Standings
 
     async def open(self) -> None: ...
 
     async def close(self) -> None: ...
 
     async def insert(self, session: NewSession) -> bool:
-        """False if the id is taken."""
+        """False if the id is taken, or if its entry has a standing."""
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
         """What has happened since the journal ended at `known`, or all of it."""
@@ -107,9 +112,9 @@ class Database(Protocol):
         return [random_id() for _ in range(count)]
 
     async def insert_scorecard(
-        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
+        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession], delay: float
     ) -> bool:
-        """False if the card's id is taken."""
+        """False if the card's id is taken. Its lifetime starts after `delay` seconds."""
 
     async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None: ...
 

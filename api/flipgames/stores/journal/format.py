@@ -5,15 +5,16 @@ from collections.abc import Iterable
 
 from msgspec import json
 
+from flipgames.engine.contests import Standing
 from flipgames.engine.value import Value
 from flipgames.stores.base import NO_EXTRAS, Extras, Scorecard
 from flipgames.stores.receipts import FINGERPRINT_BYTES, KEY_BYTES, Key, Receipt, unquote_key
 
 FORMAT_VERSION = 5
-"""Format 4 has no digests of positions, does not say which pars are proven, keeps no record after
-its session, and in SQLite expires by the wall clock. Format 3 also has nothing forbidden, no times
-of clearing and no versions of rules. Format 2 also has no extras, scorecards or chained receipts.
-Format 1 also keeps receipts as text."""
+"""Format 4 has no contests or digests of positions, does not say which pars are proven, keeps no
+record after its session, and in SQLite expires by the wall clock. Format 3 also has nothing
+forbidden, no times of clearing and no versions of rules. Format 2 also has no extras, scorecards or
+chained receipts. Format 1 also keeps receipts as text."""
 
 # A receipt of format 1 starts with its key, which is printable.
 _PACKED, _CHAINED = b"\0", b"\1"
@@ -76,3 +77,11 @@ def write_scorecard(scorecard: Scorecard) -> bytes:
 
 def read_scorecard(data: bytes) -> Scorecard:
     return json.decode(data, type=Scorecard)
+
+
+def write_standing(standing: Standing) -> bytes:
+    return json.encode(standing)
+
+
+def read_standing(data: bytes) -> Standing:
+    return json.decode(data, type=Standing)

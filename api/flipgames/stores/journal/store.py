@@ -45,6 +45,7 @@ from flipgames.stores.journal.format import (
     write_scorecard,
 )
 from flipgames.stores.receipts import MAX_RECEIPTS, Receipts
+from flipgames.stores.standings import Placing, seconds_to_close
 
 T = TypeVar("T")
 
@@ -93,6 +94,7 @@ class _SessionQueue:
 class JournaledStore(Store):
     def __init__(self, database: Database, replayer: Replayer, cache_budget: int) -> None:
         self._database = database
+        self.standings = database.standings
         self._replayer = replayer
         self._cache = Cache(cache_budget)
         self._queues: WeakValueDictionary[str, _SessionQueue] = WeakValueDictionary()
@@ -103,8 +105,8 @@ class JournaledStore(Store):
     async def close(self) -> None:
         await self._database.close()
 
-    async def create(self, session_id: str, record: Record) -> bool:
-        session = self._new_session(session_id, record)
+    async def create(self, session_id: str, record: Record, placing: Placing | None = None) -> bool:
+        session = replace(self._new_session(session_id, record), placing=placing)
         if not await self._database.insert(session):
             return False
         end = session.first.end
@@ -155,8 +157,8 @@ class JournaledStore(Store):
         self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
     ) -> bool:
         sessions = list(map(self._new_session, scorecard.sessions, records))
-        description = write_scorecard(scorecard)
-        return await self._database.insert_scorecard(scorecard_id, description, sessions)
+        description, delay = write_scorecard(scorecard), seconds_to_close(scorecard.contest)
+        return await self._database.insert_scorecard(scorecard_id, description, sessions, delay)
 
     async def read_scorecard(self, scorecard_id: str) -> Results | None:
         stored = await self._database.fetch_scorecard(scorecard_id)
@@ -164,7 +166,7 @@ class JournaledStore(Store):
             return None
         scorecard = read_scorecard(stored.description)
         episodes = [read_extras(stored.episodes[session_id]) for session_id in scorecard.sessions]
-        return Results.of(scorecard, episodes)
+        return Results(scorecard, episodes)
 
     def follow(self, session_id: str) -> None:
         self._database.follow(session_id)
@@ -206,7 +208,16 @@ class JournaledStore(Store):
         receipt = write_receipt(last) if new is not old and (last := new.last) else None
         dictionary = new.packed_dictionary if receipt and not old.packed_dictionary else None
         extras, scorecard = self._extras_of(record), scorecard_to_update(cached.record, record)
-        write = Write(cached.end, journal, record.version, receipt, dictionary, extras, scorecard)
+        write = Write(
+            cached.end,
+            journal,
+            record.version,
+            receipt,
+            dictionary,
+            extras,
+            scorecard,
+            change.placing,
+        )
         if not await self._database.write(session_id, write):
             return None
         record = replace(record, stamp=journal.entry.end.stamp)

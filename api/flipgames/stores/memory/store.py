@@ -20,10 +20,13 @@ from flipgames.stores.base import (
     scorecard_to_update,
 )
 from flipgames.stores.memory.expiring import Expiring
+from flipgames.stores.memory.standings import MemoryStandings
+from flipgames.stores.standings import Placing, seconds_to_close
 from flipgames.stores.usage import (
     MemoryUsage,
     size_left_on_scorecard,
     size_of_own_card,
+    size_of_placing,
     size_of_scorecard,
 )
 
@@ -40,6 +43,8 @@ class _Card(Struct, gc=False):
 
 
 class MemoryStore(Store):
+    standings: MemoryStandings
+
     def __init__(
         self,
         ttl: float,
@@ -51,6 +56,7 @@ class MemoryStore(Store):
         self._max_sessions = max_sessions
         self._budget = budget
         self._usage = MemoryUsage()
+        self.standings = MemoryStandings(self._usage)
         self._records = Expiring(ttl, clock, self._on_session_dropped)
         self._cards = Expiring(scorecard_ttl, clock, self._on_card_dropped)
         self._unpacked: set[str] = set()
@@ -62,12 +68,16 @@ class MemoryStore(Store):
     async def close(self) -> None:
         pass
 
-    async def create(self, session_id: str, record: Record) -> bool:
+    async def create(self, session_id: str, record: Record, placing: Placing | None = None) -> bool:
         if self._records.find(session_id, renew=True) or self._cards.find(session_id):
+            return False
+        if placing and self._has_standing(placing):
             return False
         if record.extras.tally:
             self._make_room_for_a_card()
-        self._add({session_id: record})
+        self._add({session_id: record}, size_of_placing(placing) if placing else 0)
+        if placing:
+            self._place(placing)
         return True
 
     async def create_scorecard(
@@ -81,12 +91,14 @@ class MemoryStore(Store):
         self._add(by_id, size)
         self._usage.total += size
         extras = {session_id: record.extras for session_id, record in by_id.items()}
-        self._cards.add(scorecard_id, _Card(scorecard, extras, size))
+        self._cards.add(
+            scorecard_id, _Card(scorecard, extras, size), seconds_to_close(scorecard.contest)
+        )
         return True
 
     async def read_scorecard(self, scorecard_id: str) -> Results | None:
         entry = self._cards.find(scorecard_id)
-        return Results.of(entry.value.scorecard, entry.value.extras.values()) if entry else None
+        return Results(entry.value.scorecard, [*entry.value.extras.values()]) if entry else None
 
     async def read(self, session_id: str) -> Record | None:
         entry = self._records.find(session_id, renew=True)
@@ -104,6 +116,8 @@ class MemoryStore(Store):
                 raise full()
         if scorecard_id := scorecard_to_update(entry.value, change.record):
             self._update_card(scorecard_id, session_id, change.record.extras)
+        if change.placing and self._has_standing(change.placing):
+            self._place(change.placing)
         entry.value = change.record
         if change.record.receipts.unpacked:
             if not self._unpacked:
@@ -166,6 +180,14 @@ class MemoryStore(Store):
 
     def _on_card_dropped(self, scorecard_id: str, card: _Card) -> None:
         self._usage.total -= card.size
+        self.standings.drop(scorecard_id)
+
+    def _has_standing(self, placing: Placing) -> bool:
+        return bool(self._cards.find(placing.entry.contest)) and self.standings.has_entry(placing)
+
+    def _place(self, placing: Placing) -> None:
+        if self._cards.find(placing.entry.contest, renew=True):
+            self.standings.put(placing)
 
     def _update_card(self, scorecard_id: str, session_id: str, extras: Extras) -> None:
         entry = self._cards.find(scorecard_id)

@@ -34,7 +34,9 @@ from flipgames.stores.redis import scripts
 from flipgames.stores.redis.cluster import Cluster
 from flipgames.stores.redis.news import News
 from flipgames.stores.redis.nodes import Node, Nodes, OneRedis
-from flipgames.stores.redis.slots import random_id_in, slot_of, slot_of_scorecard, tag_of
+from flipgames.stores.redis.slots import id_in, key, slot_of, slot_of_scorecard, tag_of
+from flipgames.stores.redis.standings import RedisStandings
+from flipgames.stores.standings import Placing
 
 log = logging.getLogger("flipgames")
 T = TypeVar("T")
@@ -43,13 +45,6 @@ _COUNT_KEPT_SECONDS = 15.0
 _SECRET_KEPT_SECONDS = 5.0
 _SECRET = "flipgames:secret"
 _STAMP = re.compile(rb"\d+ \d+ (.*\n)")
-
-
-def key(id: str, part: str) -> str:
-    # No real id is empty or has a brace, but a client may ask for one that does. An empty hash tag
-    # would spread its keys over several slots, which a cluster refuses.
-    tag = id.replace("}", "?") or "?"
-    return f"flipgames:{{{tag}}}:{part}"
 
 
 def _keys_of(session_id: str) -> list[str]:
@@ -71,9 +66,13 @@ def _values_of(session: NewSession) -> tuple[object, ...]:
 
 
 class RedisDatabase(Database):
+    standings: RedisStandings
+
     def __init__(self, url: str, ttl: float, scorecard_ttl: float, accepts_loss: bool) -> None:
         self._ttl = max(1, round(ttl * 1000))
         self._scorecard_ttl = max(1, round(scorecard_ttl * 1000))
+        self.is_cluster = "+cluster" in url.partition(":")[0]
+        self.standings = RedisStandings(self)
         self._count = 0
         self._count_is_good_until = 0.0
         self._secret = b""
@@ -87,7 +86,7 @@ class RedisDatabase(Database):
     async def open(self) -> None:
         """Connections are made as they are needed, so a server can start before Redis does."""
         # These are made only now, since a host may fork its workers after it has loaded the app.
-        kind = Cluster if "+cluster" in self._url.partition(":")[0] else OneRedis
+        kind = Cluster if self.is_cluster else OneRedis
         self._nodes: Nodes = kind(self._url, self._accepts_loss)
         self._news = News(self._nodes)
         try:
@@ -101,36 +100,37 @@ class RedisDatabase(Database):
         await self._nodes.close()
 
     async def insert(self, session: NewSession) -> bool:
-        return bool(await self._script(scripts.INSERT, _keys_of(session.id), *_values_of(session)))
+        keys, values = _keys_of(session.id), _values_of(session)
+        return await self._store(scripts.INSERT, session.id, keys, values, session.placing)
 
     async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
-        if not self._nodes.is_cluster:
+        if not self.is_cluster:
             return [random_id() for _ in range(count)]
         slot = slot_of_scorecard(await self.secret(), scorecard_id)
-        return [random_id_in(slot) for _ in range(count)]
+        return [id_in(slot, random_id()) for _ in range(count)]
 
     async def insert_scorecard(
-        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
+        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession], delay: float
     ) -> bool:
-        keys = [await self._find_scorecard(scorecard_id)]
-        values: list[object] = [description]
+        keys = [await self.find_scorecard(scorecard_id)]
+        values: list[object] = [description, round(delay * 1000)]
         for session in sessions:
             keys += _keys_of(session.id)
             values += [session.id, *_values_of(session)]
-        return bool(await self._script(scripts.INSERT_SCORECARD, keys, *values))
+        return bool(await self.script(scripts.INSERT_SCORECARD, keys, *values))
 
     async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None:
-        card = await self._find_scorecard(scorecard_id)
-        flat = await self._script(scripts.FETCH_SCORECARD, [card])
+        card = await self.find_scorecard(scorecard_id)
+        flat = await self.script(scripts.FETCH_SCORECARD, [card])
         # A session's own card lies with that session, which in a cluster is another place.
         if not flat and card != (own := key(scorecard_id, "scorecard")):
-            flat = await self._script(scripts.FETCH_SCORECARD, [own])
+            flat = await self.script(scripts.FETCH_SCORECARD, [own])
         fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
         return StoredScorecard(fields.pop("card"), fields) if fields else None
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
         known = known or JournalEnd(b"", 0)
-        match await self._script(scripts.FETCH, _keys_of(session_id), known.stamp, known.size):
+        match await self.script(scripts.FETCH, _keys_of(session_id), known.stamp, known.size):
             case 0:
                 return Missing()
             case 1:
@@ -153,11 +153,27 @@ class RedisDatabase(Database):
         if write.scorecard:
             keys.append(self._scorecard_key(write.scorecard, slot_of(session_id)))
             values.append(session_id)
-        return bool(await self._script(scripts.WRITE, keys, *values))
+        return await self._store(scripts.WRITE, session_id, keys, values, write.placing)
+
+    async def _store(
+        self,
+        script: str,
+        session_id: str,
+        keys: list[str],
+        values: Sequence[object],
+        placing: Placing | None,
+    ) -> bool:
+        if not placing:
+            return bool(await self.script(script, keys, *values))
+        shard, standing = self.standings.arguments(session_id, placing)
+        reply = await self.script(script, keys + shard, *values, *standing)
+        if reply == scripts.DUE_FOR_RENEWAL:
+            await self.standings.renew(placing)
+        return bool(reply)
 
     async def delete(self, session_id: str) -> bool:
         keys = [*_keys_of(session_id), key(session_id, "deleted")]
-        return bool(await self._script(scripts.DELETE, keys, self._news.sender))
+        return bool(await self.script(scripts.DELETE, keys, self._news.sender))
 
     async def was_deleted(self, session_id: str) -> bool:
         mark = key(session_id, "deleted")
@@ -213,7 +229,7 @@ class RedisDatabase(Database):
             return self._secret
         while (secret := await self._call(_SECRET, "GET", _SECRET)) is None:
             await self._call(_SECRET, "SETNX", _SECRET, secrets.token_hex(32))
-        if self._nodes.is_cluster:
+        if self.is_cluster:
             self._secret = secret
             self._secret_is_good_until = time.monotonic() + _SECRET_KEPT_SECONDS
         return bytes(secret)
@@ -235,17 +251,17 @@ class RedisDatabase(Database):
                 one.cancel()
             await asyncio.gather(*tries, return_exceptions=True)
 
-    async def _find_scorecard(self, scorecard_id: str) -> str:
-        secret = await self.secret() if self._nodes.is_cluster else b""
+    async def find_scorecard(self, scorecard_id: str) -> str:
+        secret = await self.secret() if self.is_cluster else b""
         return self._scorecard_key(scorecard_id, slot_of_scorecard(secret, scorecard_id))
 
     def _scorecard_key(self, scorecard_id: str, slot: int) -> str:
-        if self._nodes.is_cluster:
+        if self.is_cluster:
             return key(tag_of(slot), f"scorecard:{scorecard_id}")
         return key(scorecard_id, "scorecard")
 
-    async def _script(self, script: str, keys: Sequence[str], *values: object) -> Any:
-        text, digest = _with_digest(script, self._nodes.is_cluster)
+    async def script(self, script: str, keys: Sequence[str], *values: object) -> Any:
+        text, digest = _with_digest(script, self.is_cluster)
         arguments = (len(keys), *keys, self._ttl, self._scorecard_ttl, *values)
         try:
             return await self._call(keys[0], "EVALSHA", digest, *arguments)

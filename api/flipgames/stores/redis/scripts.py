@@ -14,6 +14,9 @@ Each write is announced on a channel that has the head's name.
 A scorecard is one hash. It has its description under "card", and under the id of each of its
 sessions that session's extras. In a cluster it lies in the same slot as they do.
 
+For an entry of a contest, a session's script also gets the two keys of its shard of the standings,
+and four last values: the entry's id, its member, its save, and the milliseconds until the close.
+
 A session of an older format is read as it is, and marked with today's when it is next written.
 """
 
@@ -22,6 +25,7 @@ from flipgames.stores.journal.format import FORMAT_VERSION
 from flipgames.stores.receipts import MAX_RECEIPTS
 
 PARTS = ("head", "opening", "journal", "receipts", "scorecard")
+DUE_FOR_RENEWAL = 2
 
 _FUNCTIONS = f"""
 local ttl, card_ttl = tonumber(ARGV[1]), tonumber(ARGV[2])
@@ -57,6 +61,30 @@ end
 -- An access list may forbid channels. Streams then go by their slow poll.
 local function announce(sender)
     redis.pcall('PUBLISH', head, sender)
+end
+-- A contest is given a little longer than it must be kept, so that most writes need not renew it.
+local function renew_contest(first_key, delay)
+    for index = first_key, #KEYS do keep(KEYS[index], math.ceil(1.01 * card_ttl + delay)) end
+end
+local function has_standing()
+    return #KEYS == 7 and redis.call('HEXISTS', KEYS[7], ARGV[#ARGV - 3]) == 1
+end
+local function take_out(places, entries, entry)
+    local old = redis.call('HGET', entries, entry)
+    return old and redis.call('ZREM', places, old:match('^[^\\n]*')) or 0
+end
+local function place()
+    local entry, member, save, delay = unpack(ARGV, #ARGV - 3)
+    local life = redis.call('PTTL', KEYS[7])
+    take_out(KEYS[6], KEYS[7], entry)
+    redis.call('ZADD', KEYS[6], 0, member)
+    redis.call('HSET', KEYS[7], entry, member .. '\\n' .. save)
+    if life < card_ttl + delay then
+        renew_contest(6, delay)
+        return {DUE_FOR_RENEWAL}
+    end
+    redis.call('PEXPIRE', KEYS[6], life) -- The set is a new key if it had no other member.
+    return 1
 end
 local function insert(game, levels, origin, entry, stamp, extras)
     redis.call('SET', journal, entry)
@@ -101,21 +129,21 @@ end
 # In a script, Redis checks its memory limit only until the first write. So the first write in
 # each of the next three is one that the limit refuses, and none is refused halfway.
 INSERT = f"""{_COMMON}
-if exists or redis.call('EXISTS', own_card) == 1 then return 0 end
+if exists or redis.call('EXISTS', own_card) == 1 or has_standing() then return 0 end
 {_KEEP_RESERVE}
-insert(unpack(ARGV, 3))
-return 1
+insert(unpack(ARGV, 3, 8))
+return #KEYS == 7 and place() or 1
 """
 
-# After the card's key and values come five keys for each session, and its id and six values.
+# After the card's key, description and delay come five keys, an id and six values for each session.
 INSERT_SCORECARD = f"""{_FUNCTIONS}
 local card, description = KEYS[1], ARGV[3]
 if redis.call('HEXISTS', card, 'card') == 1 then return 0 end
 {_KEEP_RESERVE}
 redis.call('HSET', card, 'card', description)
-redis.call('PEXPIRE', card, card_ttl)
+redis.call('PEXPIRE', card, card_ttl + ARGV[4])
 for index = 0, (#KEYS - 1) / 5 - 1 do
-    local at = 4 + 7 * index
+    local at = 5 + 7 * index
     use_session(2 + 5 * index)
     insert(unpack(ARGV, at + 1, at + 6))
     redis.call('HSET', card, ARGV[at], ARGV[at + 6])
@@ -140,14 +168,14 @@ if receipt ~= '' then
 end
 if dictionary ~= '' then redis.call('HSET', opening, 'dictionary', dictionary) end
 local card, session_id = KEYS[6], ARGV[12]
-if card and redis.call('HEXISTS', card, session_id) == 1 then
+if #KEYS == 6 and redis.call('HEXISTS', card, session_id) == 1 then
     redis.call('HSET', card, session_id, new_extras)
     keep(card, card_ttl)
 end
 set_head(new_version, new_stamp, new_extras)
 announce(sender)
 renew()
-return 1
+return has_standing() and place() or 1
 """
 
 FETCH = f"""{_COMMON}
@@ -190,4 +218,22 @@ redis.call('DEL', head, opening, journal, receipts)
 if exists then redis.call('SET', KEYS[6], '', 'PX', 60000) end
 announce(ARGV[3])
 return exists and 1 or 0
+"""
+
+RENEW = f"{_FUNCTIONS} renew_contest(1, ARGV[3])"
+
+# The rest get the two keys of a shard.
+READ_PAGE = """
+return {
+    redis.call('ZRANGEBYLEX', KEYS[1], '[' .. ARGV[3], '+', 'LIMIT', 0, ARGV[4]),
+    redis.call('ZLEXCOUNT', KEYS[1], '-', '(' .. ARGV[3]),
+    redis.call('ZCARD', KEYS[1])
+}
+"""
+
+READ_ENTRY = "return redis.call('HGET', KEYS[2], ARGV[3])"
+
+REMOVE_ENTRY = f"""{_FUNCTIONS}
+take_out(KEYS[1], KEYS[2], ARGV[3])
+return redis.call('HDEL', KEYS[2], ARGV[3])
 """

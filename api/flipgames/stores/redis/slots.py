@@ -1,22 +1,29 @@
-"""Putting a scorecard and its sessions in one hash slot, so that one script can write them all.
+"""Keys, and the hash slots that they lie in.
 
-The slot comes from the card's id under the store's secret. A card's id is public, and without the
-secret it says nothing of where the card is, or so of its sessions' ids.
+A scorecard and its sessions share a slot, so that one script can write them all. The slot comes
+from the card's id under the store's secret. A card's id is public, and without the secret it says
+nothing of where the card is, or so of its sessions' ids.
 """
 
 import hmac
-import secrets
 import string
+from base64 import urlsafe_b64encode
 from binascii import crc_hqx
 from functools import cache
+from hashlib import sha256
 from itertools import count, product
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS as SLOTS
 from redis.crc import key_slot
 
-from flipgames.stores.base import random_id
-
 _ENDING = 3
+
+
+def key(id: str, part: str) -> str:
+    # No real id is empty or has a brace, but a client may ask for one that does. An empty hash tag
+    # would spread its keys over several slots, which a cluster refuses.
+    tag = id.replace("}", "?") or "?"
+    return f"flipgames:{{{tag}}}:{part}"
 
 
 def slot_of(key: str) -> int:
@@ -42,23 +49,21 @@ def _tags() -> dict[int, int]:
     return tags
 
 
-def random_id_in(slot: int) -> str:
-    """An id like any other, of which all but the last three characters are free.
+def id_in(slot: int, id: str) -> str:
+    """An id in this slot that follows from `id`, and has all but its last three characters free.
 
     The hash is linear, so the ending that leads to a slot can be looked up.
     """
     while True:
-        start = random_id()[:-_ENDING]
+        start = id[:-_ENDING]
         wanted = slot ^ crc_hqx(start.encode() + bytes(_ENDING), 0) % SLOTS
-        if endings := _endings().get(wanted):
-            return start + secrets.choice(endings)
+        if ending := _endings().get(wanted):
+            return start + ending
+        id = urlsafe_b64encode(sha256(id.encode()).digest()).decode()[: len(id)]
 
 
 @cache
-def _endings() -> dict[int, list[str]]:
+def _endings() -> dict[int, str]:
     """An id's last character holds only two of its bits."""
     letters = string.ascii_letters + string.digits + "-_"
-    endings: dict[int, list[str]] = {}
-    for ending in map("".join, product(letters, letters, "AQgw")):
-        endings.setdefault(slot_of(ending), []).append(ending)
-    return endings
+    return {slot_of(ending): ending for ending in map("".join, product(letters, letters, "AQgw"))}

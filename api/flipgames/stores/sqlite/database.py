@@ -24,6 +24,7 @@ from flipgames.stores.sqlite import queries
 from flipgames.stores.sqlite.file import connect, prepare
 from flipgames.stores.sqlite.lifetimes import Lifetimes
 from flipgames.stores.sqlite.queries import NOW, Table
+from flipgames.stores.sqlite.standings import SqliteStandings, has_standing, place
 from flipgames.stores.sqlite.thread import ConnectionThread
 
 _NEWS_SECONDS = 0.05
@@ -35,6 +36,8 @@ _Insertion = Literal["inserted", "taken", "full"]
 
 
 class SqliteDatabase(Database):
+    standings: SqliteStandings
+
     def __init__(
         self,
         path: Path,
@@ -47,6 +50,7 @@ class SqliteDatabase(Database):
         self._ttls = ttl, scorecard_ttl
         self._max_sessions = max_sessions
         self._sync = sync
+        self.standings = SqliteStandings()
         self._followed = 0
         self._data_version = 0
 
@@ -59,6 +63,7 @@ class SqliteDatabase(Database):
         # Reads have a thread of their own, because a write lock does not hold them up.
         self._writer = ConnectionThread(writer, "BEGIN IMMEDIATE")
         self._reader = ConnectionThread(connect(self._path), "BEGIN")
+        self.standings.reader, self.standings.writer = self._reader, self._writer
         self._lifetimes = Lifetimes(*self._ttls, self._writer)
         self._timekeeper = asyncio.create_task(self._lifetimes.keep_time())
 
@@ -69,7 +74,9 @@ class SqliteDatabase(Database):
 
     async def insert(self, session: NewSession) -> bool:
         def insert(db: Connection) -> _Insertion:
-            if queries.is_taken(db, session.id):
+            if queries.is_taken(db, session.id) or (
+                session.placing and has_standing(db, session.placing)
+            ):
                 return "taken"
             # A ranked session will leave a scorecard.
             cards = 1 if read_extras(session.extras).tally else 0
@@ -78,17 +85,15 @@ class SqliteDatabase(Database):
         return _was_inserted(await self._writer.run(insert))
 
     async def insert_scorecard(
-        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession]
+        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession], delay: float
     ) -> bool:
         def insert(db: Connection) -> _Insertion:
             if queries.is_taken(db, scorecard_id):
                 return "taken"
             if self._insert_sessions(db, sessions, cards=1) == "full":
                 return "full"
-            episodes, lifetime = (
-                {one.id: one.extras for one in sessions},
-                self._lifetimes.of_scorecard,
-            )
+            episodes = {one.id: one.extras for one in sessions}
+            lifetime = delay + self._lifetimes.of_scorecard
             queries.insert_scorecard(db, scorecard_id, description, episodes, lifetime)
             return "inserted"
 
@@ -134,6 +139,8 @@ class SqliteDatabase(Database):
                 queries.renew(db, "sessions", session_id, lifetimes.of_session)
             if card := write.scorecard:
                 queries.write_episode(db, card, session_id, write.extras, lifetimes.of_scorecard)
+            if write.placing and has_standing(db, write.placing):
+                place(db, write.placing, lifetimes.of_scorecard)
             return True
 
         try:
@@ -197,6 +204,8 @@ class SqliteDatabase(Database):
         lifetimes = self._lifetimes
         for session in sessions:
             queries.insert_session(db, session, lifetimes.of_session, lifetimes.of_scorecard)
+            if session.placing:
+                place(db, session.placing, lifetimes.of_scorecard)
         return "inserted"
 
     def _make_room(self, db: Connection, table: Table, needed: int) -> bool:

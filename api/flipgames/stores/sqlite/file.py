@@ -100,6 +100,25 @@ _FORMAT_5 = (
         WHERE expires > 0""",
     "UPDATE scorecards SET expires = max(expires - unixepoch(), :scorecard_ttl)",
     "CREATE TABLE deletions (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)",
+    "ALTER TABLE scorecards ADD COLUMN entries INTEGER NOT NULL DEFAULT 0",
+    """CREATE TABLE standings (
+        scorecard TEXT NOT NULL,
+        entry TEXT NOT NULL,
+        place TEXT NOT NULL,
+        standing BLOB NOT NULL,
+        save BLOB NOT NULL,
+        PRIMARY KEY (scorecard, entry)
+    )""",
+    "CREATE INDEX standings_in_order ON standings (scorecard, place)",
+    """CREATE TRIGGER standing_made AFTER INSERT ON standings BEGIN
+        UPDATE scorecards SET entries = entries + 1 WHERE id = new.scorecard;
+    END""",
+    """CREATE TRIGGER standing_gone AFTER DELETE ON standings BEGIN
+        UPDATE scorecards SET entries = entries - 1 WHERE id = old.scorecard;
+    END""",
+    """CREATE TRIGGER contest_gone AFTER DELETE ON scorecards BEGIN
+        DELETE FROM standings WHERE scorecard = old.id;
+    END""",
 )
 _MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5)
 """Each leads to its format from the one before. A new file goes through all of them."""

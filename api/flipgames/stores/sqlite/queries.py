@@ -27,6 +27,7 @@ Table = Literal["sessions", "scorecards"]
 _SWEPT_BYTES = 24 * 1024
 # A description lists its sessions, so this much is about two hundred episodes.
 _SWEPT_DESCRIPTION_BYTES = 5 * 1024
+_SWEPT_STANDINGS = 200
 # A stream asks within seconds why its session has gone, so this many deletions are enough.
 _DELETIONS = 10_000
 
@@ -101,6 +102,10 @@ def _drop_expired_scorecards(db: Connection) -> bool:
     query = f"SELECT id, length(description) FROM scorecards WHERE expires <= {NOW} LIMIT 50"
     expired, left = [*db.execute(query)], _SWEPT_DESCRIPTION_BYTES
     for id, size in expired:
+        some = f"SELECT rowid FROM standings WHERE scorecard = ? LIMIT {_SWEPT_STANDINGS}"
+        db.execute(f"DELETE FROM standings WHERE rowid IN ({some})", [id])
+        if db.changes():
+            break
         db.execute("DELETE FROM scorecards WHERE id = ?", [id])
         if (left := left - size) <= 0:
             break
@@ -188,7 +193,7 @@ def read_since(
 def insert_scorecard(
     db: Connection, id: str, description: bytes, episodes: Mapping[str, bytes], lifetime: float
 ) -> None:
-    db.execute(f"INSERT INTO scorecards VALUES (?, {NOW} + ?, ?)", (id, lifetime, description))
+    db.execute(f"INSERT INTO scorecards VALUES (?, {NOW} + ?, ?, 0)", (id, lifetime, description))
     db.executemany(
         "INSERT INTO episodes VALUES (?, ?, ?)", [(id, *one) for one in episodes.items()]
     )
