@@ -3,7 +3,18 @@
 import platform
 import sys
 
-from benchmarks import bots, limits, memory, pauses, report, searches, sharing, start_up, throughput
+from benchmarks import (
+    bots,
+    contests,
+    limits,
+    memory,
+    pauses,
+    report,
+    searches,
+    sharing,
+    start_up,
+    throughput,
+)
 
 PARTS = {
     "peers": throughput.peers,
@@ -14,6 +25,7 @@ PARTS = {
     "heavy-work": searches.heavy_work,
     "pauses": pauses.pauses,
     "sharing": sharing.sharing,
+    "contests": contests.contests,
     "played": memory.played,
     "million": memory.million,
     "limits": limits.limits,

@@ -1,0 +1,108 @@
+"""A contest with 100,000 entries, beside a small one on the same server."""
+
+import json
+import random
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks import report, servers
+from benchmarks.servers import Server
+from benchmarks.workloads import GAME
+from tools.cluster import Cluster
+
+_ENTRIES, _FEW, _SAMPLES, _PLAYERS = 100_000, 100, 300, 16
+_ROOM = {"start": ["A."], "goal": [".A"]}
+_COLUMNS = ("A move, large to small", "A clearing move", "Slowest page, ms", "Last rank, ms")
+
+
+def contests() -> list[list[str]]:
+    figures = {}
+    for store in "memory", "SQLite", "Redis", "Redis Cluster":
+        with _serving(store) as server:
+            figures[store] = _measure(server)
+    rows = [[store, *(f"{one:.2f}" for one in found)] for store, found in figures.items()]
+    report.table(f"A contest with {_ENTRIES:,} entries", ["", *_COLUMNS], rows)
+    moves, clears, pages, ranks = map(max, zip(*figures.values(), strict=True))
+    return [
+        report.at_most("A move in a large contest, to one in a small", max(moves, clears), 1.1),
+        report.at_most(
+            "A page of a large contest, or one's own rank", max(pages, ranks), 20, " ms"
+        ),
+    ]
+
+
+@contextmanager
+def _serving(store: str) -> Iterator[Server]:
+    if store != "Redis Cluster":
+        with servers.flipgames(store) as server:
+            yield server
+        return
+    with (
+        TemporaryDirectory() as folder,
+        Cluster(Path(folder), "") as cluster,
+        servers.serving(cluster.url) as server,
+    ):
+        yield server
+
+
+def _ask(http: HTTPConnection, path: str, body: object = None) -> Any:
+    method, text = ("GET", None) if body is None else ("POST", json.dumps(body))
+    http.request(method, GAME + path, text, {"Content-Type": "application/json"})
+    if (answer := http.getresponse()).status >= 400:
+        raise RuntimeError(answer.read())
+    return json.load(answer)
+
+
+def _enter(http: HTTPConnection, contest: str) -> str:
+    return f"/sessions/{_ask(http, f'{contest}/entries', {'name': 'A player'})['id']}"
+
+
+def _filled(server: Server, entries: int) -> str:
+    """A contest whose entries have ten different scores."""
+
+    def play(count: int) -> None:
+        with closing(HTTPConnection("127.0.0.1", server.port)) as http:
+            for _ in range(count):
+                actions = ["A v"] * random.randrange(10) + ["A h"]
+                _ask(http, f"{_enter(http, contest)}/batch", {"actions": actions})
+
+    with closing(HTTPConnection("127.0.0.1", server.port)) as http:
+        contest = f"/contests/{_ask(http, '/contests', {'levels': [_ROOM]})['id']}"
+    with ThreadPoolExecutor(_PLAYERS) as pool:
+        list(pool.map(play, [entries // _PLAYERS] * _PLAYERS))
+    return contest
+
+
+def _milliseconds(request: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    request(*arguments)
+    return 1000 * (time.perf_counter() - began)
+
+
+def _measure(server: Server) -> tuple[float, float, float, float]:
+    large, small = _filled(server, _ENTRIES), _filled(server, _FEW)
+    with closing(HTTPConnection("127.0.0.1", server.port)) as http:
+        moves: list[list[float]] = [[], [], [], []]
+        ranks = []
+        for _ in range(_SAMPLES):
+            entries = _enter(http, large), _enter(http, small)
+            ranks.append(_milliseconds(_ask, http, f"{entries[0]}/standing"))
+            turns = [(one, action) for action in ("A v", "A h") for one in entries]
+            for times, (entry, action) in zip(moves, turns, strict=True):
+                times.append(_milliseconds(_ask, http, f"{entry}/actions", {"action": action}))
+        paths = [f"{large}?limit=100"]
+        while cursor := _ask(http, paths[-1])["next_cursor"]:
+            paths.append(f"{paths[0]}&cursor={cursor}")
+        pages = [
+            median(_milliseconds(_ask, http, path) for _ in range(21))
+            for path in (paths[0], paths[len(paths) // 2], paths[-2])
+        ]
+    in_large, in_small, clears_large, clears_small = map(median, moves)
+    return in_large / in_small, clears_large / clears_small, max(pages), median(ranks)
