@@ -2,7 +2,6 @@
 
 import json
 import re
-from datetime import date
 
 import pytest
 from playwright.sync_api import expect
@@ -15,7 +14,6 @@ from tests.web.pages import (
     open_file,
     press,
     says,
-    session_of,
     visit,
 )
 
@@ -125,14 +123,3 @@ def test_a_save_is_replayed_by_steps_by_itself_and_across_pages(page, api, tmp_p
     expect(button(page, "Play")).to_be_visible()
     page.reload()
     says(page, "The start")
-
-
-def test_todays_puzzle_is_the_dates_seed(page, api):
-    days = {date.today()}
-    page.goto(f"{api.base_url}/play/")
-    button(page, "Today's puzzle").last.click()
-    expect(heading(page)).to_have_text(re.compile(r"^Puzzle of \d\d? \w+ 20\d\d$"))
-    days.add(date.today())
-    assert api.get(session_of(page)).json()["state"]["name"] in {
-        f"Medium {day:%Y%m%d}.1" for day in days
-    }

@@ -66,11 +66,3 @@ def test_a_finished_game_is_replayed_after_the_server_has_lost_it(page, api):
     api.delete(session)
     button(page, "Replay Corner").click()
     says(page, "The start, with 5 to play")
-
-
-def test_a_days_puzzle_ends_with_a_result_that_gives_no_move_away(page, api):
-    level = {**ROOM, "name": "Medium 20261227.1", "par": 2}
-    visit(page, api, api.new(P, save={**DETOUR, "levels": [level]}))
-    button(page, "Copy result").click()
-    result = "Gap Flip: Puzzle of 27 Dec 2026\n4 moves, par 2\n🟦🟧🟦🟦"
-    expect(page.get_by_role("textbox", name="Your result")).to_have_value(result)

@@ -1,5 +1,6 @@
 // The start page.
 
+import { playToday } from "./daily.js";
 import { button, count, element, fromTemplate } from "./dom.js";
 import { drafts } from "./drafts.js";
 import { startDraft } from "./editor.js";
@@ -9,7 +10,6 @@ import { listen } from "./input.js";
 import { library, store } from "./library.js";
 import { apiOf } from "./server.js";
 import { go, resume, start, startReplay, startSave } from "./start.js";
-import { DAILY_DIFFICULTY, dailySeed } from "./titles.js";
 
 // The rest of a longer list is folded away, so that the games themselves stay in view.
 const SHOWN = 4;
@@ -62,18 +62,12 @@ async function fetchSave({ key, game, sessions }) {
 
 function fillCard(card, game) {
   const generate = (seed, difficulty) => start(game, { generate: { seed, difficulty } });
-  function today() {
-    const seed = dailySeed(new Date());
-    const name = `${DAILY_DIFFICULTY} ${seed}.1`;
-    const tries = played().filter(
-      ({ game: id, save, practises }) =>
-        id === game.id && !practises && save?.levels.length === 1 && save.levels[0].name === name,
-    );
-    if (tries.length) resume(game, tries.find(isGoing) ?? tries[0]);
-    else generate(seed, DAILY_DIFFICULTY);
-  }
   card.append(fromTemplate("starters"));
-  listen(card, { campaign: () => start(game, {}), today, draw: () => startDraft(game) });
+  listen(card, {
+    campaign: () => start(game, {}),
+    today: () => playToday(game),
+    draw: () => startDraft(game),
+  });
   card.querySelector("[data-do=draw]").hidden = !game.hasEditor;
   if (played().some((one) => one.game === game.id && one.isCampaign && isGoing(one))) {
     const again = card.querySelector("[data-do=campaign]");

@@ -64,7 +64,7 @@ export class Keeper {
       save,
       isPlayed: kept.isPlayed || (save?.actions.length ?? version) > 0,
       isCampaign: Boolean(save) && same(save.levels, this.#campaign),
-      title: titleOf(this.#game, state.name, state.level),
+      title: titleOf(this.#game, state.name, state.level, kept.contest),
       level: state.level,
       levelCount: state.level_count,
       status: state.status,
@@ -77,7 +77,7 @@ export class Keeper {
     const isUndone = old.status === "completed" && status !== "completed";
     const isLoss = old.level > level || isUndone || !same(old.save?.levels, save.levels);
     if (old.isPlayed && old.save && old.status !== "deadlocked" && isLoss) {
-      store(newEntry(this.#game, { ...old, sessions: [], origin: old.key }));
+      store(newEntry(this.#game, { ...old, sessions: [], contest: undefined, origin: old.key }));
     }
     // A take-back makes such a copy needless.
     if (old.level >= level && old.status === status) return;

@@ -21,6 +21,7 @@ export function play(game, id) {
   const controls = game.controls({ screen, table });
   const parent = () => library.get(table.keeper.entry?.practises);
   if (table.keeper.entry?.practises) screen.label = "Practice";
+  screen.contest = table.keeper.entry?.contest;
   const draft = table.keeper.entry?.draft;
   screen.button("parent").hidden = !parent();
   screen.button("edit").hidden = !draft;
@@ -43,8 +44,10 @@ export function play(game, id) {
 
   function allowed(words) {
     for (const name of ["hint", "share", "load"]) {
-      if (screen.button(name) && !words.includes(name)) screen.enable(name, false);
+      if (screen.button(name)) screen.enable(name, words.includes(name));
     }
+    saves.canLoad = words.includes("load");
+    screen.enable("save", saves.canLoad);
   }
 
   function lost() {

@@ -3,36 +3,16 @@
 import { setText } from "./dom.js";
 import { explainingSave } from "./files.js";
 import { listen } from "./input.js";
-import { entryOf } from "./library.js";
 import { clearTrouble } from "./notice.js";
-import { chart, pointsOf, stepsOf } from "./review.js";
+import { chart, pointsOf, sourceOf, stepsOf } from "./review.js";
 import { Screen } from "./screen.js";
-import { apiOf, describe, isLost, keyedApiOf, report } from "./server.js";
+import { isLost, report } from "./server.js";
 import { go } from "./start.js";
 
 const STEP_MS = 700;
 
 const inWords = (action) =>
   action.replace(/ h$/, " horizontal").replace(/ v$/, " vertical").replace("-", " ");
-
-/** A run's save, and a way to get its frames. A session or a link needs no API key for them. */
-async function sourceOf(game, id, givenSave) {
-  const api = apiOf(game);
-  let save = givenSave;
-  try {
-    if (id) {
-      const [found, allowed] = await Promise.all([api.save(id), api.permissions(id)]);
-      const distances = allowed.includes("hint");
-      return { save: found, frames: (firstFrame) => api.frames(id, { firstFrame, distances }) };
-    }
-  } catch (error) {
-    save = isLost(error) && entryOf(id)?.save;
-    if (!save) throw error;
-  }
-  const { hints: distances } = await describe(game);
-  const request = { save, frames: true, distances };
-  return { save, frames: (first) => keyedApiOf(game).replay({ ...request, first_frame: first }) };
-}
 
 /** Of the session or link with this `id`, or else of a `save`. */
 export function replay(game, { id, save, step: firstStep = 0 }) {

@@ -1,6 +1,28 @@
 // What each move did for the distance to the goal. The server works that out; this draws it.
 
+import { entryOf } from "./library.js";
+import { apiOf, describe, isLost, keyedApiOf } from "./server.js";
+
 const SVG = "http://www.w3.org/2000/svg";
+
+/** A run's save, and a way to get its frames. A session or a link needs no API key for them. */
+export async function sourceOf(game, id, givenSave) {
+  const api = apiOf(game);
+  let save = givenSave;
+  try {
+    if (id) {
+      const [found, allowed] = await Promise.all([api.save(id), api.permissions(id)]);
+      const distances = allowed.includes("hint");
+      return { save: found, frames: (firstFrame) => api.frames(id, { firstFrame, distances }) };
+    }
+  } catch (error) {
+    save = isLost(error) && entryOf(id)?.save;
+    if (!save) throw error;
+  }
+  const { hints: distances } = await describe(game);
+  const request = { save, frames: true, distances };
+  return { save, frames: (first) => keyedApiOf(game).replay({ ...request, first_frame: first }) };
+}
 
 /**
  * A page of a replay as steps, each with its `state` and `distance`. If the move that follows a

@@ -14,6 +14,8 @@ export class Saves {
   /** The run that the last restart or load replaced, and the level that it led to. */
   #replaced;
   #level;
+  /** A take-back is a load, which a ranked session refuses. */
+  canLoad = true;
 
   constructor(game, screen, table) {
     [this.#game, this.#screen, this.#table] = [game, screen, table];
@@ -41,7 +43,9 @@ export class Saves {
 
   async restart(turn) {
     const before =
-      this.#game.canLoseByRestart(this.#table.session.state) && (await this.#current());
+      this.canLoad &&
+      this.#game.canLoseByRestart(this.#table.session.state) &&
+      (await this.#current());
     await turn.restart();
     this.#tell("Restarted.", before);
   }

@@ -13,6 +13,8 @@ export class Screen {
   #status;
   /** A word for the kind of game, such as Practice. */
   label;
+  /** The contest whose puzzle this is, if any. */
+  contest;
 
   /** `mode` is `play`, `watch` or `replay`. */
   constructor(game, mode) {
@@ -60,7 +62,7 @@ export class Screen {
     const place = state.level_count > 1 && `${noun} ${state.level} of ${state.level_count}`;
     const lead = [this.label, place].filter(Boolean).join(" · ");
     const eyebrow = lead ? `${lead} · ${title}` : title;
-    const heading = titleOf(this.#game, state.name, state.level);
+    const heading = titleOf(this.#game, state.name, state.level, this.contest);
     // A narrow screen leaves out the second part.
     setText(this.find(".eyebrow").firstChild, lead || title);
     setText(this.find(".eyebrow").lastChild, lead && ` · ${title}`);

@@ -45,13 +45,18 @@ export function resume(game, entry) {
 
 /** The id of a game's session. If the server has lost it, a new one is made from the save. */
 export async function sessionFor(entry, api, options) {
-  const latest = () => library.get(entry.key) ?? entry;
-  const { sessions, save } = latest();
+  const { sessions, save } = library.get(entry.key) ?? entry;
   try {
     if (sessions.length) return (await api.get(sessions[0], options)).id;
   } catch (error) {
     if (!isLost(error) || !save) throw error;
   }
+  return newSessionFor(entry, api, options);
+}
+
+export async function newSessionFor(entry, api, options) {
+  const latest = () => library.get(entry.key) ?? entry;
+  const { sessions, save } = latest();
   const { id } = await api.create({ save }, options);
   // Another tab may have done the same meanwhile, and then both play in its session.
   if (latest().sessions[0] !== sessions[0]) return latest().sessions[0];

@@ -1,14 +1,15 @@
 // A run level by level, with moves against par.
 
+import { standingsOf } from "./daily.js";
 import { offerToCopy, openDialog } from "./dialogs.js";
 import { button, count, element, setText } from "./dom.js";
 import { listen } from "./input.js";
 import { library } from "./library.js";
 import { warn } from "./notice.js";
-import { chart, pointsOf, squares, stepsOf } from "./review.js";
+import { chart, pointsOf, sourceOf, squares, stepsOf } from "./review.js";
 import { isLost } from "./server.js";
 import { go, resume, start } from "./start.js";
-import { isDaily, titleOf } from "./titles.js";
+import { titleOf } from "./titles.js";
 
 export class Summary {
   #game;
@@ -41,7 +42,13 @@ export class Summary {
   async open(session) {
     this.#session = session;
     const api = this.#api;
-    const [{ levels }, save] = await Promise.all([api.progress(session), api.save(session)]);
+    const contest = this.#entry()?.contest;
+    // An entry's secrets are kept until the close, and the summary can do without its save.
+    const saving = api.save(session).catch((error) => {
+      if (error.code !== "not_permitted") throw error;
+    });
+    const standings = contest && standingsOf(api, contest);
+    const [{ levels }, save, day] = await Promise.all([api.progress(session), saving, standings]);
     if (this.#session !== session || !this.#screen.root.isConnected) return;
     this.#save = save;
     if (!this.#dialog?.open) this.#dialog = this.#newDialog();
@@ -55,9 +62,15 @@ export class Summary {
     find("tbody").replaceChildren(...levels.map((level, index) => this.#row(level, index)));
     find("[data-do=replay]").onclick = () => go(`${this.#game.id}/replay/${session.id}`);
     const result = find("[data-do=result]");
-    result.hidden = !(isOwnEnd && levels.length === 1 && isDaily(state.name));
-    const steps = this.#review(session, save);
-    result.onclick = async () => this.#copyResult(levels[0], await steps);
+    result.hidden = !(isOwnEnd && day);
+    for (const name of ["again", "replay"]) find(`[data-do=${name}]`).hidden = !save;
+    find(".standings").hidden = !day;
+    if (day) {
+      setText(find(".standings caption"), day.place);
+      find(".standings tbody").replaceChildren(...day.rows);
+    }
+    if (save) this.#review(session, save);
+    result.onclick = () => this.#copyResult(levels[0], day.place);
   }
 
   /** Add each level's chart. The summary stands without them if they are refused, or fail. */
@@ -66,7 +79,7 @@ export class Summary {
     const allowed = await api.permissions(session).catch(() => []);
     const page =
       allowed.includes("hint") && (await api.frames(session, { distances: true }).catch(() => {}));
-    if (!page || this.#session !== session) return [];
+    if (!page || this.#session !== session) return;
     const steps = stepsOf(this.#game, page, actions);
     this.#dialog.querySelectorAll("td.course").forEach((cell, index) => {
       const points = pointsOf(steps, index + 1);
@@ -77,15 +90,21 @@ export class Summary {
       const ariaLabel = `Review ${cell.previousSibling.textContent}. ${drawn.ariaLabel}`;
       cell.replaceChildren(button(drawn, open, { ariaLabel }));
     });
-    return steps;
   }
 
-  #copyResult({ name, moves, par }, steps) {
-    const points = pointsOf(steps, 1);
-    const played = points.length - 1 > moves ? ` (${points.length - 1} in all)` : "";
+  /** An entry has no review of its own, so its squares come from its save, if the server allows. */
+  async #copyResult({ name, moves, par }, place) {
+    const [game, save] = [this.#game, this.#save];
+    const page =
+      save &&
+      (await sourceOf(game, "", save)
+        .then(({ frames }) => frames(0))
+        .catch(() => {}));
+    const points = page?.start_distance ? pointsOf(stepsOf(game, page, save.actions), 1) : [];
     const lines = [
-      `${this.#game.title}: ${titleOf(this.#game, name, 1)}`,
-      `${count(moves, "move")}${played}, par ${par}`,
+      `${this.#game.title}: ${titleOf(game, name, 1, this.#entry().contest)}`,
+      `${count(moves, "move")}${par ? `, par ${par}` : ""}`,
+      place,
       squares(points),
     ];
     offerToCopy("Your result", lines.join("\n").trim(), "It gives no move away.");
@@ -107,7 +126,7 @@ export class Summary {
   }
 
   #row({ name, status, moves, par }, index) {
-    const title = titleOf(this.#game, name, index + 1);
+    const title = titleOf(this.#game, name, index + 1, this.#entry()?.contest);
     const isCleared = status === "cleared";
     const practise = () => {
       const entry = this.#entry();
@@ -125,7 +144,9 @@ export class Summary {
       element(
         "td",
         {},
-        isCleared ? button("Practise", practise, { ariaLabel: `Practise ${title}` }) : "",
+        isCleared && this.#save
+          ? button("Practise", practise, { ariaLabel: `Practise ${title}` })
+          : "",
       ),
     );
   }

@@ -4,7 +4,7 @@ import { same } from "./dom.js";
 import { Keeper } from "./keeper.js";
 import { clearTrouble, showLoss, warn } from "./notice.js";
 import { apiOf, keyedApiOf } from "./server.js";
-import { sessionFor } from "./start.js";
+import { newSessionFor, sessionFor } from "./start.js";
 
 export class Table {
   /** The newest Session, once there is one. */
@@ -15,6 +15,7 @@ export class Table {
   #live;
   /** Whether the game could go on, after its session was last lost. */
   #isRebuilt;
+  #closedEntry;
   #tasks = new Set();
   #lastError;
   /** The Session whose save was last asked for. A failure is not tried again for the same one. */
@@ -51,7 +52,7 @@ export class Table {
     this.#live = live;
     live.onChange(() => {
       this.#showLoss();
-      if (live.status === "gone") this.#isRebuilt = this.#track(this.#rebuild());
+      if (live.status === "gone") this.#isRebuilt = this.#track(this.#rebuild(sessionFor));
       else if (live.session && live.session !== this.session) this.#show(live.session);
     });
     // If this fails the buttons stay, and one that is refused says why.
@@ -67,10 +68,10 @@ export class Table {
     if (!this.#live.pending) this.#start(() => {});
   }
 
-  async #rebuild() {
+  async #rebuild(findSession) {
     const { entry } = this.keeper;
     const api = keyedApiOf(this.#game);
-    const id = entry && (await sessionFor(entry, api).catch(() => undefined));
+    const id = entry && (await findSession(entry, api).catch(() => undefined));
     const isShown = this.#screen.root.isConnected;
     if (id) {
       this.keeper.moved();
@@ -101,7 +102,14 @@ export class Table {
         await this.#catchUp();
       });
     } catch (error) {
-      if (live.status === "gone") return (await this.#isRebuilt) && this.#run(task);
+      if (error.code === "contest_closed" && live !== this.#closedEntry) {
+        this.#closedEntry = live;
+        live.close();
+        this.#isRebuilt = this.#track(this.#rebuild(newSessionFor));
+        warn("That day's contest has closed. You can play on, but for no score.", {}, "lasting");
+      }
+      if (live.status === "gone" || live === this.#closedEntry)
+        return (await this.#isRebuilt) && this.#run(task);
       if (live.status !== "closed") this.#stopped(error);
     }
     if (live.pending || live.status !== "connected" || this.session === this.#tried) return;

@@ -1,0 +1,89 @@
+"""Today's puzzle is an entry in the server's daily contest."""
+
+import re
+import time
+
+from playwright.sync_api import expect
+
+from flipgames import sim
+from tests.support.api import eventually
+from tests.support.processes import free_port
+from tests.support.samples import G
+from tests.web.pages import (
+    actions_in,
+    button,
+    games_kept,
+    go_home,
+    heading,
+    press,
+    says,
+    session_of,
+    warns,
+)
+
+DAY = 24 * 60 * 60
+
+
+def begin(page, api, name=""):
+    """The keys that clear today's corridor."""
+    page.goto(f"{api.url}/play/")
+    button(page, "Today's puzzle").first.click()
+    page.get_by_role("textbox", name="Name").fill(name)
+    button(page, "Begin" if name else "Skip").click()
+    says(page, "column 1")
+    return [action[0] for action in way_of(api, session_of(page))]
+
+
+def way_of(api, session):
+    return sim.start("gravity-flip", save=api.get(f"{session}/save").json()).solution()
+
+
+def test_it_asks_once_for_a_name_and_ends_with_the_standings(page, serve):
+    api = serve()
+    for number in range(11):
+        rival = api.post(f"{G}/contests/today/entries", json={"name": f"<i>{number}</i>"})
+        session = rival.headers["location"]
+        api.post(f"{session}/batch", json={"actions": way_of(api, session)})
+    keys = begin(page, api, "Owl")
+    expect(heading(page)).to_have_text(re.compile(r"^Puzzle of \d\d? \w+ 20\d\d$"))
+    expect(button(page, "Load")).to_be_disabled()
+    press(page, " ".join([keys[0], "r", *keys]))
+    standings = page.get_by_role(
+        "table", name=f"Place 12 of 12, with {len(keys) + 2} moves counted."
+    )
+    expect(standings.get_by_role("rowheader")).to_have_count(11)
+    expect(standings.get_by_role("rowheader").first).to_have_text(re.compile(r"^1. <i>\d+</i>$"))
+    expect(standings.get_by_role("rowheader").last).to_have_text("12. Owl (you)")
+    button(page, "Copy result").click()
+    result = rf"^Gravity Flip: Puzzle of .*\n{len(keys)} moves, par {len(keys)}\nPlace 12.*\n(🟦)+$"
+    expect(page.get_by_role("textbox", name="Your result")).to_have_value(re.compile(result))
+    press(page, "Escape Escape")
+    go_home(page)
+    button(page, "Today's puzzle").last.click()
+    says(page, "Room 1 of 1")
+    assert api.get(f"{session_of(page)}/standing").json()["name"] == "Owl"
+
+
+def test_a_server_that_forgets_the_entry_does_not_lose_the_game(page, serve):
+    api = serve("--port", port := free_port())
+    keys = begin(page, api)
+    press(page, keys[0])
+    eventually(lambda: [game.get("moves") for game in games_kept(page)] == [1])
+    api.kill()
+    api = serve("--port", port)
+    press(page, " ".join(keys[1:]))
+    expect(page.get_by_role("dialog")).to_contain_text("This game has no score in the standings.")
+    assert len(actions_in(api, session_of(page))) == len(keys)
+
+
+def test_a_game_goes_on_past_midnight_for_no_score(page, serve, clock):
+    clock.jump(2 * DAY - time.time() % DAY - 3600)
+    api = serve()
+    keys = begin(page, api)
+    press(page, keys[0])
+    says(page, "column 2")
+    clock.jump(7200)
+    press(page, " ".join(keys[1:]))
+    warns(page, "contest has closed")
+    expect(page.get_by_role("dialog")).to_contain_text("This game has no score in the standings.")
+    assert len(actions_in(api, session_of(page))) == len(keys)
