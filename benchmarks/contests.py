@@ -3,10 +3,12 @@
 import json
 import random
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -89,14 +91,15 @@ def _milliseconds(request: Callable[..., object], *arguments: object) -> float:
 def _measure(server: Server) -> tuple[float, float, float, float]:
     large, small = _filled(server, _ENTRIES), _filled(server, _FEW)
     with closing(HTTPConnection("127.0.0.1", server.port)) as http:
-        moves: list[list[float]] = [[], [], [], []]
-        ranks = []
+        moves: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         for _ in range(_SAMPLES):
-            entries = _enter(http, large), _enter(http, small)
-            ranks.append(_milliseconds(_ask, http, f"{entries[0]}/standing"))
-            turns = [(one, action) for action in ("A v", "A h") for one in entries]
-            for times, (entry, action) in zip(moves, turns, strict=True):
-                times.append(_milliseconds(_ask, http, f"{entry}/actions", {"action": action}))
+            # The order varies, because the first of two like requests is the slower.
+            entries = {one: _enter(http, one) for one in random.sample([large, small], 2)}
+            for action, (contest, entry) in product(["A v", "A h"], entries.items()):
+                took = _milliseconds(_ask, http, f"{entry}/actions", {"action": action})
+                moves[contest, action].append(took)
+        last = f"{_enter(http, large)}/standing"
+        ranks = [_milliseconds(_ask, http, last) for _ in range(_SAMPLES)]
         paths = [f"{large}?limit=100"]
         while cursor := _ask(http, paths[-1])["next_cursor"]:
             paths.append(f"{paths[0]}&cursor={cursor}")
@@ -104,5 +107,5 @@ def _measure(server: Server) -> tuple[float, float, float, float]:
             median(_milliseconds(_ask, http, path) for _ in range(21))
             for path in (paths[0], paths[len(paths) // 2], paths[-2])
         ]
-    in_large, in_small, clears_large, clears_small = map(median, moves)
-    return in_large / in_small, clears_large / clears_small, max(pages), median(ranks)
+    move, clear = (median(moves[large, one]) / median(moves[small, one]) for one in ("A v", "A h"))
+    return move, clear, max(pages), median(ranks)
