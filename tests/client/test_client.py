@@ -1,5 +1,6 @@
 import inspect
 from datetime import UTC, datetime, timedelta
+from uuid import uuid4
 
 import httpx
 import numpy as np
@@ -121,6 +122,17 @@ async def test_lost_answers_are_retried_and_nothing_is_applied_twice(connect, se
             await game.steps([(session, "A h")])
         assert (await connect(api.url).get(session)).version == 4
     assert api.metric("flipgames_sessions") == 1
+
+
+async def test_a_callers_own_key_makes_a_later_call_a_retry(connect, flipgames_url):
+    game, key = connect(flipgames_url), str(uuid4())
+    session, same = [await game.create(levels=[ENDLESS], idempotency_key=key) for _ in range(2)]
+    for _ in range(2):
+        await game.act(same, "A h", idempotency_key="first")
+        await game.batch(same, ["A v"], idempotency_key="second")
+    with Client(flipgames_url).gap_flip.connect(session) as live:
+        assert live.act("A h", idempotency_key="first").session.version == 1
+    assert (await game.save(session))["actions"] == ["A h", "A v"]
 
 
 async def test_a_busy_server_is_tried_again_but_not_for_ever(connect, flipgames_url):

@@ -128,7 +128,7 @@ def test_a_break_in_the_contract_is_noticed(place, value, named):
     ("old", "new"),
     [
         ("def act(session, action,", "def act(action, session,"),
-        ("def fork(session)", "def fork(session, name)"),
+        ("def hint(session)", "def hint(session, name)"),
         ("retries=5", "retries=0"),
         ("class ApiError", "class Error"),
         ("status_text: object", "text: object"),

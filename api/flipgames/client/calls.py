@@ -18,6 +18,8 @@ _FIRST_PAUSE = 0.1
 _MAX_PAUSE = 5.0
 # A program that is told to wait longer than this gets the error, since it would seem to hang.
 _MAX_RETRY_AFTER = 60
+UNAPPLIED_STATUSES = (408, 429)
+"""The request was refused before anything was applied, so any may be sent again."""
 UNAVAILABLE_STATUSES = (502, 503, 504)
 """The server, or a proxy in front of it, could not answer. The request may have been applied."""
 
@@ -46,6 +48,8 @@ class Call(NamedTuple, Generic[T]):
     body: dict[str, Any] | None = None
     repeat: Literal["freely", "with_key", "never"] = "freely"
     """Whether it may be sent again when nobody knows if it was applied."""
+    key: str | None = None
+    """The caller's own idempotency key."""
 
 
 class Backoff:
@@ -68,7 +72,7 @@ class Attempts(Backoff, Generic[T]):
     def __init__(self, call: Call[T], http: httpx.Client | httpx.AsyncClient, retries: int) -> None:
         headers = {"Content-Type": "application/json"}
         if call.repeat == "with_key":
-            headers["Idempotency-Key"] = str(uuid4())
+            headers["Idempotency-Key"] = call.key or str(uuid4())
         content = None if call.body is None else serialize(call.body)
         self.request = http.build_request(call.method, call.path, content=content, headers=headers)
         self._call = call
@@ -87,12 +91,12 @@ class Attempts(Backoff, Generic[T]):
         except httpx.HTTPStatusError as cause:
             response = cause.response
             wait = response.headers.get("Retry-After", "")
-            # A 429 was refused before anything was applied, so any request may be repeated.
-            temporary = response.status_code == 429 or (
-                repeatable and response.status_code in UNAVAILABLE_STATUSES
+            error, status = error_in(response), response.status_code
+            temporary = status in UNAPPLIED_STATUSES or (
+                status in UNAVAILABLE_STATUSES if repeatable else error.code == "server_busy"
             )
             if not self.allows_retry(temporary, int(wait) if wait.isdecimal() else 0):
-                raise error_in(response) from None
+                raise error from None
 
     def read(self, response: httpx.Response) -> T:
         # If a repeated delete finds nothing, an earlier attempt got through.

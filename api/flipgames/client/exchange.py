@@ -17,6 +17,7 @@ from websockets.frames import DATA_OPCODES, CloseCode, Frame
 from websockets.protocol import CLIENT, OPEN, Protocol
 
 from flipgames.client.calls import (
+    UNAPPLIED_STATUSES,
     UNAVAILABLE_STATUSES,
     ApiError,
     Backoff,
@@ -71,13 +72,15 @@ class Exchange:
         self._start_over()
         return answer.extensions["network_stream"]
 
-    def request(self, fields: Json, expected_version: int | None) -> tuple[str, bytes]:
-        """A request's id, and its text. The id is its key too, so it can be sent again."""
-        key = next(self._keys)
-        fields |= {"request_id": key, "idempotency_key": key}
+    def request(
+        self, fields: Json, expected_version: int | None, key: str | None
+    ) -> tuple[str, bytes]:
+        """A request's id, and its text. It has a key, so it can be sent again."""
+        request_id = next(self._keys)
+        fields |= {"request_id": request_id, "idempotency_key": key or request_id}
         if expected_version is not None:
             fields["expected_version"] = expected_version
-        return key, serialize(fields)
+        return request_id, serialize(fields)
 
     def frame(self, text: bytes) -> bytes:
         if self._protocol.state is not OPEN:
@@ -127,7 +130,9 @@ class Exchange:
         if not isinstance(failure, ApiError):
             if not backoff.allows_retry():
                 raise no_answer(self.handshake.url, failure) from failure
-        elif not backoff.allows_retry(_status_of(failure) in (429, *UNAVAILABLE_STATUSES)):
+        elif not backoff.allows_retry(
+            _status_of(failure) in UNAPPLIED_STATUSES + UNAVAILABLE_STATUSES
+        ):
             raise failure
         return backoff.pause
 

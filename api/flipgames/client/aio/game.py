@@ -75,6 +75,7 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         ranked: bool = False,
         max_actions: int | None = None,
         forbid: Sequence[Permission] | None = None,
+        idempotency_key: str | None = None,
         **figures: Unpack[Figures],
     ) -> SessionT:
         """Start a session on the campaign, your `levels`, a `save`, or levels from a `seed`.
@@ -86,7 +87,9 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         if ranked or max_actions is not None:
             body["ranked"] = _given(max_actions=max_actions)
         path = f"{self._url}/sessions"
-        return await self._send(Call("POST", path, self._read_session, body, "with_key"))
+        return await self._send(
+            Call("POST", path, self._read_session, body, "with_key", idempotency_key)
+        )
 
     async def get(self, session: SessionOrId) -> SessionT:
         """The session as it is now."""
@@ -102,10 +105,13 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         action: ActionT | str | Json,
         *,
         expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> Result[SessionT, EffectT]:
         """Play an action."""
         answer = self._models.result
-        return await self._change(session, "actions", answer, expected_version, action=action)
+        return await self._change(
+            session, "actions", answer, expected_version, idempotency_key, action=action
+        )
 
     async def preview(
         self, session: SessionOrId, action: ActionT | str | Json
@@ -120,16 +126,25 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         actions: Iterable[ActionT | str | Json],
         *,
         expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> BatchResult[SessionT]:
         """Play up to 1,000 actions as one change."""
         answer = self._models.batch_result
-        return await self._change(session, "batch", answer, expected_version, actions=[*actions])
+        return await self._change(
+            session, "batch", answer, expected_version, idempotency_key, actions=[*actions]
+        )
 
     async def restart(
-        self, session: SessionOrId, *, expected_version: int | None = None
+        self,
+        session: SessionOrId,
+        *,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> Result[SessionT, EffectT]:
         """Restart, as far back as the game's rules say."""
-        return await self._change(session, "restart", self._models.result, expected_version)
+        return await self._change(
+            session, "restart", self._models.result, expected_version, idempotency_key
+        )
 
     def connect(self, session: SessionOrId) -> AsyncLive[SessionT, ActionT, EffectT]:
         """The session's WebSocket, which is the fastest way to play. Use it in a `with` block."""
@@ -145,15 +160,24 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         return save
 
     async def load(
-        self, session: SessionOrId, save: Json, *, expected_version: int | None = None
+        self,
+        session: SessionOrId,
+        save: Json,
+        *,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> Result[SessionT, EffectT]:
         """Replace the run with a save."""
-        return await self._change(session, "load", self._models.result, expected_version, save=save)
+        return await self._change(
+            session, "load", self._models.result, expected_version, idempotency_key, save=save
+        )
 
-    async def fork(self, session: SessionOrId) -> SessionT:
+    async def fork(self, session: SessionOrId, *, idempotency_key: str | None = None) -> SessionT:
         """An independent session in the same state."""
         path = f"{self._path(session)}/fork"
-        return await self._send(Call("POST", path, self._read_session, {}, "with_key"))
+        return await self._send(
+            Call("POST", path, self._read_session, {}, "with_key", idempotency_key)
+        )
 
     async def board(
         self, session: SessionOrId, format: Literal["text", "svg", "prompt"] = "text"
@@ -213,6 +237,7 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         name: str | None = None,
         max_actions: int | None = None,
         forbid: Sequence[Permission] | None = None,
+        idempotency_key: str | None = None,
         **figures: Unpack[Figures],
     ) -> NewScorecard:
         """A ranked session for each level of a `suite`, of your `levels`, or from a `seed`."""
@@ -220,7 +245,9 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         if generate := _given(seed=seed, difficulty=difficulty, count=count, **figures):
             body["generate"] = generate
         path = f"{self._url}/scorecards"
-        return await self._send(Call("POST", path, _reader(NewScorecard), body, "with_key"))
+        return await self._send(
+            Call("POST", path, _reader(NewScorecard), body, "with_key", idempotency_key)
+        )
 
     async def scorecard(self, scorecard: NewScorecard | str) -> Scorecard:
         """A scorecard's results so far."""
@@ -239,6 +266,7 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         max_actions: int | None = None,
         closes_at: datetime | None = None,
         open: bool | None = None,
+        idempotency_key: str | None = None,
         **figures: Unpack[Figures],
     ) -> NewContest:
         """A contest on a `suite` or your `levels`, or else on generated levels.
@@ -251,7 +279,9 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         if generate or (suite is None and levels is None):
             body["generate"] = generate
         path = f"{self._url}/contests"
-        return await self._send(Call("POST", path, _reader(NewContest), body, "with_key"))
+        return await self._send(
+            Call("POST", path, _reader(NewContest), body, "with_key", idempotency_key)
+        )
 
     async def contest(
         self, contest: ContestOrId, *, cursor: str | None = None, limit: int | None = None
@@ -261,11 +291,18 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         return await self._send(Call("GET", path, _reader(self._models.contest)))
 
     async def enter(
-        self, contest: ContestOrId, *, name: str | None = None, player: str | None = None
+        self,
+        contest: ContestOrId,
+        *,
+        name: str | None = None,
+        player: str | None = None,
+        idempotency_key: str | None = None,
     ) -> SessionT:
         """A ranked session in a contest. The same `player` always gets the same one."""
         path, body = f"{self._contest_path(contest)}/entries", _given(name=name, player=player)
-        return await self._send(Call("POST", path, self._read_session, body, "with_key"))
+        return await self._send(
+            Call("POST", path, self._read_session, body, "with_key", idempotency_key)
+        )
 
     async def standing(self, session: SessionOrId) -> OwnStanding:
         """An entry's own rank."""
@@ -340,10 +377,13 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         route: str,
         answer: type[ModelT],
         version: int | None,
+        idempotency_key: str | None,
         **fields: object,
     ) -> ModelT:
         path, body = f"{self._path(session)}/{route}", fields | _given(expected_version=version)
-        return await self._send(Call("POST", path, _reader(answer), body, "with_key"))
+        return await self._send(
+            Call("POST", path, _reader(answer), body, "with_key", idempotency_key)
+        )
 
 
 def _id(one: SessionOrId | ContestOrId | NewScorecard) -> str:

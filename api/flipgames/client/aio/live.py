@@ -41,14 +41,22 @@ class AsyncLive(Generic[SessionT, ActionT, EffectT]):
         return cast(SessionT, self._exchange.session)
 
     async def act(
-        self, action: ActionT | str | Json, *, expected_version: int | None = None
+        self,
+        action: ActionT | str | Json,
+        *,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> Result[SessionT, EffectT]:
         """Play an action."""
-        return await self._ask({"type": "action", "action": action}, expected_version)
+        return await self._ask(
+            {"type": "action", "action": action}, expected_version, idempotency_key
+        )
 
-    async def restart(self, *, expected_version: int | None = None) -> Result[SessionT, EffectT]:
+    async def restart(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> Result[SessionT, EffectT]:
         """Restart, as far back as the game's rules say."""
-        return await self._ask({"type": "restart"}, expected_version)
+        return await self._ask({"type": "restart"}, expected_version, idempotency_key)
 
     async def __aenter__(self) -> Self:
         await self._send(None, None)
@@ -57,8 +65,10 @@ class AsyncLive(Generic[SessionT, ActionT, EffectT]):
     async def __aexit__(self, *_: object) -> None:
         await self._disconnect()
 
-    async def _ask(self, fields: Json, expected_version: int | None) -> Result[SessionT, EffectT]:
-        request = self._exchange.request(fields, expected_version)
+    async def _ask(
+        self, fields: Json, expected_version: int | None, key: str | None
+    ) -> Result[SessionT, EffectT]:
+        request = self._exchange.request(fields, expected_version, key)
         reply: Result[SessionT, EffectT] = await self._send(*request)
         return reply
 

@@ -42,14 +42,20 @@ class Live(Generic[SessionT, ActionT, EffectT]):
         return cast(SessionT, self._exchange.session)
 
     def act(
-        self, action: ActionT | str | Json, *, expected_version: int | None = None
+        self,
+        action: ActionT | str | Json,
+        *,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> Result[SessionT, EffectT]:
         """Play an action."""
-        return self._ask({"type": "action", "action": action}, expected_version)
+        return self._ask({"type": "action", "action": action}, expected_version, idempotency_key)
 
-    def restart(self, *, expected_version: int | None = None) -> Result[SessionT, EffectT]:
+    def restart(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> Result[SessionT, EffectT]:
         """Restart, as far back as the game's rules say."""
-        return self._ask({"type": "restart"}, expected_version)
+        return self._ask({"type": "restart"}, expected_version, idempotency_key)
 
     def __enter__(self) -> Self:
         self._send(None, None)
@@ -58,8 +64,10 @@ class Live(Generic[SessionT, ActionT, EffectT]):
     def __exit__(self, *_: object) -> None:
         self._disconnect()
 
-    def _ask(self, fields: Json, expected_version: int | None) -> Result[SessionT, EffectT]:
-        request = self._exchange.request(fields, expected_version)
+    def _ask(
+        self, fields: Json, expected_version: int | None, key: str | None
+    ) -> Result[SessionT, EffectT]:
+        request = self._exchange.request(fields, expected_version, key)
         reply: Result[SessionT, EffectT] = self._send(*request)
         return reply
 
