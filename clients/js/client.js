@@ -7,13 +7,16 @@
  * @typedef {object} Call
  * @property {string} [method]
  * @property {object} [body]
- * @property {"key" | "never"} [repeat] Without it, the request is harmless to send twice.
+ * @property {"key" | "secret key" | "never"} [repeat] Without it, sending twice is harmless.
+ * @property {string} [idempotencyKey]
  * @property {"text" | "blob"} [as]
  * @property {AbortSignal} [signal]
  * @property {(error: ApiError, pause: number) => Promise<void>} [persist] Retry without a limit.
  */
+/** @typedef {Api.Move<Api.AnyGame> & { version?: number, after?: string }} Move */
 
-const PASSING = [408, 429, 502, 503, 504];
+const UNAPPLIED = [408, 429];
+const UNAVAILABLE = [502, 503, 504];
 const MAX_RETRY_AFTER_MS = 60_000;
 // A stream has a heartbeat every 15 seconds, so one that has missed two is dead.
 const SILENCE_MS = 35_000;
@@ -33,59 +36,66 @@ export class ApiError extends Error {
 
 /** @implements {Api.Client} */
 export class Client {
-  #http;
-
   /** @param {string | URL} [url] @param {Api.ClientOptions} [options] */
   constructor(url = "http://127.0.0.1:8000", options = {}) {
-    this.#http = new Http(url, options);
+    // These are closures, since a proxy such as Vue's cannot reach private fields.
+    const http = new Http(url, options);
+    const games = new Map();
+    /** @param {string} id @returns {Api.Game<any>} */
+    this.game = (id) => {
+      if (!games.has(id)) games.set(id, gameAt(http, `v1/games/${segment(id)}`));
+      return games.get(id);
+    };
+    /** @param {Api.Options} [options] */
+    this.games = async (options) => (await http.send("v1/games", options)).games;
     this.gravityFlip = this.game("gravity-flip");
     this.gapFlip = this.game("gap-flip");
-  }
-
-  /** @param {string} id @returns {Api.Game<any>} */
-  game(id) {
-    return gameAt(this.#http, `v1/games/${segment(id)}`);
-  }
-
-  /** @param {Api.Options} [options] */
-  async games(options) {
-    return (await this.#http.send("v1/games", options)).games;
   }
 }
 
 class Http {
   /** @param {string | URL} url @param {Api.ClientOptions} options */
-  constructor(url, { apiKey, timeout = 30_000, retries = 5, fetch: ownFetch }) {
-    this.base = new URL(url, globalThis.location?.href);
-    if (!/^https?:$/.test(this.base.protocol)) throw new TypeError(`${url} is not an http URL.`);
-    this.base.pathname = this.base.pathname.replace(/\/*$/, "/");
+  constructor(url, { apiKey, timeout = 30_000, retries = 5, fetch: ownFetch, getRandomValues }) {
+    this.base = new URL(url, globalThis.location?.href).href.replace(/\/*([?#].*)?$/, "/");
+    if (!/^https?:/.test(this.base)) throw new TypeError(`${url} is not an http URL.`);
     this.headers = new Headers(apiKey ? { Authorization: `Bearer ${apiKey.trim()}` } : {});
     this.timeout = timeout;
     this.retries = retries;
+    this.getRandomValues = getRandomValues;
     /** @type {typeof fetch} */
     this.fetch = (...request) => (ownFetch ?? fetch)(...request);
   }
 
+  /** A random UUID. Whoever guesses a create's key gets its session. */
+  newKey(isSecret = false) {
+    const bytes = new Uint8Array(16).map(() => Math.random() * 256);
+    const random = this.getRandomValues ?? globalThis.crypto?.getRandomValues?.bind(crypto);
+    if (random) random(bytes);
+    else if (isSecret) throw new TypeError("There is no crypto. Give the Client getRandomValues.");
+    const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    return hex.replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
+  }
+
   /** @param {string} path @param {Call} [call] @returns {Promise<any>} */
-  async send(path, { body, method = body ? "POST" : "GET", repeat, as, signal, persist } = {}) {
+  async send(path, call = {}) {
+    const { body, method = body ? "POST" : "GET", repeat, as, signal, persist } = call;
     const headers = new Headers(this.headers);
     if (body) headers.set("Content-Type", "application/json");
-    if (repeat === "key") headers.set("Idempotency-Key", newKey());
+    if (repeat?.endsWith("key")) {
+      headers.set("Idempotency-Key", call.idempotencyKey ?? this.newKey(repeat !== "key"));
+    }
     const request = { method, headers, body: body && JSON.stringify(body) };
     for (let failures = 0; ; failures++) {
       const { answer, error, wait = 0 } = await this.#attempt(path, request, as, signal);
       if (!error) return answer;
+      const { status, code } = error;
       // An earlier attempt may have deleted it, and only the answer was lost.
-      if (failures && method === "DELETE" && error.status === 404) return;
+      if (failures && method === "DELETE" && status === 404) return;
       const isPassing =
-        repeat === "never"
-          ? error.status === 429 || error.code === "server_busy"
-          : !error.status || PASSING.includes(error.status);
-      const isWorthIt =
-        failures < this.retries
-          ? isPassing || (persist && error.status === 500)
-          : isPassing && persist;
-      if (!isWorthIt || wait > MAX_RETRY_AFTER_MS) throw error;
+        UNAPPLIED.includes(status ?? 0) ||
+        (repeat === "never" ? code === "server_busy" : !status || UNAVAILABLE.includes(status));
+      const mayRetry = persist || failures < this.retries;
+      if (!isPassing || !mayRetry || wait > MAX_RETRY_AFTER_MS) throw error;
       const pause = Math.max(wait, backoff(failures));
       await (persist ? persist(error, pause) : sleep(pause, signal));
     }
@@ -100,11 +110,11 @@ class Http {
     let response;
     let text;
     try {
-      response = await this.fetch(new URL(path, this.base), { ...request, signal: limit.signal });
+      response = await this.fetch(this.base + path, { ...request, signal: limit.signal });
       if (response.ok && as) return { answer: await response[as]() };
       text = await response.text();
     } catch (cause) {
-      signal?.throwIfAborted();
+      stopIfAborted(signal);
       const what = limit.signal.aborted ? "did not answer in time" : "cannot be reached";
       return { error: new ApiError("connection_failed", `The server ${what}.`, { cause }) };
     } finally {
@@ -143,17 +153,18 @@ class Http {
 
   /** @param {string} path @param {(session?: Session) => void} hear @param {AbortSignal} signal */
   async #socket(path, hear, signal) {
-    const socket = new WebSocket(new URL(`${path}/ws`, this.base).href.replace("http", "ws"));
+    const socket = new WebSocket(`${this.base}${path}/ws`.replace("http", "ws"));
     socket.onmessage = ({ data }) => signal.aborted || hear(parse(data)?.session);
     await new Promise((resolve) => {
-      socket.onclose = socket.onerror = signal.onabort = resolve;
+      socket.onclose = socket.onerror = resolve;
+      onAbort(signal, () => resolve(null));
     });
     socket.close();
   }
 
   /** @param {string} path @param {(session?: Session) => void} hear @param {AbortSignal} signal */
   async #events(path, hear, signal) {
-    const url = new URL(`${path}/events`, this.base);
+    const url = `${this.base}${path}/events`;
     const { body } = await this.fetch(url, { headers: this.headers, signal });
     const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
@@ -187,19 +198,17 @@ function gameAt(http, root) {
    * @param {Api.Id} session @param {string} route @param {object} fields
    * @param {Api.ChangeOptions} [options]
    */
-  const change = (session, route, fields, { expectedVersion, signal } = {}) =>
-    at(session, route, {
-      body: { ...fields, expected_version: expectedVersion },
-      repeat: "key",
-      signal,
-    });
+  const change = (session, route, fields, { expectedVersion: expected_version, ...rest } = {}) =>
+    at(session, route, { ...rest, body: { ...fields, expected_version }, repeat: "key" });
+  /** @param {string} path @param {object} body @param {Call} [call] */
+  const make = (path, body, call) => http.send(path, { ...call, body, repeat: "secret key" });
 
   /** @type {Api.Game<Api.AnyGame>} */
   const game = {
     describe: (options) => http.send(root, options),
-    create: (request = {}, options) => post("/sessions", request, { ...options, repeat: "key" }),
+    create: (request = {}, options) => make(`${root}/sessions`, request, options),
     get: (session, options) => at(session, "", options),
-    fork: (session, options) => change(session, "/fork", {}, options),
+    fork: async (session, options) => make(`${pathOf(session)}/fork`, {}, options),
     delete: (session, options) => at(session, "", { ...options, method: "DELETE" }),
     act: (session, action, options) => change(session, "/actions", { action }, options),
     batch: (session, actions, options) => change(session, "/batch", { actions }, options),
@@ -211,7 +220,7 @@ function gameAt(http, root) {
       (await post("/steps", { steps }, { ...options, repeat: "never" })).results,
     save: (session, options) => at(session, "/save", options),
     board: (session, { format = "text", signal } = {}) =>
-      at(session, `/board?${new URLSearchParams({ format })}`, { signal, as: "text" }),
+      at(session, `/board?format=${segment(format)}`, { signal, as: "text" }),
     boardPng: (session, options) => at(session, "/board.png", { ...options, as: "blob" }),
     hint: (session, options) => at(session, "/hint", options),
     progress: (session, options) => at(session, "/progress", options),
@@ -224,17 +233,16 @@ function gameAt(http, root) {
     share: async (session, options) =>
       (await at(session, "/share", { ...options, body: {} })).share_id,
     revokeShare: (session, options) => at(session, "/share", { ...options, method: "DELETE" }),
-    createScorecard: (request, options) =>
-      post("/scorecards", request, { ...options, repeat: "key" }),
+    createScorecard: (request, options) => make(`${root}/scorecards`, request, options),
     scorecard: async (card, options) =>
       http.send(`${root}/scorecards/${segment(idOf(card))}`, options),
-    createContest: (request, options) => post("/contests", request, { ...options, repeat: "key" }),
+    createContest: (request, options) => make(`${root}/contests`, request, options),
     contest: async (contest, { cursor, limit = 50, signal } = {}) =>
       http.send(`${contestPath(contest)}?limit=${limit}&cursor=${cursor ? segment(cursor) : ""}`, {
         signal,
       }),
-    enter: async (contest, body = {}, options = {}) =>
-      http.send(`${contestPath(contest)}/entries`, { ...options, body, repeat: "key" }),
+    enter: async (contest, body = {}, options) =>
+      make(`${contestPath(contest)}/entries`, body, options),
     standing: (session, options) => at(session, "/standing", options),
     entryReplay: async (contest, entryId, { firstFrame = 0, signal } = {}) =>
       http.send(`${entryPath(contest, entryId)}/replay?first_frame=${firstFrame}`, { signal }),
@@ -243,8 +251,8 @@ function gameAt(http, root) {
     replay: (request, options) => post("/replay", request, options),
     checkLevels: async (levels, { analysis, signal } = {}) =>
       (await post("/levels/check", { levels, analysis }, { signal })).levels,
-    follow: (session, { signal } = {}) =>
-      follow(http, pathOf(session), typeof session === "string" ? null : session, signal),
+    follow: (session, options = {}) =>
+      follow(http, pathOf(session), typeof session === "string" ? null : session, options),
     connect: async (session, options) => game.follow(await game.get(session, options), options),
     async *watch(session, options) {
       const live = await game.connect(session, options);
@@ -262,7 +270,7 @@ function gameAt(http, root) {
             });
           }
         }
-        options?.signal?.throwIfAborted();
+        stopIfAborted(options?.signal);
       } finally {
         live.close();
       }
@@ -273,9 +281,9 @@ function gameAt(http, root) {
 
 /**
  * @param {Http} http @param {string} path @param {Session | null} session
- * @param {AbortSignal} [outerSignal] @returns {Api.Live<Api.AnyGame>}
+ * @param {Api.FollowOptions} options @returns {Api.Live<Api.AnyGame>}
  */
-function follow(http, path, session, outerSignal) {
+function follow(http, path, session, { signal: outerSignal, storage }) {
   const life = new AbortController();
   const { signal } = life;
   /** @type {Set<() => void>} */
@@ -285,9 +293,12 @@ function follow(http, path, session, outerSignal) {
   /** @type {ApiError | null} */
   let error = null;
   let impatience = new AbortController();
-  /** @type {Promise<unknown>} */
-  let lastTask = Promise.resolve();
   let pending = 0;
+  /** @type {Api.Live<Api.AnyGame>["dropped"]} */
+  let dropped = [];
+  /** @type {string | undefined} */
+  let lastKey;
+  const edit = editorOf(storage, `flipgames.waiting.${path.split("/").pop()}`);
   /** @type {number | undefined} The version that the player saw, or has brought about since. */
   let version;
 
@@ -297,7 +308,22 @@ function follow(http, path, session, outerSignal) {
     const isNews = now !== status || next !== session || cause?.code !== error?.code;
     [status, error, session] = [now, cause, next];
     if (now === "gone" || now === "closed") life.abort(cause ?? outerSignal?.reason);
-    for (const listener of isNews ? [...listeners] : []) {
+    if (isNews) announce();
+  }
+
+  /** @param {number} step */
+  function count(step) {
+    pending += step;
+    announce();
+  }
+
+  function stopIfOver() {
+    if (status === "gone") throw error;
+    stopIfAborted(signal);
+  }
+
+  function announce() {
+    for (const listener of [...listeners]) {
       try {
         listener();
       } catch (thrown) {
@@ -317,7 +343,7 @@ function follow(http, path, session, outerSignal) {
   /** @param {number} milliseconds */
   async function pause(milliseconds) {
     await sleep(milliseconds, impatience.signal).catch(() => {});
-    signal.throwIfAborted();
+    stopIfOver();
   }
 
   /** @param {string} route @param {Call} call */
@@ -331,6 +357,7 @@ function follow(http, path, session, outerSignal) {
       return await http.send(path + route, { ...call, signal, persist });
     } catch (cause) {
       if (cause instanceof ApiError && cause.code === "session_not_found") update("gone", cause);
+      stopIfOver();
       throw cause;
     }
   }
@@ -347,7 +374,7 @@ function follow(http, path, session, outerSignal) {
   async function keepListening() {
     for (let failures = 0; ; failures++) {
       if (!session || failures) await read().catch((cause) => update("retrying", cause));
-      signal.throwIfAborted();
+      stopIfOver();
       /** @param {Session} heard */
       const onSession = (heard) => {
         failures = 0;
@@ -360,27 +387,100 @@ function follow(http, path, session, outerSignal) {
     }
   }
 
-  /** @param {string} route @param {object} fields */
-  async function change(route, fields) {
+  /** A move is kept with the version that it is meant for, or else with the move before it.
+   * @param {Move} move */
+  const keep = (move) =>
+    edit((moves) => {
+      const isBehind = moves.some((one) => one.idempotencyKey === lastKey);
+      const kept = isBehind ? { ...move, after: lastKey } : { ...move, version };
+      lastKey = move.idempotencyKey;
+      return [...moves, kept];
+    });
+
+  /** @param {Move} move @param {number} [next] The version that it led to. */
+  const forget = ({ idempotencyKey: key }, next) =>
+    edit((moves) =>
+      moves
+        .filter((one) => one.idempotencyKey !== key)
+        .map((one) => (one.after === key ? { ...one, version: next } : one)),
+    );
+
+  /** Any tab sends a kept move with the same key and body, so the server plays it once.
+   * @param {Move} move @param {number} [expected] */
+  async function play(move, expected) {
+    const { type, action, save, idempotencyKey } = move;
+    const kept = { ...move, version: expected };
+    await edit((all) => {
+      const at = all.findIndex((one) => one.idempotencyKey === idempotencyKey);
+      return at < 0 ? [...all, kept] : all.map((one, index) => (index === at ? kept : one));
+    });
     try {
-      const body = { ...fields, expected_version: version };
-      const result = await send(route, { body, repeat: "key" });
-      version = result.session.version;
+      const body = { action, save, expected_version: expected };
+      const route = type === "action" ? "/actions" : `/${type}`;
+      const result = await send(route, { body, repeat: "key", idempotencyKey });
+      await forget(move, result.session.version);
       hear(result.session);
       return result;
     } catch (cause) {
+      if (status !== "closed") await forget(move);
       if (cause instanceof ApiError && cause.code === "version_conflict") await read();
       else if (cause instanceof ApiError && cause.problem) update("connected", null);
       throw cause;
     }
   }
 
-  /** @type {Api.Turn<Api.AnyGame>} */
-  const turn = {
-    act: (action) => change("/actions", { action }),
-    restart: () => change("/restart", {}),
-    load: (save) => change("/load", { save }),
-  };
+  async function ready() {
+    stopIfOver();
+    if (!session) await read();
+    version ??= session?.version;
+  }
+
+  /** Plays what an earlier page has left. */
+  async function resume() {
+    const moves = await edit((all) => {
+      lastKey = all.at(-1)?.idempotencyKey;
+      return all;
+    });
+    if (moves.length) count(moves.length);
+    const results = new Map();
+    for (const move of moves) {
+      const result = Promise.all([results.get(move.after), ready()]).then(([before]) =>
+        play(move, move.version ?? before?.session.version ?? version),
+      );
+      results.set(move.idempotencyKey, result);
+      try {
+        const played = await result;
+        version = Math.max(version ?? 0, played.session.version);
+      } catch (cause) {
+        if (status !== "closed" && cause instanceof ApiError) {
+          dropped = [...dropped, { ...move, error: cause }];
+          await forget(move);
+        }
+      }
+      count(-1);
+    }
+  }
+  const resumed = resume();
+  /** @type {Promise<unknown>} */
+  let lastTask = resumed;
+
+  /** @param {(move: Move) => Promise<any>} change @returns {Api.Turn<Api.AnyGame>} */
+  function turnOf(change) {
+    /** @param {Omit<Move, "idempotencyKey">} move @param {any} options */
+    const keyed = (move, { idempotencyKey = http.newKey() }) => change({ ...move, idempotencyKey });
+    return {
+      act: (action, options = {}) => keyed({ type: "action", action }, options),
+      restart: (options = {}) => keyed({ type: "restart" }, options),
+      load: (save, options = {}) => keyed({ type: "load", save }, options),
+    };
+  }
+
+  /** @param {Move} move */
+  async function playNext(move) {
+    const result = await play(move, version);
+    version = result.session.version;
+    return result;
+  }
 
   /** @type {Api.Live<Api.AnyGame>} */
   const live = {
@@ -396,6 +496,9 @@ function follow(http, path, session, outerSignal) {
     get pending() {
       return pending;
     },
+    get dropped() {
+      return dropped;
+    },
     getSnapshot: () => session,
     subscribe(listener) {
       const stop = live.onChange(() => session && listener(session));
@@ -408,31 +511,55 @@ function follow(http, path, session, outerSignal) {
       return () => void listeners.delete(own);
     },
     queue(task) {
-      if (!pending++) [lastTask, version] = [Promise.resolve(), session?.version];
+      if (!pending) [lastTask, version] = [resumed, session?.version];
       // After a failure, the tasks behind it were meant for a position that never came.
-      const done = lastTask.then(async () => {
-        signal.throwIfAborted();
-        if (!session) await read();
-        version ??= session?.version;
-        return task(turn);
-      });
+      const done = lastTask.then(ready).then(() => task(turnOf(playNext)));
       lastTask = done;
-      return done.finally(() => pending--);
+      count(1);
+      return done.finally(() => count(-1));
     },
-    act: (action) => live.queue(() => turn.act(action)),
-    restart: () => live.queue(turn.restart),
-    load: (save) => live.queue(() => turn.load(save)),
+    ...turnOf(async (move) => {
+      const done = live.queue(() => playNext(move));
+      if (!signal.aborted) keep(move);
+      return done.catch(async (cause) => {
+        if (status !== "closed") await forget(move);
+        throw cause;
+      });
+    }),
     retry() {
       impatience.abort();
       if (!signal.aborted) impatience = new AbortController();
     },
     close: () => update("closed", null),
   };
-  signal.onabort = live.retry;
-  outerSignal?.addEventListener("abort", live.close, { signal });
-  if (outerSignal?.aborted) live.close();
+  onAbort(signal, live.retry);
+  onAbort(signal, onAbort(outerSignal, live.close));
   keepListening().catch(() => {});
   return live;
+}
+
+/** @type {Promise<unknown>} Storage may be asynchronous, so edits take turns. */
+let lastEdit = Promise.resolve();
+
+/** If the storage is full, blocked or damaged, moves are still played.
+ * @param {Api.FollowOptions["storage"]} storage @param {string} name */
+function editorOf(storage, name) {
+  /** @param {(moves: Move[]) => Move[]} change @returns {Promise<Move[]>} */
+  return async (change) => {
+    if (!storage) return [];
+    const edited = lastEdit
+      .then(async () => {
+        const old = parse((await storage.getItem(name)) ?? "")?.moves ?? [];
+        const moves = change(old);
+        if (moves === old) return moves;
+        if (moves.length) await storage.setItem(name, JSON.stringify({ format: 1, moves }));
+        else await storage.removeItem(name);
+        return moves;
+      })
+      .catch(() => []);
+    lastEdit = edited;
+    return edited;
+  };
 }
 
 /** @param {unknown} one @param {unknown} other */
@@ -456,13 +583,6 @@ function parse(text) {
   }
 }
 
-/** A random UUID. `crypto.randomUUID` is missing on plain HTTP to any host but localhost. */
-function newKey() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return hex.replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
-}
-
 /** Its random part keeps clients that failed together from returning together.
  * @param {number} failures */
 const backoff = (failures) => Math.min(200 * 2 ** failures, 4000) * (1 + Math.random() / 4);
@@ -478,21 +598,43 @@ function deadline(milliseconds, outer) {
     clearTimeout(timer);
     timer = setTimeout(abort, Math.min(milliseconds, 2 ** 31 - 1));
   };
+  const stopListening = onAbort(outer, abort);
   const end = () => {
     clearTimeout(timer);
-    outer?.removeEventListener("abort", abort);
+    stopListening();
   };
   renew();
-  outer?.addEventListener("abort", abort);
-  if (outer?.aborted) abort();
   return { signal: controller.signal, renew, end };
 }
 
 /** @param {number} milliseconds @param {AbortSignal} [signal] */
 async function sleep(milliseconds, signal) {
-  signal?.throwIfAborted();
+  stopIfAborted(signal);
   const limit = deadline(milliseconds, signal);
-  await new Promise((resolve) => limit.signal.addEventListener("abort", resolve));
+  await new Promise((resolve) => onAbort(limit.signal, () => resolve(null)));
   limit.end();
-  signal?.throwIfAborted();
+  stopIfAborted(signal);
+}
+
+/** React Native's signals have no `throwIfAborted` or `reason`. @param {AbortSignal} [signal] */
+function stopIfAborted(signal) {
+  if (signal?.aborted)
+    throw signal.reason ?? Object.assign(new Error("Aborted."), { name: "AbortError" });
+}
+
+/** @type {WeakMap<AbortSignal, Set<() => void>>} Node warns of a signal that has many listeners. */
+const waiting = new WeakMap();
+
+/** Gives a way to stop listening. @param {AbortSignal | undefined} signal @param {() => void} call */
+function onAbort(signal, call) {
+  const calls = (signal && waiting.get(signal)) ?? new Set();
+  if (signal?.aborted) call();
+  else if (signal && !waiting.has(signal)) {
+    waiting.set(signal, calls);
+    signal.addEventListener("abort", () => {
+      for (const one of calls) one();
+    });
+  }
+  calls.add(call);
+  return () => void calls.delete(call);
 }

@@ -28,6 +28,38 @@ async function post(url, body) {
   same((await fetch(url, { method: "POST", headers, body: JSON.stringify(body) })).status, 204);
 }
 
+/** With `isSlow`, it answers as React Native's AsyncStorage does. */
+function newStorage(isSlow) {
+  const items = new Map();
+  const later = (use) => (isSlow ? new Promise((done) => setTimeout(done, 1)).then(use) : use());
+  return {
+    items,
+    getItem: (name) => later(() => items.get(name) ?? null),
+    setItem: (name, value) => later(() => items.set(name, value)),
+    removeItem: (name) => later(() => items.delete(name)),
+  };
+}
+
+/** A page that makes these moves and is closed, when the first has failed or lost its answer. */
+async function leaveMoves({ Client, url, session }, storage, moves, isDelivered = false) {
+  const failing = async (address, request) => {
+    if (isDelivered && request.method === "POST") await fetch(address, request);
+    throw new TypeError("offline");
+  };
+  const live = new Client(url, { fetch: failing }).gapFlip.follow(session, { storage });
+  const ends = moves.map((move) => failure(live.act(move)));
+  await until(live, () => live.status === "retrying");
+  live.close();
+  await Promise.all(ends);
+}
+
+async function resumed(game, session, storage) {
+  const live = game.follow(session, { storage });
+  await live.queue(() => {}).catch(() => {});
+  live.close();
+  return live;
+}
+
 export async function run(name, library, url, ...values) {
   const game = new library.Client(url).gapFlip;
   const session = await game.create(ENDLESS);
@@ -175,6 +207,79 @@ export const SCENARIOS = {
     same((await failure(live.act("A h"))).name, "AbortError");
   },
 
+  async aReloadPlaysWaitingMovesOnce(parts) {
+    for (const [isSlow, isDelivered] of [
+      [false, false],
+      [false, true],
+      [true, true],
+    ]) {
+      const [storage, session] = [newStorage(isSlow), await parts.game.create(ENDLESS)];
+      await leaveMoves({ ...parts, session }, storage, ["A h", "no-op", "A v"], isDelivered);
+      await leaveMoves({ ...parts, session }, storage, ["A h"], isDelivered);
+      const tabs = await Promise.all(
+        [session, session.id].map((one) => resumed(parts.game, one, storage)),
+      );
+      same((await parts.game.save(session)).actions, ["A h", "A v", "A h"]);
+      same([storage.items.size, ...tabs.map(({ dropped }) => dropped)], [0, [], []]);
+    }
+  },
+
+  async aTabThatOpensInMidPlayDoublesNothing({ game, session, fault, played }) {
+    const storage = newStorage();
+    const first = game.follow(session, { storage });
+    await fault("drop_reply", "gap_flip_act", { times: 2 });
+    const moves = Promise.all(MOVES.map(first.act));
+    await until(first, () => first.status === "retrying");
+    const [second] = await Promise.all([resumed(game, session.id, storage), moves]);
+    same([await played(), second.dropped, storage.items.size], [MOVES, [], 0]);
+    first.close();
+  },
+
+  async keptMovesThatCannotBePlayedAreReported({ Client, url, game, session, played }) {
+    const storage = newStorage();
+    const report = async () =>
+      (await resumed(game, session.id, storage)).dropped.map(({ action, error }) => [
+        action,
+        error.code,
+      ]);
+    await leaveMoves({ Client, url, session }, storage, ["A h", "A v"]);
+    await game.act(session, "A v");
+    same(await report(), [
+      ["A h", "version_conflict"],
+      ["A v", "version_conflict"],
+    ]);
+    same([await played(), await report()], [["A v"], []]);
+    await leaveMoves({ Client, url, session }, storage, ["undo"]);
+    await game.delete(session);
+    same([await report(), storage.items.size], [[["undo", "session_not_found"]], 0]);
+  },
+
+  async storageThatFailsStopsNoMove({ game, session, played }) {
+    const storage = { getItem: () => '{"moves": 7}', setItem: () => same("full", "") };
+    const live = game.follow(session, { storage });
+    await live.act("A h");
+    live.close();
+    same(await played(), ["A h"]);
+  },
+
+  async aCallersOwnKey({ game, session, played }) {
+    for (const _ of "12") await game.act(session, "A h", { idempotencyKey: "once" });
+    const live = await game.connect(session);
+    await live.act("A v", { idempotencyKey: "twice" });
+    live.close();
+    await game.act(session, "A v", { idempotencyKey: "twice", expectedVersion: 1 });
+    same(await played(), ["A h", "A v"]);
+  },
+
+  async pendingIsAnnounced({ game, session }) {
+    const live = game.follow(session);
+    const seen = [];
+    live.subscribe(() => seen.at(-1) === live.pending || seen.push(live.pending));
+    await Promise.all([live.act("A h"), live.act("no-op")]);
+    live.close();
+    same(seen, [0, 1, 2, 1, 0]);
+  },
+
   async statuses({ url, game, session, fault }) {
     const live = game.follow(session);
     const seen = [];
@@ -194,8 +299,9 @@ export const SCENARIOS = {
     const versions = [];
     const stop = live.subscribe(({ version }) => versions.push(version));
     same((await failure(live.act("A h"))).status >= 400, true);
-    same([versions, live.status], [[0], "connected"]);
+    same([[...new Set(versions)], live.status], [[0], "connected"]);
     stop();
+    versions.length = 1;
     for await (const { version } of game.watch(link)) {
       versions.push(version);
       await (version ? game.revokeShare(session) : game.act(session, "A h"));

@@ -1,18 +1,27 @@
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from flipgames.contract.faults import FaultRequest
+from flipgames.client import ApiError, Client
+from flipgames.contract.faults import FaultCode, FaultRequest
 from flipgames.testing import live_server
+from tests.support.api import Api
 from tests.support.processes import chromium, need, run
 
 HERE = Path(__file__).parent
 SOURCE = (HERE / "scenarios.mjs").read_text()
 FAULTS = get_args(FaultRequest.model_fields["fault"].annotation)
-FINAL = {"extra_not_installed", "malformed_request", "headers_too_large", "host_not_allowed"}
+FINAL = {
+    "internal_error",
+    "extra_not_installed",
+    "malformed_request",
+    "headers_too_large",
+    "host_not_allowed",
+}
 
 # On plain HTTP to another host, a page has no randomUUID.
 IN_A_PAGE = """async ([source, name, ...values]) => {
@@ -49,6 +58,14 @@ def test_scenario(scenario, name):
 def test_no_move_is_lost_or_doubled(scenario, fault):
     scenario("queuedMovesMeet", fault, "refused" if fault in FINAL else "played")
     if fault != "drop_stream":
-        scenario(
-            "aMoveMeets", fault, "refused" if fault in {*FINAL, "internal_error"} else "played"
-        )
+        scenario("aMoveMeets", fault, "refused" if fault in FINAL else "played")
+
+
+@pytest.mark.parametrize("fault", get_args(FaultCode))
+def test_the_python_client_retries_the_same_problems(url, fault):
+    game = Client(url).gap_flip
+    session = game.create()
+    Api(url).post("/test/faults", json={"fault": fault, "session_id": session.id})
+    with suppress(ApiError):
+        game.act(session, "A h")
+    assert game.get(session).version == (0 if fault in FINAL else 1)

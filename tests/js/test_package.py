@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from flipgames import __version__
-from tests.support.processes import need, node_modules, run
+from tests.support.processes import install_beside, need, node_modules, run
 from tests.support.samples import ROOT
 from tests.test_public_surface import OPERATIONS
 
@@ -55,6 +55,10 @@ def test_it_is_small_and_stands_alone(api):
     assert manifest["version"] == __version__ and "dependencies" not in manifest
 
 
-def test_react_svelte_and_the_live_server():
-    node_modules(HERE)
-    run(need("node"), "frameworks.mjs", cwd=HERE)
+def test_react_vue_svelte_and_the_live_server(tmp_path):
+    install_beside(node_modules(HERE), tmp_path)
+    run(need("node"), shutil.copy(HERE / "frameworks.mjs", tmp_path), cwd=tmp_path)
+
+
+def test_hosts_that_lack_crypto_or_limit_listeners(flipgames_url):
+    run(need("node"), "hosts.mjs", flipgames_url, cwd=HERE)

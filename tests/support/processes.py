@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tarfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from redis.retry import Retry
 
 from tests.support.api import Api, eventually
 from tests.support.forks import run_fork
+from tests.support.samples import ROOT
 
 DURABLE = "appendonly yes\nappendfsync always\n"
 # Java's optimizing compiler costs a program that runs for seconds more time than it saves.
@@ -138,3 +140,14 @@ def run(*command, cwd, **variables):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def install_beside(libraries, folder):
+    """Give `folder` these npm packages and the packed client, with no download."""
+    packed = run(need("npm"), "pack", "--silent", ROOT / "clients/js", cwd=folder).strip()
+    with tarfile.open(folder / packed) as archive:
+        archive.extractall(folder / "node_modules", filter="data")
+    (folder / "node_modules/package").rename(folder / "node_modules/flipgames")
+    for library in libraries.iterdir():
+        if library.name != "flipgames":
+            (folder / "node_modules" / library.name).symlink_to(library)

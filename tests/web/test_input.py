@@ -8,14 +8,24 @@ from playwright.sync_api import expect
 from tests.support.api import eventually
 from tests.support.processes import flipgames, free_port
 from tests.support.samples import ENDLESS, MIRROR, G, P
-from tests.web.pages import actions_in, button, fault, press, says, visit, warns
+from tests.web.pages import (
+    actions_in,
+    button,
+    fault,
+    games_kept,
+    press,
+    says,
+    session_of,
+    visit,
+    warns,
+)
 
 OPEN = {"obstacles": ["ceiling", "ceiling", "floor", "floor", "floor"]}
 WAY = ["advance", "advance", "flip-advance"]
 ACT = "gravity_flip_act"
 
 
-@pytest.mark.parametrize("name", ["rate_limited", "internal_error", "drop_reply"])
+@pytest.mark.parametrize("name", ["rate_limited", "request_timeout", "drop_reply"])
 def test_a_move_that_fails_is_tried_again_before_the_next(page, api, name):
     session = api.new(G, levels=[OPEN])
     visit(page, api, session)
@@ -24,6 +34,32 @@ def test_a_move_that_fails_is_tried_again_before_the_next(page, api, name):
     says(page, "column 4")
     assert actions_in(api, session) == WAY
     expect(page.get_by_role("alert")).to_be_empty()
+
+
+@pytest.mark.parametrize("trouble", ["store_unavailable", "drop_reply", "the session is lost"])
+@pytest.mark.parametrize(
+    ("game", "level", "keys", "way"),
+    [(G, OPEN, "a a f", WAY), (P, ENDLESS, "h Enter v Enter u", ["A h"])],
+    ids=["gravity-flip", "gap-flip"],
+)
+def test_waiting_moves_outlast_a_reload(page, api, trouble, game, level, keys, way):
+    session = api.new(game, levels=[level])
+    visit(page, api, session)
+    eventually(lambda: games_kept(page))
+    operation = ACT if game == G else "gap_flip_act"
+    fault(api, trouble if "_" in trouble else "server_busy", operation, times=1000)
+    press(page, keys)
+    warns(page, "Still trying")
+    address = page.url
+    page.goto(f"{api.base_url}/play/icon.svg")
+    api.delete("/test/faults")
+    if "lost" in trouble:
+        api.delete(session)
+    page.goto(address)
+    eventually(
+        lambda: page.wait_for_timeout(20) or api.get(session_of(page)).json().get("version") == 3
+    )
+    assert actions_in(api, session_of(page)) == way
 
 
 def test_a_refusal_stops_the_queue_and_says_so(page, api):

@@ -68,13 +68,14 @@ function promptFor(state, chosen) {
 }
 
 function controls({ screen, table }) {
-  const { inTurn } = table;
+  const { inTurn, atOnce } = table;
   let choice = {};
   let level;
   let hasJustLeft = false;
 
   const state = () => table.session.state;
-  const chosen = () => state().tokens.find(({ id }) => id === choice.token);
+  const isPlaying = () => state().status === "playing" || table.isBehind;
+  const chosen = () => state().tokens.find(({ id }) => id === choice.token && isPlaying());
   const isLegal = (wanted) =>
     table.session.legal_actions.some((action) =>
       Object.entries(wanted).every(([field, value]) => action[field] === value),
@@ -83,17 +84,19 @@ function controls({ screen, table }) {
   const wayOut = () => ({ type: isLastRoom(state()) ? "finish" : "next-room" });
 
   function draw() {
-    // An outline is for one position only, and a chosen token for one room.
-    const { tokens, status } = state();
-    const kept = state().level === level ? choice.token : undefined;
-    choice = status === "playing" ? { token: tokens.length === 1 ? tokens[0].id : kept } : {};
+    // A chosen token is for one room. An outline is for one position, which may be yet to come.
+    const { tokens } = state();
+    const kept = state().level === level ? choice : {};
+    const axis = table.isBehind ? kept.axis : undefined;
+    choice = { token: tokens.length === 1 ? tokens[0].id : kept.token, axis };
     level = state().level;
     redraw();
     screen.prompt(promptFor(state(), chosen()));
   }
 
   function redraw() {
-    screen.show(state(), table.session.status_text, { chosen: chosen(), axis: choice.axis });
+    const shown = state().status === "playing" ? { chosen: chosen(), axis: choice.axis } : {};
+    screen.show(state(), table.session.status_text, shown);
     for (const axis of AXES) {
       screen.enable(axis, canFlip(axis));
       screen.button(axis).ariaPressed = String(choice.axis === axis);
@@ -104,9 +107,11 @@ function controls({ screen, table }) {
   }
 
   async function act(turn, action) {
+    [choice.axis, hasJustLeft] = [undefined, false];
     const { outcome, message, effect } = await turn.act(action);
     sound(outcome);
     hasJustLeft = outcome === "next_room" || outcome === "completed";
+    if (choice.axis && !table.isBehind && chosen()) return aim(choice.axis);
     if (!effect) return screen.say(message);
     if (!effect.token || state().status !== "playing") return;
     // The server's messages count cells from 0, and this page counts from 1.
@@ -130,8 +135,10 @@ function controls({ screen, table }) {
 
   function aim(axis) {
     if (!chosen()) return screen.say("Choose a token first.");
+    choice.axis = axis;
+    if (table.isBehind) return; // The outline is drawn when the moves before it are answered.
     const fromButton = document.activeElement === screen.button(axis);
-    choice.axis = canFlip(axis) ? axis : undefined;
+    if (!canFlip(axis)) choice.axis = undefined;
     redraw();
     screen.say(
       `${aboutFlip(chosen(), axis)} ${choice.axis ? "Select the outline to land there." : ""}`,
@@ -156,13 +163,16 @@ function controls({ screen, table }) {
     draw,
     keys: KEYS,
     commands: {
-      choose: inTurn((_, key) => choose(key)),
-      horizontal: inTurn(() => aim("horizontal")),
-      vertical: inTurn(() => aim("vertical")),
-      commit: inTurn((turn) => choice.axis && act(turn, { type: "flip", ...choice })),
-      undo: inTurn((turn) => act(turn, { type: "undo" })),
-      // A second tap, which a phone may not report as a double one, is no wish to skip a room.
-      leave: inTurn((turn) => (hasJustLeft && !isLegal(wayOut())) || act(turn, wayOut())),
+      choose: atOnce((_, key) => choose(key)),
+      horizontal: atOnce(() => aim("horizontal")),
+      vertical: atOnce(() => aim("vertical")),
+      commit: atOnce((turn) => choice.axis && act(turn, { type: "flip", ...choice })),
+      undo: atOnce((turn) => act(turn, { type: "undo" })),
+      leave() {
+        // A second tap, which a phone may not report as a double one, is no wish to skip a room.
+        atOnce((turn) => (hasJustLeft && !isLegal(wayOut())) || act(turn, wayOut()))();
+        inTurn(() => {})(); // Later input must wait to learn which tokens the next room has.
+      },
       hint() {
         screen.focus(); // The next Enter is meant for the outline.
         inTurn(hint)();

@@ -56,8 +56,8 @@ function controls({ screen, table }) {
   }
 
   const move = (action) =>
-    table.inTurn(async (turn) => {
-      if (!isLegal(action)) return;
+    table.atOnce(async (turn) => {
+      if (!table.isBehind && !isLegal(action)) return;
       const { outcome, session } = await turn.act(action);
       if (["collided", "collided_again", "deadlocked"].includes(outcome)) screen.board.bump();
       const lead = { collided_again: "No harm done. ", level_cleared: "Level cleared! " }[outcome];

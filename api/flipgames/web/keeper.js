@@ -47,6 +47,13 @@ export class Keeper {
     }
   }
 
+  /** They are played when the game next gets a session. */
+  addWaiting(moves) {
+    const { entry } = this;
+    const added = moves.map(({ action, idempotencyKey }) => ({ action, idempotencyKey }));
+    if (entry && added.length) store({ ...entry, waiting: [...(entry.waiting ?? []), ...added] });
+  }
+
   /** The game goes on in a session that was made from its save. */
   moved() {
     this.#version = undefined;
@@ -77,7 +84,15 @@ export class Keeper {
     const isUndone = old.status === "completed" && status !== "completed";
     const isLoss = old.level > level || isUndone || !same(old.save?.levels, save.levels);
     if (old.isPlayed && old.save && old.status !== "deadlocked" && isLoss) {
-      store(newEntry(this.#game, { ...old, sessions: [], contest: undefined, origin: old.key }));
+      store(
+        newEntry(this.#game, {
+          ...old,
+          sessions: [],
+          contest: undefined,
+          waiting: [],
+          origin: old.key,
+        }),
+      );
     }
     // A take-back makes such a copy needless.
     if (old.level >= level && old.status === status) return;

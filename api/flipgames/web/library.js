@@ -1,7 +1,8 @@
 // The list of games in this browser. No game takes another's place.
 //
 // A game has a `key`, the `game`'s id, its `sessions` with the newest first, a `save` that is kept
-// up to date, the player's own `checkpoint`, and what the start page says of it.
+// up to date, the player's own `checkpoint`, any moves that are `waiting` for a new session, the
+// `contest` of a day's puzzle, and what the start page says of it.
 
 import { warn } from "./notice.js";
 import { forget, newKey, recall, Shelf } from "./storage.js";

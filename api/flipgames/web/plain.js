@@ -70,7 +70,7 @@ function controls(declared, { screen, table }) {
     screen.say(failures[status] ?? (actions.length ? `Try ${actions[0]}.` : PROMPTS.solved));
   }
 
-  const act = inTurn((turn, action) => turn.act(action));
+  const act = table.atOnce((turn, action) => turn.act(action));
   function key(name) {
     if (keys.has(name)) act(keys.get(name));
     return keys.has(name);

@@ -56,10 +56,13 @@ export async function sessionFor(entry, api, options) {
 
 export async function newSessionFor(entry, api, options) {
   const latest = () => library.get(entry.key) ?? entry;
-  const { sessions, save } = latest();
+  const { sessions, save, waiting = [] } = latest();
   const { id } = await api.create({ save }, options);
+  for (const { action, idempotencyKey } of waiting) {
+    await api.act(id, action, { ...options, idempotencyKey });
+  }
   // Another tab may have done the same meanwhile, and then both play in its session.
   if (latest().sessions[0] !== sessions[0]) return latest().sessions[0];
-  store({ ...latest(), sessions: [id, ...sessions].slice(0, MAX_SESSIONS) });
+  store({ ...latest(), waiting: [], sessions: [id, ...sessions].slice(0, MAX_SESSIONS) });
   return id;
 }

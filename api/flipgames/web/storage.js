@@ -28,6 +28,9 @@ export function forget(name) {
   inStorage((storage) => storage.removeItem(PREFIX + name));
 }
 
+/** For the client, which keeps waiting moves here. It copes with a storage that is blocked. */
+export const moveStorage = inStorage((storage) => storage);
+
 /** Values of one kind, each under a name of its own, so that two tabs never overwrite a list. */
 export class Shelf {
   #prefix;

@@ -3,8 +3,11 @@
 import { same } from "./dom.js";
 import { Keeper } from "./keeper.js";
 import { clearTrouble, showLoss, warn } from "./notice.js";
-import { apiOf, keyedApiOf } from "./server.js";
+import { apiOf, isLost, keyedApiOf } from "./server.js";
 import { newSessionFor, sessionFor } from "./start.js";
+import { moveStorage, newKey } from "./storage.js";
+
+const hasEnded = (error) => isLost(error) || error.code === "contest_closed";
 
 export class Table {
   /** The newest Session, once there is one. */
@@ -13,10 +16,14 @@ export class Table {
   #screen;
   #listener;
   #live;
-  /** Whether the game could go on, after its session was last lost. */
-  #isRebuilt;
-  #closedEntry;
+  /** For each live session that has ended, whether the game could go on in another. */
+  #rebuilds = new WeakMap();
   #tasks = new Set();
+  /** How much input is waiting for its turn, and how many moves for their answers. */
+  #inputs = 0;
+  #moves = 0;
+  /** The moves that the session's end has left unplayed. */
+  #unplayed = [];
   #lastError;
   /** The Session whose save was last asked for. A failure is not tried again for the same one. */
   #tried;
@@ -30,13 +37,30 @@ export class Table {
     addEventListener("beforeunload", this.#askFirst);
   }
 
+  /** Whether the player is ahead of the position on the screen. */
+  get isBehind() {
+    return this.#moves > 0;
+  }
+
   /** A command that waits for all earlier ones, and so sees the state that they leave. */
   inTurn = (command) => (value) => {
     if (this.#screen.find("dialog[open]")) return;
-    this.#start(async (turn) => {
+    this.#inputs++;
+    const task = async (turn) => {
       await command(turn, value);
-      if (this.#screen.root.isConnected) clearTrouble();
-    });
+      this.#succeeded();
+    };
+    this.#start(task).finally(() => this.#inputs--);
+  };
+
+  /** A command whose move is handed to the client at once, which keeps it through a reload. */
+  atOnce = (command) => (value) => {
+    if (this.#inputs || !this.session) return this.inTurn(command)(value);
+    if (this.#screen.find("dialog[open]")) return;
+    const act = (action, key = newKey()) => this.#onLive((live) => this.#act(live, action, key));
+    this.#run(
+      Promise.resolve(command({ act }, value)).then(() => this.isBehind || this.#succeeded()),
+    );
   };
 
   /** Moves that are still queued when the player leaves the screen are sent all the same. */
@@ -48,15 +72,29 @@ export class Table {
   }
 
   #follow(id) {
-    const live = this.api.follow(id);
+    const live = this.api.follow(id, { storage: moveStorage });
     this.#live = live;
     live.onChange(() => {
+      if (live !== this.#live) return;
       this.#showLoss();
-      if (live.status === "gone") this.#isRebuilt = this.#track(this.#rebuild(sessionFor));
+      if (live.status === "gone") this.#rebuildOnce(live);
       else if (live.session && live.session !== this.session) this.#show(live.session);
     });
+    // This waits for the moves that an earlier page left.
+    this.#start(() => this.#live.dropped.length && this.#reportDropped(this.#live.dropped));
     // If this fails the buttons stay, and one that is refused says why.
     this.api.permissions(id).then(this.#listener.allowed, () => {});
+  }
+
+  #reportDropped([{ error }]) {
+    if (hasEnded(error)) throw error;
+    const cause =
+      error.code === "version_conflict" ? "The game was changed elsewhere." : error.message;
+    warn(
+      `${cause} The moves that were waiting when the page was closed were not played.`,
+      {},
+      "lasting",
+    );
   }
 
   #show(session) {
@@ -68,52 +106,72 @@ export class Table {
     if (!this.#live.pending) this.#start(() => {});
   }
 
-  async #rebuild(findSession) {
-    const { entry } = this.keeper;
-    const api = keyedApiOf(this.#game);
-    const id = entry && (await findSession(entry, api).catch(() => undefined));
+  #rebuildOnce(live) {
+    if (!this.#rebuilds.has(live)) {
+      // It starts a moment later, because what it does is announced, and that leads back here.
+      this.#rebuilds.set(live, this.#track(Promise.resolve().then(() => this.#rebuild(live))));
+    }
+    return this.#rebuilds.get(live);
+  }
+
+  async #rebuild(live) {
+    await live.queue(() => {}).catch(() => {}); // After this, every waiting move has failed.
+    const isGone = live.status === "gone";
+    this.keeper.addWaiting(live.dropped.filter(({ action }) => action));
+    const [{ entry }, api] = [this.keeper, keyedApiOf(this.#game)];
+    const finding = entry && (isGone ? sessionFor(entry, api) : newSessionFor(entry, api));
+    const id = await finding?.catch(() => undefined);
+    const unplayed = this.#unplayed.splice(0);
     const isShown = this.#screen.root.isConnected;
+    live.close();
     if (id) {
       this.keeper.moved();
       this.#follow(id);
       if (isShown) history.replaceState(null, "", `#${this.#game.id}/${id}`);
-      // Its first read counts as a task, so that a screen that was left closes it afterwards.
-      this.#start(() => {});
-    } else if (isShown) this.#listener.lost();
+      if (!isGone)
+        warn("That day's contest has closed. You can play on, but for no score.", {}, "lasting");
+    } else {
+      this.keeper.addWaiting(unplayed);
+      if (isShown) this.#listener.lost();
+    }
     return Boolean(id);
   }
 
   #start(task) {
-    this.#track(this.#run(task));
+    const work = (live) =>
+      live.queue(async (turn) => {
+        await this.#catchUp();
+        await task({ ...turn, act: (action) => this.#act(turn, action, newKey()) });
+        await this.#catchUp();
+      });
+    return this.#run(this.#onLive(work));
+  }
+
+  /** If the session has ended, the work is done in the one that takes its place. */
+  async #onLive(work) {
+    const live = this.#live;
+    try {
+      return await work(live);
+    } catch (error) {
+      const isOver = hasEnded(error) || this.#rebuilds.has(live);
+      if (isOver && (await this.#rebuildOnce(live))) return this.#onLive(work);
+      throw error;
+    }
+  }
+
+  #run(promise) {
+    const afterwards = () => {
+      const live = this.#live;
+      if (live.pending || live.status !== "connected" || this.session === this.#tried) return;
+      if (this.keeper.isBehind(this.session)) this.#start(() => {});
+    };
+    return this.#track(promise.catch((error) => this.#stopped(error)).then(afterwards));
   }
 
   #track(promise) {
     const done = promise.finally(() => this.#tasks.delete(done));
     this.#tasks.add(done);
     return done;
-  }
-
-  async #run(task) {
-    const live = this.#live;
-    try {
-      await live.queue(async (turn) => {
-        await this.#catchUp();
-        await task({ ...turn, act: (action) => this.#act(turn, action) });
-        await this.#catchUp();
-      });
-    } catch (error) {
-      if (error.code === "contest_closed" && live !== this.#closedEntry) {
-        this.#closedEntry = live;
-        live.close();
-        this.#isRebuilt = this.#track(this.#rebuild(newSessionFor));
-        warn("That day's contest has closed. You can play on, but for no score.", {}, "lasting");
-      }
-      if (live.status === "gone" || live === this.#closedEntry)
-        return (await this.#isRebuilt) && this.#run(task);
-      if (live.status !== "closed") this.#stopped(error);
-    }
-    if (live.pending || live.status !== "connected" || this.session === this.#tried) return;
-    if (this.keeper.isBehind(this.session)) this.#start(() => {});
   }
 
   async #catchUp() {
@@ -123,14 +181,28 @@ export class Table {
     this.#listener.kept();
   }
 
-  async #act(turn, action) {
-    const result = await turn.act(action);
-    this.keeper.addMove(action, result);
-    return result;
+  async #act(turn, action, idempotencyKey) {
+    this.#moves++;
+    try {
+      const result = await turn.act(action, { idempotencyKey });
+      this.keeper.addMove(action, result);
+      this.#listener.kept();
+      return result;
+    } catch (error) {
+      if (hasEnded(error)) this.#unplayed.push({ action, idempotencyKey });
+      throw error;
+    } finally {
+      this.#moves--;
+    }
+  }
+
+  #succeeded() {
+    if (this.#screen.root.isConnected) clearTrouble();
   }
 
   /** The tasks that were behind a failed one come here too, with the same error. */
   #stopped(error) {
+    if (!this.session || ["gone", "closed"].includes(this.#live.status)) return;
     const dropped = error === this.#lastError ? " What you did after that was not played." : "";
     this.#lastError = error;
     if (error.code !== "version_conflict") return warn(error.message + dropped);
@@ -141,5 +213,6 @@ export class Table {
     showLoss(this.#live, "; your moves will be sent in order");
   }
 
-  #askFirst = (event) => this.session && this.#tasks.size && event.preventDefault();
+  /** Input that is waiting for its turn is not yet a move, so a reload would lose it. */
+  #askFirst = (event) => this.session && this.#inputs && event.preventDefault();
 }

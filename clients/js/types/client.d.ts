@@ -51,13 +51,34 @@ export interface ClientOptions {
   /** 5 if left out. */
   retries?: number;
   fetch?: typeof fetch;
+  /** Fills an array with secure random bytes, for a host that has no `crypto`. */
+  getRandomValues?: (bytes: Uint8Array) => unknown;
 }
 
 export interface Options {
   signal?: AbortSignal;
 }
 
-export interface ChangeOptions extends Options {
+export interface KeyOptions {
+  /** In place of a random one. For anything that creates, it must be a random UUID. */
+  idempotencyKey?: string;
+}
+
+export interface CreateOptions extends Options, KeyOptions {}
+
+/** `localStorage` is one, and so is React Native's `AsyncStorage`. */
+export interface MoveStorage {
+  getItem(name: string): string | null | undefined | Promise<string | null | undefined>;
+  setItem(name: string, value: string): unknown;
+  removeItem(name: string): unknown;
+}
+
+export interface FollowOptions extends Options {
+  /** Waiting moves are kept here, and the next `follow` of the session plays each once. */
+  storage?: MoveStorage;
+}
+
+export interface ChangeOptions extends Options, KeyOptions {
   /** Fail with `version_conflict` unless the session is at this version. */
   expectedVersion?: number;
 }
@@ -82,14 +103,14 @@ export class Client {
   games(options?: Options): Promise<Schemas["GameSummary"][]>;
 }
 
-type GameTypes = Record<keyof GapFlip, unknown>;
+export type GameTypes = Record<keyof GapFlip, unknown>;
 type Refused = Problem & { type: "problem" };
 
 export interface Game<G extends GameTypes> {
   describe(options?: Options): Promise<G["Description"]>;
-  create(request?: G["CreateRequest"], options?: Options): Promise<G["Session"]>;
+  create(request?: G["CreateRequest"], options?: CreateOptions): Promise<G["Session"]>;
   get(session: Id, options?: Options): Promise<G["Session"]>;
-  fork(session: Id, options?: Options): Promise<G["Session"]>;
+  fork(session: Id, options?: CreateOptions): Promise<G["Session"]>;
   delete(session: Id, options?: Options): Promise<void>;
   act(session: Id, action: G["Action"], options?: ChangeOptions): Promise<G["Result"]>;
   batch(session: Id, actions: G["Action"][], options?: ChangeOptions): Promise<G["BatchResult"]>;
@@ -118,17 +139,24 @@ export interface Game<G extends GameTypes> {
   revokeShare(session: Id, options?: Options): Promise<void>;
   createScorecard(
     request: G["ScorecardRequest"],
-    options?: Options,
+    options?: CreateOptions,
   ): Promise<Schemas["NewScorecard"]>;
   scorecard(scorecard: Id, options?: Options): Promise<Schemas["Scorecard"]>;
-  createContest(request: G["ContestRequest"], options?: Options): Promise<Schemas["NewContest"]>;
+  createContest(
+    request: G["ContestRequest"],
+    options?: CreateOptions,
+  ): Promise<Schemas["NewContest"]>;
   /** A page of the standings. "today" and a past date name a daily contest. */
   contest(
     contest: Id,
     options?: Options & { cursor?: string | null; limit?: number },
   ): Promise<G["Contest"]>;
   /** A ranked session in the contest. */
-  enter(contest: Id, request?: Schemas["EntryRequest"], options?: Options): Promise<G["Session"]>;
+  enter(
+    contest: Id,
+    request?: Schemas["EntryRequest"],
+    options?: CreateOptions,
+  ): Promise<G["Session"]>;
   /** An entry's own rank. */
   standing(session: Id, options?: Options): Promise<Schemas["OwnStanding"]>;
   entryReplay(
@@ -144,9 +172,9 @@ export interface Game<G extends GameTypes> {
     options?: Options & { analysis?: boolean },
   ): Promise<Schemas["LevelCheck"][]>;
   /** Keeps a session up to date until it is closed, or until `signal` aborts. */
-  follow(session: G["Session"] | string, options?: Options): Live<G>;
+  follow(session: G["Session"] | string, options?: FollowOptions): Live<G>;
   /** `follow`, once the session has been read. */
-  connect(session: Id, options?: Options): Promise<Live<G>>;
+  connect(session: Id, options?: FollowOptions): Promise<Live<G>>;
   /** The Session now and after each change, until it is gone. */
   watch(session: Id, options?: Options): AsyncGenerator<G["Session"], void>;
 }
@@ -155,9 +183,20 @@ export type LiveStatus = "connecting" | "connected" | "retrying" | "gone" | "clo
 
 /** Changes that are refused with `version_conflict` if someone else has made one first. */
 export interface Turn<G extends GameTypes> {
+  act(action: G["Action"], options: KeyOptions): Promise<G["Result"]>;
   act(action: G["Action"]): Promise<G["Result"]>;
+  restart(options: KeyOptions): Promise<G["Result"]>;
   restart(): Promise<G["Result"]>;
+  load(save: G["Save"], options: KeyOptions): Promise<G["Result"]>;
   load(save: G["Save"]): Promise<G["Result"]>;
+}
+
+/** A change as `storage` keeps it. */
+export interface Move<G extends GameTypes> {
+  type: "action" | "restart" | "load";
+  action?: G["Action"];
+  save?: G["Save"];
+  idempotencyKey: string;
 }
 
 /** Its changes wait for the earlier ones. If one fails, those behind it fail with the same error. */
@@ -169,15 +208,17 @@ export interface Live<G extends GameTypes> extends Turn<G> {
   readonly error: ApiError | null;
   /** How many changes and tasks are not finished. */
   readonly pending: number;
+  /** The moves that an earlier page left in `storage`, and that can no longer be played. */
+  readonly dropped: readonly (Move<G> & { error: ApiError })[];
   getSnapshot(): G["Session"] | null;
-  /** Calls at once, and when the Session or the status changes, as long as there is a Session. */
+  /** Calls at once, and when any field above changes, as long as there is a Session. */
   subscribe(listener: (session: G["Session"]) => void): () => void;
-  /** Calls when the Session or the status changes, even before there is a Session. */
+  /** Calls when any field above changes, even before there is a Session. */
   onChange(listener: () => void): () => void;
   /** Runs a task in its turn, for input whose meaning depends on the moves before it. */
   queue<T>(task: (turn: Turn<G>) => T | Promise<T>): Promise<T>;
   /** Ends the pause before the next attempt. */
   retry(): void;
-  /** Changes that are still pending fail with an AbortError. */
+  /** Changes that are still pending fail with an AbortError, and stay in `storage`. */
   close(): void;
 }
