@@ -375,7 +375,7 @@ FAULTS = {
 }
 
 
-_BELOW_FULL = {
+_OTHER_THAN_WEB = {
     "core": """there is no Location; JSON is sent as HTML; problems are plain JSON;
         problems have no errors; a 422 has no fault; problems have no type;
         a problem's status is wrong; a create answers 200; the body is not JSON; true is sent as 1;
@@ -388,8 +388,9 @@ _BELOW_FULL = {
         errors have no CORS; no header is exposed; there is no Allow; sessions may be cached;
         null is refused; an upgrade loses the body; a batch has no limit""",
     "tools": "a name is markup in the SVG",
+    "full": "a scorecard adds up wrongly",
 }
-PROFILES = dict.fromkeys(FAULTS, "full") | {
-    name.strip(): profile for profile, names in _BELOW_FULL.items() for name in names.split(";")
+PROFILES = dict.fromkeys(FAULTS, "web") | {
+    name.strip(): profile for profile, names in _OTHER_THAN_WEB.items() for name in names.split(";")
 }
 """The lowest profile whose promises each fault breaks."""

@@ -42,7 +42,7 @@ def test_a_failure_is_printed_without_the_key_written_as_junit_and_in_the_exit_s
     ) as url:
         done = flipgames("conform", url, *flags)
     assert done.returncode == 1
-    assert "FAIL  gap-flip/saves\n" in done.stdout
+    assert "FAIL  gap-flip/saves, as gap-flip/sessions does\n" in done.stdout
     assert ("s3cret" in done.stdout, "$FLIPGAMES_API_KEY" in done.stdout) == (False, True)
     suite = ElementTree.parse(tmp_path / "junit.xml").getroot()
     failures = suite.findall("*/failure")
@@ -64,8 +64,8 @@ def test_a_users_own_transcripts_run_as_an_editor_saved_them(flipgames_url, tmp_
     (tmp_path / "Up.JSON").write_text(transcript(HEALTH), encoding="utf-16")
     (tmp_path / "wrong.json").write_text(transcript({**HEALTH, "expect": {"status": 204}}))
     done = flipgames("conform", flipgames_url, "--transcripts", tmp_path)
-    assert done.stdout.startswith("ok    Up\nFAIL  wrong\n")
-    assert done.stdout.endswith("1 passed, 1 failed, 0 skipped\n")
+    assert done.stdout.startswith("FAIL  wrong\n")
+    assert done.stdout.endswith("ok    Up\n1 passed, 1 failed, 0 skipped\n")
 
 
 @pytest.mark.parametrize(

@@ -22,13 +22,14 @@ class HasOnly(Faithful):
     """A server with the routes of one profile, which notes what it is asked and what it says."""
 
     def __init__(self, profile):
-        self.profile, self.has_websocket = profile, profile == Profile.FULL
-        self.paths, self.outcomes = set(), set()
+        self.profile, self.has_websocket = profile, profile >= Profile.WEB
+        self.paths, self.outcomes, self.lacked = set(), set(), set()
 
     async def answer(self, request, forward):
         self.paths.add(request.url.path)
         template = CONTRACT.template_of(request.method, request.url.path)
         if template and profile_of_route(short_route(request.method, template)) > self.profile:
+            self.lacked.add(template)
             return httpx.Response(404, text="Cannot find it")
         answer = await forward(request)
         if request.url.path.endswith("/actions"):
@@ -49,7 +50,9 @@ def port():
         yield f"http://127.0.0.1:{port}"
 
 
-@pytest.mark.parametrize("profile", [Profile.PLAY, Profile.SAFE, Profile.TOOLS], ids=str)
+@pytest.mark.parametrize(
+    "profile", [Profile.PLAY, Profile.SAFE, Profile.TOOLS, Profile.WEB], ids=str
+)
 def test_a_profile_needs_only_its_own_routes(proxy, profile):
     proxy.fault = HasOnly(profile)
     done = flipgames("conform", proxy.url, "--profile", profile, "--game", "gap-flip")
@@ -103,9 +106,23 @@ def test_a_broken_promise_is_named_first_and_its_long_bodies_can_be_found(proxy)
     assert {*map(str, folder.iterdir())} == {*re.findall(r"@(\S+\.json)", "\n".join(lines))}
 
 
+@pytest.mark.parametrize(
+    "fault", ["the key is ignored on actions", "errors have no CORS", "sessions may be cached"]
+)
+def test_a_report_leads_with_its_first_cause_and_folds_the_repeats(proxy, fault):
+    proxy.fault = FAULTS[fault][0]
+    report = flipgames("conform", proxy.url, "--profile", "safe").stdout
+    assert report.count("To repeat it:") == 1 and " does\n" in report
+    assert report.index("\nFAIL") < report.index("\nok") and len(report) < 8000
+
+
 def test_the_manual_gives_each_route_its_profile():
     rows = re.findall(r"^\| `(\w+)` \|(.*)", (ROOT / "docs/conformance.md").read_text(), re.M)
     said = {route: name for name, row in rows for route in re.findall(r"`([A-Z]+ \S+)`", row)}
     routes = {short_route(method.upper(), path) for path, method, _ in OPERATIONS}
-    below_full = [route for route in routes if profile_of_route(route) < Profile.FULL]
+    below_full = [
+        route
+        for route in routes
+        if profile_of_route(route) < Profile.FULL and "/shared/" not in route
+    ]
     assert said == {route: str(profile_of_route(route)) for route in below_full}

@@ -147,9 +147,6 @@ def contests(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script
     s.refused("no link yet", "POST", f"{s.path}/share", 403, "not_permitted")
     own = {"status": 200, "json": {"rank": 1, "total": 3, "contest_id": "{{contest}}"}}
     s.step("its own rank", "GET", f"{s.path}/standing", own, {"entry": "/json/entry_id"})
-    s.refused(
-        "no replay yet", "GET", f"{contest}/entries/{{{{entry}}}}/replay", 403, "not_permitted"
-    )
     s.step("delete", "DELETE", s.path, {"status": 204})
     again = {"player": "id-of-best"}
     s.refused("no second attempt", "POST", f"{contest}/entries", 409, "already_entered", json=again)
@@ -171,7 +168,9 @@ def contests(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script
     s.refused("too late", "POST", f"{s.game}/contests", 422, "invalid_request", json=late)
     s.id = "{{id}}"
     s.refused("no entry", "GET", f"{s.path}/standing", 404, "entry_not_found")
-    return s.refused("no contest", "GET", f"{s.game}/contests/none", 404, "contest_not_found")
+    s.refused("no contest", "GET", f"{s.game}/contests/none", 404, "contest_not_found")
+    replay = f"{contest}/entries/{{{{entry}}}}/replay"
+    return s.refused("no replay yet", "GET", replay, 403, "not_permitted")
 
 
 def contests_generator(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script:

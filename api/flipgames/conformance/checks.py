@@ -12,6 +12,7 @@ from flipgames.conformance.curl import Bodies, commands
 from flipgames.conformance.profiles import Profile
 from flipgames.conformance.subject import Failure, MissingRoute, OutOfScope, Scope, Subject
 
+HOW_TO_REPEAT = "To repeat it:"
 OPTIONAL_PARTS = (
     "board",
     "campaign",
@@ -94,7 +95,7 @@ def run_checks(
             verdict = verdict._replace(failure=f"{route} is missing", missing_route=str(route))
         except Failure as found:
             script = [f"  {line}" for line in commands(subject.log, choice.api_key, bodies)]
-            verdict = verdict._replace(failure="\n".join([str(found), "To repeat it:", *script]))
+            verdict = verdict._replace(failure="\n".join([str(found), HOW_TO_REPEAT, *script]))
         finally:
             subject.start_over()
         profile = max(check.profile, subject.reached)

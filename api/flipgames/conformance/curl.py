@@ -42,7 +42,7 @@ def commands(steps: Sequence[Sent | str], api_key: str | None, bodies: Bodies) -
     The kit deletes its sessions, so the script makes its own and keeps their ids in variables.
     """
     variables = {api_key: "FLIPGAMES_API_KEY"} if api_key else {}
-    lines = []
+    lines: list[str] = []
     for number, step in enumerate(steps, start=1):
         if isinstance(step, str):
             lines.append(f"# {step}")

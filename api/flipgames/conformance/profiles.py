@@ -9,7 +9,8 @@ class Profile(IntEnum):
     PLAY = 1
     SAFE = 2
     TOOLS = 3
-    FULL = 4
+    WEB = 4
+    FULL = 5
 
     def __str__(self) -> str:
         return self.name.lower()
@@ -22,12 +23,15 @@ _ROUTES = {
     Profile.SAFE: "GET /healthz, GET /readyz, GET /metrics",
     Profile.TOOLS: "POST G/steps, POST G/replay, GET S/replay, GET S/board, GET S/board.png, "
     "GET S/progress, GET S/hint, POST G/levels/check",
+    Profile.WEB: "GET S/events, GET S/permissions, GET S/record, POST S/share, DELETE S/share, "
+    "GET S/standing, POST G/contests, GET C, POST C/entries",
 }
 _FIRST_CHECKS = {
     Profile.PLAY: "campaign limit saves bulk walk-with-saves",
     Profile.SAFE: "guards retries races errors spellings headers limits cors monitoring",
     Profile.TOOLS: "board progress hints no-hints generator frames api-key walk",
-    Profile.FULL: "ranked scorecards contests links forbid events websocket",
+    Profile.WEB: "ranked contests links forbid events websocket",
+    Profile.FULL: "scorecards",
 }
 _CORE_CHECKS = ("campaign-by-actions", "walk-by-actions")
 
@@ -35,10 +39,12 @@ _CORE_CHECKS = ("campaign-by-actions", "walk-by-actions")
 def short_route(method: str, template: str) -> str:
     """A route as the manual writes it, such as `POST S/actions`."""
     path = re.sub(r"^/v1/games/[^/]+", "G", template).replace("G/sessions/{session_id}", "S")
-    return f"{method} {path}"
+    return f"{method} {path.replace('G/contests/{contest_id}', 'C')}"
 
 
 def profile_of_route(route: str) -> Profile:
+    if "G/shared/" in route:
+        return Profile.WEB
     found = (profile for profile, routes in _ROUTES.items() if route in routes.split(", "))
     return next(found, Profile.FULL)
 

@@ -1,9 +1,10 @@
 """Verdicts as text that tells a porter what to build next."""
 
+import re
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from flipgames.conformance.checks import Verdict
+from flipgames.conformance.checks import HOW_TO_REPEAT, Verdict
 from flipgames.conformance.profiles import Profile
 
 _MAX_PROMISES = 5
@@ -15,6 +16,8 @@ def standing(verdicts: Sequence[Verdict], asked: Profile, is_whole: bool) -> Ite
     holds = "holds" if is_whole else "holds as far as it was checked"
     if not failed:
         yield f"The profile {asked} {holds}."
+        if asked < Profile.WEB:
+            yield f"Our web client and the React example need the profile {Profile.WEB}."
         return
     broken = min(verdict.profile for verdict in failed)
     if broken:
@@ -35,17 +38,37 @@ def standing(verdicts: Sequence[Verdict], asked: Profile, is_whole: bool) -> Ite
 
 
 def details(verdicts: Sequence[Verdict]) -> Iterator[str]:
+    """The failures come first. Only the first has its commands, since one cause often has many."""
+    first_with: dict[str, str] = {}
+    for verdict in verdicts:
+        if not verdict.failure or verdict.missing_route:
+            continue
+        differences = verdict.failure.partition(f"\n{HOW_TO_REPEAT}")[0]
+        is_first = not first_with
+        earlier = first_with.setdefault(_cause_in(differences), verdict.name)
+        if earlier != verdict.name:
+            yield f"FAIL  {verdict.name}, as {earlier} does"
+        else:
+            said = (
+                verdict.failure
+                if is_first
+                else f"{differences}\nFor its commands: --only {verdict.name}"
+            )
+            yield f"FAIL  {verdict.name}\n{indent(said, ' ' * 8)}"
+    if lacking := [verdict for verdict in verdicts if verdict.missing_route]:
+        routes = ", ".join(_missing_routes(lacking, verdicts))
+        yield f"FAIL  {len(lacking)} of the checks, for lack of {routes}"
     for verdict in verdicts:
         if verdict.skipped:
             yield f"skip  {verdict.name}: {verdict.skipped}"
         elif not verdict.failure:
             part = f", up to {verdict.stopped_at}" if verdict.stopped_at else ""
             yield f"ok    {verdict.name}{part}"
-        elif not verdict.missing_route:
-            yield f"FAIL  {verdict.name}\n{indent(verdict.failure, ' ' * 8)}"
-    if lacking := [verdict for verdict in verdicts if verdict.missing_route]:
-        routes = ", ".join(_missing_routes(lacking, verdicts))
-        yield f"FAIL  {len(lacking)} of the checks, for lack of {routes}"
+
+
+def _cause_in(failure: str) -> str:
+    """Its first difference, without the ids that each check has for itself."""
+    return re.sub(r"[\w-]{22,}", "", failure.splitlines()[:2][-1])
 
 
 def totals(verdicts: Sequence[Verdict]) -> str:
