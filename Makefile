@@ -34,7 +34,8 @@ schemas: .venv-test/installed tests/js/node_modules
 	$(TOOLS)/python -m tools.schemas schemas
 	node tests/js/write-types.mjs clients/js/types
 
-node-tools: tests/web/node_modules tests/js/node_modules tests/contract/node_modules examples/typescript/node_modules
+node-tools: tests/web/node_modules tests/js/node_modules tests/contract/node_modules examples/typescript/node_modules \
+	examples/react/node_modules
 
 # The training examples' libraries are large and pin others, so they have their own environment.
 training-tools: .venv-training/installed

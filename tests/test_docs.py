@@ -32,7 +32,9 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re
     "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
 )
 def test_examples(page, flipgames_url, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=lambda *_: ["typescript"])
+    shutil.copytree(
+        ROOT / "examples", tmp_path / "examples", ignore=lambda *_: ["typescript", "react"]
+    )
     (tmp_path / "schemas").symlink_to(ROOT / "schemas")
     (tmp_path / "node_modules").mkdir()
     (tmp_path / "node_modules" / "flipgames").symlink_to(ROOT / "clients" / "js")
