@@ -389,10 +389,10 @@ function follow(http, path, session, { signal: outerSignal, storage }) {
 
   /** A move is kept with the version that it is meant for, or else with the move before it.
    * @param {Move} move */
-  const keep = (move) =>
+  const keep = (move, seen = session?.version) =>
     edit((moves) => {
       const isBehind = moves.some((one) => one.idempotencyKey === lastKey);
-      const kept = isBehind ? { ...move, after: lastKey } : { ...move, version };
+      const kept = isBehind ? { ...move, after: lastKey } : { ...move, version: seen };
       lastKey = move.idempotencyKey;
       return [...moves, kept];
     });
@@ -511,9 +511,13 @@ function follow(http, path, session, { signal: outerSignal, storage }) {
       return () => void listeners.delete(own);
     },
     queue(task) {
-      if (!pending) [lastTask, version] = [resumed, session?.version];
+      const seen = session?.version;
+      if (!pending) [lastTask, version] = [resumed, seen];
       // After a failure, the tasks behind it were meant for a position that never came.
-      const done = lastTask.then(ready).then(() => task(turnOf(playNext)));
+      const done = lastTask.then(ready).then(() => {
+        version = Math.max(version ?? 0, seen ?? 0);
+        return task(turnOf(playNext));
+      });
       lastTask = done;
       count(1);
       return done.finally(() => count(-1));

@@ -199,6 +199,23 @@ export const SCENARIOS = {
     live.close();
   },
 
+  async aMoveIsMeantForWhatWasSeenThoughAnOlderTaskIsRunning({ game, session }) {
+    const live = game.follow(session);
+    let resolve;
+    live.queue(
+      () =>
+        new Promise((done) => {
+          resolve = done;
+        }),
+    );
+    await game.act(session, "A v");
+    await until(live, () => live.session.version === 1);
+    const move = live.act("A h");
+    resolve();
+    same((await move).session.version, 2);
+    live.close();
+  },
+
   async aTaskSeesWhatEarlierMovesLeft({ game, session }) {
     const live = game.follow(session.id);
     live.act("A h");
