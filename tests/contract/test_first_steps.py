@@ -15,3 +15,11 @@ def test_the_untouched_examples_make_good_moves(api, game, outcome):
     result = api.post(f"{session}/actions", json=example("/{session_id}/actions")).json()
     batch = api.post(f"{session}/batch", json=example("/{session_id}/batch")).json()
     assert [one["outcome"] for one in (result, *batch["outcomes"])] == [outcome] * 3
+
+
+def test_the_operations_are_listed_as_people_play(api):
+    paths = api.get("/openapi.json").json()["paths"]
+    listed = [
+        one["summary"] for path in paths if path.startswith(P) for one in paths[path].values()
+    ]
+    assert listed[:4] == ["Start a session", "Play an action", "Read a session", "Delete a session"]

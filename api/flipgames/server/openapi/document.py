@@ -32,7 +32,8 @@ What holds everywhere:
 * Each session and link also has a WebSocket at `/ws` under its path. Its frames are the schemas
   whose names end in `ClientFrame` and `ServerFrame`.
 """
-_READ_FIRST = ("/sessions", f"{SESSION}/actions", SESSION, f"{SESSION}/board")
+_IN_PLAY = ("/actions", "", "/board", "/hint", "/batch", "/restart", "/progress", "/save", "/load")
+_READ_FIRST = ("/sessions", *(SESSION + route for route in _IN_PLAY))
 _API_KEY = {
     "type": "http",
     "scheme": "bearer",
@@ -69,7 +70,10 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
         "openapi": "3.1.0",
         "info": {"title": "flipgames", "description": _DESCRIPTION, "version": __version__},
         "servers": [{"url": "/"}],
-        "paths": dict(sorted(paths.items(), key=_place_for_a_newcomer)),
+        "paths": {
+            path: dict(sorted(paths[path].items(), key=lambda one: one[0] == "delete"))
+            for path in sorted(paths, key=_place_for_a_newcomer)
+        },
         "components": {
             "schemas": dict(sorted(schemas.items())),
             "securitySchemes": {"apiKey": _API_KEY},
@@ -84,9 +88,8 @@ def _integer_if_whole(text: str) -> float:
     return int(float(text)) if float(text).is_integer() else float(text)
 
 
-def _place_for_a_newcomer(path_and_operations: tuple[str, Json]) -> int:
+def _place_for_a_newcomer(path: str) -> int:
     """Routes are declared by subject, but are best read in the order of their use."""
-    path = path_and_operations[0]
     first = (place for place, end in enumerate(_READ_FIRST) if path.endswith(end))
     return next(first, len(_READ_FIRST) + (SESSION not in path) + (SHARED in path))
 

@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 from pathlib import PurePath
+from urllib.parse import quote
 
 import anyio
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -75,6 +76,9 @@ def page_routes(shared: Shared) -> APIRouter:
 
     @router.get("/play/{file:path}")
     async def front_end(request: Request, file: str) -> Response:
+        if file and "." not in file:
+            # Someone has typed a screen's address without its "#".
+            return RedirectResponse(f"./{'../' * file.count('/')}#{quote(file.strip('/'))}")
         return await web.get_response(file or "index.html", request.scope)
 
     return router
