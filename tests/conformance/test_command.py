@@ -42,7 +42,7 @@ def test_a_failure_is_printed_without_the_key_written_as_junit_and_in_the_exit_s
     ) as url:
         done = flipgames("conform", url, *flags)
     assert done.returncode == 1
-    assert "FAIL  gap-flip/saves, as gap-flip/sessions does\n" in done.stdout
+    assert "FAIL  gap-flip/saves (as gap-flip/sessions does)\n" in done.stdout
     assert ("s3cret" in done.stdout, "$FLIPGAMES_API_KEY" in done.stdout) == (False, True)
     suite = ElementTree.parse(tmp_path / "junit.xml").getroot()
     failures = suite.findall("*/failure")

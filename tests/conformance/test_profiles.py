@@ -112,7 +112,7 @@ def test_a_broken_promise_is_named_first_and_its_long_bodies_can_be_found(proxy)
 def test_a_report_leads_with_its_first_cause_and_folds_the_repeats(proxy, fault):
     proxy.fault = FAULTS[fault][0]
     report = flipgames("conform", proxy.url, "--profile", "safe").stdout
-    assert report.count("To repeat it:") == 1 and " does\n" in report
+    assert report.count("To repeat it:") == 1 and " does)\n" in report
     assert report.index("\nFAIL") < report.index("\nok") and len(report) < 8000
 
 

@@ -47,7 +47,7 @@ def details(verdicts: Sequence[Verdict]) -> Iterator[str]:
         is_first = not first_with
         earlier = first_with.setdefault(_cause_in(differences), verdict.name)
         if earlier != verdict.name:
-            yield f"FAIL  {verdict.name}, as {earlier} does"
+            yield f"FAIL  {verdict.name} (as {earlier} does)"
         else:
             said = (
                 verdict.failure
