@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
@@ -18,6 +19,7 @@ from tests.web.pages import (
     games_kept,
     go_home,
     heading,
+    open_file,
     press,
     says,
     session_of,
@@ -85,8 +87,95 @@ def test_play_goes_on_through_a_restart_of_the_server(page, serve):
     warns(page, "The connection is lost.")
     api = serve("--port", port)
     says(page, "Room 2 of 10 solved")
-    expect(page.get_by_role("alert")).to_be_empty()
+    warns(page, "The server had lost this game, so it was rebuilt")
     assert actions_in(api, session_of(page)) == ["A h", "next-room", "A v", "A h"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--api-key", "key")], ids=["open", "with a key"])
+def test_a_rebuild_is_told_drops_no_move_and_leaves_a_second_tab_playing(page, serve, flags):
+    flags = ("--port", free_port(), *flags)
+    api = serve(*flags)
+    api.headers["Authorization"] = "Bearer key"
+    session, other = api.new(P, levels=[ENDLESS]), page.context.new_page()
+    visit(page, api, session)
+    button(page, "Share").click()
+    button(page, "Close").click()
+    visit(other, api, session)
+    api.kill()
+    press(page, "h Enter v Enter")
+    warns(page, "The connection is lost.")
+    api = serve(*flags)
+    if "key" in flags:
+        says(page, "Continue also plays the 2 moves that it never got.")
+        button(page, "Continue").click()
+        page.get_by_label("API key").fill("key")
+        press(page, "Enter")
+        says(page, "after 2 flips")
+        button(other, "Continue").click()
+    warns(page, "Its watch-only link has ended.")
+    says(other, "after 2 flips")
+    press(other, "h Enter")
+    says(page, "3 flips")
+    assert actions_in(api, session_of(page)) == ["A h", "A v", "A h"]
+
+
+def test_save_and_download_work_while_the_server_is_down_or_has_forgotten(page, serve):
+    api = serve("--port", port := free_port())
+    visit(page, api, api.new(P, levels=[ENDLESS]))
+    press(page, "h Enter")
+    says(page, "after 1 flip")
+    api.kill()
+    for moves in 1, 2:
+        press(page, "v Enter k" if moves == 1 else "k")
+        says(page, "Saved in this browser.")
+        with page.expect_download() as download:
+            button(page, "Download").click()
+        [game] = games_kept(page)
+        save = json.loads(download.value.path().read_text())
+        assert save == game["checkpoint"] == save_of("gap-flip", [ENDLESS], ["A h", "A v"][:moves])
+        if moves == 1:
+            serve("--port", port)
+            says(page, "A moved to")
+            says(page, "after 2 flips")
+
+
+def test_take_back_outlasts_a_reload_and_the_list_counts_only_moves(page, api):
+    visit(page, api, api.new(P))
+    press(page, "h Enter n v Enter u v Enter r")
+    says(page, "Restarted")
+    page.reload()
+    button(page, "Take back").click()
+    says(page, "Taken back")
+    press(page, "u v Enter")
+    says(page, "A moved to")
+    go_home(page)
+    expect(page.locator(".going li")).to_contain_text("Room 2 of 10 · 2 moves")
+
+
+@pytest.mark.own_window
+def test_one_file_has_all_games_and_drafts_and_replaces_nothing(page, api, tmp_path):
+    page.add_init_script("navigator.storage.persist = async () => (window.hasAsked = true)")
+    fill_storage(page, api, json.loads((FIXTURES / "browser-v3.json").read_text())["storage"])
+    page.goto(f"{api.base_url}/play/")
+    with page.expect_download() as download:
+        button(page, "Download everything").click()
+    download.value.save_as(path := tmp_path / "all.json")
+    before = games_kept(page)
+    page.evaluate("localStorage.clear()")
+    for added in "1 game and 1 draft", "0 games and 0 drafts":
+        open_file(page, "Open a save file", path)
+        warns(page, f"all.json has added {added}.")
+    assert games_kept(page) == before and page.evaluate("window.hasAsked")
+    button(page, "Continue Two Axes").click()
+    says(page, "after 1 flip")
+    press(page, "u")
+    says(page, "after 0 flips")
+    go_home(page)
+    open_file(page, "Open a save file", path)
+    expect(button(page, CONTINUE)).to_have_count(2)
+    path.write_text(json.dumps({"format": "flipgames-browser", "games": [7], "drafts": []}))
+    open_file(page, "Open a save file", path)
+    warns(page, "is damaged")
 
 
 def test_a_game_that_cannot_be_rebuilt_does_not_look_alive(page, api):
@@ -150,20 +239,26 @@ def test_a_session_that_an_earlier_release_kept_gets_a_save(page, api):
     says(page, "after 1 flip")
 
 
-def test_a_full_list_drops_unplayed_games_and_then_finished_ones(page, api):
+def test_only_the_player_removes_a_played_game_and_can_restore_it(page, api):
     def entry(key, **fields):
         save = save_of("gap-flip", [MIRROR], [])
         known = {"format": 1, "game": "gap-flip", "sessions": [], "isPlayed": True, "save": save}
         return f"flipgames.game.{key}", json.dumps({**known, "key": key, "at": 1, **fields})
 
-    spare = entry("unplayed", isPlayed=False, at=3), entry("finished", status="completed", at=2)
-    fill_storage(page, api, dict([*(entry(f"going{one}") for one in range(98)), *spare]))
-    for gone in {"unplayed"}, {"unplayed", "finished"}:
-        visit(page, api, api.new(P))
-        press(page, "h Enter k")
-        says(page, "Saved")
-        keys = {game["key"] for game in games_kept(page)}
-        assert len(keys) == 100 and {"unplayed", "finished"} - keys == gone
+    played = [entry(f"played{one}", title="Twin", at=one) for one in range(120)]
+    fill_storage(
+        page, api, dict([*played, *(entry(f"new{one}", isPlayed=False) for one in range(30))])
+    )
+    visit(page, api, api.new(P))
+    press(page, "h Enter k")
+    says(page, "Saved")
+    assert Counter(game["isPlayed"] for game in games_kept(page)) == {True: 121, False: 20}
+    go_home(page)
+    button(page, "Remove Twin (2)").click()
+    page.reload()
+    assert "played118" not in {game["key"] for game in games_kept(page)}
+    button(page, "Restore Twin").click()
+    assert json.loads(played[118][1]) in games_kept(page)
 
 
 @pytest.mark.parametrize(
@@ -189,7 +284,7 @@ def test_without_storage_games_last_as_long_as_the_page(page, api, trouble):
 CLICK_ONE = """(chance) => {
   const area = document.querySelector("dialog[open]") ?? document;
   const all = [...area.querySelectorAll("button:enabled, a.brand")].filter((one) =>
-    one.checkVisibility() && !/file|Download|Full screen/.test(one.textContent));
+    one.checkVisibility() && !/file|Download|Full screen|Remove/.test(one.textContent));
   all[Math.floor(chance * all.length)]?.click();
 }"""
 
@@ -224,3 +319,27 @@ def test_clicking_around_loses_no_played_game(page, api, seed):
             if game.get("isPlayed") and game["sessions"]:
                 best[game["key"]] = 1 if game["status"] == "deadlocked" else game["level"]
     assert len(best) >= 2
+
+
+def test_the_fourth_form_and_its_backup_open(page, api, tmp_path):
+    kept = json.loads((FIXTURES / "browser-v4.json").read_text())
+    fill_storage(page, api, kept["storage"])
+    page.goto(f"{api.base_url}/play/")
+    button(page, "Restore Corner").click()
+    button(page, "Continue Two Axes").click()
+    says(page, "Room 2 of 10: 0 of 1 matched after 1 flip")  # That flip was waiting.
+    assert actions_in(api, session_of(page))[-1] == "A h"
+    press(page, "t")
+    says(page, "Taken back")
+    assert actions_in(api, session_of(page))[-1] == "A v"
+    go_home(page)
+    button(page, "Edit Draft").click()
+    button(page, "Undo").click()
+    expect(page.get_by_role("option")).to_have_count(2)
+    page.evaluate("localStorage.clear()")
+    go_home(page)
+    (path := tmp_path / "all.json").write_text(json.dumps(kept["backup"]))
+    open_file(page, "Open a save file", path)
+    warns(page, "has added 2 games and 1 draft.")
+    button(page, "Open Puzzle of 30 Dec 2026").click()
+    expect(page.get_by_role("dialog")).to_contain_text("12 moves")

@@ -122,3 +122,30 @@ def test_a_damaged_save_is_not_replayed(page, api, tmp_path):
     open_file(page, "Replay a save file", path)
     warns(page, "bad.json is a damaged save")
     expect(button(page, "Open a save file")).to_be_visible()
+
+
+def test_a_slow_hint_holds_up_no_move(page, api):
+    visit(page, api, api.new(P, levels=[ENDLESS]))
+    page.route("**/hint", lambda route: None)
+    press(page, "i h Enter")
+    says(page, "after 1 flip")
+
+
+def test_a_tap_on_the_board_leaves_the_next_step_on_show(page, api):
+    visit(page, api, api.new(P))
+    for keys, said in (
+        ("", "Press Horizontal Flip"),
+        ("h", "Select the outline"),
+        ("Enter", "Press Next room"),
+    ):
+        press(page, keys)
+        says(page, said)
+        page.locator(".tokens button").click()
+        page.locator(".cell").first.click(force=True)
+        expect(page.locator(".message")).to_contain_text(said)
+
+
+@pytest.mark.parametrize("typed", ["gap-flip", "gap-flip/", "gap-flip/edit/key"])
+def test_an_address_that_is_typed_without_its_hash_opens_the_page(page, api, typed):
+    page.goto(f"{api.base_url}/play/{typed}")
+    expect(heading(page)).to_have_text("Room editor" if "edit" in typed else "Pick a puzzle")

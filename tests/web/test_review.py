@@ -2,8 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.api import eventually
 from tests.support.samples import G, P, save_of
-from tests.web.pages import button, go_home, press, says, visit
+from tests.web.pages import button, fault, go_home, press, says, visit
 
 ROOM = {"name": "Corner", "start": ["A...", "....", "...."], "goal": ["....", "....", "...A"]}
 DETOUR = save_of("gap-flip", [ROOM], ["A h", "A h", "A v", "A h", "finish"])
@@ -23,7 +24,7 @@ def test_the_summary_charts_a_run_and_leads_to_the_better_move(page, api):
     expect(button(page, "Flip A to column 4, row 3")).to_be_visible()
     press(page, "ArrowRight")
     expect(page.locator(".ghost")).to_be_hidden()
-    button(page, "Next move that lost ground").click()
+    button(page, "Next mistake").click()
     says(page, "Step 1 of 5")
 
 
@@ -66,3 +67,26 @@ def test_a_finished_game_is_replayed_after_the_server_has_lost_it(page, api):
     api.delete(session)
     button(page, "Replay Corner").click()
     says(page, "The start, with 5 to play")
+
+
+def test_a_replay_does_not_wait_for_its_review_which_says_how_it_is_doing(page, api):
+    page.set_viewport_size({"width": 390, "height": 664})
+    session, held = api.new(P, save=DETOUR), []
+    visit(page, api, session)
+    expect(page.get_by_role("dialog")).to_contain_text("an orange dot marks")
+    page.route("**/replay?*distances=true", lambda route: held.append(route), times=1)
+    button(page, "Replay").click()
+    says(page, "The start, with 5 to play")
+    review = page.get_by_role("region", name="Review")
+    expect(review).to_contain_text("Working out the review")
+    fault(api, "internal_error", "gap_flip_get_replay")
+    eventually(lambda: page.wait_for_timeout(20) or held)[0].continue_()
+    expect(review).to_contain_text("The review has failed.")
+    button(page, "Try again").click()
+    expect(review).to_contain_text("how many moves the goal was away")
+    page.evaluate("scrollTo(0, 0)")
+    button(page, "Next mistake").click()
+    says(page, "which loses ground")
+    expect(page.locator(".stage")).to_be_in_viewport(ratio=1)
+    button(page, "Back to the game").click()
+    says(page, "the run is completed")

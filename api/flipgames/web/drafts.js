@@ -1,7 +1,7 @@
 // Level files that are being drawn, and the changes that can be made to a room.
 //
 // A room is a level as its file has it, except that it may be unfinished. None is ever changed in
-// place, so undo only has to keep the old ones.
+// place.
 
 import { Shelf } from "./storage.js";
 
@@ -36,8 +36,27 @@ export const painted = (room, { x, y }, mark, picture) =>
 export const withGoal = (room, goal) =>
   redrawn(room, (rows, name) => (name === "goal" ? goal : rows));
 
-/** A level that the server has accepted, without the space and the small letters that it allows. */
-export const tidied = (level) => ({
+/** Without the space and the small letters that a level file may have. */
+const tidied = (level) => ({
   ...level,
   ...redrawn(level, (rows) => rows.map((row) => row.trim().toUpperCase())),
 });
+
+function canBeDrawn(level) {
+  const pictures = [level?.start, level?.goal];
+  const isText = (rows) => Array.isArray(rows) && rows.every((row) => typeof row === "string");
+  if (!pictures.every(isText) || typeof (level.name ?? "") !== "string") return false;
+  const { start, goal } = tidied(level);
+  const fits = (row) => row.length === start[0].length && /^[#.A-H]{1,16}$/.test(row);
+  const height = start.length;
+  return (
+    height > 0 && height <= MAX_SIDE && goal.length === height && [...start, ...goal].every(fits)
+  );
+}
+
+/** The file as a draft has it, if the editor can show all its rooms, finished or not. */
+export function drawable(file) {
+  const levels = file?.levels;
+  const isList = Array.isArray(levels) && levels.length > 0 && levels.length <= MAX_ROOMS;
+  return isList && levels.every(canBeDrawn) ? { ...file, levels: levels.map(tidied) } : undefined;
+}

@@ -2,14 +2,16 @@
 
 import { offerToCopy } from "./dialogs.js";
 import { element, fromTemplate, same, setText } from "./dom.js";
+import { Draft } from "./draft.js";
 import {
   drafts,
+  drawable,
   emptyRoom,
+  LETTERS,
   MAX_ROOMS,
   MAX_SIDE,
   painted,
   resized,
-  tidied,
   withGoal,
 } from "./drafts.js";
 import { download, pickLevels } from "./files.js";
@@ -23,85 +25,89 @@ import { newKey } from "./storage.js";
 import { explainingLevels, verdictOf } from "./verdict.js";
 
 const CHECK_AFTER_MS = 250;
-const MAX_UNDOS = 500;
+const NEEDS_A_WHOLE_ROOM = "Hardest goal needs that first.";
 
-export const startDraft = (game) => go(`${game.id}/edit/${newKey()}`);
+export const startDraft = (game) => go(`${game.id}/edit/${newKey()}`, { state: { isNew: true } });
+
+/** False if the editor cannot show the file's rooms. */
+export function openAsDraft(game, opened, options) {
+  const [file, key] = [drawable(opened), newKey()];
+  if (!file) return false;
+  drafts.put({ key, game: game.id, file });
+  go(`${game.id}/edit/${key}`, options);
+  return true;
+}
 
 export function edit(game, key) {
   const root = fromTemplate("editor").firstElementChild;
   const find = (selector) => root.querySelector(selector);
   const fields = find("form").elements;
   const sheet = new Sheet(find(".sheet"), paint);
-  /** A level file, and the index of the room on show. */
-  let { file, index = 0 } = drafts.get(key) ?? {
-    file: { format_version: 1, levels: [emptyRoom()] },
-  };
-  const undos = [];
+  const draft = new Draft(game, key);
   let verdict = {};
   let checking = new AbortController();
-  let beforeStroke;
+  /** A stroke, or typing in one field: the room `before` it, and whether it has its undo yet. */
+  let gesture;
 
-  const room = () => file.levels[index];
-
-  function change(levels, nextIndex = index, isPartOfLast = false) {
-    if (same(levels, file.levels)) return;
-    if (!isPartOfLast) undos.push({ file, index });
-    undos.splice(0, undos.length - MAX_UNDOS);
-    [file, index] = [{ ...file, levels }, nextIndex];
-    keepDraft();
+  function changeRoom(next, during) {
+    const drawing = ({ name, start, goal }) => [name, start, goal];
+    if (same(drawing(next), drawing(draft.room))) return;
+    draft.splice(draft.index, 1, [next], during?.hasUndo);
+    gesture = during && { ...during, hasUndo: true };
     show();
   }
 
-  const changeRoom = (next, isPartOfLast) =>
-    change(file.levels.with(index, next), index, isPartOfLast);
-
-  function keepDraft() {
-    if (drafts.put({ key, game: game.id, file, index })) return;
-    warn(
-      "This browser cannot keep the draft once the page is closed. Use Download.",
-      {},
-      "lasting",
-    );
-  }
-
-  /** One undo takes back a whole stroke. */
-  function paint(cell, { mark, picture, isDragged }) {
-    const tool = fields.tool.value;
-    const isLetter = ["start", "goal"].includes(tool);
-    const next = painted(
-      room(),
-      cell,
-      mark ?? (isLetter ? fields.letter.value : tool),
-      picture ?? tool,
-    );
-    if (!isDragged) beforeStroke = file;
-    if (same([next.start, next.goal], [room().start, room().goal])) return;
-    changeRoom(next, isDragged && file !== beforeStroke);
-  }
-
-  function undo() {
-    if (!undos.length) return;
-    ({ file, index } = undos.pop());
-    keepDraft();
+  const changing = (change) => () => {
+    gesture = undefined;
+    change();
     show();
+  };
+
+  function paint(cell, { mark, picture = fields.tool.value, isDragged }) {
+    if (!isDragged || !gesture) gesture = { before: draft.room };
+    const { before } = gesture;
+    if (mark || !["start", "goal"].includes(picture)) {
+      return changeRoom(painted(draft.room, cell, mark ?? picture, picture), gesture);
+    }
+    // A letter is picked up where it lies, and is carried over whatever is in its way.
+    const there = before[picture][cell.y][cell.x];
+    if (!isDragged && LETTERS.includes(there)) fields.letter.value = there;
+    const letter = fields.letter.value;
+    if (isDragged && ![".", letter].includes(there)) return;
+    changeRoom(painted(before, cell, letter, picture), gesture);
+  }
+
+  /** Each key is kept at once. It applies to the room as it was, so typing 12 does not crop to 1. */
+  const typing =
+    (edited) =>
+    ({ target: field }) => {
+      if (gesture?.field !== field) gesture = { field, before: draft.room };
+      changeRoom(edited(gesture.before), gesture);
+    };
+
+  function showFields() {
+    const { name = "", start: rows } = draft.room;
+    for (const [field, value] of Object.entries({
+      name,
+      width: rows[0].length,
+      height: rows.length,
+    })) {
+      if (fields[field] !== gesture?.field) fields[field].value = value;
+    }
   }
 
   function show() {
-    const { name, start: rows } = room();
-    sheet.draw(room());
-    const options = file.levels.map((one, at) =>
+    const { levels } = draft.file;
+    sheet.draw(draft.room);
+    const options = levels.map((one, at) =>
       element("option", {}, `${at + 1}. ${one.name || "Untitled"}`),
     );
     fields.room.replaceChildren(...options);
-    fields.room.selectedIndex = index;
-    [fields.name.value, fields.width.value, fields.height.value] = [
-      name ?? "",
-      rows[0].length,
-      rows.length,
-    ];
-    enable("undo", undos.length);
-    enable("remove", file.levels.length > 1);
-    enable("add", file.levels.length < MAX_ROOMS);
+    fields.room.selectedIndex = draft.index;
+    showFields();
+    enable("undo", draft.undos.length);
+    enable("remove", levels.length > 1);
+    enable("add", levels.length < MAX_ROOMS);
     check();
   }
 
@@ -122,9 +128,9 @@ export function edit(game, key) {
     checking.abort();
     checking = new AbortController();
     const { signal } = checking;
-    const { start, goal } = room();
+    const { start, goal } = draft.room;
     if (!/[A-H]/.test(start.join("")))
-      return tell({ text: "Paint some walls, a token and its goal." });
+      return tell({ text: "Paint some walls, a token and its goal. Hardest goal needs both." });
     tell({ text: "Checking…" });
     await new Promise((resolve) => setTimeout(resolve, CHECK_AFTER_MS));
     try {
@@ -134,82 +140,94 @@ export function edit(game, key) {
       });
       clearTrouble();
       tell(verdictOf(found));
-      if (found.par === (room().par ?? null)) return;
-      file = {
-        ...file,
-        levels: file.levels.with(index, { ...room(), par: found.par ?? undefined }),
-      };
-      keepDraft();
+      draft.notePar(found.par);
     } catch (error) {
       if (signal.aborted) return;
-      tell({ text: error.status === 422 ? explainingLevels(error) : "It has not been checked." });
+      tell({
+        text:
+          error.status === 422
+            ? `${explainingLevels(error)} ${NEEDS_A_WHOLE_ROOM}`
+            : "It has not been checked.",
+      });
       if (error.status !== 422) report(error, check);
     }
   }
 
-  /** The server reads the file first, so that none leaves here that it would refuse. */
-  function ifSound({ levels, format_version }, name, use) {
-    if (format_version > 1) return warn(`${name} is from a newer flipgames.`);
-    async function task(api, options) {
-      await api.replay({ levels, actions: [] }, options);
-      use();
-    }
-    return attempt(game, task, (error) => explainingLevels(error, name));
+  /** The server says what is wrong with a file's rooms, if anything. */
+  const tryOut =
+    ({ levels }) =>
+    (api, options) =>
+      api.replay({ levels, actions: [] }, options);
+
+  function open(file, name) {
+    if (file.format_version > 1) return warn(`${name} is from a newer flipgames.`);
+    if (!openAsDraft(game, file))
+      attempt(game, tryOut(file), (error) => explainingLevels(error, name));
   }
 
-  function open(opened, name) {
-    ifSound(opened, name, () => {
-      const draft = {
-        key: newKey(),
-        game: game.id,
-        file: { ...opened, levels: opened.levels.map(tidied) },
-      };
-      drafts.put(draft);
-      go(`${game.id}/edit/${draft.key}`);
+  function downloadDraft() {
+    download(`${game.id}-levels.json`, draft.file);
+    tryOut(draft.file)(keyedApiOf(game)).catch((error) => {
+      if (error.status !== 422 || !root.isConnected) return;
+      warn(
+        `${explainingLevels(error, "This draft")} Until that is mended, the file opens only in the editor.`,
+      );
     });
   }
 
   const side = ({ valueAsNumber: size }, old) =>
     size ? Math.max(1, Math.min(Math.round(size), MAX_SIDE)) : old;
-  fields.width.onchange = fields.height.onchange = () => {
-    const { start: rows } = room();
-    changeRoom(
-      resized(room(), side(fields.width, rows[0].length), side(fields.height, rows.length)),
-    );
-    show();
-  };
-  fields.name.onchange = () =>
-    changeRoom({ ...room(), name: fields.name.value.trim() || undefined });
-  fields.room.onchange = () => {
-    index = fields.room.selectedIndex;
-    show();
-  };
+  fields.width.oninput = fields.height.oninput = typing((room) =>
+    resized(room, side(fields.width, room.start[0].length), side(fields.height, room.start.length)),
+  );
+  fields.name.oninput = typing((room) => ({
+    ...room,
+    name: fields.name.value.trim() || undefined,
+  }));
+  find(".fields").addEventListener("focusout", () => {
+    if (gesture?.field) gesture = undefined;
+    showFields();
+  });
+  fields.room.onchange = changing(() => {
+    draft.index = fields.room.selectedIndex;
+  });
   find(".letters").onclick = () => {
     if (fields.tool.value !== "goal") fields.tool.value = "start";
   };
   find("form").onsubmit = (event) => event.preventDefault();
-  root.addEventListener("keydown", (event) => {
-    const isTyping = event.target.matches("[type=text], [type=number]");
-    if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping) undo();
-  });
 
-  const link = () =>
-    offerToCopy("Link to these rooms", linkTo(game, file), "It holds the rooms themselves.");
+  const remark = "It holds the rooms themselves. If one is unfinished, they open in the editor.";
   const commands = {
-    undo,
-    nearest: () => changeRoom(withGoal(room(), verdict.nearest)),
-    farthest: () => changeRoom(withGoal(room(), verdict.farthest)),
-    add: () => change([...file.levels, emptyRoom()], file.levels.length),
-    remove: () => change(file.levels.toSpliced(index, 1), Math.max(0, index - 1)),
+    undo: changing(() => draft.undo()),
+    nearest: () => changeRoom(withGoal(draft.room, verdict.nearest)),
+    farthest: () => changeRoom(withGoal(draft.room, verdict.farthest)),
+    add: changing(() => draft.splice(draft.file.levels.length, 0, [emptyRoom()])),
+    remove: changing(() => draft.splice(draft.index, 1, [])),
     play: () =>
-      start(game, { levels: [room()] }, { explain: explainingLevels, about: { draft: key } }),
-    link: () => ifSound(file, "This draft", link),
-    download: () => ifSound(file, "This draft", () => download(`${game.id}-levels.json`, file)),
-    open: () => pickLevels(open),
+      start(game, { levels: [draft.room] }, { explain: explainingLevels, about: { draft: key } }),
+    link: () => offerToCopy("Link to these rooms", linkTo(game, draft.file), remark),
+    download: downloadDraft,
+    open: () => pickLevels(game, open),
   };
   listen(root, commands, { u: "undo" });
+  root.addEventListener("keydown", (event) => {
+    const isTyping = event.target.matches("[type=text], [type=number]");
+    if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping) commands.undo();
+  });
+  const hearOtherTabs = () => draft.catchUp() && changing(() => {})();
+  addEventListener("storage", hearOtherTabs);
   document.title = `Room editor · ${game.title}`;
   document.querySelector("main").replaceChildren(root);
   show();
-  return () => checking.abort();
+  if (!drafts.get(key) && !history.state?.isNew) {
+    warn(
+      "This browser has no draft at that address, so this one is new. To bring a draft from another browser, use Copy link there.",
+      {},
+      "lasting",
+    );
+  }
+  return () => {
+    checking.abort();
+    removeEventListener("storage", hearOtherTabs);
+  };
 }

@@ -1,17 +1,18 @@
 // Saves and levels as files.
 
+import { BACKUP, restoreAll } from "./backup.js";
 import { element } from "./dom.js";
 import { GAMES } from "./games.js";
 import { warn, whileWaiting } from "./notice.js";
 import { ROOT } from "./server.js";
 
-const MAX_BYTES = 8 * 1024 * 1024;
+const MAX_BYTES = 16 * 1024 * 1024;
 const A_SAVE = "Choose a save, such as the Download button makes.";
 const LEVELS = "Choose a level file, such as the Download button makes.";
 
-export function download(name, content) {
+export function download(name, content, indent = 2) {
   const href = URL.createObjectURL(
-    new Blob([JSON.stringify(content, null, 2)], { type: "application/json" }),
+    new Blob([JSON.stringify(content, null, indent)], { type: "application/json" }),
   );
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -24,7 +25,8 @@ function pick(wanted, use) {
     const [file] = input.files;
     if (file.size > MAX_BYTES) return warn(`${file.name} is far too large. ${wanted}`);
     read(file).then(
-      (content) => use(content, file),
+      (content) =>
+        content?.format === BACKUP ? restoreAll(content, file.name) : use(content, file),
       () => warn(`The server could not read ${file.name} just now.`, { "Try again": open }),
     );
   };
@@ -41,8 +43,14 @@ export function pickSave(use) {
 }
 
 /** `use` gets a level file and its name. A save has levels too, and so serves as one. */
-export function pickLevels(use) {
+export function pickLevels(game, use) {
   pick(LEVELS, (content, file) => {
+    const other = GAMES.get(content?.levels?.[0]?.obstacles ? "gravity-flip" : content?.game);
+    if (other && other !== game) {
+      return warn(
+        `${file.name} is for ${other.title}. This editor draws only ${game.title}'s rooms.`,
+      );
+    }
     if (!content?.levels)
       return warn(`${file.name} ${whatItIs(file, content, "level file")}. ${LEVELS}`);
     const { format_version = 1, title, author, levels } = content;
@@ -69,11 +77,17 @@ function whatItIs(file, content, wanted = "save") {
   return content?.levels ? "is a level file, with no moves in it" : `is JSON, but not a ${wanted}`;
 }
 
-/** The server reads a file as its commands would, however an editor has left it. */
+/**
+ * The server reads a file as its commands would, however an editor has left it. A file that is
+ * plain JSON can do without that, and a backup may be too large for it.
+ */
 async function read(file) {
+  const plain = await new Response(file).json().catch(() => undefined);
+  if (plain?.format === BACKUP) return plain;
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: file };
-  const answer = await whileWaiting(fetch(new URL("play/read", ROOT), request));
-  if (answer.status === 400) return undefined;
-  if (!answer.ok) throw new Error(`The server answered ${answer.status}.`);
-  return answer.json();
+  const answer = await whileWaiting(fetch(new URL("play/read", ROOT), request)).catch(() => {});
+  if (answer?.ok) return answer.json();
+  if (answer?.status === 400) return undefined;
+  if (plain === undefined) throw new Error("The server has not read the file.");
+  return plain;
 }

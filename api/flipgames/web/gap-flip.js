@@ -3,7 +3,6 @@
 import { comforts } from "./comforts.js";
 import { setText } from "./dom.js";
 import { AXES, gapsOf, placeOf, Room } from "./gap-flip-room.js";
-import { apiOf } from "./server.js";
 import { sound } from "./sound.js";
 
 const KEYS = {
@@ -37,6 +36,7 @@ export const gapFlip = {
   ],
   Board: Room,
   hasEditor: true,
+  waysOut: ["next-room", "finish"],
   canLoseByRestart: ({ moves }) => moves > 0,
   spell: ({ type, token, axis }) => (type === "flip" ? `${token} ${axis[0]}` : type),
   showing: ({ tokens }, { token, axis }) => ({
@@ -72,6 +72,8 @@ function controls({ screen, table }) {
   let choice = {};
   let level;
   let hasJustLeft = false;
+  /** The hint that is on its way, if any. */
+  let hinting;
 
   const state = () => table.session.state;
   const isPlaying = () => state().status === "playing" || table.isBehind;
@@ -124,13 +126,12 @@ function controls({ screen, table }) {
   function choose(key) {
     const { tokens } = state();
     const token = tokens[key - 1] ?? tokens.find(({ id }) => id === key.toUpperCase());
+    if (!isPlaying()) return screen.prompt(promptFor(state()));
+    if (token && token.id === choice.token && choice.axis) return aim(choice.axis);
     choice = { token: token?.id };
     redraw();
-    screen.say(
-      token
-        ? `${token.id} is chosen. ${aboutFlips(token)}`
-        : `This room has no token ${key.toUpperCase()}.`,
-    );
+    const lacking = `This room has no token ${key.toUpperCase()}.`;
+    screen.say(token ? `${token.id} is chosen. ${promptFor(state(), token)}` : lacking);
   }
 
   function aim(axis) {
@@ -148,9 +149,9 @@ function controls({ screen, table }) {
 
   async function hint() {
     const asked = table.session;
-    // It is not tried again, so that a busy solver holds up no move.
-    const { status, distance, actions } = await apiOf(gapFlip, 0).hint(asked);
-    if (asked !== table.session) return; // Another tab has moved since.
+    choice.axis = undefined;
+    const { status, distance, actions } = await table.api.hint(asked);
+    if (asked !== table.session || table.isBehind || choice.axis) return; // The player has gone on.
     if (!actions.length) return screen.say(NO_HINT[status]);
     choice = { token: actions[0].token, axis: actions[0].axis };
     redraw();
@@ -166,7 +167,15 @@ function controls({ screen, table }) {
       choose: atOnce((_, key) => choose(key)),
       horizontal: atOnce(() => aim("horizontal")),
       vertical: atOnce(() => aim("vertical")),
-      commit: atOnce((turn) => choice.axis && act(turn, { type: "flip", ...choice })),
+      commit() {
+        const flip = (turn) => choice.axis && act(turn, { type: "flip", ...choice });
+        // With no outline yet, Enter is meant for the hint's. No other input waits for a hint.
+        async function flipOnceAimed(turn) {
+          if (!choice.axis) await hinting;
+          await flip(turn);
+        }
+        (choice.axis ? atOnce(flip) : inTurn(flipOnceAimed))();
+      },
       undo: atOnce((turn) => act(turn, { type: "undo" })),
       leave() {
         // A second tap, which a phone may not report as a double one, is no wish to skip a room.
@@ -175,7 +184,9 @@ function controls({ screen, table }) {
       },
       hint() {
         screen.focus(); // The next Enter is meant for the outline.
-        inTurn(hint)();
+        inTurn(() => {
+          hinting = table.aside(hint());
+        })();
       },
       ...comforts(screen),
     },

@@ -20,6 +20,7 @@ export const gravityFlip = {
     "Restart goes back to level 1.",
   ],
   Board: Corridor,
+  waysOut: [],
   canLoseByRestart: ({ level, column }) => level > 1 || column > 1,
   spell: (action) => action,
   scoreOf: ({ score }) => `The score is ${score}.`,

@@ -47,11 +47,9 @@ export class Keeper {
     }
   }
 
-  /** They are played when the game next gets a session. */
-  addWaiting(moves) {
-    const { entry } = this;
-    const added = moves.map(({ action, idempotencyKey }) => ({ action, idempotencyKey }));
-    if (entry && added.length) store({ ...entry, waiting: [...(entry.waiting ?? []), ...added] });
+  /** False if these fields will not outlast the page. */
+  note(fields) {
+    return Boolean(this.entry) && store({ ...this.entry, ...fields });
   }
 
   /** The game goes on in a session that was made from its save. */
@@ -90,6 +88,7 @@ export class Keeper {
           sessions: [],
           contest: undefined,
           waiting: [],
+          replaced: undefined,
           origin: old.key,
         }),
       );

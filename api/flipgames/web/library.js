@@ -1,14 +1,17 @@
 // The list of games in this browser. No game takes another's place.
 //
 // A game has a `key`, the `game`'s id, its `sessions` with the newest first, a `save` that is kept
-// up to date, the player's own `checkpoint`, any moves that are `waiting` for a new session, the
-// `contest` of a day's puzzle, and what the start page says of it.
+// up to date, the player's own `checkpoint`, the run that a restart or load `replaced`,
+// any moves that are `waiting` for a new session, the `contest` of a day's puzzle, and
+// what the start page says of it.
 
 import { warn } from "./notice.js";
 import { forget, newKey, recall, Shelf } from "./storage.js";
 
-const MAX_GAMES = 100;
+const MAX_UNPLAYED = 20;
 export const library = new Shelf("game");
+/** The games and drafts that the player has removed lately, each as a `value`. */
+export const removed = new Shelf("removed");
 let hasWarned = false;
 
 export const entryOf = (id) => library.all().find(({ sessions }) => sessions.includes(id));
@@ -25,13 +28,12 @@ export function store(entry) {
   const isNew = !library.get(entry.key);
   let isKept = library.put(entry);
   if (isKept && !isNew) return true;
-  const others = library.all().filter(({ key }) => key !== entry.key);
-  const worth = ({ isPlayed, status }) => (isPlayed ? (status === "completed" ? 1 : 2) : 0);
-  others.sort((a, b) => worth(b) - worth(a));
-  // Lack of space costs no played game its place. Only the length of the list does that.
-  for (const [place, other] of others.entries()) {
-    if (place >= MAX_GAMES - 1 || !(isKept || other.isPlayed)) library.remove(other);
-  }
+  // Only the player removes a game that has been played.
+  const unplayed = library
+    .all()
+    .filter(({ key, isPlayed, contest }) => key !== entry.key && !isPlayed && !contest);
+  for (const other of unplayed.slice(isKept ? MAX_UNPLAYED : 0)) library.remove(other);
+  if (!isKept) for (const one of removed.all()) removed.remove(one);
   isKept ||= library.put(entry);
   if (!isKept && entry.isPlayed && !hasWarned) {
     hasWarned = true;
@@ -42,6 +44,14 @@ export function store(entry) {
     );
   }
   return isKept;
+}
+
+/** These moves are played when the game next gets a session. */
+export function addWaiting(entry, moves) {
+  const added = moves.flatMap(({ action, idempotencyKey }) =>
+    action ? [{ action, idempotencyKey }] : [],
+  );
+  if (entry && added.length) store({ ...entry, waiting: [...(entry.waiting ?? []), ...added] });
 }
 
 /** Releases 1.0 and 1.1 kept up to two saves and two sessions for each game. */

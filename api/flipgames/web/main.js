@@ -1,6 +1,6 @@
 // The address says what to show. docs/web-client.md lists its forms.
 
-import { edit } from "./editor.js";
+import { edit, openAsDraft } from "./editor.js";
 import { GAMES } from "./games.js";
 import { showHome } from "./home.js";
 import { ignoreStrayTap } from "./input.js";
@@ -34,7 +34,12 @@ function open() {
     return showHome();
   }
   if (file) {
-    start(game, file, { explain: (error) => explainingLevels(error, "That link"), replace: true });
+    // Rooms that are unfinished cannot be played, but can be drawn on.
+    const explain = (error) => {
+      if (error.status === 422 && game.hasEditor) openAsDraft(game, file, { replace: true });
+      return explainingLevels(error, "That link");
+    };
+    start(game, file, { explain, replace: true });
     return showHome();
   }
   if (kind === "edit") return edit(game, id);

@@ -22,6 +22,7 @@ export const plainGame = ({ id, title, rules, controls: declared = NO_CONTROLS }
   look: "plain",
   noun: "Level",
   Board,
+  waysOut: ["next-level"],
   canLoseByRestart: ({ moves }) => moves > 0,
   spell: (action) => action,
   controls: (parts) => controls(declared, parts),
@@ -62,7 +63,9 @@ function controls(declared, { screen, table }) {
   }
 
   async function hint() {
-    const { status, actions } = await table.api.hint(table.session);
+    const asked = table.session;
+    const { status, actions } = await table.api.hint(asked);
+    if (asked !== table.session || table.isBehind) return; // The player has gone on.
     const failures = {
       unsolvable: "This level cannot be won from here.",
       unknown: "No way was found.",
@@ -86,5 +89,9 @@ function controls(declared, { screen, table }) {
     screen.find(".keys").append(element("li", {}, element("kbd", {}, name), ` ${action}`));
   }
   const own = Object.fromEntries([...keys.keys()].map((name) => [name, "key"]));
-  return { draw, commands: { act, key, hint: inTurn(hint) }, keys: { i: "hint", ...own } };
+  return {
+    draw,
+    commands: { act, key, hint: inTurn(() => void table.aside(hint())) },
+    keys: { i: "hint", ...own },
+  };
 }

@@ -1,7 +1,8 @@
 // Playing a session: all that is the same for every game.
 
 import { offerToCopy } from "./dialogs.js";
-import { download, pickSave } from "./files.js";
+import { count } from "./dom.js";
+import { pickSave } from "./files.js";
 import { listen } from "./input.js";
 import { library } from "./library.js";
 import { Saves } from "./saves.js";
@@ -53,8 +54,15 @@ export function play(game, id) {
   function lost() {
     const { entry } = table.keeper;
     if (entry?.save) {
-      const ways = { Continue: () => resume(game, entry) };
-      return screen.end("The server has lost this game, but this browser has every move.", ways);
+      const ways = { Continue: () => resume(game, entry), Download: () => saves.download() };
+      const waiting = entry.waiting?.length;
+      const rest = waiting
+        ? ` Continue also plays the ${count(waiting, "move")} that it never got.`
+        : "";
+      return screen.end(
+        `The server has lost this game, but this browser has every move.${rest}`,
+        ways,
+      );
     }
     screen.end("This game is no longer on the server. It may have expired.", {
       "Start a new game": () => start(game, {}),
@@ -64,8 +72,10 @@ export function play(game, id) {
 
   async function share() {
     const link = new URL(`#${game.id}/watch/${await api.share(table.session)}`, location).href;
+    table.keeper.note({ isShared: true });
     const stop = inTurn(async () => {
       await api.revokeShare(table.session);
+      table.keeper.note({ isShared: false });
       screen.say("The link no longer works.");
     });
     offerToCopy("Watch-only link", link, "It can watch, but not play.", { "Stop sharing": stop });
@@ -73,11 +83,11 @@ export function play(game, id) {
 
   const commands = {
     restart: inTurn((turn) => saves.restart(turn)),
-    save: inTurn(() => saves.save()),
+    save: table.evenOffline(() => saves.save()),
     load: inTurn((turn) => saves.load(turn)),
     takeBack: inTurn((turn) => saves.takeBack(turn)),
     open: () => pickSave(startSave),
-    download: inTurn(async () => download(`${game.id}-save.json`, await api.save(table.session))),
+    download: table.evenOffline(() => saves.download()),
     summary: inTurn(() => summary.open(table.session)),
     share: inTurn(share),
     edit: () => go(`${game.id}/edit/${draft}`),

@@ -3,16 +3,26 @@
 import { setText } from "./dom.js";
 import { explainingSave } from "./files.js";
 import { listen } from "./input.js";
+import { entryOf } from "./library.js";
 import { clearTrouble } from "./notice.js";
-import { chart, pointsOf, sourceOf, stepsOf } from "./review.js";
+import { chart, pointsOf, sourceOf, stepsOf, withLegend } from "./review.js";
 import { Screen } from "./screen.js";
 import { isLost, report } from "./server.js";
-import { go } from "./start.js";
+import { go, resume } from "./start.js";
 
 const STEP_MS = 700;
 
 const inWords = (action) =>
   action.replace(/ h$/, " horizontal").replace(/ v$/, " vertical").replace("-", " ");
+
+function wayOut(game, id) {
+  const entry = id && entryOf(id);
+  if (entry) return ["Back to the game", () => resume(game, entry)];
+  const isLink = id?.length === 40;
+  return isLink
+    ? ["Back to watching", () => go(`${game.id}/watch/${id}`)]
+    : ["Your games", () => go("")];
+}
 
 /** Of the session or link with this `id`, or else of a `save`. */
 export function replay(game, { id, save, step: firstStep = 0 }) {
@@ -31,7 +41,7 @@ export function replay(game, { id, save, step: firstStep = 0 }) {
       source ??= await sourceOf(game, id, save);
       // A page starts a little early, so that a step back does not need another.
       const first = Math.max(0, Math.min(step, source.save.actions.length) - 100);
-      const answer = await source.frames(first);
+      const answer = await source.frames(first, false);
       page = { first, steps: stepsOf(game, answer, source.save.actions.slice(first)) };
       // A live run may have been restarted since its save was read.
       actions = source.save.actions.slice(
@@ -45,6 +55,17 @@ export function replay(game, { id, save, step: firstStep = 0 }) {
     }
     if (screen.root.isConnected) clearTrouble();
     show(step);
+    screen.find(".review").hidden = screen.button("mistake").hidden = !source.hasReview;
+    if (source.hasReview) withLegend(screen.find(".legend"), addReview);
+  }
+
+  /** Distances take a search, so the replay does not wait for them. */
+  async function addReview() {
+    const asked = page;
+    const answer = await source.frames(asked.first, true);
+    asked.steps = stepsOf(game, answer, source.save.actions.slice(asked.first));
+    if (page === asked && !isFetching) show(step);
+    return true;
   }
 
   function fail(error) {
@@ -79,11 +100,9 @@ export function replay(game, { id, save, step: firstStep = 0 }) {
   }
 
   function showReview(level) {
-    const review = screen.find(".review");
-    review.hidden = page.steps.every(({ distance }) => distance == null);
-    review
-      .querySelector("div")
-      .replaceChildren(chart(pointsOf(page.steps, level), step - page.first));
+    const isKnown = page.steps.some(({ distance }) => distance != null);
+    const drawn = isKnown ? chart(pointsOf(page.steps, level), step - page.first) : "";
+    screen.find(".review div").replaceChildren(drawn);
     screen.enable("mistake", nextMistake() !== undefined);
   }
 
@@ -110,14 +129,22 @@ export function replay(game, { id, save, step: firstStep = 0 }) {
     show(to);
   }
 
+  const [label, leave] = wayOut(game, id);
+  setText(screen.button("leave"), label);
   slider.oninput = () => jump(slider.valueAsNumber);
   const commands = {
     back: () => jump(step - 1),
     step: () => jump(step + 1),
     play: playOrPause,
+    leave,
     mistake: () => jump(nextMistake() ?? step),
   };
-  listen(screen.root, commands, { arrowleft: "back", arrowright: "step", p: "play" });
+  listen(screen.root, commands, {
+    arrowleft: "back",
+    arrowright: "step",
+    p: "play",
+    escape: "leave",
+  });
   fetchPage();
   return pause;
 }

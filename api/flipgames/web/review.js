@@ -1,27 +1,47 @@
 // What each move did for the distance to the goal. The server works that out; this draws it.
 
+import { button } from "./dom.js";
 import { entryOf } from "./library.js";
 import { apiOf, describe, isLost, keyedApiOf } from "./server.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** A run's save, and a way to get its frames. A session or a link needs no API key for them. */
+const LEGEND =
+  "A chart shows how many moves the goal was away after each move. It falls when a move gains " +
+  "ground, and an orange dot marks a move that was not on a shortest way.";
+
+/**
+ * A run's save, a way to get its `frames`, and whether those may have distances. A session or a
+ * link needs no API key for them.
+ */
 export async function sourceOf(game, id, givenSave) {
   const api = apiOf(game);
   let save = givenSave;
   try {
     if (id) {
       const [found, allowed] = await Promise.all([api.save(id), api.permissions(id)]);
-      const distances = allowed.includes("hint");
-      return { save: found, frames: (firstFrame) => api.frames(id, { firstFrame, distances }) };
+      const frames = (firstFrame, distances) => api.frames(id, { firstFrame, distances });
+      return { save: found, frames, hasReview: allowed.includes("hint") };
     }
   } catch (error) {
     save = isLost(error) && entryOf(id)?.save;
     if (!save) throw error;
   }
-  const { hints: distances } = await describe(game);
-  const request = { save, frames: true, distances };
-  return { save, frames: (first) => keyedApiOf(game).replay({ ...request, first_frame: first }) };
+  const frames = (first, distances) =>
+    keyedApiOf(game).replay({ save, frames: true, first_frame: first, distances });
+  return { save, frames, hasReview: (await describe(game)).hints };
+}
+
+/** Runs `review`. Meanwhile `legend` says so, and then how to read the charts or why there are none. */
+export async function withLegend(legend, review) {
+  legend.replaceChildren("Working out the review…");
+  try {
+    legend.replaceChildren((await review()) ? LEGEND : "");
+  } catch (error) {
+    if (!error.code) throw error;
+    const again = button("Try again", () => withLegend(legend, review));
+    legend.replaceChildren(`The review has failed. ${error.message}`, again);
+  }
 }
 
 /**

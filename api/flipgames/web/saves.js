@@ -1,8 +1,7 @@
 // A game's own save, and a way back from a restart or a load.
 
 import { same } from "./dom.js";
-import { explainingSave } from "./files.js";
-import { store } from "./library.js";
+import { download, explainingSave } from "./files.js";
 import { warn } from "./notice.js";
 
 const WAY_BACK = "Take back returns to where you were.";
@@ -11,9 +10,6 @@ export class Saves {
   #game;
   #screen;
   #table;
-  /** The run that the last restart or load replaced, and the level that it led to. */
-  #replaced;
-  #level;
   /** A take-back is a load, which a ranked session refuses. */
   canLoad = true;
 
@@ -23,16 +19,20 @@ export class Saves {
 
   /** A take-back ends when its level is left, or else one key could undo all that came after. */
   notePlace({ level, status }) {
-    if (level === this.#level && status !== "completed") return;
-    this.#replaced = undefined;
-    this.#screen.enable("takeBack", false);
+    const replaced = this.#replaced;
+    if (replaced && (level !== replaced.level || status === "completed"))
+      this.#table.keeper.note({ replaced: undefined });
+    this.#screen.enable("takeBack", this.#replaced);
   }
 
   async save() {
-    const checkpoint = await this.#current();
-    const { entry } = this.#table.keeper;
-    if (entry && store({ ...entry, checkpoint })) this.#screen.say("Saved in this browser.");
+    if (this.#table.keeper.note({ checkpoint: await this.#current() }))
+      this.#screen.say("Saved in this browser.");
     else warn("This browser cannot keep a save. Use Download.", {}, "lasting");
+  }
+
+  async download() {
+    download(`${this.#game.id}-save.json`, await this.#current());
   }
 
   async load(turn) {
@@ -42,21 +42,28 @@ export class Saves {
   }
 
   async restart(turn) {
-    const before =
-      this.canLoad &&
-      this.#game.canLoseByRestart(this.#table.session.state) &&
-      (await this.#current());
+    const canLose = this.canLoad && this.#game.canLoseByRestart(this.#table.session.state);
+    const before = canLose && (await this.#current());
     await turn.restart();
     this.#tell("Restarted.", before);
   }
 
   async takeBack(turn) {
-    if (this.#replaced) await this.#load(turn, this.#replaced, "Taken back.");
+    if (this.#replaced) await this.#load(turn, this.#replaced.save, "Taken back.");
     else this.#screen.say("There is no restart or load to take back.");
   }
 
-  #current() {
-    return this.#table.api.save(this.#table.session);
+  /** The `save` of the run that the last restart or load replaced, and the `level` that it led to. */
+  get #replaced() {
+    return this.#table.keeper.entry?.replaced;
+  }
+
+  /** The server's save of the run, or the browser's own if the server cannot give it. */
+  async #current() {
+    const { api, session, keeper, isConnected } = this.#table;
+    const held = () => keeper.entry?.save;
+    if (!isConnected && held()) return held();
+    return api.save(session).catch((error) => held() ?? Promise.reject(error));
   }
 
   async #load(turn, save, message) {
@@ -69,10 +76,10 @@ export class Saves {
     this.#tell(message, !same(before, save) && before);
   }
 
-  #tell(message, replaced) {
-    this.#replaced = replaced || this.#replaced;
-    this.#level = this.#table.session.state.level;
+  #tell(message, save) {
+    if (save)
+      this.#table.keeper.note({ replaced: { save, level: this.#table.session.state.level } });
     this.#screen.enable("takeBack", this.#replaced);
-    this.#screen.say(replaced ? `${message} ${WAY_BACK}` : message);
+    this.#screen.say(save ? `${message} ${WAY_BACK}` : message);
   }
 }

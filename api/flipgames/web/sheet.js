@@ -17,10 +17,12 @@ export class Sheet {
     let last;
     const stroke = (event, isDragged) => {
       const cell = document.elementFromPoint(event.clientX, event.clientY)?.closest(".cell");
-      if (!cell || cell === last) return;
-      last = cell;
+      if (!cell) return;
+      const place = placeIn(cell);
       this.#focus(cell);
-      paint(placeIn(cell), { isDragged });
+      // A fast pointer skips cells, so the stroke goes through those in between.
+      for (const one of last ? lineTo(last, place) : [place]) paint(one, { isDragged });
+      last = place;
     };
     node.onpointerdown = (event) => {
       if (event.button) return;
@@ -88,3 +90,10 @@ export class Sheet {
 
 const indexOf = (node) => [...node.parentNode.children].indexOf(node);
 const placeIn = (cell) => ({ x: indexOf(cell), y: indexOf(cell.parentNode) });
+
+/** The cells after `from`, up to `to`. */
+function lineTo(from, to) {
+  const length = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y));
+  const along = (axis, step) => Math.round(from[axis] + ((to[axis] - from[axis]) * step) / length);
+  return Array.from({ length }, (_, at) => ({ x: along("x", at + 1), y: along("y", at + 1) }));
+}

@@ -31,6 +31,14 @@ export function forget(name) {
 /** For the client, which keeps waiting moves here. It copes with a storage that is blocked. */
 export const moveStorage = inStorage((storage) => storage);
 
+let hasAsked = false;
+
+/** Otherwise a browser may clear the storage by itself, as Safari does after a week's absence. */
+function askToPersist() {
+  if (!hasAsked) navigator.storage?.persist?.().catch(() => {});
+  hasAsked = true;
+}
+
 /** Values of one kind, each under a name of its own, so that two tabs never overwrite a list. */
 export class Shelf {
   #prefix;
@@ -51,8 +59,9 @@ export class Shelf {
     return recall(this.#prefix + key);
   }
 
-  put(value) {
-    return keep(this.#prefix + value.key, { ...value, format: 1, at: Date.now() });
+  put(value, at = Date.now()) {
+    if (value.isPlayed || value.file) askToPersist();
+    return keep(this.#prefix + value.key, { ...value, format: 1, at });
   }
 
   remove({ key }) {

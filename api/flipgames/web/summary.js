@@ -6,7 +6,7 @@ import { button, count, element, setText } from "./dom.js";
 import { listen } from "./input.js";
 import { library } from "./library.js";
 import { warn } from "./notice.js";
-import { chart, pointsOf, sourceOf, squares, stepsOf } from "./review.js";
+import { chart, pointsOf, sourceOf, squares, stepsOf, withLegend } from "./review.js";
 import { isLost } from "./server.js";
 import { go, resume, start } from "./start.js";
 import { titleOf } from "./titles.js";
@@ -69,17 +69,16 @@ export class Summary {
       setText(find(".standings caption"), day.place);
       find(".standings tbody").replaceChildren(...day.rows);
     }
-    if (save) this.#review(session, save);
+    if (save) withLegend(find(".legend"), () => this.#review(session, save));
     result.onclick = () => this.#copyResult(levels[0], day.place);
   }
 
-  /** Add each level's chart. The summary stands without them if they are refused, or fail. */
+  /** Add each level's chart. False if the session allows none. */
   async #review(session, { actions }) {
     const api = this.#api;
-    const allowed = await api.permissions(session).catch(() => []);
-    const page =
-      allowed.includes("hint") && (await api.frames(session, { distances: true }).catch(() => {}));
-    if (!page || this.#session !== session) return;
+    if (!(await api.permissions(session)).includes("hint")) return false;
+    const page = await api.frames(session, { distances: true });
+    if (this.#session !== session) return true;
     const steps = stepsOf(this.#game, page, actions);
     this.#dialog.querySelectorAll("td.course").forEach((cell, index) => {
       const points = pointsOf(steps, index + 1);
@@ -90,6 +89,7 @@ export class Summary {
       const ariaLabel = `Review ${cell.previousSibling.textContent}. ${drawn.ariaLabel}`;
       cell.replaceChildren(button(drawn, open, { ariaLabel }));
     });
+    return Boolean(this.#dialog.querySelector(".chart"));
   }
 
   /** An entry has no review of its own, so its squares come from its save, if the server allows. */
@@ -98,7 +98,7 @@ export class Summary {
     const page =
       save &&
       (await sourceOf(game, "", save)
-        .then(({ frames }) => frames(0))
+        .then(({ frames }) => frames(0, true))
         .catch(() => {}));
     const points = page?.start_distance ? pointsOf(stepsOf(game, page, save.actions), 1) : [];
     const lines = [
@@ -117,9 +117,12 @@ export class Summary {
     const back = dialog.querySelector("[data-do=parent]");
     back.hidden = !parent;
     if (!parent?.isCampaign) setText(back, "Back to your game");
+    const draft = this.#entry()?.draft;
+    dialog.querySelector("[data-do=edit]").hidden = !draft;
     listen(dialog, {
+      edit: () => go(`${game.id}/edit/${draft}`),
       again: () =>
-        start(game, { levels: this.#save.levels }, { about: { practises: parent?.key } }),
+        start(game, { levels: this.#save.levels }, { about: { practises: parent?.key, draft } }),
       parent: () => resume(game, parent),
     });
     return dialog;
@@ -130,7 +133,7 @@ export class Summary {
     const isCleared = status === "cleared";
     const practise = () => {
       const entry = this.#entry();
-      const about = { practises: entry?.practises ?? entry?.key ?? "link" };
+      const about = { practises: entry?.practises ?? entry?.key ?? "link", draft: entry?.draft };
       start(this.#game, { levels: [this.#save.levels[index]] }, { about });
     };
     const atPar = { className: isCleared && moves <= par ? "at-par" : "" };

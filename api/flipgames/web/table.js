@@ -2,10 +2,14 @@
 
 import { same } from "./dom.js";
 import { Keeper } from "./keeper.js";
+import { addWaiting } from "./library.js";
 import { clearTrouble, showLoss, warn } from "./notice.js";
 import { apiOf, isLost, keyedApiOf } from "./server.js";
-import { newSessionFor, sessionFor } from "./start.js";
+import { aboutRebuild, sessionAfter, sessionFor } from "./start.js";
 import { moveStorage, newKey } from "./storage.js";
+
+const CLOSED = "That day's contest has closed. You can play on, but for no score.";
+const OVERTAKEN = "The game was changed elsewhere, so your last input was not played.";
 
 const hasEnded = (error) => isLost(error) || error.code === "contest_closed";
 
@@ -42,6 +46,25 @@ export class Table {
     return this.#moves > 0;
   }
 
+  get isConnected() {
+    return !["retrying", "gone", "closed"].includes(this.#live.status);
+  }
+
+  /** A command that only reads. It waits for its turn unless the server is out of reach. */
+  evenOffline = (command) => () => {
+    if (this.#screen.find("dialog[open]")) return;
+    let result;
+    const once = () => {
+      stopListening();
+      result ??= command();
+      return result;
+    };
+    const ifOffline = () => this.isConnected || this.#run(once());
+    const stopListening = this.#live.onChange(() => result || ifOffline());
+    if (this.isConnected) this.inTurn(once)();
+    else ifOffline();
+  };
+
   /** A command that waits for all earlier ones, and so sees the state that they leave. */
   inTurn = (command) => (value) => {
     if (this.#screen.find("dialog[open]")) return;
@@ -63,6 +86,11 @@ export class Table {
     );
   };
 
+  /** For work that no input waits for. If it fails, the player is told. */
+  aside(promise) {
+    return promise.catch((error) => this.#screen.root.isConnected && this.#stopped(error));
+  }
+
   /** Moves that are still queued when the player leaves the screen are sent all the same. */
   async leave() {
     this.#showLoss();
@@ -71,8 +99,9 @@ export class Table {
     removeEventListener("beforeunload", this.#askFirst);
   }
 
-  #follow(id) {
-    const live = this.api.follow(id, { storage: moveStorage });
+  /** It takes a Session or its id. */
+  #follow(session) {
+    const live = this.api.follow(session, { storage: moveStorage });
     this.#live = live;
     live.onChange(() => {
       if (live !== this.#live) return;
@@ -83,7 +112,7 @@ export class Table {
     // This waits for the moves that an earlier page left.
     this.#start(() => this.#live.dropped.length && this.#reportDropped(this.#live.dropped));
     // If this fails the buttons stay, and one that is refused says why.
-    this.api.permissions(id).then(this.#listener.allowed, () => {});
+    this.api.permissions(session).then(this.#listener.allowed, () => {});
   }
 
   #reportDropped([{ error }]) {
@@ -106,35 +135,40 @@ export class Table {
     if (!this.#live.pending) this.#start(() => {});
   }
 
-  #rebuildOnce(live) {
+  #rebuildOnce(live, isGone = true) {
     if (!this.#rebuilds.has(live)) {
       // It starts a moment later, because what it does is announced, and that leads back here.
-      this.#rebuilds.set(live, this.#track(Promise.resolve().then(() => this.#rebuild(live))));
+      this.#rebuilds.set(
+        live,
+        this.#track(Promise.resolve().then(() => this.#rebuild(live, isGone))),
+      );
     }
     return this.#rebuilds.get(live);
   }
 
-  async #rebuild(live) {
+  async #rebuild(live, isGone) {
     await live.queue(() => {}).catch(() => {}); // After this, every waiting move has failed.
-    const isGone = live.status === "gone";
-    this.keeper.addWaiting(live.dropped.filter(({ action }) => action));
+    addWaiting(this.keeper.entry, live.dropped);
     const [{ entry }, api] = [this.keeper, keyedApiOf(this.#game)];
-    const finding = entry && (isGone ? sessionFor(entry, api) : newSessionFor(entry, api));
-    const id = await finding?.catch(() => undefined);
+    const finding =
+      entry && (isGone ? sessionFor(entry, api) : sessionAfter(live.session.id, entry, api));
+    const next = await finding?.then((id) => api.get(id)).catch(() => undefined);
     const unplayed = this.#unplayed.splice(0);
     const isShown = this.#screen.root.isConnected;
     live.close();
-    if (id) {
-      this.keeper.moved();
-      this.#follow(id);
-      if (isShown) history.replaceState(null, "", `#${this.#game.id}/${id}`);
-      if (!isGone)
-        warn("That day's contest has closed. You can play on, but for no score.", {}, "lasting");
-    } else {
-      this.keeper.addWaiting(unplayed);
+    if (!next) {
+      addWaiting(this.keeper.entry, unplayed);
       if (isShown) this.#listener.lost();
+      return false;
     }
-    return Boolean(id);
+    // Another tab may have been quicker, and have played on.
+    const isOvertaken = unplayed.length && !same(next.state, this.session?.state);
+    this.keeper.moved();
+    this.#follow(next);
+    if (isShown) history.replaceState(null, "", `#${this.#game.id}/${next.id}`);
+    const news = isGone ? aboutRebuild(entry) : CLOSED;
+    warn(isOvertaken ? `${news} ${OVERTAKEN}` : news, {}, "lasting");
+    return !isOvertaken;
   }
 
   #start(task) {
@@ -154,7 +188,8 @@ export class Table {
       return await work(live);
     } catch (error) {
       const isOver = hasEnded(error) || this.#rebuilds.has(live);
-      if (isOver && (await this.#rebuildOnce(live))) return this.#onLive(work);
+      if (isOver && (await this.#rebuildOnce(live, error.code !== "contest_closed")))
+        return this.#onLive(work);
       throw error;
     }
   }
@@ -202,11 +237,11 @@ export class Table {
 
   /** The tasks that were behind a failed one come here too, with the same error. */
   #stopped(error) {
-    if (!this.session || ["gone", "closed"].includes(this.#live.status)) return;
+    if (!this.session || hasEnded(error) || ["gone", "closed"].includes(this.#live.status)) return;
     const dropped = error === this.#lastError ? " What you did after that was not played." : "";
     this.#lastError = error;
     if (error.code !== "version_conflict") return warn(error.message + dropped);
-    warn("The game was changed elsewhere, so your last input was not played.");
+    warn(OVERTAKEN);
   }
 
   #showLoss() {

@@ -7,16 +7,22 @@ export function verdictOf({ status, par, analysis }) {
   const { solutions, stuck, nearest, farthest } = analysis;
   const found = { par, nearest, farthest: farthest?.distance > (par ?? 0) ? farthest.goal : null };
   if (status === "unknown")
-    return { ...found, text: "This room is too large for the solver to judge." };
+    return {
+      ...found,
+      text: "This room is too large for the solver to judge, or to find a goal for.",
+    };
   if (status === "solvable") {
     const ways = solutions ? `, with ${count(solutions, "shortest solution")}` : "";
-    return { ...found, tone: "good", text: `It can be solved. Par is ${par}${ways}.` };
+    const limit = farthest ? " No goal is harder." : " It is too large for Hardest goal.";
+    const text = `It can be solved. Par is ${par}${ways}.${found.farthest ? "" : limit}`;
+    return { ...found, tone: "good", text };
   }
   const goals = stuck?.length === 1 ? "its goal" : "their goals";
   const cause = stuck?.length
     ? ` ${new Intl.ListFormat("en").format(stuck)} can never reach ${goals}.`
     : stuck && " Each token can reach its goal, but not all at the same time.";
-  return { ...found, tone: "bad", text: `It cannot be solved.${cause ?? ""}` };
+  const limit = found.farthest ? "" : " Hardest goal has found none to offer.";
+  return { ...found, tone: "bad", text: `It cannot be solved.${cause ?? ""}${limit}` };
 }
 
 /** The server's refusal of a level file, without the places that only JSON has. */
