@@ -62,6 +62,20 @@ def test_waiting_moves_outlast_a_reload(page, api, trouble, game, level, keys, w
     assert actions_in(api, session_of(page)) == way
 
 
+@pytest.mark.own_window
+def test_input_that_waited_for_its_turn_is_played_in_a_rebuilt_session(page, api):
+    session, held = api.new(P, levels=[ENDLESS]), []
+    page.route_web_socket("**/ws", lambda socket: None)  # So only a move finds the session gone.
+    visit(page, api, session)
+    eventually(lambda: games_kept(page))
+    page.route("**/save", lambda route: held.append(route), times=1)
+    press(page, "k h Enter v Enter")
+    api.delete(session)
+    eventually(lambda: page.wait_for_timeout(20) or held)[0].continue_()
+    says(page, "after 2 flips")
+    assert actions_in(api, session_of(page)) == ["A h", "A v"]
+
+
 def test_a_refusal_stops_the_queue_and_says_so(page, api):
     session = api.new(G, levels=[OPEN])
     visit(page, api, session)

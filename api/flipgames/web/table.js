@@ -172,10 +172,17 @@ export class Table {
   }
 
   #start(task) {
+    // A task that has chosen its move is not run again in a new session. Only its move is sent.
+    let move;
+    const send = (turn) => this.#act(turn, move.action, move.key);
     const work = (live) =>
       live.queue(async (turn) => {
         await this.#catchUp();
-        await task({ ...turn, act: (action) => this.#act(turn, action, newKey()) });
+        const act = (action) => {
+          move = { action, key: newKey() };
+          return send(turn);
+        };
+        await (move ? send(turn) : task({ ...turn, act }));
         await this.#catchUp();
       });
     return this.#run(this.#onLive(work));
