@@ -52,7 +52,8 @@ class Controls(Output):
     keys: dict[str, str]
     """The action of each key, by its `KeyboardEvent.key`."""
     has_secrets: bool
-    """If so, there is no undo or restart, and the save and replay open when the run is over."""
+    """Whether the game hides part of its state. Such a game has no undo or restart, and its save
+    and replay can be read only when the run is over."""
     has_generator: bool
 
 
@@ -75,17 +76,18 @@ class GameDescription(GameSummary, Generic[LevelT, ActionT]):
 
 
 class Session(Output, Generic[StateT, ActionT]):
-    """One player's run."""
+    """One player's game, as it is now."""
 
     id: str
     """A secret: whoever has it can read, play and delete the session. Under a watch-only link it
     is the share id instead."""
     game: str
     version: Annotated[int, INT64]
-    """Starts at 0, and rises by one with each request that changes the run."""
+    """Starts at 0, and rises by one with each request that changes the game. Send it as
+    `expected_version` to make sure that nobody else has moved."""
     state: StateT
     legal_actions: list[ActionT]
-    """Ready to post, in a fixed order."""
+    """The actions that are possible now. Each can be sent as a request's `action`."""
     status_text: str
     """One sentence for a person or a screen reader."""
 
@@ -94,8 +96,9 @@ class Outcome(Output):
     """What the rules decided about an action."""
 
     outcome: str
-    """Later releases may add outcomes."""
+    """A word for what happened. Later releases may add outcomes."""
     changed: bool
+    """False for a no-op: an action that the rules ignored, which leaves the session as it was."""
 
 
 class Result(Outcome, Generic[SessionT, EffectT]):
@@ -130,11 +133,11 @@ class ReplayFrame(Outcome, Generic[StateT, EffectT, ActionT]):
     """After the action."""
     status_text: str
     distance: int | None = None
-    """With `distances`, the fewest moves that then clear the state's level. Null if no way is
-    known within the search's budget."""
+    """Only with `distances`: the fewest moves that clear the level from this `state`. Null if the
+    search found no way."""
     best: ActionT | None = None
-    """With `distances`, an action that would have been shortest in this one's place, which is
-    this one if it was. Null if none is known."""
+    """Only with `distances`: the best action at this point. If the action that was played lies on a
+    shortest solution, it is that action. Null if the search found no way."""
 
 
 FrameT = TypeVar("FrameT", default=ReplayFrame[Any, Any, Any])
@@ -146,11 +149,11 @@ class ReplayResult(Output, Generic[StateT, FrameT]):
     outcomes: list[Outcome]
     state: StateT
     start: StateT | None = None
-    """With `frames`, the state before the first of them."""
+    """Only with `frames`: the state before the first frame."""
     start_distance: int | None = None
-    """With `distances`, that of `start`."""
+    """Only with `distances`: the fewest moves that clear the level from `start`."""
     frames: list[FrameT] | None = None
-    """Only if they were asked for."""
+    """A frame for each action, if the request asked for them."""
     next_frame: int | None = None
     """With `frames`, the `first_frame` of the next page; null on the last."""
 
@@ -161,6 +164,7 @@ class Hint(Output, Generic[ActionT]):
     status: SearchStatus
     """`unknown` means that the search used up its budget."""
     distance: int | None
+    """The number of `actions`. Null unless `status` is `found`."""
     actions: list[ActionT]
 
 
@@ -172,12 +176,12 @@ class FarthestGoal(Output):
 
 
 class Analysis(Output):
-    """What can be reached in a level. What does not apply, or the budget cut short, is null."""
+    """Facts about a level. A field is null if it does not apply or the search gave up."""
 
     positions: int | None
-    """How many can be reached from the start."""
+    """How many positions can be reached from the start."""
     solutions: Annotated[int, INT64] | None
-    """How many shortest ones there are."""
+    """How many different shortest solutions there are."""
     farthest: FarthestGoal | None
     stuck: list[str] | None
     """In an unsolvable room, the tokens that can never reach their goals."""
@@ -191,13 +195,13 @@ class LevelCheck(Output):
     status: CheckStatus
     """`unknown` means that the search used up its budget."""
     par: int | None
-    """The fewest actions that solve it, or else the length of its `solution`."""
+    """The fewest actions that solve it. If the search gave up, the length of its `solution`."""
     par_proven: bool | None = None
     """False if the search gave up, so that any `par` is the length of the level's `solution`."""
     stated_par: int | None
     """The level's own `par`, to compare."""
     analysis: Analysis | None = None
-    """Only if it was asked for."""
+    """Present if the request had `"analysis": true`."""
 
 
 class CheckResult(Output):
@@ -210,11 +214,11 @@ class LevelProgress(Output):
     """How far a run has got in one level."""
 
     name: str | None
-    """It is its author's text: show it as text."""
+    """The name that its author gave it. Show it as text, never as HTML."""
     status: LevelStatus
     """A solved room is `cleared`, even before it is left."""
     moves: int
-    """The moves that stand in this level."""
+    """The moves made in this level, without those that undo or restart took back."""
     par: int | None
 
 
@@ -230,7 +234,7 @@ class LevelRecord(Output):
     cleared: bool
     """Whether it was ever cleared."""
     actions: int
-    """Those counted while it was the current level and had never been cleared."""
+    """The actions spent on this level until it was first cleared, no-ops and undos included."""
     par: int | None
     par_proven: bool | None = None
     """False if the level is beyond the search, so that `par` is the length of its `solution`. Null
@@ -248,13 +252,14 @@ class RankedRecord(Output):
     completed: bool
     """Whether the run's status has ever been `completed`."""
     score: _Score | None
-    """The mean over the levels of par / actions, which is at most 1, and 0 for a level that was
-    never cleared. Null only if a release before 2.0 started the record without a par."""
+    """The mean of the levels' scores. A cleared level scores min(1, par / actions), and any other
+    scores 0. Null only if a release before 2.0 started the record without a par."""
     par_proven: bool | None = None
-    """Whether every level's is."""
+    """Whether a search proved the par of every level."""
     levels: list[LevelRecord]
     levels_digest: str
-    """Equal for the same levels on any server, whatever their names. Empty for secret ones."""
+    """A hash of the levels, without their names. Records with the same digest were played on the
+    same levels. It is empty for a game with secrets."""
     started_at: AwareDatetime
     last_action_at: AwareDatetime | None
 
@@ -269,7 +274,7 @@ class NewScorecard(Output):
     """A scorecard, and the sessions to play for it."""
 
     id: str
-    """It leads to the results alone, so it can be published."""
+    """The scorecard's id. It gives access only to the results, so it is safe to publish."""
     sessions: list[str]
     """The id of a ranked session for each level, in order. They are secrets."""
 
@@ -279,11 +284,11 @@ class Scorecard(Output):
 
     id: str
     name: str | None
-    """It is its author's text: show it as text."""
+    """The name that its author gave it. Show it as text, never as HTML."""
     levels_digest: str
-    """Of all its levels, as a ranked session on them would have it."""
+    """A hash of all the scorecard's levels, made as a ranked record's `levels_digest` is."""
     score: _Score | None
-    """The mean over the episodes, in which one that was not played has 0."""
+    """The mean of the episodes' scores. An episode that was not played scores 0."""
     episodes: list[RankedRecord]
 
 
@@ -291,7 +296,7 @@ class NewContest(Output):
     """A contest that is ready for entries."""
 
     id: str
-    """It is safe to publish."""
+    """The contest's id. It is safe to publish."""
 
 
 class Standing(Output):
@@ -302,13 +307,13 @@ class Standing(Output):
     entry_id: str
     """It names the entry for its replay and its removal. It is not a session's id."""
     name: str | None
-    """It is the player's text: show it as text."""
+    """The name that the player gave. Show it as text, never as HTML."""
     score: _Score
-    """That of the entry's record."""
+    """The `score` of the entry's ranked record."""
     actions: int
     """How many actions the cleared levels took."""
     seconds: Annotated[float, Field(json_schema_extra={"format": "double"})] | None
-    """From entering to the latest clearing of a level. Null if none is cleared."""
+    """The time from entering until the last level that was cleared. Null if none is cleared."""
 
 
 class OwnStanding(Standing):
@@ -325,16 +330,16 @@ class Contest(Output, Generic[LevelT]):
     id: str
     """For a daily contest it is the UTC date, even if `today` was asked for."""
     name: str | None
-    """It is its author's text: show it as text."""
+    """The name that its author gave it. Show it as text, never as HTML."""
     max_actions: int
     open: bool
     """Whether it can be entered without an API key."""
     closes_at: AwareDatetime | None
     closed: bool
     levels: list[LevelT] | None
-    """Null until the contest closes."""
+    """The levels that every entry played. Null until the contest closes."""
     seed: Annotated[int, INT64] | None
-    """That of generated levels. Null until the contest closes."""
+    """The seed of the levels, if they were generated. Null until the contest closes."""
     total: int
     """How many entries there are."""
     standings: list[Standing]
@@ -346,7 +351,7 @@ class Permissions(Output):
     """What this caller may do with a session, beside playing and reading it."""
 
     allowed: list[str] = Field(examples=[[*PERMISSIONS]])
-    """Those of the words that `forbid` takes which would not be refused."""
+    """Which of `hint`, `preview`, `load`, `fork`, `share` and `delete` this caller may use."""
 
 
 class Share(Output):

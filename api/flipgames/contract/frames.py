@@ -68,7 +68,7 @@ class TaggedProblem(Problem, Generic[SessionT]):
     request_id: str | Annotated[int, INT64] | None = None
     """The frame's own, if it had one."""
     session: SessionT | None = None
-    """With `version_conflict` or `action_limit_reached`, the session as it is now."""
+    """The session as it is now, if a move was refused with status 409."""
 
 
 class TaggedRecord(RankedRecord):

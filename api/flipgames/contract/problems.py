@@ -42,7 +42,7 @@ class Problem(Output):
 
 
 class Conflict(Problem, Generic[SessionT]):
-    """The session is not at the expected version, or has too few actions left."""
+    """A move was refused: the version differs, no actions are left, or the contest has closed."""
 
     session: SessionT
     """The session as it is now."""

@@ -72,7 +72,7 @@ def _only_no_levels(*sources: str) -> Json:
 
 
 class _HasSources(Input):
-    """Beside a source that is set, an empty one counts as left out. Alone, it may be meant."""
+    """An empty source counts as left out if another is set. Alone, it is refused as a mistake."""
 
     sources: ClassVar[dict[str, object]]
     """Each source, and its empty value if it has one."""
@@ -106,7 +106,7 @@ class _TakesLevelFile(Input):
     """The fields that a level file has beside `levels`, so that it can be posted as it is."""
 
     json_schema: str | None = Field(default=None, alias="$schema")
-    """For editors. It is ignored."""
+    """Lets a level file be posted as it is. The server ignores it."""
     format_version: _Version1 | None = None
     """The level file's version; 1 if left out, in every release."""
     title: ExactName | None = None
@@ -126,9 +126,10 @@ class CreateRequest(_TakesLevelFile, _HasSources, Generic[LevelT, SaveT]):
     generate: Generate | None = None
     save: SaveT | None = None
     ranked: Ranked | None = None
-    """Not beside `save`."""
+    """Makes the session ranked, so that the server scores it. It cannot be used with `save`."""
     forbid: _Forbid | None = None
-    """What is refused with `not_permitted`, unless the request has the server's API key."""
+    """Operations that the player may not use. They are refused with `not_permitted`, unless the
+    request has the server's API key."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -170,7 +171,8 @@ class ScorecardRequest(_ScoredLevels[LevelT], Generic[LevelT]):
     max_actions: _MaxActions | None = None
     """For each session. If left out, 500, or twice the highest par if that is above 500."""
     forbid: _Forbid | None = None
-    """What is refused with `not_permitted`, unless the request has the server's API key."""
+    """Operations that the player may not use. They are refused with `not_permitted`, unless the
+    request has the server's API key."""
 
 
 class ContestGenerate(Generate):
@@ -223,7 +225,8 @@ class ChangeRequest(Input):
     """A change to a session."""
 
     expected_version: Count | None = None
-    """Refuse with `version_conflict` unless the session is at this version."""
+    """The session's `version` as you last saw it. If it has changed since, the request is refused
+    with `version_conflict`."""
 
 
 class ActionRequest(ChangeRequest, Generic[ActionT]):
@@ -273,16 +276,16 @@ class ReplayRequest(Input, Generic[LevelT, ActionT, SaveT]):
     )
 
     levels: _LevelsIfAny[LevelT] | None = None
-    """The campaign if left out."""
+    """The levels to play the actions on. If left out, the campaign."""
     actions: Annotated[list[ActionT], Field(max_length=MAX_ACTIONS, fail_fast=True)] | None = None
     save: SaveT | None = None
-    """In place of `levels` and `actions`."""
+    """A save to replay. Send it without `levels` and `actions`."""
     frames: StrictBool | None = None
     """Whether to add a frame for each action, up to 1,000 in one answer."""
     first_frame: Count | None = None
     """Where the frames start, counted from 0. To go on, send an answer's `next_frame`."""
     distances: StrictBool | None = None
-    """Whether to give frames, each with its `distance` and `best`. It is guarded as hints are."""
+    """Whether to give frames, with `distance` and `best` in each. It is refused if hints are."""
 
     @model_validator(mode="before")
     @classmethod

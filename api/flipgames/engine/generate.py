@@ -50,15 +50,19 @@ class Generate(Input):
     ) = None
     """How many levels; 1 if left out."""
     version: Annotated[int, Field(strict=True, ge=1, le=2), AS_JSON_INTEGER] | None = None
-    """The generator's version. If left out, it is 2 with any of the figures below, and else 1."""
+    """The generator's version. If left out, it is 1, unless one of the fields below is set."""
     width: _Side | None = None
-    """For Gap Flip, as are the next four. The difficulty fills in those that are left out."""
+    """Gap Flip: the room's width. If left out, the difficulty decides."""
     height: _Side | None = None
+    """Gap Flip: the room's height. If left out, the difficulty decides."""
     walls: Annotated[int, Field(strict=True, ge=0, le=254), AS_JSON_INTEGER] | None = None
+    """Gap Flip: the number of wall cells. If left out, the difficulty decides."""
     tokens: Annotated[int, Field(strict=True, ge=1, le=8), AS_JSON_INTEGER] | None = None
+    """Gap Flip: the number of tokens. If left out, the difficulty decides."""
     par: Annotated[int, Field(strict=True, ge=1, le=1000), AS_JSON_INTEGER] | None = None
+    """Gap Flip: the length of a shortest solution. If left out, the difficulty decides."""
     obstacles: Annotated[int, Field(strict=True, ge=1, le=200), AS_JSON_INTEGER] | None = None
-    """For Gravity Flip."""
+    """Gravity Flip: the number of obstacles. If left out, the difficulty decides."""
 
     @property
     def figures(self) -> dict[str, int] | None:

@@ -22,7 +22,7 @@ MAX_ACTIONS = 200_000
 
 
 class Save(Input, Generic[LevelT]):
-    """A whole run. It opens on any server, whatever that server's campaign is."""
+    """A saved game: its levels and its actions. It opens on any server."""
 
     format: Literal["flipgames-save"]
     format_version: Annotated[int, Field(strict=True, ge=1, le=FORMAT_VERSION), AS_JSON_INTEGER]
@@ -31,11 +31,11 @@ class Save(Input, Generic[LevelT]):
     rules_version: int
     levels: Annotated[list[LevelT], Field(min_length=1, max_length=MAX_LEVELS)]
     actions: Annotated[list[str], Field(max_length=MAX_ACTIONS, fail_fast=True)]
-    """The actions that still stand, as text. Each must change the run."""
+    """The actions that lead from the start to the saved position, as text. None may be a no-op."""
 
 
 class OwnSave(Save[LevelT], Generic[LevelT]):
-    """A whole run. It opens on any server that has the same rules."""
+    """A saved game: its levels and its actions. It opens on any server that has the same rules."""
 
     format_version: Annotated[int, Field(strict=True, ge=1, le=2), AS_JSON_INTEGER]
     """The version of this layout."""

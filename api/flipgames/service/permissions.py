@@ -52,14 +52,14 @@ class Caller(NamedTuple):
             return Refusal("unauthorized", "A fork needs the server's API key.")
         if permission in extras.forbidden and not self.has_api_key:
             return Refusal(
-                "not_permitted", f"Whoever made this session has forbidden {permission}."
+                "not_permitted", f"This session was created with {permission} in its forbid list."
             )
         if permission == "share" and is_in_a_running_contest(extras):
             return until_the_close("An entry cannot be shared")
         if permission in UNRANKED_ONLY and extras.tally:
             detail = (
-                "A ranked session has no hint, distances, preview, fork or load. "
-                "Use an unranked one."
+                "A ranked session does not allow hint, distances, preview, fork or load. "
+                "Create an unranked session for those."
             )
             return Refusal("ranked_session", detail)
         return self._secret_refusal(permission) if permission in UNRANKED_ONLY else None

@@ -253,7 +253,7 @@ class Sessions:
             raise Refusal(
                 "version_conflict",
                 f"The session is at version {record.version}, not {expected}. "
-                "Decide again from the session in this answer.",
+                "This answer has the current session; choose your action again from that.",
                 session=self.show(session_id, record),
             )
 

@@ -6,12 +6,12 @@ export interface components {
     schemas: {
         /**
          * Analysis
-         * @description What can be reached in a level. What does not apply, or the budget cut short, is null.
+         * @description Facts about a level. A field is null if it does not apply or the search gave up.
          */
         Analysis: {
-            /** @description How many can be reached from the start. */
+            /** @description How many positions can be reached from the start. */
             positions: number | null;
-            /** @description How many shortest ones there are. */
+            /** @description How many different shortest solutions there are. */
             solutions: number | null;
             farthest: components["schemas"]["FarthestGoal"] | null;
             /** @description In an unsolvable room, the tokens that can never reach their goals. */
@@ -24,7 +24,10 @@ export interface components {
          * @description A change to a session.
          */
         ChangeRequest: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
         };
         /**
@@ -45,15 +48,19 @@ export interface components {
             difficulty?: ("easy" | "medium" | "hard" | "expert") | null;
             /** @description How many levels; 1 if left out. */
             count?: number | null;
-            /** @description The generator's version. If left out, it is 2 with any of the figures below, and else 1. */
+            /** @description The generator's version. If left out, it is 1, unless one of the fields below is set. */
             version?: number | null;
-            /** @description For Gap Flip, as are the next four. The difficulty fills in those that are left out. */
+            /** @description Gap Flip: the room's width. If left out, the difficulty decides. */
             width?: number | null;
+            /** @description Gap Flip: the room's height. If left out, the difficulty decides. */
             height?: number | null;
+            /** @description Gap Flip: the number of wall cells. If left out, the difficulty decides. */
             walls?: number | null;
+            /** @description Gap Flip: the number of tokens. If left out, the difficulty decides. */
             tokens?: number | null;
+            /** @description Gap Flip: the length of a shortest solution. If left out, the difficulty decides. */
             par?: number | null;
-            /** @description For Gravity Flip. */
+            /** @description Gravity Flip: the number of obstacles. If left out, the difficulty decides. */
             obstacles?: number | null;
         };
         /**
@@ -67,7 +74,10 @@ export interface components {
             keys: {
                 [key: string]: string;
             };
-            /** @description If so, there is no undo or restart, and the save and replay open when the run is over. */
+            /**
+             * @description Whether the game hides part of its state. Such a game has no undo or restart, and its save
+             *     and replay can be read only when the run is over.
+             */
             has_secrets: boolean;
             has_generator: boolean;
         };
@@ -138,7 +148,10 @@ export interface components {
          * @description Play an action.
          */
         GapFlipActionFrame: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             action: components["schemas"]["GapFlipAction"];
             /**
@@ -156,7 +169,10 @@ export interface components {
          * @description One action.
          */
         GapFlipActionRequest: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             action: components["schemas"]["GapFlipAction"];
         };
@@ -165,7 +181,10 @@ export interface components {
          * @description Actions to play in order and store as one change.
          */
         GapFlipBatchRequest: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             actions: components["schemas"]["GapFlipAction"][];
         };
@@ -202,7 +221,7 @@ export interface components {
         GapFlipClientFrame: components["schemas"]["GapFlipActionFrame"] | components["schemas"]["RestartFrame"];
         /**
          * GapFlipConflict
-         * @description The session is not at the expected version, or has too few actions left.
+         * @description A move was refused: the version differs, no actions are left, or the contest has closed.
          */
         GapFlipConflict: {
             /** @description `urn:flipgames:problem:` and then the code. It names the problem, and is no link. */
@@ -228,16 +247,16 @@ export interface components {
         GapFlipContest: {
             /** @description For a daily contest it is the UTC date, even if `today` was asked for. */
             id: string;
-            /** @description It is its author's text: show it as text. */
+            /** @description The name that its author gave it. Show it as text, never as HTML. */
             name: string | null;
             max_actions: number;
             /** @description Whether it can be entered without an API key. */
             open: boolean;
             closes_at: string | null;
             closed: boolean;
-            /** @description Null until the contest closes. */
+            /** @description The levels that every entry played. Null until the contest closes. */
             levels: components["schemas"]["GapFlipLevel"][] | null;
-            /** @description That of generated levels. Null until the contest closes. */
+            /** @description The seed of the levels, if they were generated. Null until the contest closes. */
             seed: number | null;
             /** @description How many entries there are. */
             total: number;
@@ -287,9 +306,12 @@ export interface components {
             levels?: components["schemas"]["GapFlipLevel"][] | null;
             generate?: components["schemas"]["Generate"] | null;
             save?: components["schemas"]["GapFlipSave"] | null;
-            /** @description Not beside `save`. */
+            /** @description Makes the session ranked, so that the server scores it. It cannot be used with `save`. */
             ranked?: components["schemas"]["Ranked"] | null;
-            /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
+            /**
+             * @description Operations that the player may not use. They are refused with `not_permitted`, unless the
+             *     request has the server's API key.
+             */
             forbid?: components["schemas"]["Forbiddable"][] | null;
         };
         /**
@@ -361,6 +383,7 @@ export interface components {
              * @enum {string}
              */
             status: "found" | "unsolvable" | "unknown";
+            /** @description The number of `actions`. Null unless `status` is `found`. */
             distance: number | null;
             actions: components["schemas"]["GapFlipAction"][];
         };
@@ -382,11 +405,11 @@ export interface components {
             start: string[];
             /** @description The same walls and letters, with each token on its goal. */
             goal: string[];
-            /** @description The fewest flips that solve it. Whatever scores the room checks this, or fills it in. */
+            /** @description The fewest flips that solve the room. Ranked play checks it, or fills it in. */
             par?: number | null;
             /**
-             * @description Flips that solve it, such as `A h`. Their number is its par if it is beyond the search. No
-             *     answer ever has this field.
+             * @description Flips that solve the room, such as `A h`. If the room is too large to search, their number is
+             *     its par. No answer ever has this field.
              */
             solution?: string[] | null;
         };
@@ -395,7 +418,10 @@ export interface components {
          * @description A save to replace the run with.
          */
         GapFlipLoadRequest: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             save: components["schemas"]["GapFlipSave"];
         };
@@ -422,8 +448,9 @@ export interface components {
          * @description One action of a replay, with all that a viewer needs to show it.
          */
         GapFlipReplayFrame: {
-            /** @description Later releases may add outcomes. */
+            /** @description A word for what happened. Later releases may add outcomes. */
             outcome: string;
+            /** @description False for a no-op: an action that the rules ignored, which leaves the session as it was. */
             changed: boolean;
             message: string;
             effect: components["schemas"]["GapFlipEffect"] | null;
@@ -431,13 +458,13 @@ export interface components {
             state: components["schemas"]["GapFlipState"];
             status_text: string;
             /**
-             * @description With `distances`, the fewest moves that then clear the state's level. Null if no way is
-             *     known within the search's budget.
+             * @description Only with `distances`: the fewest moves that clear the level from this `state`. Null if the
+             *     search found no way.
              */
             distance?: number | null;
             /**
-             * @description With `distances`, an action that would have been shortest in this one's place, which is
-             *     this one if it was. Null if none is known.
+             * @description Only with `distances`: the best action at this point. If the action that was played lies on a
+             *     shortest solution, it is that action. Null if the search found no way.
              */
             best?: components["schemas"]["GapFlipAction"] | null;
         };
@@ -446,16 +473,16 @@ export interface components {
          * @description What to play from the start, with no session: `actions`, or else a `save`.
          */
         GapFlipReplayRequest: {
-            /** @description The campaign if left out. */
+            /** @description The levels to play the actions on. If left out, the campaign. */
             levels?: components["schemas"]["GapFlipLevel"][] | null;
             actions?: components["schemas"]["GapFlipAction"][] | null;
-            /** @description In place of `levels` and `actions`. */
+            /** @description A save to replay. Send it without `levels` and `actions`. */
             save?: components["schemas"]["GapFlipSave"] | null;
             /** @description Whether to add a frame for each action, up to 1,000 in one answer. */
             frames?: boolean | null;
             /** @description Where the frames start, counted from 0. To go on, send an answer's `next_frame`. */
             first_frame?: number | null;
-            /** @description Whether to give frames, each with its `distance` and `best`. It is guarded as hints are. */
+            /** @description Whether to give frames, with `distance` and `best` in each. It is refused if hints are. */
             distances?: boolean | null;
         };
         /**
@@ -465,11 +492,11 @@ export interface components {
         GapFlipReplayResult: {
             outcomes: components["schemas"]["Outcome"][];
             state: components["schemas"]["GapFlipState"];
-            /** @description With `frames`, the state before the first of them. */
+            /** @description Only with `frames`: the state before the first frame. */
             start?: components["schemas"]["GapFlipState"] | null;
-            /** @description With `distances`, that of `start`. */
+            /** @description Only with `distances`: the fewest moves that clear the level from `start`. */
             start_distance?: number | null;
-            /** @description Only if they were asked for. */
+            /** @description A frame for each action, if the request asked for them. */
             frames?: components["schemas"]["GapFlipReplayFrame"][] | null;
             /** @description With `frames`, the `first_frame` of the next page; null on the last. */
             next_frame?: number | null;
@@ -480,10 +507,11 @@ export interface components {
          */
         GapFlipResult: {
             /**
-             * @description Later releases may add outcomes.
+             * @description A word for what happened. Later releases may add outcomes.
              * @enum {string}
              */
             outcome: "flipped" | "solved" | "undone" | "next_room" | "completed" | "equal_gaps" | "unknown_token" | "nothing_to_undo" | "not_solved" | "last_room" | "not_last_room" | "unknown_action" | "frozen" | "limit_reached" | "restarted" | "loaded";
+            /** @description False for a no-op: an action that the rules ignored, which leaves the session as it was. */
             changed: boolean;
             /** @description What happened, or why nothing did. */
             message: string;
@@ -493,7 +521,7 @@ export interface components {
         };
         /**
          * GapFlipSave
-         * @description A whole run. It opens on any server, whatever that server's campaign is.
+         * @description A saved game: its levels and its actions. It opens on any server.
          */
         GapFlipSave: {
             /** @enum {string} */
@@ -504,7 +532,7 @@ export interface components {
             game: "gap-flip";
             rules_version: number;
             levels: components["schemas"]["GapFlipLevel"][];
-            /** @description The actions that still stand, as text. Each must change the run. */
+            /** @description The actions that lead from the start to the saved position, as text. None may be a no-op. */
             actions: string[];
         };
         /**
@@ -523,7 +551,10 @@ export interface components {
             name?: string | null;
             /** @description For each session. If left out, 500, or twice the highest par if that is above 500. */
             max_actions?: number | null;
-            /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
+            /**
+             * @description Operations that the player may not use. They are refused with `not_permitted`, unless the
+             *     request has the server's API key.
+             */
             forbid?: components["schemas"]["Forbiddable"][] | null;
         };
         GapFlipServerFrame: components["schemas"]["GapFlipTaggedResult"] | components["schemas"]["GapFlipTaggedProblem"] | components["schemas"]["GapFlipSessionFrame"] | components["schemas"]["HeartbeatFrame"] | components["schemas"]["EndFrame"];
@@ -541,11 +572,12 @@ export interface components {
             game: "gap-flip";
             /**
              * Format: int64
-             * @description Starts at 0, and rises by one with each request that changes the run.
+             * @description Starts at 0, and rises by one with each request that changes the game. Send it as
+             *     `expected_version` to make sure that nobody else has moved.
              */
             version: number;
             state: components["schemas"]["GapFlipState"];
-            /** @description Ready to post, in a fixed order. */
+            /** @description The actions that are possible now. Each can be sent as a request's `action`. */
             legal_actions: components["schemas"]["GapFlipAction"][];
             /** @description One sentence for a person or a screen reader. */
             status_text: string;
@@ -579,7 +611,7 @@ export interface components {
             status: "playing" | "solved" | "completed";
             level: number;
             level_count: number;
-            /** @description The room's name. It is its author's text: show it as text. */
+            /** @description The room's name. Show it as text, never as HTML. */
             name: string | null;
             width: number;
             height: number;
@@ -587,7 +619,7 @@ export interface components {
             grid: string[];
             /** @description In letter order. */
             tokens: components["schemas"]["GapFlipToken"][];
-            /** @description The flips that stand in this room. */
+            /** @description The flips made in this room, without those that undo or restart took back. */
             moves: number;
             /** @description The fewest flips that solve the room, if its level says. */
             par: number | null;
@@ -598,7 +630,10 @@ export interface components {
          * @description One action for one session.
          */
         GapFlipStep: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             action: components["schemas"]["GapFlipAction"];
             session_id: string;
@@ -640,7 +675,7 @@ export interface components {
             errors: components["schemas"]["ProblemError"][];
             /** @description The frame's own, if it had one. */
             request_id?: string | number | null;
-            /** @description With `version_conflict` or `action_limit_reached`, the session as it is now. */
+            /** @description The session as it is now, if a move was refused with status 409. */
             session?: components["schemas"]["GapFlipSession"] | null;
         };
         /**
@@ -648,8 +683,9 @@ export interface components {
          * @description A step or a frame was played.
          */
         GapFlipTaggedResult: {
-            /** @description Later releases may add outcomes. */
+            /** @description A word for what happened. Later releases may add outcomes. */
             outcome: string;
+            /** @description False for a no-op: an action that the rules ignored, which leaves the session as it was. */
             changed: boolean;
             /** @description What happened, or why nothing did. */
             message: string;
@@ -682,7 +718,7 @@ export interface components {
             /** @description Whether it stands on its own goal. */
             matched: boolean;
             flips: components["schemas"]["GapFlipLandings"];
-            /** @description Always there, but in a retry's answer that release 1.0 remembered. */
+            /** @description Always present, except in a replayed answer that release 1.0 stored. */
             corridors?: components["schemas"]["GapFlipCorridors"] | null;
         };
         /**
@@ -707,15 +743,19 @@ export interface components {
             difficulty?: ("easy" | "medium" | "hard" | "expert") | null;
             /** @description How many levels; 1 if left out. */
             count?: number | null;
-            /** @description The generator's version. If left out, it is 2 with any of the figures below, and else 1. */
+            /** @description The generator's version. If left out, it is 1, unless one of the fields below is set. */
             version?: number | null;
-            /** @description For Gap Flip, as are the next four. The difficulty fills in those that are left out. */
+            /** @description Gap Flip: the room's width. If left out, the difficulty decides. */
             width?: number | null;
+            /** @description Gap Flip: the room's height. If left out, the difficulty decides. */
             height?: number | null;
+            /** @description Gap Flip: the number of wall cells. If left out, the difficulty decides. */
             walls?: number | null;
+            /** @description Gap Flip: the number of tokens. If left out, the difficulty decides. */
             tokens?: number | null;
+            /** @description Gap Flip: the length of a shortest solution. If left out, the difficulty decides. */
             par?: number | null;
-            /** @description For Gravity Flip. */
+            /** @description Gravity Flip: the number of obstacles. If left out, the difficulty decides. */
             obstacles?: number | null;
         };
         /**
@@ -728,7 +768,10 @@ export interface components {
          * @description Play an action.
          */
         GravityFlipActionFrame: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             action: components["schemas"]["GravityFlipAction"];
             /**
@@ -746,7 +789,10 @@ export interface components {
          * @description One action.
          */
         GravityFlipActionRequest: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             action: components["schemas"]["GravityFlipAction"];
         };
@@ -755,7 +801,10 @@ export interface components {
          * @description Actions to play in order and store as one change.
          */
         GravityFlipBatchRequest: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             actions: components["schemas"]["GravityFlipAction"][];
         };
@@ -784,7 +833,7 @@ export interface components {
         GravityFlipClientFrame: components["schemas"]["GravityFlipActionFrame"] | components["schemas"]["RestartFrame"];
         /**
          * GravityFlipConflict
-         * @description The session is not at the expected version, or has too few actions left.
+         * @description A move was refused: the version differs, no actions are left, or the contest has closed.
          */
         GravityFlipConflict: {
             /** @description `urn:flipgames:problem:` and then the code. It names the problem, and is no link. */
@@ -810,16 +859,16 @@ export interface components {
         GravityFlipContest: {
             /** @description For a daily contest it is the UTC date, even if `today` was asked for. */
             id: string;
-            /** @description It is its author's text: show it as text. */
+            /** @description The name that its author gave it. Show it as text, never as HTML. */
             name: string | null;
             max_actions: number;
             /** @description Whether it can be entered without an API key. */
             open: boolean;
             closes_at: string | null;
             closed: boolean;
-            /** @description Null until the contest closes. */
+            /** @description The levels that every entry played. Null until the contest closes. */
             levels: components["schemas"]["GravityFlipLevel"][] | null;
-            /** @description That of generated levels. Null until the contest closes. */
+            /** @description The seed of the levels, if they were generated. Null until the contest closes. */
             seed: number | null;
             /** @description How many entries there are. */
             total: number;
@@ -861,9 +910,12 @@ export interface components {
             levels?: components["schemas"]["GravityFlipLevel"][] | null;
             generate?: components["schemas"]["Generate"] | null;
             save?: components["schemas"]["GravityFlipSave"] | null;
-            /** @description Not beside `save`. */
+            /** @description Makes the session ranked, so that the server scores it. It cannot be used with `save`. */
             ranked?: components["schemas"]["Ranked"] | null;
-            /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
+            /**
+             * @description Operations that the player may not use. They are refused with `not_permitted`, unless the
+             *     request has the server's API key.
+             */
             forbid?: components["schemas"]["Forbiddable"][] | null;
         };
         /**
@@ -878,7 +930,7 @@ export interface components {
         };
         /**
          * GravityFlipFailure
-         * @description The signature of a collision.
+         * @description A collision: where it happened, and with which action.
          */
         GravityFlipFailure: {
             level: number;
@@ -919,6 +971,7 @@ export interface components {
              * @enum {string}
              */
             status: "found" | "unsolvable" | "unknown";
+            /** @description The number of `actions`. Null unless `status` is `found`. */
             distance: number | null;
             actions: components["schemas"]["GravityFlipAction"][];
         };
@@ -936,7 +989,10 @@ export interface components {
          * @description A save to replace the run with.
          */
         GravityFlipLoadRequest: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             save: components["schemas"]["GravityFlipSave"];
         };
@@ -952,8 +1008,9 @@ export interface components {
          * @description One action of a replay, with all that a viewer needs to show it.
          */
         GravityFlipReplayFrame: {
-            /** @description Later releases may add outcomes. */
+            /** @description A word for what happened. Later releases may add outcomes. */
             outcome: string;
+            /** @description False for a no-op: an action that the rules ignored, which leaves the session as it was. */
             changed: boolean;
             message: string;
             effect: components["schemas"]["GravityFlipEffect"] | null;
@@ -961,13 +1018,13 @@ export interface components {
             state: components["schemas"]["GravityFlipState"];
             status_text: string;
             /**
-             * @description With `distances`, the fewest moves that then clear the state's level. Null if no way is
-             *     known within the search's budget.
+             * @description Only with `distances`: the fewest moves that clear the level from this `state`. Null if the
+             *     search found no way.
              */
             distance?: number | null;
             /**
-             * @description With `distances`, an action that would have been shortest in this one's place, which is
-             *     this one if it was. Null if none is known.
+             * @description Only with `distances`: the best action at this point. If the action that was played lies on a
+             *     shortest solution, it is that action. Null if the search found no way.
              */
             best?: components["schemas"]["GravityFlipAction"] | null;
         };
@@ -976,16 +1033,16 @@ export interface components {
          * @description What to play from the start, with no session: `actions`, or else a `save`.
          */
         GravityFlipReplayRequest: {
-            /** @description The campaign if left out. */
+            /** @description The levels to play the actions on. If left out, the campaign. */
             levels?: components["schemas"]["GravityFlipLevel"][] | null;
             actions?: components["schemas"]["GravityFlipAction"][] | null;
-            /** @description In place of `levels` and `actions`. */
+            /** @description A save to replay. Send it without `levels` and `actions`. */
             save?: components["schemas"]["GravityFlipSave"] | null;
             /** @description Whether to add a frame for each action, up to 1,000 in one answer. */
             frames?: boolean | null;
             /** @description Where the frames start, counted from 0. To go on, send an answer's `next_frame`. */
             first_frame?: number | null;
-            /** @description Whether to give frames, each with its `distance` and `best`. It is guarded as hints are. */
+            /** @description Whether to give frames, with `distance` and `best` in each. It is refused if hints are. */
             distances?: boolean | null;
         };
         /**
@@ -995,11 +1052,11 @@ export interface components {
         GravityFlipReplayResult: {
             outcomes: components["schemas"]["Outcome"][];
             state: components["schemas"]["GravityFlipState"];
-            /** @description With `frames`, the state before the first of them. */
+            /** @description Only with `frames`: the state before the first frame. */
             start?: components["schemas"]["GravityFlipState"] | null;
-            /** @description With `distances`, that of `start`. */
+            /** @description Only with `distances`: the fewest moves that clear the level from `start`. */
             start_distance?: number | null;
-            /** @description Only if they were asked for. */
+            /** @description A frame for each action, if the request asked for them. */
             frames?: components["schemas"]["GravityFlipReplayFrame"][] | null;
             /** @description With `frames`, the `first_frame` of the next page; null on the last. */
             next_frame?: number | null;
@@ -1010,10 +1067,11 @@ export interface components {
          */
         GravityFlipResult: {
             /**
-             * @description Later releases may add outcomes.
+             * @description A word for what happened. Later releases may add outcomes.
              * @enum {string}
              */
             outcome: "advanced" | "level_cleared" | "completed" | "collided" | "deadlocked" | "collided_again" | "unknown_action" | "frozen" | "restarted" | "loaded";
+            /** @description False for a no-op: an action that the rules ignored, which leaves the session as it was. */
             changed: boolean;
             /** @description What happened, or why nothing did. */
             message: string;
@@ -1023,7 +1081,7 @@ export interface components {
         };
         /**
          * GravityFlipSave
-         * @description A whole run. It opens on any server, whatever that server's campaign is.
+         * @description A saved game: its levels and its actions. It opens on any server.
          */
         GravityFlipSave: {
             /** @enum {string} */
@@ -1034,7 +1092,7 @@ export interface components {
             game: "gravity-flip";
             rules_version: number;
             levels: components["schemas"]["GravityFlipLevel"][];
-            /** @description The actions that still stand, as text. Each must change the run. */
+            /** @description The actions that lead from the start to the saved position, as text. None may be a no-op. */
             actions: string[];
         };
         /**
@@ -1053,7 +1111,10 @@ export interface components {
             name?: string | null;
             /** @description For each session. If left out, 500, or twice the highest par if that is above 500. */
             max_actions?: number | null;
-            /** @description What is refused with `not_permitted`, unless the request has the server's API key. */
+            /**
+             * @description Operations that the player may not use. They are refused with `not_permitted`, unless the
+             *     request has the server's API key.
+             */
             forbid?: components["schemas"]["Forbiddable"][] | null;
         };
         GravityFlipServerFrame: components["schemas"]["GravityFlipTaggedResult"] | components["schemas"]["GravityFlipTaggedProblem"] | components["schemas"]["GravityFlipSessionFrame"] | components["schemas"]["HeartbeatFrame"] | components["schemas"]["EndFrame"];
@@ -1071,11 +1132,12 @@ export interface components {
             game: "gravity-flip";
             /**
              * Format: int64
-             * @description Starts at 0, and rises by one with each request that changes the run.
+             * @description Starts at 0, and rises by one with each request that changes the game. Send it as
+             *     `expected_version` to make sure that nobody else has moved.
              */
             version: number;
             state: components["schemas"]["GravityFlipState"];
-            /** @description Ready to post, in a fixed order. */
+            /** @description The actions that are possible now. Each can be sent as a request's `action`. */
             legal_actions: components["schemas"]["GravityFlipAction"][];
             /** @description One sentence for a person or a screen reader. */
             status_text: string;
@@ -1106,7 +1168,7 @@ export interface components {
             status: "playing" | "deadlocked" | "completed";
             level: number;
             level_count: number;
-            /** @description The level's name. It is its author's text: show it as text. */
+            /** @description The level's name. Show it as text, never as HTML. */
             name: string | null;
             column: number;
             column_count: number;
@@ -1126,7 +1188,10 @@ export interface components {
          * @description One action for one session.
          */
         GravityFlipStep: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             action: components["schemas"]["GravityFlipAction"];
             session_id: string;
@@ -1168,7 +1233,7 @@ export interface components {
             errors: components["schemas"]["ProblemError"][];
             /** @description The frame's own, if it had one. */
             request_id?: string | number | null;
-            /** @description With `version_conflict` or `action_limit_reached`, the session as it is now. */
+            /** @description The session as it is now, if a move was refused with status 409. */
             session?: components["schemas"]["GravityFlipSession"] | null;
         };
         /**
@@ -1176,8 +1241,9 @@ export interface components {
          * @description A step or a frame was played.
          */
         GravityFlipTaggedResult: {
-            /** @description Later releases may add outcomes. */
+            /** @description A word for what happened. Later releases may add outcomes. */
             outcome: string;
+            /** @description False for a no-op: an action that the rules ignored, which leaves the session as it was. */
             changed: boolean;
             /** @description What happened, or why nothing did. */
             message: string;
@@ -1226,13 +1292,13 @@ export interface components {
              * @enum {string}
              */
             status: "solvable" | "unsolvable" | "unknown";
-            /** @description The fewest actions that solve it, or else the length of its `solution`. */
+            /** @description The fewest actions that solve it. If the search gave up, the length of its `solution`. */
             par: number | null;
             /** @description False if the search gave up, so that any `par` is the length of the level's `solution`. */
             par_proven?: boolean | null;
             /** @description The level's own `par`, to compare. */
             stated_par: number | null;
-            /** @description Only if it was asked for. */
+            /** @description Present if the request had `"analysis": true`. */
             analysis?: components["schemas"]["Analysis"] | null;
         };
         /**
@@ -1240,14 +1306,14 @@ export interface components {
          * @description How far a run has got in one level.
          */
         LevelProgress: {
-            /** @description It is its author's text: show it as text. */
+            /** @description The name that its author gave it. Show it as text, never as HTML. */
             name: string | null;
             /**
              * @description A solved room is `cleared`, even before it is left.
              * @enum {string}
              */
             status: "cleared" | "playing" | "ahead";
-            /** @description The moves that stand in this level. */
+            /** @description The moves made in this level, without those that undo or restart took back. */
             moves: number;
             par: number | null;
         };
@@ -1258,7 +1324,7 @@ export interface components {
         LevelRecord: {
             /** @description Whether it was ever cleared. */
             cleared: boolean;
-            /** @description Those counted while it was the current level and had never been cleared. */
+            /** @description The actions spent on this level until it was first cleared, no-ops and undos included. */
             actions: number;
             par: number | null;
             /**
@@ -1274,7 +1340,7 @@ export interface components {
          * @description A contest that is ready for entries.
          */
         NewContest: {
-            /** @description It is safe to publish. */
+            /** @description The contest's id. It is safe to publish. */
             id: string;
         };
         /**
@@ -1282,7 +1348,7 @@ export interface components {
          * @description A scorecard, and the sessions to play for it.
          */
         NewScorecard: {
-            /** @description It leads to the results alone, so it can be published. */
+            /** @description The scorecard's id. It gives access only to the results, so it is safe to publish. */
             id: string;
             /** @description The id of a ranked session for each level, in order. They are secrets. */
             sessions: string[];
@@ -1293,10 +1359,11 @@ export interface components {
          */
         Outcome: {
             /**
-             * @description Later releases may add outcomes.
+             * @description A word for what happened. Later releases may add outcomes.
              * @enum {string}
              */
             outcome: "flipped" | "solved" | "undone" | "next_room" | "completed" | "equal_gaps" | "unknown_token" | "nothing_to_undo" | "not_solved" | "last_room" | "not_last_room" | "unknown_action" | "frozen" | "limit_reached" | "restarted" | "loaded" | "advanced" | "level_cleared" | "collided" | "deadlocked" | "collided_again";
+            /** @description False for a no-op: an action that the rules ignored, which leaves the session as it was. */
             changed: boolean;
         };
         /**
@@ -1308,16 +1375,16 @@ export interface components {
             rank: number;
             /** @description It names the entry for its replay and its removal. It is not a session's id. */
             entry_id: string;
-            /** @description It is the player's text: show it as text. */
+            /** @description The name that the player gave. Show it as text, never as HTML. */
             name: string | null;
             /**
              * Format: double
-             * @description That of the entry's record.
+             * @description The `score` of the entry's ranked record.
              */
             score: number;
             /** @description How many actions the cleared levels took. */
             actions: number;
-            /** @description From entering to the latest clearing of a level. Null if none is cleared. */
+            /** @description The time from entering until the last level that was cleared. Null if none is cleared. */
             seconds: number | null;
             contest_id: string;
             /** @description How many entries the contest has. */
@@ -1328,7 +1395,7 @@ export interface components {
          * @description What this caller may do with a session, beside playing and reading it.
          */
         Permissions: {
-            /** @description Those of the words that `forbid` takes which would not be refused. */
+            /** @description Which of `hint`, `preview`, `load`, `fork`, `share` and `delete` this caller may use. */
             allowed: string[];
         };
         /**
@@ -1385,14 +1452,17 @@ export interface components {
             /** @description Whether the run's status has ever been `completed`. */
             completed: boolean;
             /**
-             * @description The mean over the levels of par / actions, which is at most 1, and 0 for a level that was
-             *     never cleared. Null only if a release before 2.0 started the record without a par.
+             * @description The mean of the levels' scores. A cleared level scores min(1, par / actions), and any other
+             *     scores 0. Null only if a release before 2.0 started the record without a par.
              */
             score: number | null;
-            /** @description Whether every level's is. */
+            /** @description Whether a search proved the par of every level. */
             par_proven?: boolean | null;
             levels: components["schemas"]["LevelRecord"][];
-            /** @description Equal for the same levels on any server, whatever their names. Empty for secret ones. */
+            /**
+             * @description A hash of the levels, without their names. Records with the same digest were played on the
+             *     same levels. It is empty for a game with secrets.
+             */
             levels_digest: string;
             /** Format: date-time */
             started_at: string;
@@ -1410,7 +1480,10 @@ export interface components {
          * @description Restart.
          */
         RestartFrame: {
-            /** @description Refuse with `version_conflict` unless the session is at this version. */
+            /**
+             * @description The session's `version` as you last saw it. If it has changed since, the request is refused
+             *     with `version_conflict`.
+             */
             expected_version?: number | null;
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -1428,11 +1501,11 @@ export interface components {
          */
         Scorecard: {
             id: string;
-            /** @description It is its author's text: show it as text. */
+            /** @description The name that its author gave it. Show it as text, never as HTML. */
             name: string | null;
-            /** @description Of all its levels, as a ranked session on them would have it. */
+            /** @description A hash of all the scorecard's levels, made as a ranked record's `levels_digest` is. */
             levels_digest: string;
-            /** @description The mean over the episodes, in which one that was not played has 0. */
+            /** @description The mean of the episodes' scores. An episode that was not played scores 0. */
             score: number | null;
             episodes: components["schemas"]["RankedRecord"][];
         };
@@ -1460,16 +1533,16 @@ export interface components {
             rank: number;
             /** @description It names the entry for its replay and its removal. It is not a session's id. */
             entry_id: string;
-            /** @description It is the player's text: show it as text. */
+            /** @description The name that the player gave. Show it as text, never as HTML. */
             name: string | null;
             /**
              * Format: double
-             * @description That of the entry's record.
+             * @description The `score` of the entry's ranked record.
              */
             score: number;
             /** @description How many actions the cleared levels took. */
             actions: number;
-            /** @description From entering to the latest clearing of a level. Null if none is cleared. */
+            /** @description The time from entering until the last level that was cleared. Null if none is cleared. */
             seconds: number | null;
         };
         /**
@@ -1483,14 +1556,17 @@ export interface components {
             /** @description Whether the run's status has ever been `completed`. */
             completed: boolean;
             /**
-             * @description The mean over the levels of par / actions, which is at most 1, and 0 for a level that was
-             *     never cleared. Null only if a release before 2.0 started the record without a par.
+             * @description The mean of the levels' scores. A cleared level scores min(1, par / actions), and any other
+             *     scores 0. Null only if a release before 2.0 started the record without a par.
              */
             score: number | null;
-            /** @description Whether every level's is. */
+            /** @description Whether a search proved the par of every level. */
             par_proven?: boolean | null;
             levels: components["schemas"]["LevelRecord"][];
-            /** @description Equal for the same levels on any server, whatever their names. Empty for secret ones. */
+            /**
+             * @description A hash of the levels, without their names. Records with the same digest were played on the
+             *     same levels. It is empty for a game with secrets.
+             */
             levels_digest: string;
             /** Format: date-time */
             started_at: string;

@@ -49,7 +49,7 @@ class _State(Output, Generic[PositionT]):
     level: int
     level_count: int
     name: str | None
-    """The level's name. It is its author's text: show it as text."""
+    """The level's name. Show it as text, never as HTML."""
     moves: int
     """The moves that stand in this level."""
     par: int | None

@@ -52,10 +52,10 @@ class GapFlipLevel(Level):
     goal: _Picture
     """The same walls and letters, with each token on its goal."""
     par: Par | None = None
-    """The fewest flips that solve it. Whatever scores the room checks this, or fills it in."""
+    """The fewest flips that solve the room. Ranked play checks it, or fills it in."""
     solution: Moves | None = None
-    """Flips that solve it, such as `A h`. Their number is its par if it is beyond the search. No
-    answer ever has this field."""
+    """Flips that solve the room, such as `A h`. If the room is too large to search, their number is
+    its par. No answer ever has this field."""
 
     @model_validator(mode="after")
     def _pictures_agree(self) -> Self:

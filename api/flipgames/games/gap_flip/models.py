@@ -114,7 +114,7 @@ class GapFlipToken(Output):
     """Whether it stands on its own goal."""
     flips: GapFlipLandings
     corridors: GapFlipCorridors | None = None
-    """Always there, but in a retry's answer that release 1.0 remembered."""
+    """Always present, except in a replayed answer that release 1.0 stored."""
 
 
 class GapFlipState(Output):
@@ -124,7 +124,7 @@ class GapFlipState(Output):
     level: int
     level_count: int
     name: str | None
-    """The room's name. It is its author's text: show it as text."""
+    """The room's name. Show it as text, never as HTML."""
     width: int
     height: int
     grid: list[str]
@@ -132,7 +132,7 @@ class GapFlipState(Output):
     tokens: list[GapFlipToken]
     """In letter order."""
     moves: int
-    """The flips that stand in this room."""
+    """The flips made in this room, without those that undo or restart took back."""
     par: int | None
     """The fewest flips that solve the room, if its level says."""
     can_undo: bool

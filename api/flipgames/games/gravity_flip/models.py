@@ -57,7 +57,7 @@ class GravityFlipLevel(Level):
 
 
 class GravityFlipFailure(Output):
-    """The signature of a collision."""
+    """A collision: where it happened, and with which action."""
 
     level: int
     column: int
@@ -72,7 +72,7 @@ class GravityFlipState(Output):
     level: int
     level_count: int
     name: str | None
-    """The level's name. It is its author's text: show it as text."""
+    """The level's name. Show it as text, never as HTML."""
     column: int
     column_count: int
     side: GravityFlipSide

@@ -134,7 +134,7 @@ def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
     ) -> Response:
         """Replay an entry of a contest that has closed.
 
-        It has the actions that stood when the entry last cleared a level.
+        The replay ends with the move that last cleared a level.
         """
         save = await contests.save_of(found, entry_id)
         pack = make_pack(game, save.levels)
@@ -151,7 +151,7 @@ def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
     ) -> Response:
         """Remove an entry from the standings.
 
-        Its session can still be played, and never returns to them.
+        The entry's session can still be played, but it does not return to the standings.
         """
         await contests.remove(found, entry_id)
         return no_content()

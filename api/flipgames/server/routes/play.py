@@ -60,7 +60,8 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
     ) -> Response:
         """Play an action.
 
-        Whatever the rules decide, a collision or a no-op included, is a 200 with an outcome.
+        The status is 200 whatever the rules decide, even for a collision or an action that changes
+        nothing. `outcome` says what happened.
         """
         return await change(session_id, partial(turns.act, body.action), body, key)
 
@@ -106,7 +107,8 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
     ) -> Response:
         """See what an action would do.
 
-        Nothing is stored, so the answer shows the stored version.
+        The answer is the one that playing it would give, but nothing is stored and the `version`
+        does not rise.
         """
         play = partial(turns.act, body.action)
         return JsonResponse(await sessions.preview(session_id, record, play, body.expected_version))
@@ -121,7 +123,8 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
     ) -> Response:
         """Restart.
 
-        How far back that goes is one of the game's rules. It always counts as a change.
+        Gravity Flip goes back to level 1. Other games go back to the start of the current level.
+        The session's `version` always rises.
         """
         caller.check_secret("restart")
         return await change(session_id, turns.restart, body, key)

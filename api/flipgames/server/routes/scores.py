@@ -82,7 +82,8 @@ def score_routes(shared: Shared, game: AnyGame) -> APIRouter:
     ) -> Response:
         """Start a scorecard.
 
-        It comes with a ranked session for each level, and is made whole or not at all.
+        The answer has a ranked session for each level. Play those, and the scorecard collects their
+        scores.
         """
 
         async def plan() -> ScorecardPlan:

@@ -108,8 +108,8 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
     ) -> Response:
         """Copy a session.
 
-        The copy is independent, starts at version 0, and can undo what the original could. It
-        forbids what the original does.
+        The copy is a new session at version 0, in the same position and with the same moves to
+        undo. It has the original's `forbid` list.
         """
 
         async def copy() -> Record:
@@ -127,7 +127,8 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
     ) -> Response:
         """Get a watch-only link.
 
-        It is the same one until it is revoked.
+        Whoever has the link can watch the session, but cannot play. Asking again gives the same
+        link, until it is revoked.
         """
         share_id = await links.share(session_id)
         url = public_path(request.scope, router.prefix + SHARED.format(share_id=share_id))

@@ -32,7 +32,7 @@ def status_routes(shared: Shared) -> APIRouter:
     @router.get("/readyz", response_model=Health)
     @refuses("store_unavailable", "server_full")
     async def check_ready() -> Response:
-        """Check that the store takes writes too."""
+        """Check that the store can be written to."""
         await store.check_writable()
         return JsonResponse({"status": "ok"})
 

@@ -113,7 +113,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         has_distances: Annotated[bool, Depends(allowed_distances)],
         first_frame: FirstFrame = 0,
     ) -> Response:
-        """Replay the actions that stand, with a frame for each."""
+        """Replay the game so far, with a frame for each action."""
         run = seen.record.run
         replay = backend.replays.play(game, run.pack, list(run.history), first_frame, has_distances)
         return JsonResponse(await unless_abandoned(request, replay))
@@ -122,7 +122,8 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
     async def get_permissions(seen: Annotated[Seen, look_up], caller: TheCaller) -> Response:
         """Find out what the session allows this caller.
 
-        A link allows at most `hint`, which there stands for a replay's distances.
+        Use it to hide controls that would be refused. Under a watch-only link, the only possible
+        word is `hint`, which means that a replay may have `distances`.
         """
         allowed = [one for one in caller.allowed(seen.record) if one == "hint" or place == SESSION]
         return JsonResponse({"allowed": allowed})

@@ -86,8 +86,9 @@ OWN_NAME = Depends(_own_name)
 
 def _key(rule: KeyRule) -> Any:
     meaning = (
-        f"Makes a retry safe: {rule.description}, with or without double quotes around it. The "
-        "same key and request again gets the first answer and applies nothing."
+        "Makes a retry safe. If you send the same request again with the same key, you get the "
+        f"first answer again and nothing is applied twice. It must be {rule.description}. Double "
+        "quotes around it are ignored."
     )
     header = Header(alias="Idempotency-Key", description=meaning)
 

@@ -45,7 +45,7 @@ class RateLimit:
         if window.requests == self._max_requests:
             wait = math.ceil(window.ends - now)
             detail = (
-                f"This address may create, fork, load, replay, draw or search at {self._rate}. "
+                f"Your address has reached the rate limit of {self._rate} for costly requests. "
                 f"Try again in {wait} s."
             )
             raise Refusal("rate_limited", detail, retry_after=wait)
