@@ -68,7 +68,10 @@ def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
         made = await unless_abandoned(request, contests.create(body, key))
         return created(request, router.prefix + CONTEST, made)
 
-    @refuses("contest_not_found", "not_found", "server_full", "store_unavailable")
+    # A day's level is made when it is first asked for, and an author's may have no provable par.
+    of_a_day: list[ProblemCode] = [] if game.is_built_in else ["invalid_level"]
+
+    @refuses("contest_not_found", "not_found", "server_full", "store_unavailable", *of_a_day)
     async def the_contest(contest_id: ContestId) -> Found:
         return await contests.find(contest_id)
 
