@@ -1,1 +1,1 @@
-"""Speed and memory, as ratios within one run. docs/performance.md has the method."""
+"""Speed and memory, as ratios within one run. docs/operating/performance.md has the method."""

@@ -22,7 +22,7 @@ from tests.support.samples import ROOT
 PAGES = [
     *sorted(ROOT.glob("*.md")),
     ROOT / "schemas" / "README.md",
-    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("docs/**/*.md")),
 ]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
@@ -71,16 +71,22 @@ def test_links_lead_somewhere(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert {ROOT / one for one in re.findall(r"\((docs/\S+\.md)\)", readme)} == {
+        *ROOT.glob("docs/**/*.md")
+    }
+
+
 def test_every_code_and_outcome_is_in_the_manual():
-    manual = "".join(
-        (ROOT / "docs" / f"{page}.md").read_text() for page in ("api", "errors", "rules")
-    )
+    pages = "api/api", "api/errors", "games/rules"
+    manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages)
     words = [*STATUSES, *(outcome for game in GAMES for outcome in game.outcomes)]
     assert [word for word in words if f"`{word}`" not in manual] == []
 
 
 def test_the_manual_has_the_tokens_colours_in_order():
-    assert re.findall("`(#[0-9a-f]{6})`", (ROOT / "docs" / "rules.md").read_text()) == [
+    assert re.findall("`(#[0-9a-f]{6})`", (ROOT / "docs/games/rules.md").read_text()) == [
         *COLORS.values()
     ]
 
@@ -88,7 +94,7 @@ def test_the_manual_has_the_tokens_colours_in_order():
 def test_the_manual_builds_the_lights_out_that_ships():
     files = {
         title: code
-        for _, title, code in BLOCK.findall((ROOT / "docs/own-games.md").read_text())
+        for _, title, code in BLOCK.findall((ROOT / "docs/games/own-games.md").read_text())
         if title
     }
     assert files == {name: (ROOT / "examples/lights-out" / name).read_text() for name in files}
@@ -96,7 +102,9 @@ def test_the_manual_builds_the_lights_out_that_ships():
 
 
 def test_systemd_accepts_the_manuals_unit(tmp_path):
-    unit = re.search(r'service"\n(.*?)```', (ROOT / "docs/deployment.md").read_text(), re.DOTALL)[1]
+    unit = re.search(
+        r'service"\n(.*?)```', (ROOT / "docs/operating/deployment.md").read_text(), re.DOTALL
+    )[1]
     (tmp_path / "flipgames.service").write_text(unit.replace("/opt/flipgames", sys.prefix))
     command = need("systemd-analyze"), "verify", "--man=no", tmp_path / "flipgames.service"
     done = subprocess.run(command, capture_output=True, text=True)

@@ -24,8 +24,10 @@ repl-diskless-sync-delay 0
 _ADMIN = "admin", "ADMIN-PASSWORD"
 
 
-def manuals_settings(page: str) -> str:
-    return (_DOCS / page).read_text().partition("```text\n")[2].partition("```")[0]
+def manuals_settings() -> list[str]:
+    """The settings for any Redis, and then those that a cluster adds."""
+    page = (_DOCS / "operating" / "stores.md").read_text()
+    return [block.partition("```")[0] for block in page.split("```text\n")[1:]]
 
 
 def _until(is_ready: Callable[[], object]) -> None:
@@ -45,7 +47,7 @@ class ClusterNode:
             self.port, self.bus_port = (probe.getsockname()[1] for probe in probes)
         folder.mkdir()
         ports = f"port {self.port}\ncluster-port {self.bus_port}\n"
-        manual = manuals_settings("stores.md") + manuals_settings("cluster.md")
+        manual = "".join(manuals_settings())
         (folder / "redis.conf").write_text(manual + _ON_ONE_MACHINE + ports + settings)
         self.process = subprocess.Popen(
             ["redis-server", "redis.conf"], cwd=folder, stdout=subprocess.DEVNULL

@@ -1,4 +1,4 @@
-// Gravity Flip, by the numbers of docs/rules.md. A run is never changed in place.
+// Gravity Flip, by the numbers of docs/games/rules.md. A run is never changed in place.
 
 const SIDES = ["floor", "ceiling"];
 const ACTIONS = ["advance", "flip-advance"];

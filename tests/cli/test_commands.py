@@ -28,7 +28,10 @@ def test_a_port_in_use_is_one_clear_line():
 
 
 def test_every_setting_is_a_flag_a_variable_and_in_the_docs():
-    usage, page = flipgames("serve", "--help").stdout, (ROOT / "docs" / "settings.md").read_text()
+    usage, page = (
+        flipgames("serve", "--help").stdout,
+        (ROOT / "docs/operating/settings.md").read_text(),
+    )
     for name in Settings.model_fields:
         flag = "--" + name.replace("_", "-")
         assert flag in usage

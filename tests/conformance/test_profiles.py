@@ -117,7 +117,9 @@ def test_a_report_leads_with_its_first_cause_and_folds_the_repeats(proxy, fault)
 
 
 def test_the_manual_gives_each_route_its_profile():
-    rows = re.findall(r"^\| `(\w+)` \|(.*)", (ROOT / "docs/conformance.md").read_text(), re.M)
+    rows = re.findall(
+        r"^\| `(\w+)` \|(.*)", (ROOT / "docs/testing/conformance.md").read_text(), re.M
+    )
     said = {route: name for name, row in rows for route in re.findall(r"`([A-Z]+ \S+)`", row)}
     routes = {short_route(method.upper(), path) for path, method, _ in OPERATIONS}
     below_full = [

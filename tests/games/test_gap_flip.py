@@ -1,4 +1,4 @@
-"""Each numbered rule in docs/rules.md, and the oracle on seeded random play."""
+"""Each numbered rule in docs/games/rules.md, and the oracle on seeded random play."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""Each numbered rule in docs/rules.md, and the oracle on every reachable state."""
+"""Each numbered rule in docs/games/rules.md, and the oracle on every reachable state."""
 
 import copy
 import re

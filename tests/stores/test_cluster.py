@@ -144,7 +144,7 @@ def test_a_failover_loses_no_acknowledged_move_and_others_play_on(serve, tmp_pat
 
 
 def test_the_manuals_command_makes_a_cluster_whose_replicas_can_log_in(tmp_path):
-    command = re.search(r"```sh\n(.*)", (ROOT / "docs/cluster.md").read_text())[1]
+    command = re.search(r"```sh\n(REDISCLI.*)", (ROOT / "docs/operating/stores.md").read_text())[1]
     with ExitStack() as stack:
         nodes = []
         for number in range(6):

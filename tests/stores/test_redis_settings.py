@@ -14,7 +14,7 @@ from tests.support.samples import ENDLESS, ROOT, P
 from tests.support.streams import events, news
 from tools.cluster import manuals_settings
 
-MANUAL = manuals_settings("stores.md")
+MANUAL = manuals_settings()[0]
 
 
 @pytest.fixture(params=["installed", "oldest"])
@@ -76,7 +76,7 @@ def test_a_snapshot_whose_keys_have_all_expired_is_restored_whole(serve, tmp_pat
             redis.kill()
 
 
-@pytest.mark.parametrize("file", ["docs/stores.md", "compose.yaml"])
+@pytest.mark.parametrize("file", ["docs/operating/stores.md", "compose.yaml"])
 def test_the_one_line_that_starts_a_redis_starts_a_fit_one(serve, tmp_path, file):
     flags = re.search(r"(?:redis|valkey)-server (.*)", (ROOT / file).read_text())[1].split()
     redis = RedisServer(tmp_path, "")

@@ -210,7 +210,7 @@ def test_the_manuals_event_source_outlasts_a_503(page, serve):
     api = serve("--max-streams", 1)
     session = api.new(P)
     code = re.search(
-        r'"follow.js"\n(.*?)```', (ROOT / "docs" / "streams.md").read_text(), re.DOTALL
+        r'"follow.js"\n(.*?)```', (ROOT / "docs/api/streams.md").read_text(), re.DOTALL
     )[1]
     page.goto(f"{api.url}/healthz")
     with events(api, session) as only_slot:
@@ -222,15 +222,25 @@ def test_the_manuals_event_source_outlasts_a_503(page, serve):
     expect(page).to_have_title(session.rpartition("/")[2])
 
 
-def test_the_manuals_page_plays_from_another_origin(page, api, tmp_path):
-    html = re.search(r'"index.html"\n(.*?)```', (ROOT / "docs/front-ends.md").read_text(), re.S)[1]
+def open_the_manuals_page(page, api, folder, name):
+    html = re.search(r'"index.html"\n(.*?)```', (ROOT / "docs" / name).read_text(), re.S)[1]
     assert html.count("\n") < 40
-    (tmp_path / "index.html").write_text(html.replace("http://127.0.0.1:8000", str(api.base_url)))
-    files = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    (folder / "index.html").write_text(html.replace("http://127.0.0.1:8000", str(api.base_url)))
+    files = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), files) as site:
         Thread(target=site.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{site.server_port}/")
         site.shutdown()
+
+
+def test_the_manuals_page_plays_from_another_origin(page, api, tmp_path):
+    open_the_manuals_page(page, api, tmp_path, "front-ends/javascript.md")
     button(page, "A horizontal").click()
     button(page, "next-room").click()
     says(page, "Room 2 of 10")
+
+
+def test_the_tutorials_page_plays(page, api, tmp_path):
+    open_the_manuals_page(page, api, tmp_path, "tutorial.md")
+    button(page, "advance").click()
+    expect(page.locator("#board")).to_contain_text("column 2 of 5")

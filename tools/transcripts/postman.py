@@ -9,7 +9,7 @@ from tools.transcripts.script import Script
 
 _ABOUT = (
     "Run a folder from its top against a flipgames server with default settings. Each request's "
-    "own script holds what it expects, in the form of docs/transcripts.md."
+    "own script holds what it expects, in the form of docs/testing/conformance.md."
 )
 
 

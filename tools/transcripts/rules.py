@@ -1,4 +1,4 @@
-"""Transcripts of each game's rules, by their numbers in docs/rules.md."""
+"""Transcripts of each game's rules, by their numbers in docs/games/rules.md."""
 
 from collections.abc import Iterator
 

@@ -19,7 +19,7 @@ def review(game: AnyGame, runs: Sequence[Run], budget: int) -> list[Guidance]:
 
 
 def progress(game: AnyGame, runs: Sequence[Run], budget: int) -> float | None:
-    """1 less the smallest distance over the first one, for runs in one level from its start."""
+    """1 - smallest distance / first distance, for runs in one level from its start."""
     distances = [one.distance for one in review(game, runs, budget)]
     if not distances[0]:
         return None

@@ -1,4 +1,4 @@
-// The address says what to show. docs/web-client.md lists its forms.
+// The address says what to show. docs/front-ends/web-client.md lists its forms.
 
 import { edit, openAsDraft } from "./editor.js";
 import { GAMES } from "./games.js";

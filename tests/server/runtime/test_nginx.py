@@ -14,7 +14,9 @@ from tests.support.processes import flipgames, free_port, listening, need
 from tests.support.samples import ROOT, P
 from tests.support.streams import events, news, socket
 
-MANUAL = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "proxy.md").read_text(), re.DOTALL)[1]
+MANUAL = re.search(
+    r"```nginx\n(.*?)```", (ROOT / "docs/operating/deployment.md").read_text(), re.DOTALL
+)[1]
 
 
 @pytest.fixture

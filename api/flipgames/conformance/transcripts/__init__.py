@@ -1,1 +1,1 @@
-"""Reading and playing transcripts. docs/transcripts.md describes their format."""
+"""Reading and playing transcripts. docs/testing/conformance.md describes their format."""

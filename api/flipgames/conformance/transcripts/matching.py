@@ -1,4 +1,4 @@
-"""The small template language of transcripts; docs/transcripts.md describes it."""
+"""The small template language of transcripts; docs/testing/conformance.md describes it."""
 
 import json
 import re
