@@ -87,3 +87,15 @@ def test_a_game_goes_on_past_midnight_for_no_score(page, serve, clock):
     warns(page, "contest has closed")
     expect(page.get_by_role("dialog")).to_contain_text("This game has no score in the standings.")
     assert len(actions_in(api, session_of(page))) == len(keys)
+
+
+def test_a_game_with_secrets_ends_at_midnight_since_it_has_no_save(page, serve, clock):
+    clock.jump(2 * DAY - time.time() % DAY - 3600)
+    page.goto(f"{serve('--game', 'tests.support.vault:Vault').url}/play/")
+    button(page, "Today's puzzle").click()
+    button(page, "Skip").click()
+    says(page, "Choose a move")
+    clock.jump(7200)
+    button(page, "a").click()
+    says(page, "That day's contest has closed.")
+    expect(button(page, "Play on for no score")).to_have_count(0)

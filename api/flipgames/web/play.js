@@ -5,9 +5,10 @@ import { count } from "./dom.js";
 import { pickSave } from "./files.js";
 import { listen } from "./input.js";
 import { library } from "./library.js";
+import { CLOSED } from "./rebuild.js";
 import { Saves } from "./saves.js";
 import { Screen } from "./screen.js";
-import { go, resume, start, startSave } from "./start.js";
+import { go, playOnUnranked, resume, start, startSave } from "./start.js";
 import { Summary } from "./summary.js";
 import { Table } from "./table.js";
 
@@ -51,8 +52,12 @@ export function play(game, id) {
     screen.enable("save", saves.canLoad);
   }
 
-  function lost() {
+  function lost(isGone) {
     const { entry } = table.keeper;
+    if (!isGone) {
+      const playOn = entry?.save && { "Play on for no score": () => playOnUnranked(game, entry) };
+      return screen.end(CLOSED, { ...playOn, "Your games": () => go("") });
+    }
     if (entry?.save) {
       const ways = { Continue: () => resume(game, entry), Download: () => saves.download() };
       const waiting = entry.waiting?.length;

@@ -1,13 +1,10 @@
 // Going to another screen, and starting or resuming a game.
 
 import { explainingSave } from "./files.js";
-import { addWaiting, library, newEntry, store } from "./library.js";
+import { library, newEntry, store } from "./library.js";
 import { warn } from "./notice.js";
+import { aboutRebuild, sessionAfter, sessionFor } from "./rebuild.js";
 import { attempt, isLost } from "./server.js";
-import { moveStorage } from "./storage.js";
-
-// Addresses in the browser's history may still hold this many of a game's earlier sessions.
-const MAX_SESSIONS = 8;
 
 export function go(address, { state = null, replace = false } = {}) {
   history[replace ? "replaceState" : "pushState"](state, "", `#${address}`);
@@ -36,6 +33,12 @@ export function start(game, request, { explain, about, replace } = {}) {
 export const startSave = (game, save, name) =>
   start(game, { save }, { explain: explainingSave(name) });
 
+/** For an entry whose contest has closed. */
+export const playOnUnranked = (game, entry) =>
+  attempt(game, async (api, options) =>
+    go(`${game.id}/${await sessionAfter(entry.sessions[0], entry, api, options)}`),
+  );
+
 export function resume(game, entry) {
   async function task(api, options) {
     const before = library.get(entry.key) ?? entry;
@@ -49,68 +52,4 @@ export function resume(game, entry) {
       ? "The server has lost this game, and an older page kept no save of it."
       : explainingSave("This")(error);
   return attempt(game, task, explain);
-}
-
-export const aboutRebuild = ({ isShared, contest }) =>
-  [
-    "The server had lost this game, so it was rebuilt from this browser's copy.",
-    isShared && "Its watch-only link has ended. Share makes a new one.",
-    contest && "Moves from now on do not count in the standings.",
-  ]
-    .filter(Boolean)
-    .join(" ");
-
-/** The id of a game's session. If the server has lost it, a new one is made from the save. */
-export async function sessionFor(entry, api, options) {
-  const { sessions, save } = library.get(entry.key) ?? entry;
-  try {
-    if (sessions.length) return (await api.get(sessions[0], options)).id;
-  } catch (error) {
-    if (!isLost(error) || !save) throw error;
-  }
-  if (sessions.length) await takeOverMoves(sessions[0], entry, api, options);
-  return sessionAfter(sessions[0], entry, api, options);
-}
-
-/** A page may have been closed with moves still waiting for a session that is now lost. */
-async function takeOverMoves(lost, { key }, api, options) {
-  const live = api.follow(lost, { ...options, storage: moveStorage });
-  await live.queue(() => {}).catch(() => {});
-  live.close();
-  addWaiting(library.get(key), live.dropped);
-}
-
-/** The id of the session that takes the place of the one that has `ended`. */
-export async function sessionAfter(ended, entry, api, options) {
-  const latest = () => library.get(entry.key) ?? entry;
-  const { sessions, save, waiting = [] } = latest();
-  if (sessions[0] !== ended) return sessions[0]; // Another tab has made it.
-  // Tabs that rebuild at the same moment have the same key, and so get the same session.
-  const { id } = await api
-    .create({ save }, { ...options, idempotencyKey: ended && uuidOf(ended) })
-    .catch((error) =>
-      error.code === "idempotency_key_reused"
-        ? api.create({ save }, options)
-        : Promise.reject(error),
-    );
-  for (const { action, idempotencyKey } of waiting) {
-    await api.act(id, action, { ...options, idempotencyKey });
-  }
-  // Another tab may have done the same meanwhile, and then both play in its session.
-  if (latest().sessions[0] !== ended) return latest().sessions[0];
-  store({
-    ...latest(),
-    waiting: [],
-    isShared: false,
-    sessions: [id, ...sessions].slice(0, MAX_SESSIONS),
-  });
-  return id;
-}
-
-/** It is as secret as the session's id, whose first 16 characters it spells. */
-function uuidOf(id) {
-  const hex = Array.from(id.padEnd(16).slice(0, 16), (one) => one.charCodeAt(0).toString(16)).join(
-    "",
-  );
-  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }

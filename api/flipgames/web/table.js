@@ -4,11 +4,10 @@ import { same } from "./dom.js";
 import { Keeper } from "./keeper.js";
 import { addWaiting } from "./library.js";
 import { clearTrouble, showLoss, warn } from "./notice.js";
+import { aboutRebuild, CLOSED, sessionAfter, sessionFor } from "./rebuild.js";
 import { apiOf, isLost, keyedApiOf } from "./server.js";
-import { aboutRebuild, sessionAfter, sessionFor } from "./start.js";
 import { moveStorage, newKey } from "./storage.js";
 
-const CLOSED = "That day's contest has closed. You can play on, but for no score.";
 const OVERTAKEN = "The game was changed elsewhere, so your last input was not played.";
 
 const hasEnded = (error) => isLost(error) || error.code === "contest_closed";
@@ -32,7 +31,7 @@ export class Table {
   /** The Session whose save was last asked for. A failure is not tried again for the same one. */
   #tried;
 
-  /** `listener` has `changed(session)`, `kept()`, `allowed(words)` and `lost()`. */
+  /** `listener` has `changed(session)`, `kept()`, `allowed(words)` and `lost(isGone)`. */
   constructor(game, id, screen, listener) {
     this.api = apiOf(game);
     this.keeper = new Keeper(game, id);
@@ -151,14 +150,14 @@ export class Table {
     addWaiting(this.keeper.entry, live.dropped);
     const [{ entry }, api] = [this.keeper, keyedApiOf(this.#game)];
     const finding =
-      entry && (isGone ? sessionFor(entry, api) : sessionAfter(live.session.id, entry, api));
+      entry?.save && (isGone ? sessionFor(entry, api) : sessionAfter(live.session.id, entry, api));
     const next = await finding?.then((id) => api.get(id)).catch(() => undefined);
     const unplayed = this.#unplayed.splice(0);
     const isShown = this.#screen.root.isConnected;
     live.close();
     if (!next) {
       addWaiting(this.keeper.entry, unplayed);
-      if (isShown) this.#listener.lost();
+      if (isShown) this.#listener.lost(isGone);
       return false;
     }
     // Another tab may have been quicker, and have played on.
@@ -166,7 +165,7 @@ export class Table {
     this.keeper.moved();
     this.#follow(next);
     if (isShown) history.replaceState(null, "", `#${this.#game.id}/${next.id}`);
-    const news = isGone ? aboutRebuild(entry) : CLOSED;
+    const news = isGone ? aboutRebuild(entry) : `${CLOSED} You can play on, but for no score.`;
     warn(isOvertaken ? `${news} ${OVERTAKEN}` : news, {}, "lasting");
     return !isOvertaken;
   }
