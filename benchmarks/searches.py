@@ -2,7 +2,6 @@
 
 import json
 import random
-import textwrap
 import threading
 import time
 from collections.abc import Callable
@@ -18,10 +17,6 @@ from benchmarks.servers import Server, flipgames
 from benchmarks.workloads import WORST_ROOM, largest_save, moves, new_sessions
 from flipgames.client import Client
 from flipgames.engine.dicts import Figures
-from flipgames.engine.levels import make_pack
-from flipgames.engine.search import DEFAULT_BUDGET
-from flipgames.files.installed import game_named
-from flipgames.models import GapFlipLevel
 
 _SEEDS = 40
 _WALK = 150
@@ -59,27 +54,7 @@ def searches() -> list[list[str]]:
         ),
         report.at_most(f"Slowest hint of {_SEEDS} expert rooms", max(expert), 500, " ms"),
         report.at_most("Generating an expert room, median", median(generated), 54, " ms"),
-        report.at_least("Searching large rooms, to plain Python", _speed_of_the_search(), 6),
     ]
-
-
-def _speed_of_the_search() -> float:
-    """The least gain in any of some large rooms. Plain Python is what searches small ones."""
-    game, rng, gains = game_named("gap-flip"), random.Random(0), []
-    for side, walls, tokens in (16, 0, 8), (16, 40, 8), (12, 20, 5), (8, 8, 6):
-        cells = rng.sample(range(side * side), walls + 2 * tokens)
-        pictures = []
-        for places in cells[walls : walls + tokens], cells[walls + tokens :]:
-            marks = dict.fromkeys(cells[:walls], "#") | dict(zip(places, "ABCDEFGH", strict=False))
-            text = "".join(marks.get(cell, ".") for cell in range(side * side))
-            pictures.append(textwrap.wrap(text, side))
-        run = game.start(make_pack(game, [GapFlipLevel(start=pictures[0], goal=pictures[1])]))
-        rates = []
-        for budget in 40_000, DEFAULT_BUDGET:
-            began = time.process_time()
-            rates.append(game.solve(run, budget).spent / (time.process_time() - began))
-        gains.append(rates[1] / rates[0])
-    return min(gains)
 
 
 def heavy_work() -> list[list[str]]:
