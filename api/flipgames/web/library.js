@@ -48,10 +48,14 @@ export function store(entry) {
 
 /** These moves are played when the game next gets a session. */
 export function addWaiting(entry, moves) {
-  const added = moves.flatMap(({ action, idempotencyKey }) =>
-    action ? [{ action, idempotencyKey }] : [],
-  );
-  if (entry && added.length) store({ ...entry, waiting: [...(entry.waiting ?? []), ...added] });
+  const known = entry?.waiting ?? [];
+  // Two tabs may both report a move.
+  const added = moves
+    .filter(
+      (move) => move.action && !known.some((one) => one.idempotencyKey === move.idempotencyKey),
+    )
+    .map(({ action, idempotencyKey }) => ({ action, idempotencyKey }));
+  if (entry && added.length) store({ ...entry, waiting: [...known, ...added] });
 }
 
 /** Releases 1.0 and 1.1 kept up to two saves and two sessions for each game. */

@@ -43,14 +43,9 @@ export async function sessionAfter(ended, entry, api, options) {
   const latest = () => library.get(entry.key) ?? entry;
   const { sessions, save, waiting = [] } = latest();
   if (sessions[0] !== ended) return sessions[0]; // Another tab has made it.
-  // Tabs that rebuild at the same moment have the same key, and so get the same session.
-  const { id } = await api
-    .create({ save }, { ...options, idempotencyKey: ended && uuidOf(ended) })
-    .catch((error) =>
-      error.code === "idempotency_key_reused"
-        ? api.create({ save }, options)
-        : Promise.reject(error),
-    );
+  const id =
+    (await sharedStart(ended, save, api, options)) ?? (await api.create({ save }, options)).id;
+  if (latest().sessions[0] !== ended) return latest().sessions[0];
   for (const { action, idempotencyKey } of waiting) {
     await api.act(id, action, { ...options, idempotencyKey });
   }
@@ -63,6 +58,20 @@ export async function sessionAfter(ended, entry, api, options) {
     sessions: [id, ...sessions].slice(0, MAX_SESSIONS),
   });
   return id;
+}
+
+/**
+ * Tabs that rebuild at the same moment send the same key, and so get the same session. One that has
+ * been played in since, as by the browser that a backup came from, is of no use.
+ */
+async function sharedStart(ended, save, api, options) {
+  if (!ended) return undefined;
+  try {
+    const made = await api.create({ save }, { ...options, idempotencyKey: uuidOf(ended) });
+    return (await api.get(made, options)).version ? undefined : made.id;
+  } catch (error) {
+    if (error.code !== "idempotency_key_reused") throw error;
+  }
 }
 
 /** It is as secret as the session's id, whose first 16 characters it spells. */
