@@ -81,9 +81,8 @@ def _problems(route: Route, examples: RecordedExamples) -> dict[str, Json]:
         codes = [*group]
         model: type = api_models(route.game).conflict if "version_conflict" in codes else Problem
         name = model.__name__
-        recorded = [
-            key for key in (name, *codes) if key in examples["conflicts"] | examples["problems"]
-        ]
+        wanted = codes if model is Problem else [name]
+        recorded = [key for key in wanted if key in examples["conflicts"] | examples["problems"]]
         references = {key: {"$ref": f"#/components/examples/{key}"} for key in recorded}
         responses[str(status)] = {
             "description": in_words(codes),

@@ -1,8 +1,8 @@
 """The API's documentation, the front end and the client module. None needs the internet."""
 
+import re
 from importlib.resources import files
 from pathlib import PurePath
-from urllib.parse import quote
 
 import anyio
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -76,9 +76,9 @@ def page_routes(shared: Shared) -> APIRouter:
 
     @router.get("/play/{file:path}")
     async def front_end(request: Request, file: str) -> Response:
-        if file and "." not in file:
+        if re.fullmatch(r"[\w/-]+", file, re.ASCII):
             # Someone has typed a screen's address without its "#".
-            return RedirectResponse(f"./{'../' * file.count('/')}#{quote(file.strip('/'))}")
+            return RedirectResponse(f"./{'../' * file.count('/')}#{file.strip('/')}")
         return await web.get_response(file or "index.html", request.scope)
 
     return router
