@@ -54,10 +54,10 @@ def test_each_step_is_pure_and_keeps_to_the_published_models(game, seed, choices
         turn = turns.act(value, game, run)
         answer = to_jsonable_python(turn.answer(views.session(game, "id", turn.run, 0)))
         assert answer["session"]["state"]["status"] == turn.run.status
-        assert (
-            api_models(game).result.model_validate(answer).model_dump(mode="json", by_alias=True)
-            == answer
-        )
+        # An own game's cells leave out the optional fields that they do not have.
+        options = {"by_alias": True, "exclude_unset": not game.is_built_in}
+        result = api_models(game).result.model_validate(answer)
+        assert result.model_dump(mode="json", **options) == answer
         assert answer["changed"] == game.outcomes[answer["outcome"]] == (turn.run != run)
         assert answer["changed"] == (answer["effect"] is not None)
         assert answer["message"].endswith(".")

@@ -154,6 +154,7 @@ def test_the_manuals_command_makes_a_cluster_whose_replicas_can_log_in(tmp_path)
         run("bash", "-c", command.replace("NODES", addresses) + " --cluster-yes", cwd=tmp_path)
         links = lambda: [node.client.info().get("master_link_status") for node in nodes]  # noqa: E731
         eventually(lambda: links().count("up") == 3)
+        eventually(lambda: not nodes[0].client.info()["rdb_bgsave_in_progress"])
         assert nodes[0].client.bgsave()
 
 

@@ -58,7 +58,7 @@ def test_every_way_in_gives_the_same_room(api, tmp_path):
 @pytest.mark.parametrize(
     ("game", "figures", "pointer", "advice"),
     [
-        (P, {"width": 3, "height": 3, "par": 90}, "par", "Ask for a lower par, a larger room"),
+        (P, {"width": 3, "height": 3, "par": 90}, "par", "lower par, fewer walls or a larger"),
         (P, {"width": 16, "height": 16, "tokens": 8, "par": 40}, "par", "too many positions"),
         (P, {"width": 2, "height": 2, "walls": 2}, "walls", "leave no free cell"),
         (P, {"obstacles": 3}, "obstacles", "Leave out obstacles"),

@@ -1,6 +1,7 @@
 """No score rests on a par that nobody proved."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -67,15 +68,19 @@ def test_a_level_beyond_the_search_needs_its_solution(short_sighted, route, more
     assert (record["levels"][0]["par"], record["levels"][0]["par_proven"]) == (5, False)
 
 
-def test_no_answer_holds_a_solution(serve, tmp_path):
+def test_no_answer_holds_a_solution(serve, tmp_path, clock):
     level = STAIRS | {"solution": [*DETOUR[:-1], "a   HORIZONTAL"]}
     (tmp_path / "gap-flip.json").write_text(json.dumps({"levels": [level]}))
     api = serve("--search-budget", 1, "--levels", tmp_path)
     shown = api.post(f"{P}/levels/check", json={"levels": [level]}).text
     assert json.loads(shown)["levels"][0].items() >= {"par": 5, "par_proven": False}.items()
+    closing = {"levels": [level], "closes_at": (datetime.now(UTC) + timedelta(hours=1)).isoformat()}
+    contest = api.post(f"{P}/contests", json=closing).json()["id"]
+    clock.jump(7200)
     for body in {}, {"ranked": {}}, {"levels": [level]}, {"levels": [level], "ranked": {}}:
         session = api.new(P, **body)
         ids = {"session_id": session.rpartition("/")[2], "scorecard_id": "none"}
+        ids |= {"contest_id": contest, "entry_id": "none"}
         ids["share_id"] = api.post(f"{session}/share").json()["share_id"]
         for path, method, _ in OPERATIONS:
             if method == "get" and path.startswith(P) and not path.endswith("/events"):

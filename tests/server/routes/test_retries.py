@@ -109,7 +109,7 @@ KEYED = [
 @pytest.mark.parametrize(("path", "operation"), KEYED, ids=[one["operationId"] for _, one in KEYED])
 def test_every_operation_that_publishes_a_key_honours_it(api, path, operation):
     session = api.new(G if path.startswith(G) else P)
-    url = path.replace("{session_id}", session.rpartition("/")[2])
+    url = path.format(session_id=session.rpartition("/")[2], contest_id="today")
     body = operation["requestBody"]["content"]["application/json"]["examples"]["example"]["value"]
     request = {"json": body, "headers": {"Idempotency-Key": str(uuid4())}}
     first = api.post(url, **request)
