@@ -40,6 +40,8 @@ def _class(name, body):
 def _stub(name, value):
     if not isinstance(value, type):
         return [_function(name, value) if inspect.isfunction(value) else f"{name}: object"]
+    if hasattr(value, "model_rebuild"):
+        value.model_rebuild()  # A model has its signature only once it is built.
     own = {
         name
         for base in value.__mro__
