@@ -48,6 +48,12 @@ def test_version_1_keeps_its_rows_and_its_wording(tasks, game):
     assert [row["id"] for row in others] == [f"{game}-easy-1"]
 
 
+def test_rows_that_say_whether_their_par_is_proven_are_read(tasks):
+    fixture = ROOT / "tests/fixtures/tasks-v2-gap-flip.jsonl"
+    others, _ = tasks("gap-flip", "--seeds", "0-1", "--difficulty", "easy", "--exclude", fixture)
+    assert [row["id"] for row in others] == ["gap-flip-easy-1"]
+
+
 def test_twins_are_left_out(tasks, tmp_path):
     def changed(change):
         return {field: change(rows) for field, rows in ROOM.items()}
