@@ -139,6 +139,18 @@ def test_save_and_download_work_while_the_server_is_down_or_has_forgotten(page, 
             says(page, "after 2 flips")
 
 
+def test_save_does_not_pass_off_an_older_position_as_this_one(page, api):
+    session = api.new(P, levels=[ENDLESS])
+    visit(page, api, session)
+    eventually(lambda: games_kept(page))
+    fault(api, "internal_error", "gap_flip_get_save", times=1000)
+    api.act(session, "A h")
+    says(page, "after 1 flip")
+    press(page, "k")
+    warns(page, "The server failed.")
+    assert "checkpoint" not in games_kept(page)[0]
+
+
 def test_take_back_outlasts_a_reload_and_the_list_counts_only_moves(page, api):
     visit(page, api, api.new(P))
     press(page, "h Enter n v Enter u v Enter r")

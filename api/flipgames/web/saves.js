@@ -32,7 +32,7 @@ export class Saves {
   }
 
   async download() {
-    download(`${this.#game.id}-save.json`, await this.#current());
+    download(`${this.#game.id}-save.json`, await this.#current({ mayBeOld: true }));
   }
 
   async load(turn) {
@@ -58,10 +58,10 @@ export class Saves {
     return this.#table.keeper.entry?.replaced;
   }
 
-  /** The server's save of the run, or the browser's own if the server cannot give it. */
-  async #current() {
+  /** The server's save of the run, or else the browser's own if that is of the same position. */
+  async #current({ mayBeOld = false } = {}) {
     const { api, session, keeper, isConnected } = this.#table;
-    const held = () => keeper.entry?.save;
+    const held = () => (mayBeOld || !keeper.isBehind(session) ? keeper.entry?.save : undefined);
     if (!isConnected && held()) return held();
     return api.save(session).catch((error) => held() ?? Promise.reject(error));
   }
