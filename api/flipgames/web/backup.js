@@ -2,9 +2,8 @@
 
 import { count, same } from "./dom.js";
 import { drafts, drawable } from "./drafts.js";
-import { library } from "./library.js";
+import { copyOf, library } from "./library.js";
 import { warn } from "./notice.js";
-import { newKey } from "./storage.js";
 
 export const BACKUP = "flipgames-browser";
 
@@ -46,11 +45,8 @@ function add(shelf, values, contentOf) {
     known.some(
       (one) => [one.key, one.origin].includes(value.key) && same(contentOf(one), contentOf(value)),
     );
-  const asCopy = { sessions: [], contest: undefined, waiting: [] };
   return values
     .filter((value) => !isKnown(value))
-    .map((value) =>
-      shelf.get(value.key) ? { ...value, ...asCopy, key: newKey(), origin: value.key } : value,
-    )
+    .map((value) => (shelf.get(value.key) ? copyOf(value) : value))
     .map((value) => shelf.put(value, Number(value.at) || Date.now()));
 }

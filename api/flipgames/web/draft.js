@@ -1,13 +1,11 @@
 // The draft that is being edited: its changes, their undos, and other tabs' changes to it.
 
 import { same } from "./dom.js";
-import { drafts, emptyRoom } from "./drafts.js";
+import { drafts, drawingOf, emptyRoom } from "./drafts.js";
 import { warn } from "./notice.js";
 import { newKey } from "./storage.js";
 
 const MAX_UNDOS = 200;
-
-const drawingOf = (file) => file?.levels.map(({ name, start, goal }) => [name, start, goal]);
 
 export class Draft {
   file = { format_version: 1, levels: [emptyRoom()] };
@@ -63,7 +61,7 @@ export class Draft {
 
   #isOvertaken() {
     const stored = drafts.get(this.#key);
-    return stored && !same(drawingOf(stored.file), drawingOf(this.#known));
+    return stored && !same(stored.file.levels.map(drawingOf), this.#known?.levels.map(drawingOf));
   }
 
   #write(levels) {

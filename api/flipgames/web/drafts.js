@@ -10,6 +10,9 @@ export const LETTERS = "ABCDEFGH";
 export const MAX_SIDE = 16;
 export const MAX_ROOMS = 100;
 
+/** What its designer has made, without the par that the server finds. */
+export const drawingOf = ({ name, start, goal }) => [name, start, goal];
+
 export const emptyRoom = () => resized({ start: [], goal: [] }, 6, 6);
 
 /** Both pictures redrawn. The old par no longer holds. */

@@ -6,6 +6,7 @@ import { Draft } from "./draft.js";
 import {
   drafts,
   drawable,
+  drawingOf,
   emptyRoom,
   LETTERS,
   MAX_ROOMS,
@@ -50,8 +51,7 @@ export function edit(game, key) {
   let gesture;
 
   function changeRoom(next, during) {
-    const drawing = ({ name, start, goal }) => [name, start, goal];
-    if (same(drawing(next), drawing(draft.room))) return;
+    if (same(drawingOf(next), drawingOf(draft.room))) return;
     draft.splice(draft.index, 1, [next], during?.hasUndo);
     gesture = during && { ...during, hasUndo: true };
     show();

@@ -1,7 +1,7 @@
 // Keeping a session's game in the browser's list, move by move.
 
 import { same } from "./dom.js";
-import { entryOf, library, newEntry, store } from "./library.js";
+import { copyOf, entryOf, library, newEntry, store } from "./library.js";
 import { describe } from "./server.js";
 import { titleOf } from "./titles.js";
 
@@ -82,16 +82,7 @@ export class Keeper {
     const isUndone = old.status === "completed" && status !== "completed";
     const isLoss = old.level > level || isUndone || !same(old.save?.levels, save.levels);
     if (old.isPlayed && old.save && old.status !== "deadlocked" && isLoss) {
-      store(
-        newEntry(this.#game, {
-          ...old,
-          sessions: [],
-          contest: undefined,
-          waiting: [],
-          replaced: undefined,
-          origin: old.key,
-        }),
-      );
+      store(copyOf(old));
     }
     // A take-back makes such a copy needless.
     if (old.level >= level && old.status === status) return;

@@ -23,6 +23,11 @@ export const newEntry = (game, fields) => ({
   key: newKey(),
 });
 
+/** A game or a draft under a new key, with no part in the original's session or contest. */
+export function copyOf({ contest, waiting, replaced, ...original }) {
+  return { ...original, sessions: [], key: newKey(), origin: original.key };
+}
+
 /** False if it will not outlast the page. */
 export function store(entry) {
   const isNew = !library.get(entry.key);
