@@ -397,13 +397,18 @@ function follow(http, path, session, { signal: outerSignal, storage }) {
       return [...moves, kept];
     });
 
-  /** @param {Move} move @param {number} [next] The version that it led to. */
+  /** A failed move takes those behind it along, or another tab would play them without it.
+   * @param {Move} move @param {number} [next] The version that it led to, unless it failed. */
   const forget = ({ idempotencyKey: key }, next) =>
-    edit((moves) =>
-      moves
-        .filter((one) => one.idempotencyKey !== key)
-        .map((one) => (one.after === key ? { ...one, version: next } : one)),
-    );
+    edit((moves) => {
+      /** @type {Set<string | undefined>} */
+      const over = new Set([key]);
+      for (const one of moves)
+        if (next === undefined && over.has(one.after)) over.add(one.idempotencyKey);
+      return moves
+        .filter((one) => !over.has(one.idempotencyKey))
+        .map((one) => (one.after === key ? { ...one, version: next } : one));
+    });
 
   /** Any tab sends a kept move with the same key and body, so the server plays it once.
    * @param {Move} move @param {number} [expected] */

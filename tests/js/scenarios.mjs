@@ -252,6 +252,22 @@ export const SCENARIOS = {
     first.close();
   },
 
+  async noTabCanFindAMoveWithoutTheFailedOneBeforeIt({ Client, url, game, session }) {
+    const storage = newStorage();
+    const { setItem } = storage;
+    const firstMoves = new Set();
+    storage.setItem = (name, value) => {
+      firstMoves.add(JSON.parse(value).moves[0].action);
+      return setItem(name, value);
+    };
+    await game.delete(session);
+    const live = game.follow(session, { storage });
+    await Promise.all(["A h", "A v", "undo"].map((move) => failure(live.act(move))));
+    await leaveMoves({ Client, url, session }, storage, ["A h", "A v", "undo"]);
+    const { dropped } = await resumed(game, session, storage);
+    same([[...firstMoves], dropped.length, storage.items.size], [["A h"], 3, 0]);
+  },
+
   async keptMovesThatCannotBePlayedAreReported({ Client, url, game, session, played }) {
     const storage = newStorage();
     const report = async () =>
