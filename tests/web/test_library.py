@@ -119,6 +119,49 @@ def test_a_rebuild_is_told_drops_no_move_and_leaves_a_second_tab_playing(page, s
     assert actions_in(api, session_of(page)) == ["A h", "A v", "A h"]
 
 
+@pytest.mark.own_window
+@pytest.mark.parametrize("plays_on", [False, True], ids=["and waits", "and plays on"])
+def test_a_second_tab_rebuilds_with_the_waiting_moves_of_the_first(page, api, plays_on):
+    session, other = api.new(P, levels=[ENDLESS]), page.context.new_page()
+    visit(page, api, session)
+    visit(other, api, session)
+    page.route("**/v1/**", lambda route: route.abort())
+    press(page, "h Enter v Enter")
+    warns(page, "The connection is lost.")
+    api.delete(session)
+    says(other, "after 2 flips")
+    if plays_on:
+        press(other, "v Enter")
+        says(other, "after 3 flips")
+    page.unroute_all()
+    actions = ["A h", "A v", *["A v"] * plays_on]
+    says(page, f"after {len(actions)} flips")
+    warns(page, "it was rebuilt")
+    expect(page.get_by_role("alert")).not_to_contain_text("not played")
+    press(page, "h Enter")
+    says(other, f"{len(actions) + 1} flips")
+    assert actions_in(api, session_of(page)) == [*actions, "A h"]
+    eventually(
+        lambda: [game["save"]["actions"] for game in games_kept(page)] == [[*actions, "A h"]]
+    )
+
+
+@pytest.mark.own_window
+def test_a_move_for_a_position_that_a_rebuilt_game_has_left_is_not_played(page, api):
+    session, other = api.new(P, levels=[ENDLESS]), page.context.new_page()
+    page.route_web_socket("**/ws", lambda socket: None)
+    visit(page, api, session)
+    visit(other, api, session)
+    api.delete(session)
+    warns(other, "it was rebuilt")
+    press(other, "h Enter")
+    says(other, "after 1 flip")
+    press(page, "v Enter")
+    warns(page, "your last input was not played")
+    says(page, "after 1 flip")
+    assert actions_in(api, session_of(page)) == ["A h"]
+
+
 def test_save_and_download_work_while_the_server_is_down_or_has_forgotten(page, serve):
     api = serve("--port", port := free_port())
     visit(page, api, api.new(P, levels=[ENDLESS]))

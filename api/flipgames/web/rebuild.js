@@ -46,8 +46,11 @@ export async function sessionAfter(ended, entry, api, options) {
   const id =
     (await sharedStart(ended, save, api, options)) ?? (await api.create({ save }, options)).id;
   if (latest().sessions[0] !== ended) return latest().sessions[0];
+  // The tab that made these moves may send them too. With the same versions, they are played once.
+  let expectedVersion = 0;
   for (const { action, idempotencyKey } of waiting) {
-    await api.act(id, action, { ...options, idempotencyKey });
+    const { session } = await api.act(id, action, { ...options, idempotencyKey, expectedVersion });
+    expectedVersion = session.version;
   }
   // Another tab may have done the same meanwhile, and then both play in its session.
   if (latest().sessions[0] !== ended) return latest().sessions[0];

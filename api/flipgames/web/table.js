@@ -25,8 +25,8 @@ export class Table {
   /** How much input is waiting for its turn, and how many moves for their answers. */
   #inputs = 0;
   #moves = 0;
-  /** The moves that the session's end has left unplayed. */
-  #unplayed = [];
+  /** The moves that the session's end has left unplayed, by their idempotency keys. */
+  #unplayed = new Map();
   #lastError;
   /** The Session whose save was last asked for. A failure is not tried again for the same one. */
   #tried;
@@ -152,18 +152,22 @@ export class Table {
     const finding =
       entry?.save && (isGone ? sessionFor(entry, api) : sessionAfter(live.session.id, entry, api));
     const next = await finding?.then((id) => api.get(id)).catch(() => undefined);
-    const unplayed = this.#unplayed.splice(0);
+    const unplayed = [...this.#unplayed.values()];
     const isShown = this.#screen.root.isConnected;
     live.close();
     if (!next) {
       addWaiting(this.keeper.entry, unplayed);
+      this.#unplayed.clear();
       if (isShown) this.#listener.lost(isGone);
       return false;
     }
-    // Another tab may have been quicker, and have played on.
-    const isOvertaken = unplayed.length && !same(next.state, this.session?.state);
+    // The save may have a move of another tab's that this one never saw.
+    const isOvertaken = unplayed.length && !next.version && !same(next.state, this.session?.state);
+    if (isOvertaken) this.#unplayed.clear();
     this.keeper.moved();
-    this.#follow(next);
+    // Another tab may have moved in the new session. Sent for its first version, the unplayed moves
+    // get their answers if that tab has played them, and are refused if it has played others.
+    this.#follow(unplayed.length ? { ...next, version: 0 } : next);
     if (isShown) history.replaceState(null, "", `#${this.#game.id}/${next.id}`);
     const news = isGone ? aboutRebuild(entry) : `${CLOSED} You can play on, but for no score.`;
     warn(isOvertaken ? `${news} ${OVERTAKEN}` : news, {}, "lasting");
@@ -223,14 +227,16 @@ export class Table {
   }
 
   async #act(turn, action, idempotencyKey) {
+    const isSentAgain = this.#unplayed.delete(idempotencyKey);
     this.#moves++;
     try {
       const result = await turn.act(action, { idempotencyKey });
-      this.keeper.addMove(action, result);
+      // If another tab has played it, the save has it already.
+      if (!isSentAgain) this.keeper.addMove(action, result);
       this.#listener.kept();
       return result;
     } catch (error) {
-      if (hasEnded(error)) this.#unplayed.push({ action, idempotencyKey });
+      if (hasEnded(error)) this.#unplayed.set(idempotencyKey, { action, idempotencyKey });
       throw error;
     } finally {
       this.#moves--;
