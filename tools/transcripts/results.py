@@ -8,6 +8,8 @@ from tools.samples import UNSOLVABLE
 from tools.transcripts.gap_oracle import GapOracle
 from tools.transcripts.script import TEXT, Oracle, Script
 
+# A server with no API key takes only a UUID as a player from another machine.
+_PLAYER = "0f1e2d3c-4b5a-4978-8695-"
 _TIME = {"$matches": r"^\d{4}-\d\d-\d\dT"}
 
 
@@ -138,17 +140,17 @@ def contests(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script
     s = Script("A contest ranks its entries by their records.", oracle, levels)
     contest = _new_contest(s, {"levels": levels, "name": "Cup", "max_actions": 50})
     for name, wasted in ("slow", ["jump"] * par), ("idle", None), ("best", []):
+        player = _PLAYER + name.encode().hex().zfill(12)
         s.oracle = oracle(levels)
-        s.create({"name": name, "player": f"id-of-{name}"}, name, f"{contest}/entries")
+        s.create({"name": name, "player": player}, name, f"{contest}/entries")
         if wasted is not None:
             s.batch([*wasted, *way[:par]])
-    same = {"status": 201, "json": s.session()}
-    s.step("one attempt", "POST", f"{contest}/entries", same, json={"player": "id-of-best"})
+    same, again = {"status": 201, "json": s.session()}, {"player": player}
+    s.step("one attempt", "POST", f"{contest}/entries", same, json=again)
     s.refused("no link yet", "POST", f"{s.path}/share", 403, "not_permitted")
     own = {"status": 200, "json": {"rank": 1, "total": 3, "contest_id": "{{contest}}"}}
     s.step("its own rank", "GET", f"{s.path}/standing", own, {"entry": "/json/entry_id"})
     s.step("delete", "DELETE", s.path, {"status": 204})
-    again = {"player": "id-of-best"}
     s.refused("no second attempt", "POST", f"{contest}/entries", 409, "already_entered", json=again)
     standings = [
         {"rank": 1, "entry_id": "{{entry}}", "name": "best", "score": 1, "actions": par},
@@ -159,7 +161,7 @@ def contests(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Script
     first = {
         "status": 200,
         "json": {**head, "standings": standings[:2]},
-        "text": {"$matches": "(?s)^(?!.*({{slow}}|{{best}}|id-of-))"},
+        "text": {"$matches": "(?s)^(?!.*({{slow}}|{{best}}|" + _PLAYER + "))"},
     }
     s.step("the first page", "GET", f"{contest}?limit=2", first, {"next": "/json/next_cursor"})
     last = {"standings": standings[2:], "next_cursor": None}

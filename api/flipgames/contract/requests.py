@@ -214,7 +214,8 @@ class EntryRequest(Input):
     """What the standings show."""
     player: Annotated[str, Field(max_length=255)] | None = None
     """Your back end's private id for this person. The same one always gets the same session, so
-    treat it as a secret. If the server has an API key, sending it needs that key."""
+    sending it needs the server's API key. A server with no key takes any id from its own machine,
+    and only a random UUID from another."""
 
 
 class EmptyRequest(Input):

@@ -107,7 +107,8 @@ export interface components {
             name?: string | null;
             /**
              * @description Your back end's private id for this person. The same one always gets the same session, so
-             *     treat it as a secret. If the server has an API key, sending it needs that key.
+             *     sending it needs the server's API key. A server with no key takes any id from its own machine,
+             *     and only a random UUID from another.
              */
             player?: string | null;
         };

@@ -4,8 +4,10 @@ from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 import pytest
+from fastapi.testclient import TestClient
 
 from flipgames import sim
+from flipgames.server import create_app
 from flipgames.stores.redis.slots import slot_of
 from tests.support.api import eventually, fits, refused
 from tests.support.clock import TTL
@@ -176,7 +178,9 @@ def test_the_key_guards_entering_and_alone_removes_an_entry(serve, any_store):
         assert api.get(contest).json()["open"] == is_open
         assert api.post(f"{contest}/entries").status_code == (201 if is_open else 401)
     refused(api.post(f"{public}/entries", json={"player": "1"}), "unauthorized")
-    rude = enter(api, public, headers=KEY, name="Rude", player="1")
+    rude = enter(
+        api, public, headers=KEY | {"X-Forwarded-For": "192.0.2.1"}, name="Rude", player="1"
+    )
     refused(api.post(f"{rude}/share", headers=KEY), "not_permitted")
     entry = f"{public}/entries/{api.get(f'{rude}/standing').json()['entry_id']}"
     refused(api.delete(entry), "unauthorized")
@@ -185,6 +189,25 @@ def test_the_key_guards_entering_and_alone_removes_an_entry(serve, any_store):
     assert (table(api, public, "name"), api.get(public).json()["total"]) == ([[None]], 1)
     for answer in api.delete(entry, headers=KEY), api.get(f"{rude}/standing"):
         refused(answer, "entry_not_found")
+
+
+@pytest.mark.parametrize(
+    ("address", "headers"),
+    [
+        ("192.0.2.1", {}),
+        ("2001:db8::1", {}),
+        ("192.0.2.1", {"X-Forwarded-For": "127.0.0.1"}),
+        ("127.0.0.1", {"X-Forwarded-For": "192.0.2.1"}),
+        ("127.0.0.1", {"Forwarded": "for=192.0.2.1"}),
+        ("127.0.0.1", {"X-Real-IP": "192.0.2.1"}),
+    ],
+)
+def test_without_an_api_key_a_stranger_cannot_guess_a_player(address, headers):
+    today, secret = f"{P}/contests/today", str(uuid4())
+    with TestClient(create_app(), client=(address, 1), headers=headers) as stranger:
+        answer = stranger.post(f"{today}/entries", json={"player": "account-17"})
+        assert (answer.status_code, answer.json()["code"]) == (403, "not_permitted")
+        assert enter(stranger, today, player=secret) == enter(stranger, today, player=secret)
 
 
 def test_without_an_api_key_nobody_can_remove_a_rival(api):

@@ -14,6 +14,7 @@ from flipgames.errors.codes import ProblemCode
 from flipgames.errors.refusal import Refusal
 from flipgames.server.openapi.examples import example, example_levels
 from flipgames.server.routes.views import FirstFrame
+from flipgames.server.routing.callers import is_remote
 from flipgames.server.routing.guards import (
     API_KEY,
     NO_SESSION,
@@ -24,12 +25,14 @@ from flipgames.server.routing.guards import (
     SessionId,
     TheCaller,
 )
+from flipgames.server.routing.keys import UUID_KEY
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
 from flipgames.server.routing.responses import JsonResponse, created, no_content
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service.contests import Found
+from flipgames.service.permissions import Caller
 from flipgames.service.replays import rules_changed
 
 _CURSOR = "Where the page starts. To go on, send an answer's `next_cursor`."
@@ -41,6 +44,18 @@ _Limit = Annotated[int, Query(ge=1, le=MAX_STANDINGS, description="The most stan
 async def _a_key_is_set(caller: TheCaller) -> None:
     if not caller.settings.api_key:
         detail = "Entries' ids are public, so only a server with --api-key can remove one."
+        raise Refusal("not_permitted", detail)
+
+
+def _check_player(player: str, request: Request, caller: Caller) -> None:
+    """A stranger must not get a session by guessing an account's name or number."""
+    cause = "Whoever names a player gets that player's session"
+    caller.check_key(f"{cause}, so this")
+    if not caller.has_api_key and is_remote(request) and not UUID_KEY.pattern.fullmatch(player):
+        detail = (
+            f"{cause}, so from another machine it must be a random UUID. "
+            "To use ids of your own, start the server with --api-key."
+        )
         raise Refusal("not_permitted", detail)
 
 
@@ -100,7 +115,7 @@ def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
         response_model=models.session,
         dependencies=[RATE_LIMIT],
     )
-    @refuses("contest_closed", "already_entered", *of_old_rules)
+    @refuses("not_permitted", "contest_closed", "already_entered", *of_old_rules)
     async def enter_contest(
         request: Request,
         found: Annotated[Found, Depends(to_enter)],
@@ -115,7 +130,7 @@ def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
         enter twice.
         """
         if body.player:
-            caller.check_key("Whoever names a player gets that player's session, so this")
+            _check_player(body.player, request, caller)
         return created(request, router.prefix + SESSION, await contests.enter(found, body, key))
 
     @router.get(f"{SESSION}/standing", response_model=OwnStanding)

@@ -8,11 +8,12 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import IPv6Address, ip_network
 
 from fastapi import Request
 
 from flipgames.errors.refusal import Refusal
+from flipgames.server.routing.callers import read_address
 from flipgames.service.settings import read_rate
 
 # Beyond this the oldest count is forgotten, so that the counts themselves cannot fill the memory.
@@ -54,23 +55,11 @@ class RateLimit:
     def _client_of(self, request: Request) -> str:
         """Each proxy adds its own caller to X-Forwarded-For, and a client can forge the rest."""
         forwarded = ",".join(request.headers.getlist("x-forwarded-for")).split(",")
-        address = _read_address(request.client.host if request.client else "")
+        address = read_address(request.client.host if request.client else "")
         while address and forwarded and any(address in proxy for proxy in self._proxies):
-            if not (caller := _read_address(forwarded.pop())):
+            if not (caller := read_address(forwarded.pop())):
                 break
             address = caller
         # One subscriber usually has a whole /64 of IPv6.
         is_v6 = isinstance(address, IPv6Address)
         return str(ip_network(f"{address}/64", strict=False) if is_v6 else address)
-
-
-def _read_address(text: str) -> IPv4Address | IPv6Address | None:
-    """Some proxies add a port, as in 192.0.2.1:80 or [2001:db8::1]:80."""
-    text = text.strip()
-    if text.startswith("[") or text.count(":") == 1:
-        text = text.removeprefix("[").partition("]" if "]" in text else ":")[0]
-    try:
-        address = ip_address(text.partition("%")[0])
-    except ValueError:
-        return None
-    return getattr(address, "ipv4_mapped", None) or address
