@@ -192,6 +192,25 @@ def test_save_does_not_pass_off_an_older_position_as_this_one(page, api):
     press(page, "k")
     warns(page, "The server failed.")
     assert "checkpoint" not in games_kept(page)[0]
+    with page.expect_download() as download:
+        button(page, "Download").click()
+    warns(page, "may lack the latest moves")
+    assert json.loads(download.value.path().read_text())["actions"] == []
+
+
+def test_a_game_that_cannot_be_rebuilt_can_be_downloaded_after_a_reload(page, api):
+    session = api.new(P, levels=[ENDLESS])
+    visit(page, api, session)
+    press(page, "h Enter")
+    eventually(lambda: [game["moves"] for game in games_kept(page)] == [1])
+    fault(api, "internal_error", "gap_flip_create_session", times=1000)
+    api.delete(session)
+    page.reload()
+    says(page, "this browser has every move")
+    with page.expect_download() as download:
+        button(page, "Download").click()
+    assert json.loads(download.value.path().read_text()) == save_of("gap-flip", [ENDLESS], ["A h"])
+    expect(page.get_by_role("alert")).to_be_empty()
 
 
 def test_take_back_outlasts_a_reload_and_the_list_counts_only_moves(page, api):

@@ -32,7 +32,17 @@ export class Saves {
   }
 
   async download() {
-    download(`${this.#game.id}-save.json`, await this.#current({ mayBeOld: true }));
+    const save = await this.#current().catch((error) => {
+      const older = this.#table.keeper.entry?.save;
+      if (!older) throw error;
+      warn(
+        `${error.message} The file has this browser's copy, which may lack the latest moves.`,
+        {},
+        "lasting",
+      );
+      return older;
+    });
+    download(`${this.#game.id}-save.json`, save);
   }
 
   async load(turn) {
@@ -59,9 +69,9 @@ export class Saves {
   }
 
   /** The server's save of the run, or else the browser's own if that is of the same position. */
-  async #current({ mayBeOld = false } = {}) {
+  async #current() {
     const { api, session, keeper, isConnected } = this.#table;
-    const held = () => (mayBeOld || !keeper.isBehind(session) ? keeper.entry?.save : undefined);
+    const held = () => (session && keeper.isBehind(session) ? undefined : keeper.entry?.save);
     if (!isConnected && held()) return held();
     return api.save(session).catch((error) => held() ?? Promise.reject(error));
   }
