@@ -19,8 +19,13 @@ class Caller(NamedTuple):
     has_api_key: bool
     game_has_secrets: bool = False
 
+    @property
+    def lacks_key(self) -> bool:
+        """Whether the server has an API key that this caller has not sent."""
+        return bool(self.settings.api_key) and not self.has_api_key
+
     def check_key(self, what: str) -> None:
-        if self.settings.api_key and not self.has_api_key:
+        if self.lacks_key:
             detail = f"{what} needs the server's API key. Add the header Authorization: Bearer KEY."
             raise Refusal("unauthorized", detail)
 
@@ -39,7 +44,7 @@ class Caller(NamedTuple):
 
     def check_load(self, record: Record, loaded: Pack[object]) -> None:
         """Loading other levels is as good as making a session of them, which the key guards."""
-        if self.settings.api_key and levels_digest(loaded) != levels_digest(record.run.pack):
+        if self.lacks_key and levels_digest(loaded) != levels_digest(record.run.pack):
             self.check_key("This save has other levels than the session, so loading it")
 
     def allowed(self, record: Record) -> list[Permission]:
@@ -48,7 +53,7 @@ class Caller(NamedTuple):
     def _refusal(self, extras: Extras, permission: Permission) -> Refusal | None:
         if permission == "hint" and self.settings.no_hints:
             return hints_disabled()
-        if permission == "fork" and self.settings.api_key and not self.has_api_key:
+        if permission == "fork" and self.lacks_key:
             return Refusal("unauthorized", "A fork needs the server's API key.")
         if permission in extras.forbidden and not self.has_api_key:
             return Refusal(
