@@ -71,7 +71,6 @@ class RedisDatabase(Database):
     def __init__(self, url: str, ttl: float, scorecard_ttl: float, accepts_loss: bool) -> None:
         self._ttl = max(1, round(ttl * 1000))
         self._scorecard_ttl = max(1, round(scorecard_ttl * 1000))
-        self.is_cluster = "+cluster" in url.partition(":")[0]
         self.standings = RedisStandings(self)
         self._count = 0
         self._count_is_good_until = 0.0
@@ -83,10 +82,14 @@ class RedisDatabase(Database):
         self._last_refusal = ""
         self._late_check: asyncio.Task[bool] | None = None
 
+    @property
+    def is_cluster(self) -> bool:
+        return self._nodes.is_cluster
+
     async def open(self) -> None:
         """Connections are made as they are needed, so a server can start before Redis does."""
         # These are made only now, since a host may fork its workers after it has loaded the app.
-        kind = Cluster if self.is_cluster else OneRedis
+        kind = Cluster if "+cluster" in self._url.partition(":")[0] else OneRedis
         self._nodes: Nodes = kind(self._url, self._accepts_loss)
         self._news = News(self._nodes)
         try:
