@@ -33,8 +33,13 @@ export async function sessionFor(entry, api, options) {
 /** A page may have been closed with moves still waiting for a session that is now lost. */
 async function takeOverMoves(lost, { key }, api, options) {
   const live = api.follow(lost, { ...options, storage: moveStorage });
-  await live.queue(() => {}).catch(() => {});
+  await keepDropped(live, key);
   live.close();
+}
+
+/** Once a live session has no move left to try, those that it dropped wait in the game's entry. */
+export async function keepDropped(live, key) {
+  await live.queue(() => {}).catch(() => {});
   addWaiting(library.get(key), live.dropped);
 }
 

@@ -4,7 +4,7 @@ import { same } from "./dom.js";
 import { Keeper } from "./keeper.js";
 import { addWaiting } from "./library.js";
 import { clearTrouble, showLoss, warn } from "./notice.js";
-import { aboutRebuild, CLOSED, sessionAfter, sessionFor } from "./rebuild.js";
+import { aboutRebuild, CLOSED, keepDropped, sessionAfter, sessionFor } from "./rebuild.js";
 import { apiOf, isLost, keyedApiOf } from "./server.js";
 import { moveStorage, newKey } from "./storage.js";
 
@@ -146,8 +146,7 @@ export class Table {
   }
 
   async #rebuild(live, isGone) {
-    await live.queue(() => {}).catch(() => {}); // After this, every waiting move has failed.
-    addWaiting(this.keeper.entry, live.dropped);
+    await keepDropped(live, this.keeper.entry?.key);
     const [{ entry }, api] = [this.keeper, keyedApiOf(this.#game)];
     const finding =
       entry?.save && (isGone ? sessionFor(entry, api) : sessionAfter(live.session.id, entry, api));
