@@ -11,7 +11,7 @@ export const client = (options) =>
   new Client(ROOT, { ...options, fetch: (...request) => whileWaiting(fetch(...request)) });
 
 /** It has no key, since the key would lift what a session forbids. */
-export const apiOf = (game, retries = 2) => client({ retries }).game(game.id);
+export const apiOf = (game) => client({ retries: 2 }).game(game.id);
 
 export const keyedApiOf = (game) => client({ apiKey, retries: 1 }).game(game.id);
 
