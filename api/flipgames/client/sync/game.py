@@ -246,7 +246,7 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def scorecard(self, scorecard: NewScorecard | str) -> Scorecard:
         """A scorecard's results so far."""
-        path = f"{self._url}/scorecards/{quote(_id(scorecard), safe='')}"
+        path = f"{self._url}/scorecards/{_segment(scorecard)}"
         return self._send(Call("GET", path, _reader(Scorecard)))
 
     def create_contest(
@@ -353,13 +353,13 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
     def _path(self, session: SessionOrId) -> str:
         place = "shared" if is_share_id(_id(session)) else "sessions"
-        return f"{self._url}/{place}/{quote(_id(session), safe='')}"
+        return f"{self._url}/{place}/{_segment(session)}"
 
     def _contest_path(self, contest: ContestOrId) -> str:
-        return f"{self._url}/contests/{quote(_id(contest), safe='')}"
+        return f"{self._url}/contests/{_segment(contest)}"
 
     def _entry_path(self, contest: ContestOrId, entry_id: str) -> str:
-        return f"{self._contest_path(contest)}/entries/{quote(entry_id, safe='')}"
+        return f"{self._contest_path(contest)}/entries/{_segment(entry_id)}"
 
     def _get(self, session: SessionOrId, route: str, read: Callable[[bytes], T]) -> T:
         return self._send(Call("GET", f"{self._path(session)}/{route}", read))
@@ -379,6 +379,11 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
 def _id(one: SessionOrId | ContestOrId | NewScorecard) -> str:
     return one if isinstance(one, str) else one.id
+
+
+def _segment(one: SessionOrId | ContestOrId | NewScorecard) -> str:
+    """Its id as one part of a path, so that a slash in it cannot lead to another route."""
+    return quote(_id(one), safe="")
 
 
 def _given(**fields: object) -> Json:
