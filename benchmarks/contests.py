@@ -2,9 +2,8 @@
 
 import json
 import random
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -16,6 +15,7 @@ from typing import Any
 
 from benchmarks import report, servers
 from benchmarks.servers import Server
+from benchmarks.timing import milliseconds
 from benchmarks.workloads import GAME
 from tools.cluster import Cluster
 
@@ -82,12 +82,6 @@ def _filled(server: Server, entries: int) -> str:
     return contest
 
 
-def _milliseconds(request: Callable[..., object], *arguments: object) -> float:
-    began = time.perf_counter()
-    request(*arguments)
-    return 1000 * (time.perf_counter() - began)
-
-
 def _measure(server: Server) -> tuple[float, float, float, float]:
     large, small = _filled(server, _ENTRIES), _filled(server, _FEW)
     with closing(HTTPConnection("127.0.0.1", server.port)) as http:
@@ -96,15 +90,15 @@ def _measure(server: Server) -> tuple[float, float, float, float]:
             # The order varies, because the first of two like requests is the slower.
             entries = {one: _enter(http, one) for one in random.sample([large, small], 2)}
             for action, (contest, entry) in product(["A v", "A h"], entries.items()):
-                took = _milliseconds(_ask, http, f"{entry}/actions", {"action": action})
+                took = milliseconds(_ask, http, f"{entry}/actions", {"action": action})
                 moves[contest, action].append(took)
         last = f"{_enter(http, large)}/standing"
-        ranks = [_milliseconds(_ask, http, last) for _ in range(_SAMPLES)]
+        ranks = [milliseconds(_ask, http, last) for _ in range(_SAMPLES)]
         paths = [f"{large}?limit=100"]
         while cursor := _ask(http, paths[-1])["next_cursor"]:
             paths.append(f"{paths[0]}&cursor={cursor}")
         pages = [
-            median(_milliseconds(_ask, http, path) for _ in range(21))
+            median(milliseconds(_ask, http, path) for _ in range(21))
             for path in (paths[0], paths[len(paths) // 2], paths[-2])
         ]
     move, clear = (median(moves[large, one]) / median(moves[small, one]) for one in ("A v", "A h"))

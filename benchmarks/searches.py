@@ -3,7 +3,6 @@
 import json
 import random
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -14,6 +13,7 @@ import httpx
 from benchmarks import report
 from benchmarks.load import CONNECTIONS, Round, middle, wrk
 from benchmarks.servers import Server, flipgames
+from benchmarks.timing import milliseconds
 from benchmarks.workloads import WORST_ROOM, largest_save, moves, new_sessions
 from flipgames.client import Client
 from flipgames.engine.dicts import Figures
@@ -24,12 +24,6 @@ _ROUNDS = 3
 _SECONDS = 15
 
 
-def _timed(call: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    call()
-    return (time.perf_counter() - began) * 1000
-
-
 def searches() -> list[list[str]]:
     with flipgames("memory") as server, Client(server.url) as client:
         game, rng = client.gap_flip, random.Random(0)
@@ -38,15 +32,15 @@ def searches() -> list[list[str]]:
         for room in game.describe().levels:
             session = game.create(levels=[room])
             for _ in range(_WALK):
-                campaign.append(_timed(partial(game.hint, session)))
+                campaign.append(milliseconds(partial(game.hint, session)))
                 flips = [action for action in session.legal_actions if action.type == "flip"]
                 session = game.act(session, rng.choice(flips)).session
         for seed in range(_SEEDS):
             create = partial(game.create, seed=seed, difficulty="expert")
-            generated.append(_timed(create))
-            expert.append(_timed(partial(game.hint, create())))
+            generated.append(milliseconds(create))
+            expert.append(milliseconds(partial(game.hint, create())))
         figures = Figures(width=10, height=10, walls=24, tokens=3, par=45)
-        deep = [_timed(partial(game.create, seed=seed, **figures)) for seed in range(_SEEDS)]
+        deep = [milliseconds(partial(game.create, seed=seed, **figures)) for seed in range(_SEEDS)]
     return [
         report.at_most("Generating par 45 in 10 by 10, median", median(deep), 1000, " ms"),
         report.at_most(
