@@ -3,7 +3,6 @@
 import gc
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -15,6 +14,7 @@ from flipgames.gym.tasks import Task
 from flipgames.stores.base import Record
 from flipgames.stores.usage import MemoryUsage
 from tests.support.api import eventually, refused
+from tests.support.clock import from_now
 from tests.support.processes import flipgames
 from tests.support.samples import ENDLESS, ROOT, P, after, open_run
 
@@ -48,7 +48,7 @@ def test_a_contest_keeps_its_standings_and_replays_nothing_under_other_rules(
 ):
     store = f"sqlite:///{tmp_path / 'games.db'}"
     old, new = (serve("--game", M + game, "--store", store) for game in ("Walk", change))
-    closes_at = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+    closes_at = from_now(3600)
     made = old.post(f"{W}/contests", json={"levels": [{"length": 6}], "closes_at": closes_at})
     contest = made.headers["location"]
     entry = old.post(f"{contest}/entries").headers["location"]

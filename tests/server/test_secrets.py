@@ -1,7 +1,6 @@
 """While a level is in play, nothing shows more of it than its view."""
 
 import json
-import time
 from itertools import islice, product
 
 import pytest
@@ -14,13 +13,13 @@ from flipgames.gym.levels import Levels
 from flipgames.gym.tasks import Task
 from flipgames.server.openapi.examples import SESSION_ID
 from tests.support.api import refused
+from tests.support.clock import DAY
 from tests.support.processes import flipgames
 from tests.support.samples import ROOT
 from tests.support.vault import MARKER
 
 VAULT, V, SEED = "tests.support.vault:Vault", "/v1/games/vault", 987654321
 KEY = {"Authorization": "Bearer key"}
-DAY = 24 * 60 * 60
 
 
 @pytest.mark.logs_a_traceback
@@ -90,7 +89,7 @@ def test_only_the_api_key_tries_a_move_for_free_and_a_finished_run_is_open(serve
 
 def test_a_finished_entry_keeps_the_secret_until_its_contest_closes(serve, clock):
     api = serve("--game", VAULT)
-    clock.jump(DAY - time.time() % DAY + 60)
+    clock.jump_past_midnight(60)
     entry = api.post(f"{V}/contests/today/entries").headers["location"]
     api.post(f"{entry}/batch", json={"actions": ["a", "b", "c"]})
     own = api.get(f"{entry}/standing").json()

@@ -1,12 +1,12 @@
 """Today's puzzle is an entry in the server's daily contest."""
 
 import re
-import time
 
 from playwright.sync_api import expect
 
 from flipgames import sim
 from tests.support.api import eventually
+from tests.support.clock import DAY
 from tests.support.processes import free_port
 from tests.support.samples import G
 from tests.web.pages import (
@@ -20,8 +20,6 @@ from tests.web.pages import (
     session_of,
     warns,
 )
-
-DAY = 24 * 60 * 60
 
 
 def begin(page, api, name=""):
@@ -77,7 +75,7 @@ def test_a_server_that_forgets_the_entry_does_not_lose_the_game(page, serve):
 
 
 def test_a_game_goes_on_past_midnight_for_no_score(page, serve, clock):
-    clock.jump(2 * DAY - time.time() % DAY - 3600)
+    clock.jump_past_midnight(DAY - 3600)
     api = serve()
     keys = begin(page, api)
     press(page, keys[0])
@@ -90,7 +88,7 @@ def test_a_game_goes_on_past_midnight_for_no_score(page, serve, clock):
 
 
 def test_a_game_with_secrets_ends_at_midnight_since_it_has_no_save(page, serve, clock):
-    clock.jump(2 * DAY - time.time() % DAY - 3600)
+    clock.jump_past_midnight(DAY - 3600)
     page.goto(f"{serve('--game', 'tests.support.vault:Vault').url}/play/")
     button(page, "Today's puzzle").click()
     button(page, "Skip").click()

@@ -1,6 +1,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 import pytest
@@ -10,12 +10,11 @@ from flipgames import sim
 from flipgames.server import create_app
 from flipgames.stores.redis.slots import slot_of
 from tests.support.api import eventually, fits, refused
-from tests.support.clock import TTL
+from tests.support.clock import DAY, TTL, from_now
 from tests.support.samples import DETOUR, MIRROR, STAIRS, G, P, on_a_cluster_too
 from tests.support.streams import news, socket
 
 KEY = {"Authorization": "Bearer key"}
-DAY = 24 * 60 * 60
 
 
 def new_contest(api, headers=None, **body):
@@ -29,10 +28,6 @@ def enter(api, contest, *actions, headers=None, **body):
     if actions:
         api.post(f"{session}/batch", json={"actions": actions}).raise_for_status()
     return session
-
-
-def after(seconds):
-    return (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
 
 
 def table(api, contest, *fields):
@@ -115,7 +110,7 @@ def test_a_player_has_one_attempt_and_a_retry_makes_nothing(two_servers):
 def test_the_close_ends_play_and_opens_the_levels_and_replays(serve, any_store, clock):
     flags = ("--store", any_store, "--session-ttl", 4 * TTL, "--scorecard-ttl", 10 * TTL)
     api = serve(*flags)
-    contest = new_contest(api, generate={"difficulty": "easy"}, closes_at=after(TTL))
+    contest = new_contest(api, generate={"difficulty": "easy"}, closes_at=from_now(TTL))
     winner, late = enter(api, contest, player="1"), enter(api, contest)
     way = sim.start("gap-flip", save=api.get(f"{winner}/save").json()).solution()
     api.post(f"{winner}/batch", json={"actions": [*way, "undo"]}).raise_for_status()
@@ -158,7 +153,10 @@ def test_the_close_ends_play_and_opens_the_levels_and_replays(serve, any_store, 
 
 def test_a_contest_is_kept_whole_until_its_close_or_last_score_is_old(serve, any_store, clock):
     api = serve("--store", any_store, "--scorecard-ttl", TTL, "--session-ttl", 20 * TTL)
-    endless, closing = new_contest(api), new_contest(api, levels=[MIRROR], closes_at=after(5 * TTL))
+    endless, closing = (
+        new_contest(api),
+        new_contest(api, levels=[MIRROR], closes_at=from_now(5 * TTL)),
+    )
     sessions = [enter(api, endless) for _ in range(8)]
     enter(api, closing, "A h")
     for session in sessions:
@@ -217,7 +215,7 @@ def test_without_an_api_key_nobody_can_remove_a_rival(api):
 
 
 def test_each_day_has_a_level_that_follows_from_the_stores_secret(serve, any_store, clock):
-    clock.jump(DAY - time.time() % DAY + 60)
+    clock.jump_past_midnight(60)
     api, stranger = serve("--store", any_store), serve()
     other = api if any_store == "memory" else serve("--store", any_store)
 

@@ -1,7 +1,6 @@
 """No score rests on a par that nobody proved."""
 
 import json
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -9,6 +8,7 @@ from flipgames.engine.generate import Generate
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
 from tests.support.api import OPERATIONS, refused
+from tests.support.clock import from_now
 from tests.support.processes import flipgames, workers_of
 from tests.support.samples import DETOUR, GAP, MIRROR, STAIRS, UNSOLVABLE, WORST, P, campaign
 
@@ -74,7 +74,7 @@ def test_no_answer_holds_a_solution(serve, tmp_path, clock):
     api = serve("--search-budget", 1, "--levels", tmp_path)
     shown = api.post(f"{P}/levels/check", json={"levels": [level]}).text
     assert json.loads(shown)["levels"][0].items() >= {"par": 5, "par_proven": False}.items()
-    closing = {"levels": [level], "closes_at": (datetime.now(UTC) + timedelta(hours=1)).isoformat()}
+    closing = {"levels": [level], "closes_at": from_now(3600)}
     contest = api.post(f"{P}/contests", json=closing).json()["id"]
     clock.jump(7200)
     for body in {}, {"ranked": {}}, {"levels": [level]}, {"levels": [level], "ranked": {}}:

@@ -1,10 +1,13 @@
 """Letting time pass for a test's servers at once, so that no test waits for a real lifetime."""
 
+import time
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from flipgames.stores.sqlite.file import connect
 
+DAY = 24 * 60 * 60
 TTL = 1000
 """A lifetime, in seconds, that no test comes near in real time."""
 
@@ -14,6 +17,11 @@ for _, key in ipairs(redis.call('KEYS', '*')) do
     if left > 0 then redis.call('PEXPIRE', key, left - ARGV[1]) end
 end
 """
+
+
+def from_now(seconds):
+    """The real time that long from now, as a request writes it."""
+    return (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
 
 
 class Clock:
@@ -44,3 +52,7 @@ class Clock:
         draft = self._file.with_suffix(".draft")
         draft.write_text(str(self._ahead))
         draft.replace(self._file)
+
+    def jump_past_midnight(self, seconds):
+        """From the real time to that long into the next UTC day."""
+        self.jump(DAY - time.time() % DAY + seconds)
