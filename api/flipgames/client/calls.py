@@ -11,6 +11,8 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from flipgames.contract.problems import Problem
+from flipgames.engine.fields import Json
+from flipgames.engine.puzzle import Level
 
 T = TypeVar("T")
 
@@ -108,9 +110,20 @@ class Attempts(Backoff, Generic[T]):
             raise _unexpected(response) from cause
 
 
-def serialize(body: object) -> bytes:
+def serialize(body: Json) -> bytes:
+    if levels := body.get("levels"):
+        body = body | {"levels": [*map(_whole, levels)]}
     # NumPy's integers are not ints, but like every integer type they have an index.
     return to_json(body, exclude_none=True, fallback=operator.index)
+
+
+def _whole(level: object) -> object:
+    """Leaving out a None would give an author's field its default, which may be another value."""
+    if not isinstance(level, Level):
+        return level
+    from flipgames.games.authored.dumping import written  # Most clients have no such game.
+
+    return written(level) or level
 
 
 def no_answer(url: httpx.URL, cause: Exception) -> ApiError:
