@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from flipgames.client import Client
 from flipgames.engine.value import replace
 from flipgames.files.installed import game_named
 from flipgames.games.authored import search
@@ -15,7 +16,8 @@ from flipgames.stores.base import Record
 from flipgames.stores.usage import MemoryUsage
 from tests.support.api import eventually, refused
 from tests.support.clock import from_now
-from tests.support.processes import flipgames
+from tests.support.mistakes import Map, Sign
+from tests.support.processes import flipgames, workers_of
 from tests.support.samples import ENDLESS, ROOT, P, after, open_run
 
 M, W = "tests.support.mistakes:", "/v1/games/walk"
@@ -198,3 +200,28 @@ def test_memory_is_counted_to_within_a_factor_of_two(name, level, actions, forks
 def test_a_solver_that_ignores_its_budget_is_taken_to_have_given_up(serve):
     api = serve("--game", M + "Greedy")
     assert api.get(f"{api.new('/v1/games/greedy')}/hint").json()["status"] == "unknown"
+    assert "Greedy.solve took more than 512 MiB" in api.whole_log()
+
+
+def test_what_a_solver_has_cached_spoils_no_later_hint(serve):
+    api = serve("--game", M + "Caching", "--search-workers", 1)
+    distances = [
+        api.get(f"{api.new('/v1/games/caching', levels=[{'length': length}])}/hint").json()[
+            "distance"
+        ]
+        for length in (600, 1, 200, 400, 2)
+    ]
+    assert distances == [None, 1, 200, 400, 2]
+    assert all(one.memory_info().rss < 400 * 2**20 for one in workers_of(api.process))
+
+
+def test_the_python_client_sends_a_level_as_it_is(serve):
+    level = Map(limit=None, startAt=-1, note="kept", sign=Sign(arrow=None))
+    with Client(serve("--game", M + "Ordinary").url) as client:
+        game = client.game(M + "Ordinary")
+        session = game.create(levels=[level])
+        episode = game.get(game.create_scorecard(levels=[level]).sessions[0])
+        entry = game.enter(game.create_contest(levels=[level]))
+        for one in session, episode, entry, game.replay([], levels=[level]):
+            assert one.state.words == "None kept 0 None"
+        assert game.check_levels([level])[0].par == 3

@@ -1,6 +1,7 @@
 """Games as new authors write them, mistakes included."""
 
 import time
+from functools import cache
 
 from pydantic import AliasChoices, BaseModel, Field, computed_field
 
@@ -186,3 +187,33 @@ class Greedy(Walk):
         hoard = []
         while True:
             hoard.append(bytearray(b"x") * 100_000)
+
+
+@cache
+def table(size):
+    return b"x" * (size * 2**20)
+
+
+class Caching(Walk):
+    """Its solver keeps a table of as many MiB as the road is long."""
+
+    id = "caching"
+
+    def solve(self, state, budget):
+        table(state.end)
+        end = time.perf_counter() + 0.2  # Long enough for the worker to look at it.
+        while time.perf_counter() < end:
+            pass
+        return ["forth"] * (state.end - state.at)
+
+
+class Endurance(Walk):
+    """Its generator makes levels that its solver gives up on."""
+
+    id = "endurance"
+
+    def generate(self, random, difficulty):
+        return Road(length=10**6)
+
+    def solve(self, state, budget):
+        return "gave up"

@@ -25,7 +25,10 @@ from flipgames.engine.authors_code import METHODS, SETTING_UP, Endless, authors_
 from flipgames.service.watchdog import CallTimer
 
 _CHECK_SECONDS = 0.02
-_MAX_SOLVER_BYTES = 512 * 1024 * 1024
+_MAX_SOLVER_MIB = 512
+"""How much a job may add to its process while an author's solver runs."""
+_MAX_KEPT_MIB = 256
+"""A process whose jobs have left this much behind, as in an author's cache, is replaced."""
 
 
 class Order(NamedTuple):
@@ -48,6 +51,13 @@ class Stopped:
 
 
 Reply = Returned | Raised | Stopped
+
+
+class Report(NamedTuple):
+    reply: Reply
+    warning: str | None
+    """For the server's log: why an author's solver was stopped."""
+    must_be_replaced: bool
 
 
 def serve(orders: Connection, stopped: c_longlong) -> None:
@@ -73,18 +83,26 @@ class _Runner:
         self._number = 0
         self._seconds_left = 0.0
         self._checked_at = 0.0
+        self._mib_at_start = self._kept_mib = 0.0
+        self._warning: str | None = None
         self._timer = CallTimer()
         self._busy = threading.Event()
         # Ctrl+C comes here too and does nothing, since the server ends its workers itself.
         signal.signal(signal.SIGINT, self._check)
         threading.Thread(target=self._prompt_checks, daemon=True).start()
 
-    def run(self, order: Order) -> Reply:
+    def run(self, order: Order) -> Report:
+        self._warning = None
+        reply = self._reply_to(order)
+        self._kept_mib += _resident_mib() - self._mib_at_start
+        return Report(reply, self._warning, self._kept_mib > _MAX_KEPT_MIB)
+
+    def _reply_to(self, order: Order) -> Reply:
         try:
             # Unpickling may import a game, which does not count as the job's time.
             job = pickle.loads(order.job)
             self._number, self._seconds_left = order.number, order.cpu_seconds
-            self._checked_at = time.process_time()
+            self._mib_at_start, self._checked_at = _resident_mib(), time.process_time()
             self._busy.set()
             return Returned(_call(job))
         except _Interrupt:
@@ -110,16 +128,22 @@ class _Runner:
         self._seconds_left -= self._checked_at - checked_before
         if self._stopped.value == self._number or self._seconds_left < 0:
             raise _Interrupt
-        if cause := self._timer.overdue(call := authors_call(frame), _CHECK_SECONDS):
+        cause = self._timer.overdue(call := authors_call(frame), _CHECK_SECONDS)
+        if call and METHODS[call.f_code] == "solve":
+            if _resident_mib() - self._mib_at_start > _MAX_SOLVER_MIB:
+                cause = f"{call.f_code.co_qualname} took more than {_MAX_SOLVER_MIB} MiB"
+            self._warning = self._warning or cause
+        if cause:
             raise Endless(cause)
-        if call and METHODS[call.f_code] == "solve" and _resident_bytes() > _MAX_SOLVER_BYTES:
-            raise Endless("The solver took too much memory")
 
 
-def _resident_bytes() -> int:
+def _resident_mib() -> float:
+    """0 unless an author's game is loaded, since our own code keeps to its bounds."""
+    if not METHODS:
+        return 0
     import psutil  # Most workers never need it.
 
-    return psutil.Process().memory_info().rss
+    return psutil.Process().memory_info().rss / 2**20
 
 
 def _call(job: Callable[[], object]) -> object:

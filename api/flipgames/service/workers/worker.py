@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
-from flipgames.service.workers.child import Order, Reply, Stopped, serve
+from flipgames.service.workers.child import Order, Reply, Report, Stopped, serve
 
 log = logging.getLogger("flipgames")
 
@@ -70,13 +70,17 @@ class Worker:
             if self._stopped_number == order.number:
                 return Stopped()
             child.orders.send(order)
-            reply: Reply = child.orders.recv()
+            report: Report = child.orders.recv()
         except (EOFError, OSError) as error:
             if not self._killed:
                 log.warning("A process for searches and replays failed: %r", error)
             self._discard_child()
             return Died()
-        return reply
+        if report.warning:
+            log.warning("%s, so it is taken to have given up.", report.warning)
+        if report.must_be_replaced:
+            self._discard_child()
+        return report.reply
 
     def _discard_child(self) -> None:
         child, self._child = self._child, None
