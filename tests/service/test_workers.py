@@ -12,6 +12,7 @@ from socket import SHUT_RDWR
 import psutil
 import pytest
 
+from flipgames.errors.refusal import Refusal
 from flipgames.service.metrics import Metrics
 from flipgames.service.workers.child import Returned
 from flipgames.service.workers.pool import WorkerPool
@@ -34,7 +35,7 @@ def test_moves_and_loads_go_on_during_the_worst_search_and_the_queue_is_bounded(
         worker.suspend()  # So that the search outlasts the moves on any machine.
         try:
             assert api.metric("flipgames_search_queue") == 1
-            refused(api.get(f"{other}/hint"), "server_busy")
+            refused(api.get(f"{hard_rooms(api, 1)[0]}/hint"), "server_busy")
             assert all(api.act(other, "A h").is_success for _ in range(20))
             assert api.new(P, save=save_of("gap-flip", [ENDLESS], ["A h"] * 2000))
         finally:
@@ -65,6 +66,32 @@ def test_a_small_search_passes_a_full_queue_of_endless_ones(serve):
         assert api.new(P, generate={"seed": 1, "difficulty": "easy"})
         refused(api.get(f"{one_too_many}/hint"), "server_busy")
         assert api.metric("flipgames_search_queue") == 4
+
+
+def test_small_searches_pass_however_many_large_ones_are_being_refused(serve):
+    api = serve(*ENDLESS_SEARCH, "--search-workers", 1, "--search-queue", 4)
+    with ExitStack() as stack:
+        for session in hard_rooms(api, 24):
+            ask(stack, api, head("GET", f"{session}/hint"))
+        eventually(lambda: api.metric("flipgames_search_queue") > 12)
+        hint = ask(stack, api, head("GET", f"{api.new(P)}/hint"))
+        entry = ask(stack, api, post(f"{P}/contests/today/entries", {}))
+        assert hint.answer().json()["distance"] == 1
+        assert entry.answer().json()["version"] == 0
+
+
+@pytest.mark.anyio
+async def test_a_full_queue_refuses_a_bulky_job_at_once_and_a_weightless_one_never():
+    pool = WorkerPool(1, 1, Metrics().searches)
+    endless = asyncio.create_task(pool.run(time.sleep, 600))
+    await asyncio.sleep(0)
+    try:
+        with pytest.raises(Refusal, match="Too much work"):
+            await pool.run(len, bytes(100_000))
+        assert await pool.run(len, bytes(100_000), weight=0) == 100_000
+    finally:
+        endless.cancel()
+        await pool.close()
 
 
 def test_equal_requests_share_one_search(serve):

@@ -6,6 +6,9 @@ and it is dropped when the last of them gives up.
 Nobody knows beforehand how long a search will take. So while all those workers are busy, one more
 gives each waiting job a short trial, oldest first. A small job ends within its trial, so it waits
 only for the trials of those that came before it, and a large one loses only the trial.
+
+A full queue must not shut out small jobs, so it still gives a trial to each that comes, and refuses
+those that need more. The more jobs wait for a trial, the shorter it is.
 """
 
 import asyncio
@@ -24,7 +27,12 @@ from flipgames.service.workers.worker import Died, Worker
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-_TRIAL_CPU_SECONDS = 0.2
+_LONGEST_TRIAL_SECONDS, _SHORTEST_TRIAL_SECONDS = 0.2, 0.02
+_ALL_TRIALS_SECONDS = 2.0
+"""The processor time that the jobs which are waiting for a trial share."""
+# These two bound the memory of the jobs that a full queue takes on trial.
+_MAX_UNTRIED_JOBS = 1_000
+_MAX_SMALL_JOB_BYTES = 64 * 1024
 
 
 @dataclass(eq=False)
@@ -55,7 +63,10 @@ class WorkerPool:
     async def run(
         self, function: Callable[[*Arguments], T], *arguments: *Arguments, weight: float = 1
     ) -> T:
-        """The result of a pure function. `weight` is how much of the capacity the job takes."""
+        """The result of a pure function.
+
+        `weight` is how much of the capacity the job takes. One that takes none is never refused.
+        """
         job = self._find_or_add(pickle.dumps(partial(function, *arguments)), weight)
         job.callers += 1
         try:
@@ -88,12 +99,13 @@ class WorkerPool:
             return job
         if self._stopping:
             raise server_stopping()
-        # A full queue must not shut out small jobs, so it takes 25% over its capacity. Those extra
-        # jobs get only their trial, and are refused if that is too short.
-        if self._load >= self._capacity + self._capacity // 4:
+        is_over_capacity = weight > 0 and self._load >= self._capacity
+        if is_over_capacity and (
+            len(pickled) > _MAX_SMALL_JOB_BYTES or len(self._untried()) >= _MAX_UNTRIED_JOBS
+        ):
             raise _busy()
         result = asyncio.get_running_loop().create_future()
-        job = self._jobs[pickled] = _Job(pickled, weight, self._load >= self._capacity, result)
+        job = self._jobs[pickled] = _Job(pickled, weight, is_over_capacity, result)
         self._load += weight
         self._gauge.add(1)
         self._start_jobs()
@@ -103,10 +115,13 @@ class WorkerPool:
         waiting = (job for job in self._jobs.values() if not job.worker)
         while self._idle and (job := next(waiting, None)):
             self._start(job, self._idle.pop(), math.inf)
-        untried = (job for job in self._jobs.values() if not (job.worker or job.had_trial))
-        if not self._trial_is_running and (job := next(untried, None)):
-            self._trial_is_running = job.had_trial = True
-            self._start(job, self._trial_worker, _TRIAL_CPU_SECONDS)
+        if not self._trial_is_running and (untried := self._untried()):
+            self._trial_is_running = untried[0].had_trial = True
+            share = min(_ALL_TRIALS_SECONDS / len(untried), _LONGEST_TRIAL_SECONDS)
+            self._start(untried[0], self._trial_worker, max(share, _SHORTEST_TRIAL_SECONDS))
+
+    def _untried(self) -> list[_Job]:
+        return [job for job in self._jobs.values() if not (job.worker or job.had_trial)]
 
     def _start(self, job: _Job, worker: Worker, cpu_seconds: float) -> None:
         def finished(reply: asyncio.Future[Reply | Died]) -> None:
