@@ -150,11 +150,11 @@ class Contests:
         assert start
         return start
 
-    async def _card_of(self, request: ContestRequest[Level]) -> Scorecard:
+    async def _card_of(self, request: ContestRequest[Level], weight: float = 1) -> Scorecard:
         generate, closes_at = request.generate, request.closes_at
         if generate and generate.seed is None:
             generate = generate.model_copy(update={"seed": secrets.randbelow(_SEEDS)})
-        levels = await self._levels.to_score(request.suite, request.levels, generate)
+        levels = await self._levels.to_score(request.suite, request.levels, generate, weight)
         first = ranked(self._game, levels, request.max_actions)
         contest = Contest(
             levels=first.run.pack.source.decode(),
@@ -172,7 +172,8 @@ class Contests:
         request: ContestRequest[Level] = ContestRequest.model_construct(
             generate=ContestGenerate(seed=seed), closes_at=_end_of(day)
         )
-        return await self._card_of(request)
+        # All who ask for a day share one search, so a full queue need not refuse it.
+        return await self._card_of(request, weight=0)
 
     def _why_not(self, contest_id: str) -> str:
         if not _day_named(contest_id):

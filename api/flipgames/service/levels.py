@@ -9,7 +9,7 @@ from pathlib import Path
 from flipgames.contract.dicts import LevelCheckDict
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.generate import Generate
-from flipgames.engine.levels import Suite, check_generator, generate_levels, make_pack
+from flipgames.engine.levels import Suite, check_generator, generate_levels, make_pack, without_seed
 from flipgames.engine.pars import Finding, find_pars, refuse_flaw, states_par, trusted, with_par
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Fault, Refusal
@@ -18,12 +18,17 @@ from flipgames.files.suites import read_suite, suites_of
 from flipgames.service.checks import check_levels, show_check
 from flipgames.service.workers.pool import WorkerPool
 
-_REMEMBERED_LEVELS = 20_000
-_UNKNOWN = Finding("unknown")
+_REMEMBERED_SEARCHES = 20_000
 
 
 class Levels:
-    """The levels of one game. A `file` replaces its campaign."""
+    """The levels of one game. A `file` replaces its campaign.
+
+    The same request must get the same pars whatever was asked before. A level with no `solution`
+    has only one possible par, so its proof is remembered and serves any request. A level with a
+    solution has two, and which it gets depends on how much of the budget those before it have left.
+    So such levels are searched apart from the others, and remembered only as a whole list.
+    """
 
     def __init__(
         self, game: AnyGame, file: Path | None, searchers: WorkerPool, budget: int
@@ -31,7 +36,7 @@ class Levels:
         self._game = game
         self._searchers = searchers
         self._budget = budget
-        self._findings: OrderedDict[bytes, Finding] = OrderedDict()  # The newest is last.
+        self._searches: OrderedDict[bytes, list[Finding]] = OrderedDict()  # The newest is last.
         self.campaign = self._read_campaign(file) if file else campaign_of(game)
         self.campaign_pack = make_pack(game, self.campaign)
         self.suites = suites_of(game)
@@ -42,74 +47,100 @@ class Levels:
         detail = "This game has no such suite. Its description lists those that it has."
         raise Refusal("no_such_level", detail, [Fault(("suite",), detail)])
 
-    async def generate(self, request: Generate) -> list[Level]:
-        game = self._game
+    async def generate(self, request: Generate, weight: float = 1) -> list[Level]:
+        game, budget = self._game, self._budget
         check_generator(game, request.figures)
-        levels = await self._searchers.run(generate_levels, game, request, self._budget)
-        self._remember(levels, [trusted(game, level) for level in levels])
+        levels = await self._searchers.run(generate_levels, game, request, budget, weight=weight)
+        self._remember_proofs(levels, [trusted(game, level) for level in levels])
         return levels
 
     async def check(self, levels: Sequence[Level], with_analysis: bool) -> list[LevelCheckDict]:
         game, budget = self._game, self._budget
         checks = await self._searchers.run(check_levels, game, levels, budget, with_analysis)
-        self._remember(levels, [check.finding for check in checks])
+        self._remember_proofs(levels, [check.finding for check in checks])
         for index, (level, check) in enumerate(zip(levels, checks, strict=True)):
             refuse_flaw(level, check.finding, index)
         return [show_check(game, *both) for both in zip(levels, checks, strict=True)]
 
     async def to_score(
-        self, suite: Suite | None, levels: Sequence[Level] | None, generate: Generate | None
+        self,
+        suite: Suite | None,
+        levels: Sequence[Level] | None,
+        generate: Generate | None,
+        weight: float = 1,
     ) -> Sequence[Level]:
         """The levels from whichever source is given, with their pars."""
-        given = await self.generate(generate) if generate else levels
-        return await self.with_pars(given or self.suite(suite))
+        if not generate:
+            return await self.with_pars(levels or self.suite(suite))
+        made = await self.generate(generate, weight)
+        return made if all(map(self._game.stated_par, made)) else await self.with_pars(made)
 
     async def with_pars(self, levels: Sequence[Level]) -> Sequence[Level]:
-        """The levels, ready to be scored. Those that are new share one search."""
+        """The levels, ready to be scored."""
         game = self._game
         if not states_par(game):
             return levels
-        findings = dict(enumerate(map(self._known, levels)))
-        if new := {index: levels[index] for index, known in findings.items() if known is _UNKNOWN}:
-            found = await self._searchers.run(find_pars, game, [*new.values()], self._budget)
-            self._remember(new.values(), found)
-            findings.update(zip(new, found, strict=True))
-        return [with_par(game, levels[at], finding, at) for at, finding in findings.items()]
+        levels = [*map(without_seed, levels)]  # A refusal names its level.
+        findings = {at: found for at, one in enumerate(levels) if (found := self._known(one))}
+        for has_solution in False, True:
+            new = {
+                at: level
+                for at, level in enumerate(levels)
+                if at not in findings and bool(game.stated_solution(level)) == has_solution
+            }
+            if new:
+                findings.update(zip(new, await self._search([*new.values()]), strict=True))
+        return [with_par(game, level, findings[at], at) for at, level in enumerate(levels)]
+
+    async def _search(self, levels: Sequence[Level]) -> list[Finding]:
+        if not (findings := self._searches.get(key := _key(*levels))):
+            findings = await self._searchers.run(find_pars, self._game, levels, self._budget)
+        self._remember_proofs(levels, findings)
+        if self._game.stated_solution(levels[0]):
+            self._remember(key, findings)
+        return findings
 
     def _read_campaign(self, file: Path) -> list[Level]:
         game, levels = self._game, read_session_levels(file, self._game)
-        new = [level for level in levels if self._known(level) is _UNKNOWN]
-        self._remember(new, find_pars(game, new, self._budget))
-        for index, finding in enumerate([*map(self._known, levels)]):
+        new = {at: level for at, level in enumerate(levels) if not self._known(level)}
+        found = dict(zip(new, find_pars(game, [*new.values()], self._budget), strict=True))
+        for at, level in enumerate(levels):
+            finding = self._known(level) or found[at]
             # A level that is beyond the search can still be played, so only scoring refuses it.
-            if finding is not _UNKNOWN:
+            if finding != Finding("unknown"):
                 try:
-                    levels[index] = with_par(game, levels[index], finding, index)
+                    levels[at] = with_par(game, level, finding, at)
                 except Refusal as refusal:
                     raise FileError(file, refusal.detail) from None
-                self._remember([levels[index]], [finding])
+                self._settled[_key(levels[at])] = finding
         return levels
 
-    def _known(self, level: Level) -> Finding:
-        return self._shipped.get(key := _key(level)) or self._findings.get(key, _UNKNOWN)
+    def _known(self, level: Level) -> Finding | None:
+        if settled := self._settled.get(key := _key(level)):
+            return settled
+        remembered = not self._game.stated_solution(level) and self._searches.get(key)
+        return remembered[0] if remembered else None
 
-    def _remember(self, levels: Iterable[Level], findings: Iterable[Finding]) -> None:
-        for key, finding in zip(map(_key, levels), findings, strict=True):
-            old = self._findings.pop(key, None)
-            # A search that had less of the budget must not undo a proof.
-            if (best := old if old and old.is_proven else finding) != _UNKNOWN:
-                self._findings[key] = best
-        while len(self._findings) > _REMEMBERED_LEVELS:
-            self._findings.popitem(last=False)
+    def _remember_proofs(self, levels: Iterable[Level], findings: Iterable[Finding]) -> None:
+        for level, finding in zip(levels, findings, strict=True):
+            if finding.status != "unknown" and not self._game.stated_solution(level):
+                self._remember(_key(level), [finding])
+
+    def _remember(self, key: bytes, findings: list[Finding]) -> None:
+        self._searches[key] = findings
+        self._searches.move_to_end(key)
+        if len(self._searches) > _REMEMBERED_SEARCHES:
+            self._searches.popitem(last=False)
 
     @cached_property
-    def _shipped(self) -> dict[bytes, Finding]:
-        """The tests prove the pars of the levels that ship with a built-in game."""
+    def _settled(self) -> dict[bytes, Finding]:
+        """The levels of a campaign's file, and those that ship, whose pars the tests prove."""
         game = self._game
         files = [read_suite(game, suite) for suite in suites_of(game)]
         files += [campaign_of(game)] if game.is_built_in else []
         return {_key(level): trusted(game, level) for levels in files for level in levels}
 
 
-def _key(level: Level) -> bytes:
-    return sha256(level.model_dump_json(exclude={"name", "par"}).encode()).digest()
+def _key(*levels: Level) -> bytes:
+    texts = (level.model_dump_json(exclude={"name", "par"}) for level in levels)
+    return sha256("\n".join(texts).encode()).digest()

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from flipgames import sim
 from flipgames.engine.generate import Generate
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
@@ -114,6 +115,25 @@ async def test_what_was_generated_checked_or_proved_is_not_searched_again():
             for one in (generated, checked, proved)
         ]
         assert [one.par for one in await levels.with_pars(again)] == [generated.par, 1, 3]
+
+
+def test_a_request_gets_the_same_pars_whatever_was_asked_before(serve):
+    room = STAIRS | {"solution": DETOUR}
+    glutton = campaign("gap-flip")[-1]
+    glutton = glutton | {"solution": sim.start("gap-flip", levels=[glutton]).solution()}
+    requests = [glutton, room], [room], [STAIRS, room, glutton], [room, room]
+
+    def pars_of(api, levels):
+        record = api.get(f"{api.new(P, levels=levels, ranked={})}/record").json()
+        return [level["par"] for level in record["levels"]]
+
+    found = []
+    for order in requests, requests[::-1]:
+        api = serve("--search-budget", 12)
+        api.post(f"{P}/levels/check", json={"levels": order[0]})
+        found.append({str(levels): pars_of(api, levels) for levels in order * 2})
+    assert found[0] == found[1]
+    assert (found[0][str([glutton, room])][1], found[0][str([room])]) == (5, [3])
 
 
 def test_a_campaign_is_held_to_its_pars_as_the_server_starts(serve, tmp_path):

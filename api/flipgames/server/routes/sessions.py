@@ -70,10 +70,10 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
     async def work_out(body: models.create_request) -> Record:
         if body.save:
             return Record(await backend.replays.restore(game, body.save))
-        chosen = await levels.generate(body.generate) if body.generate else body.levels
         if body.ranked:
-            proven = await levels.with_pars(chosen or levels.campaign)
-            return ranked(game, proven, body.ranked.max_actions)
+            scored = await levels.to_score(None, body.levels or levels.campaign, body.generate)
+            return ranked(game, scored, body.ranked.max_actions)
+        chosen = await levels.generate(body.generate) if body.generate else body.levels
         return Record(game.start(make_pack(game, chosen)) if chosen else campaign)
 
     @refuses(*NO_SESSION, *problems_of("delete"))
