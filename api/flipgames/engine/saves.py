@@ -8,9 +8,9 @@ from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from flipgames.engine.dicts import SaveDict
-from flipgames.engine.fields import AS_JSON_INTEGER, MAX_LEVELS, Input
+from flipgames.engine.fields import AS_JSON_INTEGER, MAX_LEVELS, Input, Json
 from flipgames.engine.game import AnyGame, GameOutcome, Level, Run
-from flipgames.engine.levels import make_pack
+from flipgames.engine.levels import make_pack, name_without_seed
 from flipgames.engine.runs import play
 from flipgames.errors.refusal import Fault, Refusal
 
@@ -56,6 +56,19 @@ def write_save(game: AnyGame, run: Run) -> SaveDict:
         return cast(
             SaveDict, save | {"format_version": 2, "digest": _mark_of(save["actions"]) + position}
         )
+    return save
+
+
+def write_reached(game: AnyGame, run: Run) -> SaveDict:
+    """A save that has only the levels which the run has reached, and not the seed of any."""
+    save, levels = write_save(game, run), from_json(run.pack.source)[: run.level]
+    for level in levels:
+        if name := level.get("name"):
+            level["name"] = name_without_seed(name)
+    if run.status == "solved":
+        # In this save the level is the last, which gives its win another status and digest.
+        cast(Json, save).pop("digest", None)
+    save["levels"] = levels
     return save
 
 

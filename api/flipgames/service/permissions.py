@@ -47,6 +47,10 @@ class Caller(NamedTuple):
         if self.lacks_key and levels_digest(loaded) != levels_digest(record.run.pack):
             self.check_key("This save has other levels than the session, so loading it")
 
+    def sees_all_levels(self, extras: Extras) -> bool:
+        """If not, the caller may see only those levels that the run has reached."""
+        return self.has_api_key or not (self.game_has_secrets or is_in_a_running_contest(extras))
+
     def allowed(self, record: Record) -> list[Permission]:
         return [one for one in PERMISSIONS if not self._refusal(record.extras, one)]
 

@@ -9,7 +9,7 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.paths import SESSION, SHARED
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.game import AnyGame
-from flipgames.engine.saves import MAX_ACTIONS, write_save
+from flipgames.engine.saves import MAX_ACTIONS, write_reached, write_save
 from flipgames.server.routing.guards import (
     RATE_LIMIT,
     Seen,
@@ -129,8 +129,15 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         return JsonResponse({"allowed": allowed})
 
     @router.get("/save", response_model=models.save)
-    async def get_save(seen: Annotated[Seen, Depends(once_it_is_over)]) -> Response:
-        """Save the run."""
-        return JsonResponse(write_save(game, seen.record.run))
+    async def get_save(
+        seen: Annotated[Seen, Depends(once_it_is_over)], caller: TheCaller
+    ) -> Response:
+        """Save the run.
+
+        In a running contest, and in a game with secrets, a player's save has only the levels that
+        the run has reached.
+        """
+        write = write_save if caller.sees_all_levels(seen.record.extras) else write_reached
+        return JsonResponse(write(game, seen.record.run))
 
     return router
