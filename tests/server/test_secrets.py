@@ -6,6 +6,7 @@ from itertools import islice, product
 import pytest
 from websockets.sync.client import connect
 
+from flipgames import sim
 from flipgames.engine.levels import make_pack
 from flipgames.engine.tally import levels_digest
 from flipgames.files.installed import game_named
@@ -20,6 +21,11 @@ from tests.support.vault import MARKER
 
 VAULT, V, SEED = "tests.support.vault:Vault", "/v1/games/vault", 987654321
 KEY = {"Authorization": "Bearer key"}
+
+
+def play(api, session, *actions):
+    for action in actions:
+        api.act(session, action).raise_for_status()
 
 
 @pytest.mark.logs_a_traceback
@@ -77,11 +83,12 @@ def test_only_the_api_key_tries_a_move_for_free_and_a_finished_run_is_open(serve
     assert api.act(session, "undo").json()["outcome"] == "illegal_action"
     save = api.get(f"{session}/save", headers=KEY).json()
     bodies = {"preview": {"action": "b"}, "restart": {}, "load": {"save": save}}
+    bodies["batch"] = {"actions": []}
     for route in "hint", "save", "replay", *bodies:
         request = {"method": "POST" if route in bodies else "GET", "json": bodies.get(route)}
         refused(api.request(url=f"{session}/{route}", **request), "not_permitted")
         assert api.request(url=f"{session}/{route}", headers=KEY, **request).is_success
-    api.post(f"{session}/batch", json={"actions": ["b", "next-level", "c"]})
+    play(api, session, "b", "next-level", "c")
     assert MARKER in api.get(f"{session}/save").text
     assert len(api.get(f"{session}/replay").json()["frames"]) == 4
     refused(api.post(f"{session}/restart"), "not_permitted")
@@ -91,7 +98,7 @@ def test_a_finished_entry_keeps_the_secret_until_its_contest_closes(serve, clock
     api = serve("--game", VAULT)
     clock.jump_past_midnight(60)
     entry = api.post(f"{V}/contests/today/entries").headers["location"]
-    api.post(f"{entry}/batch", json={"actions": ["a", "b", "c"]})
+    play(api, entry, "a", "b", "c")
     own = api.get(f"{entry}/standing").json()
     contest = f"{V}/contests/{own['contest_id']}"
     views = f"{entry}/save", f"{entry}/replay", f"{contest}/entries/{own['entry_id']}/replay"
@@ -102,6 +109,39 @@ def test_a_finished_entry_keeps_the_secret_until_its_contest_closes(serve, clock
     api.get(entry)  # It must not expire first.
     clock.jump(120)
     assert all(api.get(view).is_success for view in views) and MARKER in api.get(contest).text
+
+
+def test_a_players_save_has_only_the_levels_that_were_reached(serve):
+    api = serve("--game", f"{VAULT},lights_out:LightsOut,gap-flip,gravity-flip", "--api-key", "key")
+
+    def check(session, reached):
+        save = api.get(f"{session}/save").json()
+        assert len(save["levels"]) == reached and str(SEED) not in str(save)
+        assert len(api.get(f"{session}/save", headers=KEY).json()["levels"]) == 3
+        game = session.partition("/sessions")[0]
+        assert api.post(f"{game}/sessions", json={"save": save}, headers=KEY).is_success
+
+    source = {"generate": {"seed": SEED, "count": 3, "difficulty": "easy"}}
+    lost = api.post(f"{V}/sessions", json=source, headers=KEY).headers["location"]
+    secret = api.get(f"{lost}/save", headers=KEY).json()["levels"][0]["secret"]
+    play(api, lost, *["b" if secret.endswith("a") else "a"] * 3)
+    check(lost, 1)
+    for game, reached in ("lights_out:LightsOut", 1), ("gap-flip", 1), ("gravity-flip", 2):
+        made = api.post(f"/v1/games/{game_named(game).id}/contests", json=source, headers=KEY)
+        entry = api.post(f"{made.headers['location']}/entries", headers=KEY).headers["location"]
+        check(entry, 1)
+        play(api, entry, *sim.start(game, save=api.get(f"{entry}/save").json()).solution())
+        check(entry, reached)
+
+
+def test_a_refusal_does_not_name_a_secret_seed(serve):
+    api = serve("--game", "tests.support.mistakes:Endurance", "--search-budget", 100)
+    game = "/v1/games/endurance"
+    for answer in (
+        api.get(f"{game}/contests/today"),
+        api.post(f"{game}/contests", json={"generate": {}}),
+    ):
+        assert refused(answer, "invalid_level")["detail"].startswith("Level 1 (Medium) is beyond")
 
 
 def test_with_no_api_key_nobody_forks_or_replays_the_campaign(serve):

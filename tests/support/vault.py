@@ -1,5 +1,8 @@
 """A guessing game, in whose secret a marker is planted."""
 
+import os
+from pathlib import Path
+
 from flipgames.puzzle import Level, Puzzle, State
 
 MARKER = "xyzzy"
@@ -56,3 +59,13 @@ class Vault(Puzzle[Lock, Inside]):
 
     def generate(self, random, difficulty):
         return Lock(secret=f"{MARKER}-{random.pick('abc')}")
+
+
+class Audited(Vault):
+    """It writes each step to the file that STEPS names, in whichever process that is taken."""
+
+    def step(self, state, action):
+        after = state.model_copy(update={"guesses": (*state.guesses, action)})
+        with Path(os.environ["STEPS"]).open("a") as file:
+            print(state.secret, *after.guesses, file=file)
+        return after

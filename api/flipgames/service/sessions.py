@@ -1,8 +1,10 @@
 """The only writer of runs: read, reduce, write if nobody came first, then announce."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from msgspec.json import encode
 
@@ -88,6 +90,7 @@ class Sessions:
         self._watchers = watchers
         self._metrics = metrics
         self._pool = pool
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(
         self, open_record: Callable[[], Awaitable[Record]], key: Key | None = None, parent: str = ""
@@ -198,7 +201,13 @@ class Sessions:
         play: Play[AnswerT],
         expected_version: int | None = None,
         key: Key | None = None,
+        actions: int = 1,
     ) -> Change:
+        """Every check comes before the rules are called, since even their time can tell a secret.
+
+        `actions` is how many the turn counts for in a ranked session.
+        """
+        has_secrets = self.game.has_secrets
         ready: dict[object, _Played[AnswerT]] = {}
 
         def decide(record: Record) -> Change:
@@ -210,11 +219,11 @@ class Sessions:
                 raise contest_closed(self.show(session_id, record))
             if expected_version is not None:
                 self._check_version(session_id, record, expected_version)
+            if tally := record.extras.tally:
+                self._check_limit(session_id, record, tally, actions)
             played = (ready and ready.get(_identity(record))) or self._play_here(play, record)
             turn, extras, placing = played
             version, receipts = record.version + turn.changed, record.receipts
-            if (before := record.extras.tally) and extras.tally:
-                self._check_limit(session_id, record, before, extras.tally.actions - before.actions)
             answer = encode(self._answer(session_id, turn, version))
             if key:
                 receipts = receipts.remember(key, answer)
@@ -222,12 +231,19 @@ class Sessions:
                 record = Record(turn.run, version, receipts, extras)
             return Change(record, turn.edit, answer, turn.outcomes, False, placing)
 
-        while True:
-            try:
-                change = await self._store.update(session_id, decide)
-                break
-            except _NeedsAWorker as slow:
-                ready = {_identity(slow.record): await self._play_elsewhere(play, slow.record)}
+        async def store() -> Change | None:
+            while True:
+                try:
+                    return await self._store.update(session_id, decide, must_count=has_secrets)
+                except _NeedsAWorker as slow:
+                    ready[_identity(slow.record)] = await self._play_elsewhere(play, slow.record)
+
+        if has_secrets:
+            # No other turn may overtake one that has gone to a worker, and so get it refused.
+            async with self._locks.setdefault(session_id, asyncio.Lock()):
+                change = await store()
+        else:
+            change = await store()
         if change is None:
             raise session_not_found()
         self._watchers.announce(session_id, change.record)
@@ -244,8 +260,10 @@ class Sessions:
             raise _NeedsAWorker(record) from None
 
     async def _play_elsewhere(self, play: Play[AnswerT], record: Record) -> _Played[AnswerT]:
+        # A turn that has begun against a secret must not be refused for a full queue.
+        weight = 0 if self.game.has_secrets else _SLOW_TURN
         return await self._pool.run(
-            _played, self.game, play, record.run, record.extras, weight=_SLOW_TURN
+            _played, self.game, play, record.run, record.extras, weight=weight
         )
 
     def _check_version(self, session_id: str, record: Record, expected: int) -> None:

@@ -110,11 +110,16 @@ class Store(Protocol):
 
     async def read(self, session_id: str) -> Record | None: ...
 
-    async def update(self, session_id: str, decide: Decide) -> Change | None:
+    async def update(
+        self, session_id: str, decide: Decide, must_count: bool = False
+    ) -> Change | None:
         """Store what `decide` makes of the current record, atomically.
 
         `decide` must be pure: it is called again if another writer came first. The same write
         copies a changed tally to the session's scorecard, and renews that.
+
+        With `must_count`, the store does what it can to refuse before it calls `decide`, and not
+        after. It gives `decide` no record that may be stale.
         """
 
     async def delete(self, session_id: str) -> bool: ...

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from flipgames.contract.api_models import api_models
 from flipgames.contract.paths import SESSION
@@ -45,9 +45,13 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
     sessions, action = shared.backend.sessions[game.id], game.publish_action(game.actions[0])
 
     async def change(
-        session_id: str, play: turns.Play[Any], body: ChangeRequest, key: Key | None
+        session_id: str,
+        play: turns.Play[Any],
+        body: ChangeRequest,
+        key: Key | None,
+        actions: int = 1,
     ) -> Response:
-        made = await sessions.change(session_id, play, body.expected_version, key)
+        made = await sessions.change(session_id, play, body.expected_version, key, actions)
         return JsonResponse(made.answer, is_replayed=made.is_replayed)
 
     @router.post(f"{SESSION}/actions", response_model=models.result)
@@ -65,7 +69,14 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         """
         return await change(session_id, partial(turns.act, body.action), body, key)
 
-    @router.post(f"{SESSION}/batch", response_model=models.batch_result)
+    @refuses(*of_secrets(game))
+    async def may_batch(caller: TheCaller) -> None:
+        """A batch that lost a race would count for nothing, and its time would tell the secret."""
+        caller.check_secret("batch")
+
+    batch_guards = [Depends(may_batch)] if game.has_secrets else []
+
+    @router.post(f"{SESSION}/batch", response_model=models.batch_result, dependencies=batch_guards)
     @refuses(*_OF_A_CHANGE)
     @lean
     async def batch(
@@ -77,7 +88,8 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
 
         A collision or a no-op does not stop the batch. A malformed action refuses all of it.
         """
-        return await change(session_id, partial(turns.batch, body.actions), body, key)
+        play = partial(turns.batch, body.actions)
+        return await change(session_id, play, body, key, len(body.actions))
 
     @router.post("/steps", response_model=models.steps_result, dependencies=[API_KEY])
     @refuses("store_unavailable")

@@ -60,8 +60,8 @@ class Route(APIRoute):
         self.serve: ASGIApp = self._serve
         """Test mode wraps this."""
         self._ending = path.rpartition("}")[2]
-        self._is_lean = hasattr(endpoint, "is_lean")
-        assert not self._is_lean or len(self.dependant.dependencies) == 2, "It would skip a guard"
+        # Every lean endpoint has `_admit` and its key. A route that has a guard too needs FastAPI.
+        self._is_lean = hasattr(endpoint, "is_lean") and len(self.dependant.dependencies) == 2
 
     def _own_problems(self) -> Iterator[ProblemCode]:
         if "GET" not in self.methods:

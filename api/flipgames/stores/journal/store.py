@@ -119,9 +119,12 @@ class JournaledStore(Store):
         # The first in the queue rebuilds the session, and the others then find it in the cache.
         return await self._queue(session_id).run(partial(self._read, session_id))
 
-    async def update(self, session_id: str, decide: Decide) -> Change | None:
+    async def update(
+        self, session_id: str, decide: Decide, must_count: bool = False
+    ) -> Change | None:
         # Writes that raced each other would only have to be tried again.
-        return await self._queue(session_id).run(partial(self._update, session_id, decide))
+        step = partial(self._update, session_id, decide, must_count)
+        return await self._queue(session_id).run(step)
 
     def _queue(self, session_id: str) -> _SessionQueue:
         return self._queues.setdefault(session_id, _SessionQueue())
@@ -130,9 +133,9 @@ class JournaledStore(Store):
         cached = await self._refresh(session_id, self._cache.get(session_id))
         return cached.record if cached else None
 
-    async def _update(self, session_id: str, decide: Decide) -> Change | None:
+    async def _update(self, session_id: str, decide: Decide, must_count: bool) -> Change | None:
         cached = self._cache.get(session_id)
-        change = _change_to_try(decide, cached.record) if cached else None
+        change = _change_to_try(decide, cached.record) if cached and not must_count else None
         if cached and change and (stored := await self._write(session_id, cached, change)):
             return stored
         while cached := await self._refresh(session_id, cached):

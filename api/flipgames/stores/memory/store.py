@@ -104,13 +104,17 @@ class MemoryStore(Store):
         entry = self._records.find(session_id, renew=True)
         return entry.value if entry else None
 
-    async def update(self, session_id: str, decide: Decide) -> Change | None:
+    async def update(
+        self, session_id: str, decide: Decide, must_count: bool = False
+    ) -> Change | None:
         entry = self._records.find(session_id, renew=True)
         if entry is None:
             return None
+        if must_count:
+            self._make_room_for_a_move()
         change = decide(entry.value)
         self._usage.replace(entry.value, change.record)
-        while self._usage.total > self._budget:
+        while self._usage.total > self._budget and not must_count:
             if not self._drop_expired():
                 self._usage.replace(change.record, entry.value)
                 raise full()
@@ -158,6 +162,9 @@ class MemoryStore(Store):
         return self._secret
 
     async def check_writable(self) -> None:
+        self._make_room_for_a_move()
+
+    def _make_room_for_a_move(self) -> None:
         while self._usage.total > self._budget - _ROOM_FOR_A_MOVE:
             if not self._drop_expired():
                 raise full()
