@@ -10,7 +10,9 @@ import pytest
 
 from flipgames.errors.refusal import Refusal
 from flipgames.service import turns
+from flipgames.stores import receipts
 from flipgames.stores.base import Record
+from flipgames.stores.journal import store as journal_store
 from tests.support.api import eventually, refused
 from tests.support.clock import TTL
 from tests.support.samples import ENDLESS, GAP, MIRROR, WORST, G, P, after, campaign, open_run
@@ -139,7 +141,7 @@ async def test_a_move_appends_and_a_journal_stays_in_proportion_to_its_run(backe
         await player.batch(session, ["A h"] * 1000)
     before = await size()
     await player.act(session, "undo")
-    assert await size() - before == len("undo\n@0123456789abcdef\n")
+    assert await size() - before == len("undo\n@12345678\n")
     for _ in range(200):
         await player.batch(session, ["A h", "undo"] * 500)
     assert await size() < 320_000  # All those actions come to 900,000 bytes.
@@ -197,16 +199,70 @@ async def test_servers_agree_on_the_window_of_keys_however_far_each_is_behind(
         assert {key: await player.act(session, "A h", key=key) for key in window} == window
 
 
-async def test_each_remembered_answer_comes_back_wherever_it_is_in_its_chain(backend, any_store):
+@pytest.mark.parametrize("seed", range(3))
+async def test_each_of_the_last_256_keys_gets_its_first_answer_whatever_came_after(
+    backend, any_store, seed, monkeypatch
+):
+    monkeypatch.setattr(journal_store, "_JOURNAL_BYTES", 500)  # So it is often shortened.
+    monkeypatch.setattr(journal_store, "_JOURNAL_BYTES_PER_ACTION", 4)
+    players = [await backend(any_store, sqlite_sync="normal")]
+    players += [] if any_store == "memory" else [await backend(any_store, sqlite_sync="normal")]
+    rng, rooms = random.Random(seed), campaign("gap-flip")
+    session, window = await players[0].new(*rooms[-2:]), {}
+    flips = ["A h", "A v", "B h", "B v", "C h", "next-room", "jump"]
+
+    def random_play():
+        roll, actions = rng.random(), rng.choice([flips, flips, ["undo"], [*flips, "undo"]])
+        if roll < 0.03:
+            saved = after(GAP, open_run(GAP, rng.choice(rooms[-2:])), *rng.choices(flips, k=9))
+            return partial(turns.load, saved)
+        if roll < 0.06:
+            return turns.restart
+        if roll < 0.2:
+            return partial(turns.batch, rng.choices(actions, k=rng.choice([0, 3, 150])))
+        return partial(turns.act, rng.choice(actions))
+
+    for number in range(600):
+        play, key = random_play(), str(number) if rng.random() < (0.9, 0.5, 0.1)[seed] else None
+        answer = await rng.choice(players).do(session, play, key)
+        if key:
+            window = dict([*window.items(), (key, (play, answer))][-256:])
+        if window and number % 5 == 0:
+            key = rng.choice([*window])
+            assert await rng.choice(players).do(session, window[key][0], key) == window[key][1]
+    last = players[0] if any_store == "memory" else await backend(any_store)
+    version = (await last.sessions.read(session)).version
+    for key, (play, answer) in window.items():
+        assert await last.do(session, play, key) == answer
+    assert (await last.sessions.read(session)).version == version
+
+
+async def test_a_retry_whose_run_was_too_long_to_keep_is_not_played_twice(
+    backend, any_store, monkeypatch
+):
+    monkeypatch.setattr(receipts, "MAX_CUT_BYTES", 1000)
     player = await backend(any_store)
-    session, answers = await player.new(WORST), []
-    for number in range(266):
-        action = f"{'ADEH'[number % 4]} {'hvv'[number % 3]}"
-        answers.append(await player.act(session, action, key=str(number)))
-        if number > 258:
-            other = player if any_store == "memory" else await backend(any_store)
-            for old in number - 255, number - 254, number:
-                assert await other.act(session, "any", key=str(old)) == answers[old]
+    session = await player.new()
+    await player.batch(session, ["A h"] * 500)
+    await player.act(session, "A h", key="lost")
+    await player.do(session, turns.restart)
+    kept = await player.act(session, "A h", key="kept")
+    await player.act(session, "undo")
+    other = player if any_store == "memory" else await backend(any_store)
+    assert await code_of(other.act(session, "A h", key="lost")) == "version_conflict"
+    assert await other.act(session, "A h", key="kept") == kept
+    assert await other.history(session) == []
+
+
+async def test_a_row_of_undos_leaves_few_cuts(backend):
+    player = await backend("memory")
+    session = await player.new()
+    await player.batch(session, ["A h"] * 1000)
+    first = await player.act(session, "A h", key="first")
+    for _ in range(1001):
+        await player.act(session, "undo")
+    assert len((await player.sessions.read(session)).receipts.cuts) < 12
+    assert await player.act(session, "A h", key="first") == first
 
 
 def test_a_server_with_shorter_lifetimes_shortens_nobody_elses(serve, shared_store, clock):

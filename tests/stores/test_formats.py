@@ -65,6 +65,18 @@ def test_stored_records_links_and_scorecards_open_and_go_on(
                     assert api.get(path).json() == before
 
 
+@pytest.mark.parametrize("store", ["sqlite", "redis"])
+def test_kept_answers_leave_the_window_one_by_one(request, tmp_path, serve, store):
+    url, known = install(request, tmp_path, store, 5), stored(store, 5)[1]
+    api = serve("--store", url, "--sqlite-sync", "normal")
+    sent = [one for one in known["requests"] if one["path"].startswith(known["path"])]
+    for number in range(256 - len(sent) + 1):
+        api.act(known["path"], "jump", key=str(number))
+    for server in serve("--store", url), api:
+        assert [send(server, one) for one in sent[1:]] == [one["answer"] for one in sent[1:]]
+    assert send(api, sent[0]) != sent[0]["answer"]
+
+
 def send(api, sent):
     return api.post(
         sent["path"], json=sent["body"], headers={"Idempotency-Key": sent["key"]}

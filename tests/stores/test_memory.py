@@ -105,7 +105,15 @@ async def keyed_moves(player, number):
         await player.act(session, "A h", key=str(n))
 
 
+async def keyed_undos(player, number):
+    session = await player.new()
+    for n in range(100):
+        await player.batch(session, ["A h", "undo", "undo", "A h", "A h"], key=str(n))
+    await player.do(session, partial(turns.load, open_run(GAP, WORST)), key="load")
+
+
 FILLERS = {
+    "keyed undos": keyed_undos,
     "idle": idle,
     "small packs": small_packs,
     "large rooms": packs_of(GAP, WORST),
@@ -226,7 +234,7 @@ async def test_forks_are_charged_for_their_shared_history_once(backend):
 @pytest.mark.parametrize(
     "level", [*campaign("gap-flip")[::9], WORST], ids=["first", "last", "largest"]
 )
-async def test_a_session_takes_under_5_kb_after_16_keyed_moves(backend, level):
+async def test_a_session_takes_under_2500_bytes_after_16_keyed_moves(backend, level):
     player, kept = await backend("memory"), open_run(GAP, level)
 
     async def play():
@@ -241,11 +249,10 @@ async def test_a_session_takes_under_5_kb_after_16_keyed_moves(backend, level):
         before = traced()
         for _ in range(50):
             await play()
-        await asyncio.sleep(0.05)  # Receipts are packed a moment after their answers.
         used = traced() - before
     finally:
         tracemalloc.stop()
-    assert used / 50 < 5000
+    assert used / 50 < 2500
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)

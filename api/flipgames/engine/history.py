@@ -45,6 +45,15 @@ class History(Value, eq=False):
         kept = len(history.newest) - count
         return History(history.older, history.newest[:kept], len(history) - count)
 
+    def between(self, start: int, end: int) -> list[str]:
+        """As a slice of its actions. It costs nothing for those before `start`."""
+        chunks, history = [], self
+        while history.older is not None and history.older.length > start:
+            chunks.append(history.newest)
+            history = history.older
+        first = history.length - len(history.newest)
+        return [*chain(history.newest, *reversed(chunks))][start - first : end - first]
+
     def __len__(self) -> int:
         return self.length
 

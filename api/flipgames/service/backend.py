@@ -16,7 +16,8 @@ from flipgames.service.contests import Contests
 from flipgames.service.levels import Levels
 from flipgames.service.links import Links
 from flipgames.service.metrics import Metrics
-from flipgames.service.replays import Rebuilds, Replays
+from flipgames.service.rebuilds import Rebuilds
+from flipgames.service.replays import Replays
 from flipgames.service.scorecards import Scorecards
 from flipgames.service.sessions import Sessions
 from flipgames.service.settings import SQLITE, Settings

@@ -19,7 +19,7 @@ from flipgames.errors.refusal import Fault, Refusal
 from flipgames.service.ids import entry_id, keyed_id
 from flipgames.service.levels import Levels
 from flipgames.service.permissions import Caller, until_the_close
-from flipgames.service.replays import Rebuilds
+from flipgames.service.rebuilds import Rebuilds
 from flipgames.service.scorecards import card_id_for, make_once
 from flipgames.service.sessions import Made, Sessions, contest_closed, ranked, tally_of
 from flipgames.service.views import timestamp

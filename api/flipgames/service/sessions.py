@@ -12,21 +12,22 @@ from flipgames.contract.dicts import SessionDict
 from flipgames.contract.requests import DEFAULT_RANKED_ACTIONS
 from flipgames.engine.contests import is_closed, standing_of
 from flipgames.engine.game import AnyGame, Level, Run
-from flipgames.engine.levels import make_pack, without_seed
-from flipgames.engine.runs import levels_cleared
+from flipgames.engine.levels import make_pack, read_pack, without_seed
+from flipgames.engine.runs import levels_cleared, repeat_changes
 from flipgames.engine.saves import write_save
 from flipgames.engine.tally import Tally, action_limit, start_tally
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.ids import keyed_id
+from flipgames.service.jobs import run_job
 from flipgames.service.metrics import Metrics
 from flipgames.service.turns import AnswerT, Play, Turn
 from flipgames.service.watchdog import TooSlow, one_turn
 from flipgames.service.watchers import Watchers
 from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.base import Appended, Change, Extras, Record, RulesChanged, Store, random_id
-from flipgames.stores.receipts import Key, Receipt, Receipts
+from flipgames.stores.receipts import ANY_RUN, KeptAnswer, Key, Past, Receipt, Receipts
 from flipgames.stores.standings import Placing
 
 
@@ -65,6 +66,10 @@ def _played(game: AnyGame, play: Play[AnswerT], run: Run, extras: Extras) -> _Pl
     # A batch may go on to undo what it has cleared.
     cleared = next(one for one in trail if levels_cleared(one) == len(tally.cleared))
     return turn, extras, _placing(game, cleared, extras)
+
+
+def _play_from(game: AnyGame, past: Past, play: Play[AnswerT]) -> Turn[AnswerT]:
+    return play(game, repeat_changes(game, game.start(read_pack(game, past.levels)), past.actions))
 
 
 def _placing(game: AnyGame, run: Run, extras: Extras) -> Placing | None:
@@ -109,15 +114,16 @@ class Sessions:
         """If another request has made this session, the answer is the session as it is now."""
         while True:
             if may_exist and (first := await self._store.read(session_id)):
-                receipt = first.receipts.creation
-                if key and receipt and receipt.key == key.digest:
-                    answer = _first_answer(key, receipt, first.receipts.dictionary)
-                    return Made(session_id, answer, is_replayed=True)
+                kept = first.receipts.creation
+                if key and kept and kept.key == key.digest:
+                    _check_request(key, kept)
+                    return Made(session_id, kept.answer, is_replayed=True)
                 return Made(session_id, encode(self.show(session_id, first)))
             record = await open_record()
             answer = encode(self.show(session_id, record))
             if key:
-                record = replace(record, receipts=Receipts(Receipt.of(key, answer)))
+                kept = KeptAnswer.of(key.digest, key.fingerprint, answer)
+                record = replace(record, receipts=Receipts(kept))
             placing = _placing(self.game, record.run, record.extras)
             if await self._store.create(session_id, record, placing):
                 return Made(session_id, answer)
@@ -213,8 +219,9 @@ class Sessions:
         def decide(record: Record) -> Change:
             if record.run.pack.game != self.game.id:
                 raise session_not_found()
-            if key and (found := record.receipts.find(key)):
-                return Change(record, Appended(()), _first_answer(key, *found), is_replayed=True)
+            if key and (receipt := record.receipts.find(key)):
+                _check_request(key, receipt)
+                return Change(record, Appended(()), b"", is_replayed=True)
             if (entry := record.extras.entry) and is_closed(entry, time.time()):
                 raise contest_closed(self.show(session_id, record))
             if expected_version is not None:
@@ -225,11 +232,14 @@ class Sessions:
             turn, extras, placing = played
             version, receipts = record.version + turn.changed, record.receipts
             answer = encode(self._answer(session_id, turn, version))
-            if key:
-                receipts = receipts.remember(key, answer)
+            edit, addition = turn.edit, None
+            if key or receipts.packed:
+                changes = len(edit.lines) if isinstance(edit, Appended) else None
+                addition = receipts.addition(key, record.version, record.run, turn.run, changes)
+                receipts = receipts.add(addition) if addition else receipts
             if turn.changed or key or extras.tally:
                 record = Record(turn.run, version, receipts, extras)
-            return Change(record, turn.edit, answer, turn.outcomes, False, placing)
+            return Change(record, edit, answer, turn.outcomes, False, placing, addition)
 
         async def store() -> Change | None:
             while True:
@@ -247,8 +257,31 @@ class Sessions:
         if change is None:
             raise session_not_found()
         self._watchers.announce(session_id, change.record)
+        if key and change.is_replayed:
+            answer = await self._first_answer(session_id, change.record, play, key)
+            return replace(change, answer=answer)
         self._metrics.count_outcomes(self.game.id, change.outcomes)
         return change
+
+    async def _first_answer(
+        self, session_id: str, record: Record, play: Play[AnswerT], key: Key
+    ) -> bytes:
+        """The request is played again from where the run stood, and nothing is stored."""
+        receipt = record.receipts.find(key)
+        if isinstance(receipt, KeptAnswer):
+            return receipt.answer
+        assert receipt
+        if receipt.length == ANY_RUN:
+            turn = play(self.game, record.run)
+        elif past := record.receipts.past_of(receipt, record.run):
+            turn = await run_job(self._pool, len(past.actions), _play_from, self.game, past, play)
+        else:
+            detail = (
+                "This request has been played, but so much has been taken back since that its "
+                "answer is gone. This answer has the current session."
+            )
+            raise Refusal("version_conflict", detail, session=self.show(session_id, record))
+        return encode(self._answer(session_id, turn, receipt.version + turn.changed))
 
     def _play_here(self, play: Play[AnswerT], record: Record) -> _Played[AnswerT]:
         if self.game.is_built_in:
@@ -309,10 +342,9 @@ def tally_of(extras: Extras) -> Tally:
     raise Refusal("not_ranked", detail)
 
 
-def _first_answer(key: Key, receipt: Receipt, dictionary: bytes) -> bytes:
-    if not receipt.is_for(key):
+def _check_request(key: Key, receipt: Receipt | KeptAnswer) -> None:
+    if receipt.fingerprint != key.fingerprint:
         raise key_reused()
-    return receipt.answer(dictionary)
 
 
 def key_reused() -> Refusal:

@@ -10,7 +10,7 @@ from flipgames.engine.permissions import Permission
 from flipgames.engine.tally import Tally
 from flipgames.engine.value import Value
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.receipts import Receipts
+from flipgames.stores.receipts import Addition, Receipts
 from flipgames.stores.standings import Placing, Standings
 
 ID_BYTES = 16
@@ -87,6 +87,8 @@ class Change(Value):
     is_replayed: bool = False
     """Whether this is the first answer again, to a request whose key was already used."""
     placing: Placing | None = None
+    addition: Addition | None = None
+    """What the record's receipts have gained."""
 
 
 Decide = Callable[[Record], Change]

@@ -1,46 +1,39 @@
 """What a session remembers of requests that had an idempotency key.
 
-A receipt keeps the first answer itself, so a retry gets the same bytes even after a load or from a
-later release. A session's answers differ from each other in very few places, and least of all from
-the one before. So they are deflated in short chains. The first of a chain has the session's first
-keyed answer as zlib's dictionary, and each of the others has the answer before it. Without chains,
-a session in a large room would take about a fifth more memory.
+The rules are pure, and a retry brings its own request. So a receipt keeps no answer, only where the
+run stood, and a retry plays the request again from there.
 
-How keys, fingerprints and answers are packed here is part of the stored format.
+A run follows from its levels and its history, and an earlier history is nearly always the start of
+today's. So a receipt holds just its length. When an undo, a restart or a load takes back actions
+that a receipt counts on, they are kept as a cut. Putting the cuts back, newest first, gives the
+history of any receipt.
+
+The fields of `Receipt`, `Cut` and `Addition` are stored, in their order.
 """
 
 import struct
 import zlib
-from collections.abc import Iterator
 from hashlib import sha256
-from itertools import islice
+from typing import NamedTuple
 
+from flipgames.engine.game import Run
 from flipgames.engine.value import Value, replace
 
 REMEMBERED_KEYS = 256
-# A longer chain would be smaller, but a whole chain must be inflated to add a receipt to it.
-_CHAIN = 4
-MAX_RECEIPTS = REMEMBERED_KEYS + _CHAIN - 1
-"""Reading the oldest remembered receipt may take the older ones of its chain."""
-_MAX_UNPACKED = 16
-KEY_BYTES = 8
-FINGERPRINT_BYTES = 8
+KEY_BYTES = FINGERPRINT_BYTES = 8
+MAX_CUT_BYTES = 8 * 2**20
+"""For all of a session's cuts. One that would pass this is not kept."""
+ANY_RUN = -1
+"""As a length, for a load, which does the same whatever the run was."""
 
-_ENTRY = struct.Struct(f"={KEY_BYTES}sI?")
-"""A receipt's key, the length of its content, and whether it is chained."""
-
-# The dictionary is the end of an answer, where the session is. The largest session fits in this.
-_DICTIONARY_BYTES = 4096
-# These are the level, the method, the window and the memory. A negative window leaves out zlib's
-# header, and small settings make a compressor cheap to set up.
-_DEFLATE = (3, zlib.DEFLATED, -13, 4)
+_PACKED = struct.Struct(f"={KEY_BYTES}s{FINGERPRINT_BYTES}sqi")
+_BYTES_OF_A_CUT = 192  # Beside its text, in memory.
 
 
 def unquote_key(text: str) -> str:
     """An idempotency key without the quotes that the IETF draft puts around it.
 
-    Unquoting a key twice gives the same as doing it once. So it is safe on keys from a store,
-    where release 1.0 left the quotes on.
+    Unquoting a key twice gives the same as doing it once.
     """
     inner = text[1:-1]
     return inner if text == f'"{inner}"' and inner and inner == inner.strip(' "') else text
@@ -59,124 +52,139 @@ class Key(Value):
         return Key(text, sha256(text.encode()).digest()[:KEY_BYTES], fingerprint)
 
 
-class Receipt(Value):
+class Receipt(Value, array_like=True):
     key: bytes
     """The key's digest."""
-    content: bytes
-    """The request's fingerprint, and then the deflated answer."""
-    is_chained: bool = False
-    """Whether the answer before it is its dictionary."""
+    fingerprint: bytes
+    version: int
+    """The session's, before the request."""
+    length: int
+    """That of the run's history, before the request."""
+
+
+class KeptAnswer(Value):
+    """The receipt of a request that cannot be played again, such as a create."""
+
+    key: bytes
+    fingerprint: bytes
+    deflated: bytes
 
     @staticmethod
-    def of(key: Key, answer: bytes) -> "Receipt":
-        return Receipt(key.digest, key.fingerprint + _deflate(answer))
+    def of(key: bytes, fingerprint: bytes, answer: bytes) -> "KeptAnswer":
+        return KeptAnswer(key, fingerprint, zlib.compress(answer, 3, -zlib.MAX_WBITS))
 
-    def is_for(self, key: Key) -> bool:
-        """Whether the key came with the same request as it does now."""
-        return self.content.startswith(key.fingerprint)
+    @property
+    def answer(self) -> bytes:
+        return zlib.decompress(self.deflated, -zlib.MAX_WBITS)
 
-    def answer(self, dictionary: bytes) -> bytes:
-        """The first answer. If it was deflated with no dictionary, `dictionary` is ignored."""
-        return _inflate(self.content[FINGERPRINT_BYTES:], dictionary)
+
+class Cut(Value, array_like=True):
+    """What the change from `version` took away, of all that receipts count on."""
+
+    version: int
+    start: int
+    """The length of the history before `actions`."""
+    actions: bytes | None
+    """A line for each. None if there was no room for them."""
+    levels: bytes = b""
+    """The source of the pack, if the change replaced it."""
+
+    @property
+    def size(self) -> int:
+        return _BYTES_OF_A_CUT + len(self.actions or b"") + len(self.levels)
+
+
+class Addition(Value, array_like=True, omit_defaults=True):
+    """What one change adds to a session's receipts."""
+
+    receipt: Receipt | None
+    cut: Cut | None = None
+
+
+class Past(NamedTuple):
+    """Where a run once stood."""
+
+    levels: bytes
+    actions: list[str]
 
 
 class Receipts(Value):
-    """A session's receipts. The most recent lie end to end, oldest first, to save memory."""
+    creation: KeptAnswer | None = None
+    """That of the request that made the session. Later keys never push it out."""
+    packed: bytes = b""
+    """The receipts, oldest first. They lie end to end to save memory."""
+    cuts: tuple[Cut, ...] = ()
+    cut_bytes: int = 0
+    needed: int = ANY_RUN
+    """How much of the run's history the receipts count on."""
+    answers: tuple[KeptAnswer, ...] = ()
+    """Those that a store's older format kept. They came before all the other receipts."""
 
-    creation: Receipt | None = None
-    """The receipt of the request that made the session. Later keys never push it out."""
-    packed_dictionary: bytes = b""
-    """The dictionary for its answers, itself deflated. It never changes once it is set."""
-    entries: bytes = b""
-    contents: bytes = b""
-    unpacked: tuple[tuple[Key, bytes], ...] = ()
-    """The newest keys and answers, oldest first, until the store finds time to pack them."""
-
-    @property
-    def dictionary(self) -> bytes:
-        return _inflate(self.packed_dictionary) if self.packed_dictionary else b""
-
-    @property
-    def last(self) -> Receipt | None:
-        if not self.entries:
-            return None
-        key, length, is_chained = _ENTRY.unpack(self.entries[-_ENTRY.size :])
-        return Receipt(key, self.contents[-length:], is_chained)
-
-    def find(self, key: Key) -> tuple[Receipt, bytes] | None:
-        """The key's receipt, and the dictionary for its answer."""
-        for newer, _ in self.unpacked:
-            if newer.digest == key.digest:
-                return self.packed().find(key)
-        count = REMEMBERED_KEYS - len(self.unpacked)
-        remembered = self.entries[-count * _ENTRY.size :]
-        # Most keys are new, and a search of the raw bytes shows that without unpacking an entry.
-        if key.digest in remembered:
-            for age, receipt in enumerate(islice(self._newest_first(), count)):
-                if receipt.key == key.digest:
-                    earlier = self._chain(skip=age)[1:]
-                    return receipt, _dictionary_after(self.dictionary, earlier)
+    def find(self, key: Key) -> Receipt | KeptAnswer | None:
+        # Most keys are new, and a search of the raw bytes shows that without unpacking any.
+        if key.digest in self.packed:
+            for fields in _PACKED.iter_unpack(self.packed):
+                if fields[0] == key.digest:
+                    return Receipt(*fields)
+        for kept in self.answers:
+            if kept.key == key.digest:
+                return kept
         return None
 
-    def remember(self, key: Key, answer: bytes) -> "Receipts":
-        receipts = self if len(self.unpacked) < _MAX_UNPACKED else self.packed()
-        return replace(receipts, unpacked=(*receipts.unpacked, (key, answer)))
+    def addition(
+        self, key: Key | None, version: int, before: Run, after: Run, changes: int | None
+    ) -> Addition | None:
+        """What a request adds that made this many `changes`. For a load, `changes` is None."""
+        length = ANY_RUN if changes is None else before.history.length
+        receipt = Receipt(key.digest, key.fingerprint, version, length) if key else None
+        needed = max(length, self.needed) if key else self.needed
+        # Each change adds at most one action, so at least this much of the history is the same.
+        same = 0 if changes is None else max(0, after.history.length - changes)
+        is_same_pack = after.pack is before.pack or after.pack.source == before.pack.source
+        if needed == ANY_RUN or (needed <= same and is_same_pack):
+            return Addition(receipt) if receipt else None
+        # In a row of undos with no keys, each cut takes as much again as those before it did. That
+        # keeps them few.
+        taken = 0 if key else self._unpack(-1).length - needed
+        start = max(0, same - max(0, taken))
+        actions = "\n".join(before.history.between(start, needed)).encode()
+        cut = Cut(version, start, actions, b"" if is_same_pack else before.pack.source)
+        has_room = self.cut_bytes + cut.size <= MAX_CUT_BYTES
+        return Addition(receipt, cut if has_room else Cut(version, 0, None))
 
-    def packed(self) -> "Receipts":
-        if not self.unpacked:
-            return self
-        receipts = self if self.packed_dictionary else self._with_dictionary(self.unpacked[0][1])
-        first, chain = receipts.dictionary, self._chain(skip=0)
-        place = len(chain) % _CHAIN
-        previous = _dictionary_after(first, chain) if place else first
-        for key, answer in self.unpacked:
-            content = key.fingerprint + _deflate(answer, previous if place else first)
-            receipts = receipts.add(Receipt(key.digest, content, is_chained=place > 0))
-            previous, place = answer[-_DICTIONARY_BYTES:], (place + 1) % _CHAIN
-        return receipts
+    def add(self, addition: Addition) -> "Receipts":
+        packed, needed, answers = self.packed, self.needed, self.answers
+        if receipt := addition.receipt:
+            packed = packed[(1 - REMEMBERED_KEYS) * _PACKED.size :] + _PACKED.pack(
+                receipt.key, receipt.fingerprint, receipt.version, receipt.length
+            )
+            needed = max(needed, receipt.length)
+            if answers and len(answers) + len(packed) // _PACKED.size > REMEMBERED_KEYS:
+                answers = answers[1:]
+        receipts = Receipts(self.creation, packed, self.cuts, self.cut_bytes, needed, answers)
+        return receipts._with_cut(addition.cut) if addition.cut or self.cuts else receipts
 
-    def add(self, receipt: Receipt) -> "Receipts":
-        entries, contents = self.entries, self.contents
-        if len(entries) == MAX_RECEIPTS * _ENTRY.size:
-            entries, contents = entries[_ENTRY.size :], contents[_ENTRY.unpack_from(entries)[1] :]
-        entries += _ENTRY.pack(receipt.key, len(receipt.content), receipt.is_chained)
-        return Receipts(self.creation, self.packed_dictionary, entries, contents + receipt.content)
-
-    def _newest_first(self) -> Iterator[Receipt]:
-        end = len(self.contents)
-        for offset in range(len(self.entries) - _ENTRY.size, -1, -_ENTRY.size):
-            key, length, is_chained = _ENTRY.unpack_from(self.entries, offset)
-            yield Receipt(key, self.contents[end - length : end], is_chained)
-            end -= length
-
-    def _chain(self, skip: int) -> list[Receipt]:
-        """The receipt that has `skip` newer ones, and then the older ones of its chain."""
-        chain = []
-        for receipt in islice(self._newest_first(), skip, None):
-            chain.append(receipt)
-            if not receipt.is_chained:
+    def past_of(self, receipt: Receipt, run: Run) -> Past | None:
+        """Where `run` stood before the receipt's request. None if a cut was not kept."""
+        levels, actions = run.pack.source, [*run.history]
+        for cut in reversed(self.cuts):
+            if cut.version < receipt.version:
                 break
-        return chain
+            if cut.actions is None:
+                return None
+            actions[cut.start :] = cut.actions.decode().split("\n") if cut.actions else ()
+            levels = cut.levels or levels
+        return Past(levels, actions[: receipt.length])
 
-    def _with_dictionary(self, answer: bytes) -> "Receipts":
-        dictionary, creation = answer[-_DICTIONARY_BYTES:], self.creation
-        if creation:
-            smaller = _deflate(creation.answer(b""), dictionary)
-            creation = Receipt(creation.key, creation.content[:FINGERPRINT_BYTES] + smaller)
-        return replace(self, creation=creation, packed_dictionary=_deflate(dictionary))
+    def _with_cut(self, new: Cut | None) -> "Receipts":
+        """It also drops the cuts that came before the oldest receipt."""
+        cuts, size, needed = self.cuts, self.cut_bytes, self.needed
+        if new:
+            cuts, size = (*cuts, new), size + new.size
+            needed = ANY_RUN if new.actions is None or new.levels else new.start
+        while cuts and (not self.packed or cuts[0].version < self._unpack(0).version):
+            cuts, size = cuts[1:], size - cuts[0].size
+        return replace(self, cuts=cuts, cut_bytes=size, needed=needed)
 
-
-def _dictionary_after(first: bytes, chain: list[Receipt]) -> bytes:
-    dictionary = first
-    for receipt in reversed(chain):
-        dictionary = receipt.answer(dictionary)[-_DICTIONARY_BYTES:]
-    return dictionary
-
-
-def _deflate(data: bytes, dictionary: bytes = b"") -> bytes:
-    compressor = zlib.compressobj(*_DEFLATE, zdict=dictionary)
-    return compressor.compress(data) + compressor.flush()
-
-
-def _inflate(data: bytes, dictionary: bytes = b"") -> bytes:
-    return zlib.decompressobj(-zlib.MAX_WBITS, dictionary).decompress(data)
+    def _unpack(self, index: int) -> Receipt:
+        return Receipt(*_PACKED.unpack_from(self.packed, index * _PACKED.size))

@@ -141,13 +141,12 @@ def _size_of(record: Record) -> int:
     if history.newest or history.older:
         size += _PLAYED_RECORD
     receipts = record.receipts
-    for key, answer in receipts.unpacked:
-        size += 2 * _RECEIPTS + len(key.text) + len(answer)
     if receipts.creation:
-        size += _RECEIPTS + len(receipts.creation.content)
-    if receipts.entries:
-        size += _RECEIPTS + len(receipts.packed_dictionary)
-        size += len(receipts.entries) + len(receipts.contents)
+        size += _RECEIPTS + len(receipts.creation.deflated)
+    if receipts.packed:
+        size += _RECEIPTS + len(receipts.packed) + receipts.cut_bytes
+    for kept in receipts.answers:
+        size += _RECEIPTS + len(kept.deflated)
     return size if record.extras is NO_EXTRAS else size + _size_of_extras(record.extras)
 
 

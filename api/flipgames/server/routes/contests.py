@@ -33,7 +33,7 @@ from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service.contests import Found
 from flipgames.service.permissions import Caller
-from flipgames.service.replays import rules_changed
+from flipgames.service.rebuilds import rules_changed
 
 _CURSOR = "Where the page starts. To go on, send an answer's `next_cursor`."
 _Cursor = Annotated[str, Query(pattern="^[A-Za-z0-9_-]{0,64}$", description=_CURSOR)]

@@ -9,6 +9,9 @@ each change and then a line with a random stamp. No state is stored. A server ge
 playing the journal's lines through the rules, so stored data depends on the rules alone. The extras
 are what the journal cannot tell, such as a ranked session's tally, and each write replaces them.
 
+A write may also store one addition to the receipts, and then marks its stamp. So a reader can tell
+from the journal how many additions it has missed.
+
 How a move is written
 ---------------------
 
@@ -40,8 +43,8 @@ During it, the database applies all of the write or none, so there is never a mo
 receipt, or a receipt without its move.
 
 After it, the move stands though its client may not know. The retry finds the receipt, on any
-server, and gets the first answer. A stream that missed the news reads the session when it
-reconnects, or hears of it at the next poll.
+server, and plays the request again for its first answer. A stream that missed the news reads the
+session when it reconnects, or hears of it at the next poll.
 
 A keyed create works the same way. Its session's id follows from the key, and its receipt is in the
 header, so making the session and spending the key are one insert.

@@ -47,9 +47,9 @@ class Tail(Value):
     version: int
     journal: bytes
     receipts: Sequence[bytes]
-    """The newest, oldest first. They include all that came with `journal`, and maybe more."""
+    """What came with `journal` and is still kept, oldest first."""
     dictionary: bytes
-    """That of the receipts. It is empty until the session has one."""
+    """That of the answers that an older format kept."""
     extras: bytes
 
 
@@ -78,8 +78,9 @@ class Write(Value):
     expected: JournalEnd
     journal: Append | Rewrite
     version: int
-    new_receipt: bytes | None
-    new_dictionary: bytes | None
+    addition: bytes | None
+    """To the receipts."""
+    additions_to_keep: int
     extras: bytes
     scorecard: str | None
     """If this card is still there and has the session, it gets the extras too, and is renewed."""

@@ -1,23 +1,28 @@
 """The bytes of what is stored, which are the same in SQLite and in Redis."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
 
-from msgspec import json
+from msgspec import json, msgpack
 
 from flipgames.engine.contests import Standing
-from flipgames.engine.value import Value
+from flipgames.engine.value import Value, replace
 from flipgames.stores.base import NO_EXTRAS, Extras, Scorecard
-from flipgames.stores.receipts import FINGERPRINT_BYTES, KEY_BYTES, Key, Receipt, unquote_key
+from flipgames.stores.journal.kept_answers import LONGEST_CHAIN, read_chains
+from flipgames.stores.receipts import REMEMBERED_KEYS, Addition, Receipts
 
-FORMAT_VERSION = 5
-"""Format 4 has no contests or digests of positions, does not say which pars are proven, keeps no
-record after its session, and in SQLite expires by the wall clock. Format 3 also has nothing
-forbidden, no times of clearing and no versions of rules. Format 2 also has no extras, scorecards or
-chained receipts. Format 1 also keeps receipts as text."""
+FORMAT_VERSION = 6
+"""Format 5 keeps each keyed answer, as `kept_answers` says. Format 4 also has no contests or
+digests of positions, does not say which pars are proven, keeps no record after its session, and in
+SQLite expires by the wall clock. Format 3 also has nothing forbidden, no times of clearing and no
+versions of rules. Format 2 also has no extras or scorecards."""
 
-# A receipt of format 1 starts with its key, which is printable.
-_PACKED, _CHAINED = b"\0", b"\1"
+MARKED_STAMP = "@+"
+"""How the stamp of a write starts if that also stored an addition to the receipts."""
+
+_ADDITION = b"\2"
+_STAMP_BYTES = 6
 
 
 class JournalEnd(Value):
@@ -33,14 +38,14 @@ class Entry(Value):
     """The journal's end once this is on it."""
 
 
-def entry(lines: Iterable[str], offset: int = 0) -> Entry:
-    stamp = f"@{secrets.token_hex(8)}\n"
+def entry(lines: Iterable[str], offset: int = 0, has_addition: bool = False) -> Entry:
+    stamp = f"{MARKED_STAMP if has_addition else '@'}{secrets.token_urlsafe(_STAMP_BYTES)}\n"
     text = "\n".join([*lines, stamp]).encode()
     return Entry(text, JournalEnd(stamp.encode(), offset + len(text)))
 
 
 def changes_in(journal: bytes) -> list[str]:
-    return [line for line in journal.decode().splitlines() if not line.startswith("@")]
+    return [line for line in journal.decode().split("\n")[:-1] if not line.startswith("@")]
 
 
 def count_entries(journal: bytes) -> int:
@@ -51,16 +56,25 @@ def count_changes(journal: bytes) -> int:
     return journal.count(b"\n") - count_entries(journal)
 
 
-def write_receipt(receipt: Receipt) -> bytes:
-    return (_CHAINED if receipt.is_chained else _PACKED) + receipt.key + receipt.content
+def count_additions(journal: bytes) -> int:
+    return (b"\n" + journal).count(f"\n{MARKED_STAMP}".encode())
 
 
-def read_receipt(data: bytes) -> Receipt:
-    if data.startswith((_PACKED, _CHAINED)):
-        return Receipt(data[1 : 1 + KEY_BYTES], data[1 + KEY_BYTES :], data.startswith(_CHAINED))
-    text, digest, answer = data.split(b"\n", 2)
-    key = Key.of(unquote_key(text.decode()), bytes.fromhex(digest.decode())[:FINGERPRINT_BYTES])
-    return Receipt.of(key, answer)
+def write_addition(addition: Addition) -> bytes:
+    return _ADDITION + msgpack.encode(addition)
+
+
+def additions_to_keep(receipts: Receipts) -> int:
+    """With these, a reader gets the same receipts. The oldest may need the rest of its chain."""
+    return REMEMBERED_KEYS + len(receipts.cuts) + LONGEST_CHAIN - 1
+
+
+def read_receipts(known: Receipts, stored: Sequence[bytes], dictionary: bytes) -> Receipts:
+    """`stored` has what came after `known`, oldest first."""
+    if older := [one for one in stored if not one.startswith(_ADDITION)]:
+        known = replace(known, answers=tuple(read_chains(older, dictionary))[-REMEMBERED_KEYS:])
+    additions = (msgpack.decode(one[1:], type=Addition) for one in stored[len(older) :])
+    return reduce(Receipts.add, additions, known)
 
 
 def write_extras(extras: Extras) -> bytes:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial, reduce
+from functools import partial
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -36,15 +36,17 @@ from flipgames.stores.journal.database import (
     Write,
 )
 from flipgames.stores.journal.format import (
+    additions_to_keep,
     entry,
     read_extras,
-    read_receipt,
+    read_receipts,
     read_scorecard,
+    write_addition,
     write_extras,
-    write_receipt,
     write_scorecard,
 )
-from flipgames.stores.receipts import MAX_RECEIPTS, Receipts
+from flipgames.stores.journal.kept_answers import read_kept_answer, write_kept_answer
+from flipgames.stores.receipts import Receipts
 from flipgames.stores.standings import Placing, seconds_to_close
 
 T = TypeVar("T")
@@ -199,24 +201,20 @@ class JournaledStore(Store):
     async def _write(self, session_id: str, cached: Cached, change: Change) -> Change | None:
         """The change as it was stored, or None if another writer came first."""
         record, run = change.record, change.record.run
-        if record.receipts.unpacked:
-            record = replace(record, receipts=record.receipts.packed())
+        addition = write_addition(change.addition) if change.addition else None
         allowance = _JOURNAL_BYTES + _JOURNAL_BYTES_PER_ACTION * len(run.history)
         journal: Append | Rewrite
         if isinstance(change.edit, Appended) and cached.end.size <= allowance:
-            journal = Append(entry(change.edit.lines, cached.end.size))
+            journal = Append(entry(change.edit.lines, cached.end.size, bool(addition)))
         else:
             journal = Rewrite(entry(run.history), run.pack.source)
-        old, new = cached.record.receipts, record.receipts
-        receipt = write_receipt(last) if new is not old and (last := new.last) else None
-        dictionary = new.packed_dictionary if receipt and not old.packed_dictionary else None
         extras, scorecard = self._extras_of(record), scorecard_to_update(cached.record, record)
         write = Write(
             cached.end,
             journal,
             record.version,
-            receipt,
-            dictionary,
+            addition,
+            additions_to_keep(record.receipts),
             extras,
             scorecard,
             change.placing,
@@ -251,18 +249,18 @@ class JournaledStore(Store):
         start = self._replayer.start(header.game, header.levels)
         if start is None:
             return None
-        creation = read_receipt(header.creation) if header.creation else None
+        creation = read_kept_answer(header.creation) if header.creation else None
         return await self._catch_up(Record(start, receipts=Receipts(creation)), tail)
 
     async def _catch_up(self, record: Record, tail: Tail) -> Cached:
         extras = read_extras(tail.extras)
         run = await self._replayer.play_journal(record.run, tail.journal, extras.digest)
-        receipts = _merge_receipts(record.receipts, tail)
+        receipts = read_receipts(record.receipts, tail.receipts, tail.dictionary)
         return Cached(Record(run, tail.version, receipts, extras, tail.end.stamp), tail.end)
 
     def _new_session(self, session_id: str, record: Record) -> NewSession:
         pack, first = record.run.pack, entry(record.run.history)
-        creation = write_receipt(receipt) if (receipt := record.receipts.creation) else None
+        creation = write_kept_answer(kept) if (kept := record.receipts.creation) else None
         header = Header(self._replayer.stored_name(pack.game), pack.source, creation)
         return NewSession(session_id, header, first, self._extras_of(record))
 
@@ -278,15 +276,6 @@ def _naming_the_session(game: str, tail: Tail) -> Iterator[None]:
     except RulesChanged as refusal:
         refusal.game, refusal.extras = game, read_extras(tail.extras)
         raise
-
-
-def _merge_receipts(known: Receipts, tail: Tail) -> Receipts:
-    fetched = list(map(read_receipt, tail.receipts))
-    if len(fetched) == MAX_RECEIPTS:
-        known = Receipts(known.creation)  # These are all that the session has.
-    elif known.last in fetched:
-        fetched = fetched[fetched.index(known.last) + 1 :]
-    return reduce(Receipts.add, fetched, replace(known, packed_dictionary=tail.dictionary))
 
 
 def _change_to_try(decide: Decide, cached: Record) -> Change | None:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
-from flipgames.engine.value import replace
 from flipgames.stores.base import (
     SHARE_FOR_NEW_SESSIONS,
     Change,
@@ -59,7 +58,6 @@ class MemoryStore(Store):
         self.standings = MemoryStandings(self._usage)
         self._records = Expiring(ttl, clock, self._on_session_dropped)
         self._cards = Expiring(scorecard_ttl, clock, self._on_card_dropped)
-        self._unpacked: set[str] = set()
         self._secret = secrets.token_bytes(32)
 
     async def open(self) -> None:
@@ -123,12 +121,6 @@ class MemoryStore(Store):
         if change.placing and self._has_standing(change.placing):
             self._place(change.placing)
         entry.value = change.record
-        if change.record.receipts.unpacked:
-            if not self._unpacked:
-                # A stream sends its answer on the loop's next turn, so this waits for two.
-                loop = asyncio.get_running_loop()
-                loop.call_soon(loop.call_soon, self._pack_receipts)
-            self._unpacked.add(session_id)
         return change
 
     async def delete(self, session_id: str) -> bool:
@@ -201,14 +193,6 @@ class MemoryStore(Store):
         if entry and session_id in entry.value.extras:
             entry.value.extras[session_id] = extras
             self._cards.find(scorecard_id, renew=True)
-
-    def _pack_receipts(self) -> None:
-        """No client waits for this, and many in a row cost far less than each by itself."""
-        session_ids, self._unpacked = self._unpacked, set()
-        for entry in filter(None, map(self._records.find, session_ids)):
-            packed = replace(entry.value, receipts=entry.value.receipts.packed())
-            self._usage.replace(entry.value, packed)
-            entry.value = packed
 
     def _add(self, records: Mapping[str, Record], spare_bytes: int = 0) -> None:
         """Add all of these sessions, or none."""

@@ -152,7 +152,7 @@ class RedisDatabase(Database):
         levels = write.journal.levels if isinstance(write.journal, Rewrite) else b""
         keys = _keys_of(session_id)
         values = [write.expected.stamp, entry.text, entry.end.stamp, write.version, write.extras]
-        values += [write.new_receipt or b"", write.new_dictionary or b"", levels, self._news.sender]
+        values += [write.addition or b"", write.additions_to_keep, levels, self._news.sender]
         if write.scorecard:
             keys.append(self._scorecard_key(write.scorecard, slot_of(session_id)))
             values.append(session_id)

@@ -4,9 +4,9 @@ A session's script gets these keys. ARGV starts with the lifetimes of a session 
 in milliseconds.
 
     head       "FORMAT VERSION STAMP" and then the extras; one string, so that MGET can poll many
-    opening    the header: a hash of game, levels, origin (the creation's receipt) and dictionary
+    opening    the header: a hash of game, levels and origin (the creation's receipt)
     journal    a string that only grows, until it is written afresh
-    receipts   a list of the most recent ones
+    receipts   a list of the most recent additions to them
     scorecard  a ranked session's own. No script runs at an expiry, so this is kept ready
 
 Each write is announced on a channel that has the head's name.
@@ -21,8 +21,7 @@ A session of an older format is read as it is, and marked with today's when it i
 """
 
 from flipgames.stores.base import SHARE_FOR_NEW_SESSIONS
-from flipgames.stores.journal.format import FORMAT_VERSION
-from flipgames.stores.receipts import MAX_RECEIPTS
+from flipgames.stores.journal.format import FORMAT_VERSION, MARKED_STAMP
 
 PARTS = ("head", "opening", "journal", "receipts", "scorecard")
 DUE_FOR_RENEWAL = 2
@@ -153,7 +152,7 @@ return 1
 
 # For a session on a scorecard, that is a sixth key, and the session's id follows.
 WRITE = f"""{_COMMON}
-local expected, entry, new_stamp, new_version, new_extras, receipt, dictionary, levels, sender =
+local expected, entry, new_stamp, new_version, new_extras, addition, kept, levels, sender =
     unpack(ARGV, 3)
 if not exists or stamp ~= expected then return 0 end
 if levels == '' then
@@ -162,11 +161,10 @@ else
     redis.call('SET', journal, entry)
     redis.call('HSET', opening, 'levels', levels)
 end
-if receipt ~= '' then
-    redis.call('RPUSH', receipts, receipt)
-    redis.call('LTRIM', receipts, -{MAX_RECEIPTS}, -1)
+if addition ~= '' then
+    redis.call('RPUSH', receipts, addition)
+    redis.call('LTRIM', receipts, '-' .. kept, -1)
 end
-if dictionary ~= '' then redis.call('HSET', opening, 'dictionary', dictionary) end
 local card, session_id = KEYS[6], ARGV[12]
 if #KEYS == 6 and redis.call('HEXISTS', card, session_id) == 1 then
     redis.call('HSET', card, session_id, new_extras)
@@ -189,12 +187,13 @@ if offset == 0 or redis.call('GETRANGE', journal, offset - #known, offset - 1) ~
     offset = 0
     header = redis.call('HMGET', opening, 'game', 'levels', 'origin')
 end
-local tail, wanted = redis.call('GETRANGE', journal, offset, -1), {MAX_RECEIPTS}
--- An entry brings at most one receipt, and is at least as long as a stamp.
-if offset > 0 then wanted = math.min(wanted, math.floor(#tail / #known)) end
+local tail, additions = redis.call('GETRANGE', journal, offset, -1), {{}}
+local _, marked = ('\\n' .. tail):gsub('\\n{MARKED_STAMP.replace("+", "%+")}', '')
+if offset == 0 or marked > 0 then
+    additions = redis.call('LRANGE', receipts, offset == 0 and 0 or -marked, -1)
+end
 return {{
-    stamp, redis.call('STRLEN', journal), version, tail,
-    redis.call('LRANGE', receipts, -wanted, -1),
+    stamp, redis.call('STRLEN', journal), version, tail, additions,
     redis.call('HGET', opening, 'dictionary') or '', extras, header
 }}
 """

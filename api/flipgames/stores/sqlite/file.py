@@ -120,7 +120,9 @@ _FORMAT_5 = (
         DELETE FROM standings WHERE scorecard = old.id;
     END""",
 )
-_MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5)
+# No table changes. The new number keeps out older servers, which cannot read its receipts.
+_FORMAT_6 = ()
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5, _FORMAT_6)
 """Each leads to its format from the one before. A new file goes through all of them."""
 
 

@@ -17,14 +17,18 @@ from flipgames.stores.journal.database import (
     Whole,
     Write,
 )
-from flipgames.stores.journal.format import JournalEnd, read_extras, write_scorecard
-from flipgames.stores.receipts import MAX_RECEIPTS
+from flipgames.stores.journal.format import (
+    JournalEnd,
+    count_additions,
+    read_extras,
+    write_scorecard,
+)
 
 Table = Literal["sessions", "scorecards"]
 """Those whose rows have an id and expire."""
 
 # This much of a journal is at most about a thousand rows, and as many receipts.
-_SWEPT_BYTES = 24 * 1024
+_SWEPT_BYTES = 16 * 1024
 # A description lists its sessions, so this much is about two hundred episodes.
 _SWEPT_DESCRIPTION_BYTES = 5 * 1024
 _SWEPT_STANDINGS = 200
@@ -32,6 +36,7 @@ _SWEPT_STANDINGS = 200
 _DELETIONS = 10_000
 
 NOW = "(SELECT clock FROM store)"
+_NEWEST_RECEIPTS = "FROM receipts WHERE session = ? ORDER BY number DESC LIMIT"
 _APPEND = "INSERT INTO journal VALUES (?, ?, ?)"
 
 
@@ -154,11 +159,11 @@ def write_session(db: Connection, session: int, write: Write) -> None:
         db.execute("UPDATE sessions SET pack = ? WHERE session = ?", (pack, session))
         db.execute("DELETE FROM journal WHERE session = ?", (session,))
     db.execute(_APPEND, (session, end.size, text))
-    if write.new_receipt:
-        _add_receipt(db, session, write.new_receipt)
-    if write.new_dictionary:
-        query = "UPDATE sessions SET dictionary = ? WHERE session = ?"
-        db.execute(query, (write.new_dictionary, session))
+    if write.addition:
+        db.execute("INSERT INTO receipts VALUES (NULL, ?, ?)", (session, write.addition))
+        older = f"SELECT number {_NEWEST_RECEIPTS} -1 OFFSET ?"
+        query = f"DELETE FROM receipts WHERE number IN ({older})"
+        db.execute(query, (session, write.additions_to_keep))
 
 
 def read_stamps(db: Connection, session_ids: Sequence[str]) -> dict[str, bytes]:
@@ -174,13 +179,12 @@ def read_since(
 
     def tail(offset: int) -> Tail:
         query = "SELECT entry FROM journal WHERE session = ? AND size > ? ORDER BY size"
-        entries = column(query, offset)
-        # An entry brings at most one receipt.
-        query = "SELECT receipt FROM receipts WHERE session = ? ORDER BY number DESC LIMIT ?"
-        receipts = column(query, len(entries) if offset else MAX_RECEIPTS)[::-1]
+        journal = b"".join(column(query, offset))
+        query = f"SELECT receipt {_NEWEST_RECEIPTS} ?"
+        receipts = column(query, count_additions(journal) if offset else -1)[::-1]
         query = "SELECT dictionary, extras FROM sessions WHERE session = ?"
         dictionary, extras = db.execute(query, (session,)).get
-        return Tail(end, version, b"".join(entries), receipts, dictionary, extras)
+        return Tail(end, version, journal, receipts, dictionary, extras)
 
     query = "SELECT entry FROM journal WHERE session = ? AND size = ?"
     if known and any(entry.endswith(known.stamp) for entry in column(query, known.size)):
@@ -219,12 +223,3 @@ def _pack(db: Connection, levels: bytes) -> int:
     digest = sha256(levels).digest()
     db.execute("INSERT OR IGNORE INTO packs VALUES (NULL, ?, ?)", (digest, levels))
     return int(db.execute("SELECT pack FROM packs WHERE digest = ?", (digest,)).get)
-
-
-def _add_receipt(db: Connection, session: int, receipt: bytes) -> None:
-    db.execute("INSERT INTO receipts VALUES (NULL, ?, ?)", (session, receipt))
-    db.execute(
-        "DELETE FROM receipts WHERE number IN"
-        " (SELECT number FROM receipts WHERE session = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
-        (session, MAX_RECEIPTS),
-    )
