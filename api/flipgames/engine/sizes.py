@@ -4,22 +4,22 @@ import gc
 from sys import getsizeof
 from types import FunctionType, ModuleType
 
-_SHARED_BY_ALL = (type, ModuleType, FunctionType)
+# The first two have no parts, and the others are shared by all.
+_NOT_ENTERED = (str, int, type, ModuleType, FunctionType)
 
 
 def size_of(value: object, beside: object = None) -> int:
     """The bytes that `value` adds to those of `beside`, with which it may share parts."""
-    parts = _parts(value)
-    return sum(getsizeof(parts[key]) for key in parts.keys() - _parts(beside).keys())
+    return sum(map(getsizeof, _parts(value, _parts(beside, {})).values()))
 
 
-def _parts(value: object) -> dict[int, object]:
+def _parts(value: object, known: dict[int, object]) -> dict[int, object]:
+    """By their ids, the objects that `value` is made of, without the `known` and their parts."""
     found: dict[int, object] = {}
-    layer = [value]
-    while layer:
-        new = dict(zip(map(id, layer), layer, strict=True))
-        new = {key: new[key] for key in new.keys() - found.keys()}
-        found |= new
-        holders = [one for one in new.values() if not isinstance(one, _SHARED_BY_ALL)]
-        layer = gc.get_referents(*holders)
+    waiting = [value]
+    for part in waiting:
+        if (key := id(part)) not in found and key not in known:
+            found[key] = part
+            if not isinstance(part, _NOT_ENTERED):
+                waiting += gc.get_referents(part)
     return found

@@ -1,7 +1,7 @@
 """The memory that some records take. What they share is counted once."""
 
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import count
 
 from flipgames.engine.game import Run
 from flipgames.engine.history import History
@@ -83,16 +83,21 @@ class MemoryUsage:
     def _count_positions(self, run: Run, change: int, unless_in: Run | None = None) -> None:
         """A position is measured once, as what it adds to the one before it."""
         for place, positions in enumerate(run.kept_positions):
-            if unless_in and positions is unless_in.kept_positions[place]:
+            others = unless_in.kept_positions[place] if unless_in else ()
+            if positions is others:
                 continue
             counted = self._positions[place]
-            for before, position in pairwise((None, *positions)):
-                users, size = counted.pop(id(position), (0, 0))
+            # A step may give back its own state, which is then measured where it first stands.
+            indexes = dict(zip(map(id, reversed(positions)), count(len(positions) - 1, -1)))
+            for key in indexes.keys() - map(id, others):
+                users, size = counted.pop(key, (0, 0))
                 if not users:
-                    size = _COUNTED_POSITION + size_of(position, before)
+                    at = indexes[key]
+                    before = positions[at - 1] if at else None
+                    size = _COUNTED_POSITION + size_of(positions[at], before)
                     self.total += size
                 if users + change:
-                    counted[id(position)] = users + change, size
+                    counted[key] = users + change, size
                 else:
                     self.total -= size
 

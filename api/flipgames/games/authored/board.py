@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from flipgames.engine.pictures import INK, LINE, Label, Line, Picture, Polygon, Shape, rectangle
@@ -16,18 +17,20 @@ _LINE_HEIGHT, _LETTER_WIDTH, _LINE_LENGTH = 20, 9, 60
 
 
 def published(rows: Sequence[Sequence[Cell]]) -> list[list[dict[str, str]]]:
-    return [[_published(cell) for cell in row] for row in rows]
+    return [[*map(_published, row)] for row in rows]
 
 
+@lru_cache(4096)
 def _published(cell: Cell) -> dict[str, str]:
+    """A move changes few squares, and answers are only serialized, so they share these."""
     is_color = cell.color and _COLOR.fullmatch(cell.color)
     fields = cell._asdict() | {"color": cell.color if is_color else None}
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def board_text(rows: Sequence[Sequence[Cell]], words: str) -> str:
-    width = max((len(cell.text) for row in rows for cell in row), default=0)
-    lines = [" ".join(cell.text.ljust(width) for cell in row).rstrip() for row in rows]
+    width = max([len(cell.text) for row in rows for cell in row], default=0)
+    lines = [" ".join([cell.text.ljust(width) for cell in row]).rstrip() for row in rows]
     return "\n".join(map(_printable, [*lines, *words.splitlines()]))
 
 
