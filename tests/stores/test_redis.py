@@ -176,6 +176,31 @@ def test_nothing_is_acknowledged_that_a_replica_which_is_cut_off_lacks(
     eventually(lambda: api.act(session, "A h", key="unsure").is_success)
 
 
+def test_a_primary_that_restarts_still_waits_for_its_replica(serve, redis_server, replica):
+    api = serve("--store", redis_server.url)
+    session = api.new(P, levels=[ENDLESS])
+    replica.client.replicaof("NO", "ONE")
+    redis_server.kill()
+    redis_server.start()
+    late = serve("--store", redis_server.url)
+    for server in api, api, late:  # The first may only find that its connection has gone.
+        refused(server.act(session, "A h", key="unsure"), "store_unavailable")
+    redis_server.client.config_set("repl-diskless-sync-delay", 0)
+    replica.client.replicaof("127.0.0.1", redis_server.port)
+    eventually(lambda: api.act(session, "A h", key="unsure").is_success)
+
+
+def test_a_promoted_replica_waits_for_nobody_even_after_a_restart(serve, redis_server, replica):
+    session = serve("--store", redis_server.url).new(P, levels=[ENDLESS])
+    eventually(lambda: not replica.client.info()["aof_rewrite_in_progress"])
+    replica.client.replicaof("NO", "ONE")
+    for version in 1, 2:
+        moved = serve("--store", replica.url).act(session, "A h")
+        assert moved.json()["session"]["version"] == version
+        replica.kill()
+        replica.start()
+
+
 def test_a_replica_is_noticed_while_nobody_plays(api, redis_server, replica):
     eventually(lambda: redis_server.client.exists("flipgames:replicas"))
 

@@ -6,8 +6,11 @@ that the batch wrote or read. Reads wait too, since the retry of such a write is
 
 A replica that has just been cut off is the dangerous one, and the primary no longer lists it. So
 the primary keeps a key that says it had one. The key expires once that replica is too far behind
-to be promoted. It holds the replication id, which a promotion changes, so a new primary does not
-wait for the old one.
+to be promoted.
+
+A new primary has a copy of that key, but must not wait for the old primary. It knows the copy by
+the replication id in it, since a promotion changes the id. A restart changes the id too, and after
+that the replica must still be waited for. Only a promotion sets the second id, `master_replid2`.
 """
 
 import time
@@ -33,7 +36,12 @@ if info:find('port=[1-9]%d*,state=online') then
     redis.pcall('SET', KEYS[1], id)
     return 1
 end
-if redis.call('GET', KEYS[1]) ~= id then return 0 end
+local marked = redis.call('GET', KEYS[1])
+if not marked then return 0 end
+if marked ~= id and info:find('master_replid2:0*[1-9a-f]') then
+    redis.pcall('DEL', KEYS[1])
+    return 0
+end
 local left = redis.call('PTTL', KEYS[1])
 redis.pcall('PEXPIRE', KEYS[1], left < 0 and ARGV[1] or left)
 return 1
