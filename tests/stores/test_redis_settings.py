@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from uuid import uuid4
 
 import pytest
 from redis import Redis
@@ -40,12 +41,26 @@ def test_the_manuals_settings_keep_a_game_over_a_restart(serve, tmp_path, progra
         assert api.get(session).json() == moved
 
 
-def test_a_snapshot_whose_keys_have_all_expired_is_restored_whole(serve, tmp_path, program):
+@pytest.mark.parametrize(
+    ("settings", "database"),
+    [
+        ("", 0),
+        ("databases 40", 39),
+        ("appendonly no", 1),
+        ('appendfilename "my games.log"', 0),
+        ("appendonly no\ndbfilename games.rdb\nmaxmemory-policy allkeys-lru", 0),
+    ],
+)
+def test_a_snapshot_whose_keys_have_all_expired_is_restored_whole(
+    serve, tmp_path, program, settings, database
+):
     (folder := tmp_path / "redis").mkdir()
-    with RedisServer(folder, MANUAL, program) as redis:
-        admin = Redis("127.0.0.1", redis.port, username="admin", password="ADMIN-PASSWORD")
-        url = redis.url.replace("//", "//flipgames:PASSWORD@")
-        api = serve("--store", url)
+    with RedisServer(folder, f"{MANUAL}\n{settings}", program) as redis:
+        admin = Redis(
+            "127.0.0.1", redis.port, database, username="admin", password="ADMIN-PASSWORD"
+        )
+        url = redis.url.replace("//", "//flipgames:PASSWORD@").removesuffix("0") + str(database)
+        api = serve("--store", url, *["--lossy-store"] * ("appendonly no" in settings))
         card = api.post(f"{P}/scorecards", json={"levels": [ENDLESS]})
         session = f"{P}/sessions/{card.json()['sessions'][0]}"
         api.act(session, "A h", key="first")
@@ -56,14 +71,15 @@ def test_a_snapshot_whose_keys_have_all_expired_is_restored_whole(serve, tmp_pat
             for key in admin.keys("flipgames:{*"):
                 together.pexpire(key, 2000)
             together.execute()
+        admin.set("another:program", "its own", px=2000)
         admin.save()
         assert admin.dbsize() > 5
         eventually(lambda: admin.keys() == [b"flipgames:secret"])
         redis.kill()
 
-        restore = "restore", shutil.move(folder / "dump.rdb", tmp_path), folder
-        assert "Move it elsewhere" in flipgames(*restore).stderr
-        for log in folder.glob("appendonly*"):
+        restore = "restore", shutil.move(next(folder.glob("*.rdb")), tmp_path), folder
+        for log in {*folder.iterdir()} - {folder / "redis.conf"}:
+            assert "Move it elsewhere" in flipgames(*restore).stderr
             log.rename(tmp_path / log.name)
         assert "not a Redis snapshot" in flipgames("restore", folder / "redis.conf", folder).stderr
         assert flipgames(*restore).returncode == 0
@@ -73,7 +89,98 @@ def test_a_snapshot_whose_keys_have_all_expired_is_restored_whole(serve, tmp_pat
             assert [api.get(path).json() for path in paths] == before
             assert api.act(session, "A h", key="first").headers["idempotent-replayed"]
             assert 86_000 < admin.ttl(admin.keys("*:head")[0]) <= 86_400
+            assert admin.ttl(admin.keys("*:scorecard*")[0]) > 86_400
+            assert not admin.exists("another:program")
             redis.kill()
+
+
+@pytest.fixture
+def snapshot(tmp_path):
+    """A backup with one key, beside an empty folder named `redis`."""
+    (tmp_path / "redis").mkdir()
+    with RedisServer(tmp_path, "") as redis:
+        redis.client.set("flipgames:secret", "kept")
+        redis.client.save()
+    return tmp_path / "dump.rdb"
+
+
+def test_a_restore_sees_a_log_in_a_folder_of_any_name(snapshot):
+    folder = snapshot.with_name("redis")
+    redis, flags = RedisServer(folder), ("--appenddirname", "logs")
+    redis.start(*flags)
+    redis.kill()
+    done = flipgames("restore", snapshot, folder)
+    assert (done.returncode, "logs: Redis would read this instead" in done.stderr) == (2, True)
+    shutil.rmtree(folder / "logs")
+    assert flipgames("restore", snapshot, folder).returncode == 0
+    redis.start(*flags)
+    try:
+        assert redis.client.get("flipgames:secret") == b"kept"
+    finally:
+        redis.kill()
+
+
+def test_a_restored_redis_waits_for_no_replica_of_the_one_that_was_saved(
+    serve, redis_server, tmp_path
+):
+    redis_server.client.set("flipgames:replicas", redis_server.client.info()["master_replid"])
+    redis_server.client.save()
+    (folder := tmp_path / "redis").mkdir()
+    assert flipgames("restore", tmp_path / "dump.rdb", folder).returncode == 0
+    with RedisServer(folder) as restored:
+        assert serve("--store", restored.url).new(P)
+
+
+def test_a_restore_follows_included_settings(snapshot):
+    folder = snapshot.with_name("redis")
+    (included := snapshot.with_name("more")).write_text("APPENDFILENAME games.aof\n")
+    (folder / "redis.conf").write_text(f"# Don't edit.\nappendfilename a.aof\ninclude {included}\n")
+    assert "Start Redis with its usual" in flipgames("restore", snapshot, folder).stdout
+    assert [one.name for one in folder.glob("*.aof")] == ["games.aof"]
+
+
+def test_a_restore_that_finds_no_settings_promises_only_what_it_knows(snapshot):
+    said = flipgames("restore", snapshot, snapshot.with_name("redis")).stdout
+    assert "appendfilename" in said and "dbfilename" in said and "usual settings" not in said
+
+
+def test_a_restore_keeps_each_snapshot_that_it_replaces(snapshot):
+    folder = snapshot.with_name("redis")
+    for newer in b"first", b"second":
+        (folder / "dump.rdb").write_bytes(newer)
+        assert flipgames("restore", snapshot, folder).returncode == 0
+        (folder / "appendonly.aof").unlink()
+    assert {b"first", b"second"} < {one.read_bytes() for one in folder.iterdir()}
+
+
+def test_a_snapshot_that_is_already_in_the_folder_is_restored(snapshot):
+    assert flipgames("restore", snapshot, snapshot.parent).returncode == 0
+    with RedisServer(snapshot.parent, "") as redis:
+        assert redis.client.get("flipgames:secret") == b"kept"
+
+
+@pytest.mark.parametrize("settings", [DURABLE, "", "maxmemory-policy allkeys-lfu"])
+def test_a_restore_renews_long_and_compressed_names_and_shortens_nothing(
+    tmp_path, program, settings
+):
+    lives = {f"flipgames:{{{tag}}}:scorecard": 100 for tag in ("a", "a" * 22, "a" * 200, uuid4())}
+    lives |= {f"flipgames:{{7}}:scorecard:{uuid4()}:places": 100, "flipgames:{b}:head": 10**8}
+    (folder := tmp_path / "redis").mkdir()
+    with RedisServer(tmp_path, settings, program) as redis:
+        for key, seconds in lives.items():
+            redis.client.set(key, "", ex=seconds)
+        redis.client.save()
+    flipgames("restore", tmp_path / "dump.rdb", folder, "--session-ttl", 9, "--scorecard-ttl", 991)
+    with RedisServer(folder, settings, program) as redis:
+        for key, seconds in lives.items():
+            assert redis.client.ttl(key) == pytest.approx(max(seconds, 1000), abs=300)
+
+
+def test_a_snapshot_that_is_cut_short_is_not_restored(snapshot):
+    folder = snapshot.with_name("redis")
+    snapshot.write_bytes(snapshot.read_bytes()[:-12])
+    done = flipgames("restore", snapshot, folder)
+    assert (done.returncode, "cut short" in done.stderr, [*folder.iterdir()]) == (2, True, [])
 
 
 @pytest.mark.parametrize("file", ["docs/operating/stores.md", "compose.yaml"])

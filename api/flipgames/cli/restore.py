@@ -22,14 +22,32 @@ def add_to(commands: Commands) -> None:
 
 def _run(options: Namespace) -> int:
     with needing_extra("redis", "This command"):
-        from flipgames.stores.redis.restore import append_only_file
+        from flipgames.stores.redis import config, restore
     settings = read_settings(vars(options), os.environ)
-    if not options.folder.is_dir():
-        raise FileError(options.folder, "This is not a folder.")
-    if in_the_way := next(options.folder.glob("appendonly*"), None):
+    ttls = settings.session_ttl, settings.scorecard_ttl
+    source, folder = options.snapshot, options.folder
+    if not folder.is_dir():
+        raise FileError(folder, "This is not a folder.")
+    known_names = config.file_names(folder)
+    names = known_names or config.FileNames()
+    if in_the_way := restore.log_in(folder, names):
         raise FileError(in_the_way, "Redis would read this instead. Move it elsewhere first.")
-    os.umask(0o077)  # It holds session ids, which are credentials.
-    parts = append_only_file(options.snapshot, settings.session_ttl, settings.scorecard_ttl)
-    write_whole(path := options.folder / "appendonly.aof", parts)
-    say(f"Wrote {path}. Start Redis with its usual settings.")
+    restore.check_snapshot(source)
+
+    os.umask(0o077)  # The files hold session ids, which are credentials.
+    log, snapshot = folder / names.appendfilename, folder / names.dbfilename
+    write_whole(log, restore.append_only_file(source, *ttls))
+    if snapshot.exists():
+        kept = restore.keep_aside(snapshot)
+        say(f"Moved {snapshot} to {kept}.")
+        source = source if source.exists() else kept  # It may be the very file that was given.
+    write_whole(snapshot, restore.renewed_snapshot(source, *ttls))
+    if known_names:
+        say(f"Wrote {log} and {snapshot}. Start Redis with its usual settings.")
+    else:
+        say(
+            f"Wrote {log} and {snapshot}, which are Redis's default names. Its redis.conf was not "
+            "found. If it sets appendfilename or dbfilename, rename these files before you start "
+            "it, or it will start empty."
+        )
     return 0
