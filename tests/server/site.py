@@ -1,6 +1,8 @@
 """A site of someone's own, with a sign-in, that has the games in both of the manual's ways."""
 
 import os
+import sqlite3
+from contextlib import closing
 from typing import Annotated
 
 from fastapi import Depends, FastAPI, HTTPException
@@ -31,3 +33,9 @@ async def stamp(request, call_next):
 @site.get("/double")
 def double(number: int):
     return 2 * number
+
+
+@site.get("/count")
+def count():
+    with closing(sqlite3.connect(settings.store.removeprefix("sqlite:///"))) as db:
+        return db.execute("SELECT count(*) FROM sessions").fetchone()[0]

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from flipgames.stores.sqlite import file
+from flipgames.stores.sqlite.connections import Role, connections_to
 from flipgames.stores.sqlite.file import connect
 from flipgames.stores.sqlite.thread import ConnectionThread
 from tests.stores.test_formats import stored
@@ -257,7 +258,7 @@ async def test_a_long_journal_is_swept_in_pieces_and_is_gone_from_the_first(back
 @pytest.mark.anyio
 async def test_each_write_waits_its_own_two_seconds_for_a_lock(path):
     prepare(path)
-    writer = ConnectionThread(connect(path), "BEGIN IMMEDIATE")
+    writer = ConnectionThread(connections := connections_to(path), Role("writer"))
     with closing(connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         first = writer.run(id)
@@ -268,4 +269,4 @@ async def test_each_write_waits_its_own_two_seconds_for_a_lock(path):
         await asyncio.wait([first, second])
     assert first.exception().code == second.exception().code == "store_unavailable"
     assert await third
-    await writer.close()
+    connections.close()

@@ -21,7 +21,8 @@ from flipgames.stores.journal.database import (
 )
 from flipgames.stores.journal.format import JournalEnd, read_extras
 from flipgames.stores.sqlite import queries
-from flipgames.stores.sqlite.file import connect, prepare
+from flipgames.stores.sqlite.connections import Role, connections_to
+from flipgames.stores.sqlite.file import prepare
 from flipgames.stores.sqlite.lifetimes import Lifetimes
 from flipgames.stores.sqlite.queries import NOW, Table
 from flipgames.stores.sqlite.standings import SqliteStandings, has_standing, place
@@ -56,21 +57,27 @@ class SqliteDatabase(Database):
 
     async def open(self) -> None:
         await asyncio.to_thread(prepare, self._path, *self._ttls)
-        writer = connect(self._path)
-        writer.execute(f"PRAGMA synchronous = {self._sync}")
-        # On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this does nothing.
-        writer.execute("PRAGMA fullfsync = ON")
+        # On macOS a plain fsync leaves the data in the drive's cache. Elsewhere it is enough.
+        writer, reader = (
+            Role("writer", f"synchronous = {self._sync}", "fullfsync = ON"),
+            Role("reader"),
+        )
+        self._connections = connections_to(self._path)
+        await asyncio.to_thread(self._connections.open, writer, reader)
         # Reads have a thread of their own, because a write lock does not hold them up.
-        self._writer = ConnectionThread(writer, "BEGIN IMMEDIATE")
-        self._reader = ConnectionThread(connect(self._path), "BEGIN")
+        self._writer = ConnectionThread(self._connections, writer)
+        self._reader = ConnectionThread(self._connections, reader)
         self.standings.reader, self.standings.writer = self._reader, self._writer
         self._lifetimes = Lifetimes(*self._ttls, self._writer)
         self._timekeeper = asyncio.create_task(self._lifetimes.keep_time())
 
     async def close(self) -> None:
         self._timekeeper.cancel()
-        await self._reader.close()
-        await self._writer.close()
+        try:
+            await self._reader.finish()
+            await self._writer.finish()
+        finally:
+            self._connections.close()
 
     async def insert(self, session: NewSession) -> bool:
         def insert(db: Connection) -> _Insertion:

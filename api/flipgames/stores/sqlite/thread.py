@@ -4,21 +4,17 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import apsw
 
 from flipgames.stores.base import unavailable
-from flipgames.stores.sqlite.file import BUSY_SECONDS, transaction
+from flipgames.stores.sqlite.connections import Connections, Job, Role
+from flipgames.stores.sqlite.file import BUSY_SECONDS
 
 T = TypeVar("T")
-Job = Callable[[apsw.Connection], T]
 
 log = logging.getLogger("flipgames")
-
-# SQLite waits this long for a lock. Then those jobs that still have time are tried again.
-_LOCK_TRY_MILLISECONDS = 100
 
 
 class _Waiting(NamedTuple):
@@ -30,13 +26,11 @@ class _Waiting(NamedTuple):
 class ConnectionThread:
     """Jobs that arrive while a transaction runs share the next one, and so share its commit."""
 
-    def __init__(self, connection: apsw.Connection, begin: str) -> None:
-        self._connection = connection
-        connection.set_busy_timeout(_LOCK_TRY_MILLISECONDS)
-        self._begin = begin
+    def __init__(self, connections: Connections, role: Role) -> None:
+        self._connections, self._role = connections, role
         self._waiting: list[_Waiting] = []
         self._running: asyncio.Task[None] | None = None
-        self._is_failing = False
+        self._is_failing = self._is_finished = False
         self.last_failure = -math.inf
         """When a transaction last failed, by `time.monotonic`."""
 
@@ -48,10 +42,11 @@ class ConnectionThread:
             self._running = asyncio.create_task(self._drain())
         return future
 
-    async def close(self) -> None:
+    async def finish(self) -> None:
+        """Run the jobs that are waiting. Any later one fails, or it would open the file again."""
         if self._running:
             await self._running
-        self._connection.close()
+        self._is_finished = True
 
     async def _drain(self) -> None:
         while self._waiting:
@@ -79,5 +74,6 @@ class ConnectionThread:
                 one.future.set_exception(unavailable())
 
     def _transact(self, jobs: list[Job[Any]]) -> list[Any]:
-        with transaction(self._connection, self._begin):
-            return [job(self._connection) for job in jobs]
+        if self._is_finished:
+            raise apsw.ConnectionClosedError("the store is closed")
+        return self._connections.transact(self._role, lambda db: [job(db) for job in jobs])
