@@ -42,8 +42,7 @@ def add_mcp(app: FastAPI, shared: Shared) -> None:
     )
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        if not shared.is_running:
-            await shared.start()
+        await shared.get_ready(scope)
         body = await bodies.read(dict(scope["headers"]), receive, _MAX_CALL_BYTES)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 

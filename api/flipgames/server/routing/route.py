@@ -91,8 +91,7 @@ class Route(APIRoute):
             scope[OPERATION] = self
             send = observing(shared.backend, scope, send) if is_in_a_site else send
         try:
-            if not shared.is_running:
-                await shared.start()
+            await shared.get_ready(scope)
             await self.serve(scope, receive, send)
         except Refusal as refusal:
             await problem_response(refusal)(scope, receive, send)

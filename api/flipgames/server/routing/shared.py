@@ -7,12 +7,14 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from contextvars import Context
 
 from fastapi import FastAPI
+from starlette.types import Scope
 
 from flipgames.engine.game import AnyGame
 from flipgames.errors.fatal import StoreError
 from flipgames.server.routing.bodies import BodyReader
 from flipgames.server.routing.held_bytes import HeldBytes
 from flipgames.server.routing.rate_limit import RateLimit
+from flipgames.server.routing.sole_process import SoleProcess
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import Metrics
 from flipgames.service.settings import Settings
@@ -37,6 +39,7 @@ class Shared:
             self.backend.running
         ]
         self.is_running = False
+        self._sole_process = SoleProcess() if settings.store == "memory" else None
         self._runner: asyncio.Task[None] | None = None
 
     @asynccontextmanager
@@ -48,7 +51,14 @@ class Shared:
             stack.callback(setattr, self, "is_running", False)
             yield
 
-    async def start(self) -> None:
+    async def get_ready(self, scope: Scope) -> None:
+        """Every request waits for this, which refuses it if this process cannot serve."""
+        if self._sole_process:
+            await self._sole_process.check(scope)
+        if not self.is_running:
+            await self._start()
+
+    async def _start(self) -> None:
         """Nothing runs a mounted application's lifespan, so its first request does that instead.
 
         The lifespan then ends with the event loop, which cancels its task.
