@@ -12,7 +12,6 @@ from flipgames.errors.fatal import needing_extra
 from flipgames.files.installed import chosen_games
 from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
-from flipgames.server.middleware.root_path import RootPath
 from flipgames.server.redaction import redact_hosts_logs
 from flipgames.server.routes.contests import contest_routes
 from flipgames.server.routes.documents import add_documents
@@ -88,7 +87,6 @@ def app_for(
     add_error_handlers(app, [game.id for game in games])
     # Each wraps those before it. CORS is outermost, so that it covers every error.
     app.add_middleware(RequestMonitor, shared.backend)
-    app.add_middleware(RootPath, settings.root_path)
     if settings.allowed_host:
         app.add_middleware(Hosts, settings.allowed_host)
     app.add_middleware(Origins, settings.cors_origin, settings.allowed_host)

@@ -46,6 +46,9 @@ class Origins(CORSMiddleware):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = dict(scope.get("headers", ()))
+        if b"origin" not in headers and b"sec-fetch-site" not in headers:
+            await self.app(scope, receive, send)  # No page has sent it.
+            return
         origin = headers.get(b"origin", b"").decode("latin-1")
         if _acts_for_another_site(scope, headers) and not self.is_allowed_origin(origin):
             await _origin_not_allowed(origin)(scope, receive, send)

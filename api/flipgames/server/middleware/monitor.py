@@ -7,6 +7,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flipgames.errors.refusal import Refusal, refusal_for_crash, server_stopping
 from flipgames.server.routing.monitoring import ANSWERED, OPERATION, observing
+from flipgames.server.routing.paths import under_root
 from flipgames.server.routing.responses import problem_response
 from flipgames.service.backend import Backend
 
@@ -14,13 +15,20 @@ log = logging.getLogger("flipgames")
 
 
 class RequestMonitor:
-    """Counts and logs each request, answers HEAD as GET, and turns a crash into a problem."""
+    """Counts and logs each request, and turns a crash into a problem.
+
+    It also puts the path under its prefix and answers HEAD as GET, since every further layer of
+    middleware would cost each move.
+    """
 
     def __init__(self, app: ASGIApp, backend: Backend) -> None:
         self._app = app
         self._backend = backend
+        self._root_path = backend.settings.root_path
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if (scope.get("root_path") or self._root_path) and scope["type"] != "lifespan":
+            scope = under_root(scope, self._root_path)
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return

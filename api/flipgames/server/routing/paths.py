@@ -6,6 +6,19 @@ from starlette.routing import Match, Router
 from starlette.types import Receive, Scope, Send
 
 
+def under_root(scope: Scope, root_path: str) -> Scope:
+    """The scope with the prefix that the application is served under in front of its path.
+
+    ASGI wants it there, and static files are not found without it. The host's prefix wins over
+    `root_path`, which is the one in the settings.
+    """
+    hosts_root, path = scope.get("root_path", ""), scope["path"]
+    if hosts_root and f"{path}/".startswith(f"{hosts_root}/"):
+        path = path.removeprefix(hosts_root)
+    root = hosts_root.rstrip("/") or root_path
+    return {**scope, "root_path": root, "path": root + path}
+
+
 def forgive_paths(router: Router) -> None:
     """Route a path that matches nothing again, without its last slash or a second prefix.
 
