@@ -2,16 +2,20 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from tempfile import TemporaryDirectory
+from typing import Any, cast
 from uuid import uuid4
 
 import httpx
+from redis import Redis
 from websockets.sync.client import connect
 
 from benchmarks import report, sockets, walks
 from benchmarks.load import Round, wrk
-from benchmarks.servers import Server, flipgames, peer
+from benchmarks.servers import Server, flipgames, peer, serving, store_url
 from benchmarks.workloads import GAME, ROOM, TEXT_FLIPS, gauge, moves, new_sessions
 from flipgames.client import Client
+from flipgames.engine.fields import Json
 
 _MILLION = 1_000_000
 _TTL = 600
@@ -70,9 +74,33 @@ def played() -> list[list[str]]:
                         http.post(path, json={"action": flip}, headers=key).raise_for_status()
             return (server.memory() - before) / _PLAYED
 
-    rows = [[name, f"{size(name == 'With keys'):,.0f}"] for name in ("With keys", "Without")]
-    report.table("A session after 20 moves", ["", "Bytes"], rows)
-    return []
+    keyed, in_redis = size(keyed=True), _in_redis(300)
+    sizes = {
+        "After 20 moves with keys": keyed,
+        "After 20 moves with none": size(keyed=False),
+        "In Redis, after 300 moves with keys": in_redis,
+    }
+    report.table("A session", ["", "Bytes"], [[name, f"{n:,.0f}"] for name, n in sizes.items()])
+    return [
+        report.at_most("A session after 20 keyed moves", keyed, 1_500, " bytes"),
+        report.at_most("A session in Redis after 300", in_redis, 20_000, " bytes"),
+    ]
+
+
+def _in_redis(length: int, sessions: int = 20) -> float:
+    """Redis's MEMORY USAGE for the keys of a session that the Python client has played."""
+    with (
+        TemporaryDirectory() as folder,
+        store_url("Redis", folder) as url,
+        serving(url) as server,
+        Client(server.url) as client,
+    ):
+        for one in (walks.walk(seed, length) for seed in range(sessions)):
+            session = client.gap_flip.create(levels=[cast(Json, one.room)])
+            for flip in one.flips:
+                client.gap_flip.act(session, flip)
+        redis: Any = Redis.from_url(url)
+        return float(sum(redis.memory_usage(key, 0) for key in redis.scan_iter())) / sessions
 
 
 def _boardgame_session() -> float:

@@ -17,6 +17,7 @@ from flipgames.testing.launch import launch
 
 HERE = Path(__file__).parent
 INSTALLED = HERE / ".peers"
+os.environ["PYTHONPATH"] = str(HERE.parent / "examples" / "lights-out")  # The servers find it so.
 SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
 
 PEERS: dict[str, list[str | Path]] = {

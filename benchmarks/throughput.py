@@ -32,9 +32,10 @@ def _ratio(rounds: Mapping[str, list[Round]], field: str, ours: str, theirs: str
 def peers() -> list[list[str]]:
     with ExitStack() as stack:
         memory, sqlite, redis = (stack.enter_context(flipgames(store)) for store in STORES)
+        own = stack.enter_context(flipgames("memory", "--game", walks.LIGHTS_OUT))
         ordinary, raw, boardgame, openenv = map(stack.enter_context, map(peer, PEERS))
 
-        def http(server: Server, keyed: bool = False) -> Round:
+        def http(server: Server, keyed: bool = True) -> Round:
             return wrk(server, walks.moves(new_walks(server, 300, 100)), SECONDS, keyed=keyed)
 
         def batch(as_text: bool) -> Round:
@@ -49,10 +50,13 @@ def peers() -> list[list[str]]:
 
         rounds = _alternate(
             {
-                "Ordinary FastAPI, HTTP": lambda: http(ordinary),
-                "Raw ASGI, HTTP": lambda: http(raw),
+                "Ordinary FastAPI, HTTP": lambda: http(ordinary, keyed=False),
+                "Raw ASGI, HTTP": lambda: http(raw, keyed=False),
                 "flipgames, HTTP": lambda: http(memory),
-                "flipgames, HTTP, keyed": lambda: http(memory, keyed=True),
+                "flipgames, HTTP, no key": lambda: http(memory, keyed=False),
+                "flipgames, HTTP, Lights Out": lambda: wrk(
+                    own, walks.presses(own, 300, 100), SECONDS, keyed=True
+                ),
                 "flipgames, HTTP, SQLite": lambda: http(sqlite),
                 "flipgames, HTTP, Redis": lambda: http(redis),
                 "Raw ASGI, WebSocket": lambda: live(raw, sockets.flipgames_players),
@@ -66,18 +70,20 @@ def peers() -> list[list[str]]:
                 "flipgames, `batch` of objects": lambda: batch(as_text=False),
             }
         )
-        for server in memory, sqlite, redis:
+        for server in memory, sqlite, redis, own:
             workloads.check_all_were_moves(server)
 
     typical = {name: middle(measured) for name, measured in rounds.items()}
     report.rounds_table("Side by side", typical)
     CHART.write_text(report.chart({name: one for name, one in typical.items() if "`" not in name}))
-    plain, _, ours, keyed, sqlite_, redis_, limit, socket, node, env, many, text, objects = rounds
+    plain, _, keyed, unkeyed, lights, sqlite_, redis_, *others = rounds
+    limit, socket, node, env, many, text, objects = others
 
     rate, cpu = (partial(_ratio, rounds, field) for field in ("rate", "cpu"))
+    print(f"\nA move of Lights Out takes {cpu(lights, keyed):.2f} times the CPU of Gap Flip's.")
     return [
-        report.at_least("HTTP rate, to an ordinary endpoint", rate(ours, plain), 1.8),
-        report.at_most("CPU with an Idempotency-Key, to without", cpu(keyed, ours), 1.15),
+        report.at_least("HTTP rate, to an ordinary endpoint", rate(keyed, plain), 1.5),
+        report.at_most("CPU with an Idempotency-Key, to without", cpu(keyed, unkeyed), 1.15),
         report.at_least("WebSocket rate, to OpenEnv", rate(socket, env), 1.7),
         report.at_least("WebSocket rate, to raw ASGI", rate(socket, limit), 0.7),
         report.at_least("WebSocket rate, to boardgame.io", rate(socket, node), 2.7),

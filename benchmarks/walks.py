@@ -15,6 +15,8 @@ from flipgames.files.installed import game_named
 from flipgames.files.suites import read_suite
 
 _GAP_FLIP = game_named("gap-flip")
+LIGHTS_OUT = "lights_out:LightsOut"
+_SIDES = "abcde", "12345"
 _ROOMS = read_suite(_GAP_FLIP, "standard-v1")
 
 
@@ -78,3 +80,15 @@ def steps(walks: Sequence[Walk]) -> Requests:
         for path, flip in row
     ]
     return [(f"{GAME}/steps", {"steps": items[at : at + 256]}) for at in range(0, len(items), 256)]
+
+
+def presses(server: Server, sessions: int, length: int) -> Requests:
+    """Seeded random presses in new sessions of Lights Out, on a board that none can clear."""
+    board = {"levels": [{"rows": ["#....", *["....."] * 4]}]}
+    with httpx.Client(base_url=server.url, timeout=60) as http:
+        made = [http.post("/v1/games/lights-out/sessions", json=board) for _ in range(sessions)]
+    random = Random(0)
+    return [
+        (f"{one.headers['location']}/actions", {"action": "".join(map(random.choice, _SIDES))})
+        for one in made * length
+    ]

@@ -66,5 +66,5 @@ def gauge(server: Server, name: str) -> int:
 def check_all_were_moves(server: Server) -> None:
     """A no-op is cheaper than a move, so one would flatter the figures."""
     outcomes = set(re.findall(r'outcome="(\w+)"', metrics(server)))
-    if not outcomes <= {"flipped", "undone", "loaded"}:
+    if not outcomes <= {"flipped", "moved", "undone", "loaded"}:
         raise RuntimeError(f"The load was not all moves: {outcomes}")
