@@ -5,6 +5,7 @@ from itertools import product
 from flipgames.engine.dicts import SaveDict
 from flipgames.engine.game import AnyGame, Run
 from flipgames.engine.levels import make_pack
+from flipgames.engine.needs import solve
 from flipgames.engine.runs import play
 from flipgames.engine.saves import write_save
 from flipgames.engine.search import DEFAULT_BUDGET
@@ -30,7 +31,7 @@ def _best_way(game: AnyGame, start: Run) -> list[Run]:
     way = [start]
     while way[-1].status != "completed":
         # In a solved level there is nothing to search for, and one action leads out of it.
-        actions = game.solve(way[-1], DEFAULT_BUDGET).actions or [_exit(game, way[-1])]
+        actions = solve(game, way[-1], DEFAULT_BUDGET).actions or [_exit(game, way[-1])]
         for action in actions:
             way.append(game.reduce(way[-1], action)[0])
     return way

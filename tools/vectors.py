@@ -7,6 +7,7 @@ from flipgames.engine.fields import Json
 from flipgames.engine.game import DIFFICULTIES, AnyGame
 from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels
+from flipgames.engine.needs import figures_of
 from flipgames.engine.seeded_random import SeededRandom
 
 # The largest seed catches a port that prints it as a float. A second level catches a shared state.
@@ -38,7 +39,7 @@ def generator_vectors(games: Sequence[AnyGame]) -> Json:
         levels.append({"game": game.id, "difficulty": difficulty, "seed": seed, "levels": made})
     second = []
     for game in games:
-        for figures in (one for one in _FIGURES if one.keys() <= {*game.figures}):
+        for figures in (one for one in _FIGURES if one.keys() <= {*figures_of(game)}):
             made = [
                 one.model_dump(exclude={"solution"})
                 for one in generate_levels(

@@ -7,6 +7,7 @@ from flipgames.contract.api_models import api_models
 from flipgames.engine.dicts import Figures
 from flipgames.engine.game import AnyGame, Difficulty, Run, Status
 from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.needs import solver_of
 from flipgames.engine.prompts import write_prompt
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.arguments import (
@@ -67,7 +68,7 @@ class Position:
 
         A search that would visit more than `budget` states raises a TimeoutError.
         """
-        found = self._game.solve(self._run, budget)
+        found = solver_of(self._game).solve(self._run, budget)
         if found.status == "unknown":
             raise TimeoutError(f"No solution is within {budget:,} states; raise the budget.")
         return [*found.actions] if found.status == "found" else None

@@ -12,7 +12,10 @@ def test_the_solver_agrees_with_plain_breadth_first_search():
     for _ in range(150):
         level = random_room(rng, rng.randint(3, 5), rng.randint(2, 4), rng.randint(1, 3))
         run = open_run(GAP, level)
-        solution, expected = GAP.solve(run, 10**6), oracle.shortest(level["start"], level["goal"])
+        solution, expected = (
+            GAP.solver.solve(run, 10**6),
+            oracle.shortest(level["start"], level["goal"]),
+        )
         if expected is None:
             assert (solution.status, solution.actions) == ("unsolvable", ())
         else:

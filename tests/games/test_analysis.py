@@ -32,7 +32,7 @@ def test_an_analysis_is_what_the_reducer_gives():
             others = sorted(unlikeness(cells, room.goal) for cells in ways if cells != run.cells)
             nearest = draw(room.grid, room.letters, others[0][2]) if others else None
             expected = expected._replace(stuck=stuck, nearest=nearest)
-        assert GAP.analyse(run, Budget(10**6)) == expected
+        assert GAP.solver.analyse(run, Budget(10**6)) == expected
         kinds.add((min(expected.solutions, 2), bool(expected.stuck)))
     assert kinds == {(0, True), (0, False), (1, False), (2, False)}
 
@@ -40,8 +40,8 @@ def test_an_analysis_is_what_the_reducer_gives():
 def test_an_authored_game_has_its_counts():
     game = authored(LightsOut)
     start = open_run(game, game.campaign[1])
-    assert game.analyse(start, Budget(10**6)) == Analysis(2**9, 4 * 3 * 2)
-    assert game.analyse(start, Budget(100)) == Analysis()
+    assert game.solver.analyse(start, Budget(10**6)) == Analysis(2**9, 4 * 3 * 2)
+    assert game.solver.analyse(start, Budget(100)) == Analysis()
 
 
 def test_what_the_budget_cut_short_is_null(shared):

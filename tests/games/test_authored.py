@@ -47,7 +47,7 @@ def test_levels_are_played_in_order_and_a_loss_can_be_undone():
     assert outcomes(ICE, open_run(ICE, PUDDLE, POND), *script) == [*script.values()]
     lost = after(ICE, open_run(ICE, {"size": [3, 2]}), "East", "South", "West")
     assert (lost.status, ICE.legal_actions(lost)) == ("deadlocked", ["undo"])
-    assert ICE.solve(lost, 1000).status == "unsolvable"
+    assert ICE.solver.solve(lost, 1000).status == "unsolvable"
     assert outcomes(ICE, lost, "undo", "East") == ["undone playing", "moved playing"]
     won = after(ICE, open_run(ICE, PUDDLE), "East", "South", "West")
     assert outcomes(ICE, won, "undo") == ["frozen completed"]
@@ -80,11 +80,11 @@ def test_the_solver_finds_the_fewest_moves_and_keeps_to_its_budget():
             for bits in product((0, 1), repeat=9)
         )
         fewest = min(len(one) for one in sets if after(LIGHTS, start, *one).status == "completed")
-        solution = LIGHTS.solve(start, 10**7)
+        solution = LIGHTS.solver.solve(start, 10**7)
         assert level.par == len(solution.actions) == fewest
-        assert LIGHTS.solve(start, solution.spent - 1).status == "unknown"
+        assert LIGHTS.solver.solve(start, solution.spent - 1).status == "unknown"
     assert (
-        LIGHTS.solve(open_run(LIGHTS, {"rows": ["#...", *["...."] * 3]}), 10**8).status
+        LIGHTS.solver.solve(open_run(LIGHTS, {"rows": ["#...", *["...."] * 3]}), 10**8).status
         == "unsolvable"
     )
 

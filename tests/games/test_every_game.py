@@ -39,7 +39,7 @@ def wander(game, seed, choices):
     )
     wire, values = TypeAdapter(game.models.action), []
     for choice in choices:
-        good = game.solve(run, 10_000).actions[:1]
+        good = game.solver.solve(run, 10_000).actions[:1]
         options = [*good * 8, *game.describe(run).legal_actions, *game.actions, "nonsense"]
         values.append(wire.validate_python(options[choice % len(options)]))
         run, _ = game.reduce(run, game.read_action(values[-1]))
@@ -166,7 +166,7 @@ def test_a_generated_levels_par_is_the_length_of_its_shortest_solution(game):
     start = game.start(
         make_pack(game, generate_levels(game, Generate(seed=3, difficulty="medium")))
     )
-    assert game.par(start.pack.levels[0]) == len(game.solve(start, 200_000).actions)
+    assert game.par(start.pack.levels[0]) == len(game.solver.solve(start, 200_000).actions)
 
 
 @given(SEEDS, CHOICES)

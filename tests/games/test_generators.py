@@ -56,7 +56,7 @@ def test_a_room_has_its_stated_par_and_that_is_in_its_band(difficulty, pars, tok
     for level in levels:
         assert level["par"] in pars
         assert len(oracle.letters_in(level["start"])) >= tokens
-        assert len(GAP.solve(open_run(GAP, level), 10**6).actions) == level["par"]
+        assert len(GAP.solver.solve(open_run(GAP, level), 10**6).actions) == level["par"]
     assert len(oracle.shortest(levels[0]["start"], levels[0]["goal"])) == levels[0]["par"]
 
 

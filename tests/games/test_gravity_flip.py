@@ -143,7 +143,7 @@ def test_the_oracle_agrees_on_every_reachable_state():
             continue
         seen.add(repr(oracle.state()))
         way = Solution("found", tuple(oracle.solution()))
-        assert GRAVITY.solve(run, 0) == (
+        assert GRAVITY.solver.solve(run, 0) == (
             Solution("unsolvable") if run.status == "deadlocked" else way
         )
         for action in A, F, None:

@@ -24,11 +24,11 @@ def test_the_example_is_as_short_as_breadth_first_search():
     for _ in range(60):
         signs = rng.sample("@$$..##" + " " * 18, 25)
         run = open_run(SOKOBAN, {"rows": ["".join(signs[at : at + 5]) for at in range(0, 25, 5)]})
-        theirs, ours = SOKOBAN.solve(run, 10**7), SOKOBAN.our_search(run, 10**7)
+        theirs, ours = SOKOBAN.solver.solve(run, 10**7), SOKOBAN.our_search(run, 10**7)
         assert (theirs.status, len(theirs.actions)) == (ours.status, len(ours.actions))
         statuses.add(theirs.status)
     assert statuses == {"found", "unsolvable"}
-    assert SOKOBAN.solve(open_run(SOKOBAN, ROUND), 40).status == "unknown"
+    assert SOKOBAN.solver.solve(open_run(SOKOBAN, ROUND), 40).status == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_the_example_is_as_short_as_breadth_first_search():
 def test_a_wrong_answer_reaches_nobody(answer, cause):
     game = with_solver(lambda self, state, budget: answer)
     with pytest.raises((TypeError, ValueError), match=cause):
-        game.solve(open_run(game, ROUND), DEFAULT_BUDGET)
+        game.solver.solve(open_run(game, ROUND), DEFAULT_BUDGET)
 
 
 def test_a_review_follows_the_solver():

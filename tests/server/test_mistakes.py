@@ -107,14 +107,14 @@ def test_sets_and_hidden_fields_pass_the_check():
 def test_an_encoding_out_of_range_is_named():
     game = game_named(M + "OutOfRange")
     with pytest.raises(ValueError, match="Level 1 cannot be encoded: encode gave a number that"):
-        Levels(Task(game, game.encoding({}), None), "easy", None, None)
+        Levels(Task(game, game.encoder({}), None), "easy", None, None)
 
 
 def test_an_environment_searches_no_level_before_it_is_played(monkeypatch):
     game = game_named("lights_out:LightsOut")
     with monkeypatch.context() as patch:
         patch.setattr(search, "solve", None)
-        task, boards = Task(game, game.encoding({}), None), [{"rows": [".#.", "###", ".#."]}]
+        task, boards = Task(game, game.encoder({}), None), [{"rows": [".#.", "###", ".#."]}]
         levels = Levels(task, "easy", boards, None)
     assert levels.start(0).par == 1
 
@@ -158,7 +158,7 @@ def traced(work):
 def test_a_search_of_large_positions_gives_up_within_its_memory(monkeypatch):
     monkeypatch.setattr(search, "MAX_SEARCH_BYTES", limit := 20_000_000)
     game = game_named(M + "Heavy")
-    solution, _, peak = traced(lambda: game.solve(open_run(game, {"length": 14_000}), 10**9))
+    solution, _, peak = traced(lambda: game.solver.solve(open_run(game, {"length": 14_000}), 10**9))
     assert solution.status == "unknown"
     assert limit / 2 < peak < 2 * limit
 

@@ -164,7 +164,7 @@ def test_a_bot_gets_only_the_view_and_there_are_no_tasks(tmp_path):
     assert "tries=0" in seen and MARKER not in seen and str(SEED) not in seen
     assert "nobody can plan it in one shot" in flipgames("tasks", VAULT, *flags, cwd=ROOT).stderr
     game = game_named(VAULT)
-    levels = Levels(task := Task(game, game.encoding({}), None), "easy", None, None)
+    levels = Levels(task := Task(game, game.encoder({}), None), "easy", None, None)
     assert levels.info_keys == ()
     with pytest.raises(ValueError, match="has secrets"):
         task.guide(levels.start(0).run)

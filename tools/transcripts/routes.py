@@ -4,6 +4,7 @@ from flipgames.engine.fields import Json
 from flipgames.engine.game import DIFFICULTIES
 from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels
+from flipgames.engine.needs import figures_of
 from flipgames.games import GAMES as OFFERED
 from tools.samples import UNSOLVABLE, campaign
 from tools.transcripts.gap_oracle import GapOracle
@@ -362,7 +363,7 @@ def generator(oracle: type[Oracle], levels: list[Json], way: list[str]) -> Scrip
         s.oracle = oracle([level])
         assert "par" not in level or level["par"] == len(s.oracle.solution() or [])
         s.create({"generate": {"seed": 0, "difficulty": difficulty, "count": 1}})
-    other = "obstacles" if "walls" in game.figures else "walls"
+    other = "obstacles" if "walls" in figures_of(game) else "walls"
     return s.refused(
         "a figure of the other game",
         "POST",

@@ -20,6 +20,7 @@ from flipgames.contract.dicts import AnalysisDict
 from flipgames.engine.fields import MAX_LOCAL_LEVELS, MAX_SOLUTION_MOVES, Json
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.pars import Finding, states_par
+from flipgames.engine.stated import stated_par, stated_solution, takes_solution
 from flipgames.errors.fatal import UsageError
 from flipgames.files.installed import installed_games
 from flipgames.files.reading import read_levels, update_levels
@@ -77,12 +78,10 @@ def _check(options: Namespace) -> int:
 def _found_fields(game: AnyGame, level: Level, finding: Finding, shortest: Sequence[str]) -> Json:
     """What the file lacks. A request's levels share one budget, so any may need its solution."""
     fields: Json = {}
-    if finding.par and states_par(game) and finding.par != game.stated_par(level):
+    if finding.par and states_par(game) and finding.par != stated_par(level):
         fields["par"] = finding.par
-    is_needed = finding.flaw or len(game.stated_solution(level) or ()) != len(shortest)
-    # Only a game that takes a solution gives it back.
-    solved = level.model_copy(update={"solution": [*shortest]})
-    if is_needed and len(shortest) <= MAX_SOLUTION_MOVES and game.stated_solution(solved):
+    is_needed = finding.flaw or len(stated_solution(level) or ()) != len(shortest)
+    if is_needed and len(shortest) <= MAX_SOLUTION_MOVES and takes_solution(type(level)):
         fields["solution"] = [*shortest]
     return fields
 
@@ -92,7 +91,7 @@ def _fault_in(game: AnyGame, level: Level, finding: Finding) -> str | None:
         return f"its solution is wrong: {finding.flaw}"
     if finding.status == "unknown":
         return "the search gave up; raise --budget, or give it a solution"
-    stated = game.stated_par(level)
+    stated = stated_par(level)
     return None if stated in (None, finding.par) else f"but the file says par {stated}"
 
 

@@ -19,9 +19,11 @@ from flipgames.engine.authors_code import Endless
 from flipgames.engine.game import CLEARED, DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.needs import solve
 from flipgames.engine.pars import finding_of
 from flipgames.engine.runs import repeat_changes
 from flipgames.engine.saves import restore, write_save
+from flipgames.engine.stated import stated_solution
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import campaign_of
 from flipgames.games.authored import Authored
@@ -159,7 +161,7 @@ def _saves(trial: _Trial) -> None:
 def _shows(trial: _Trial) -> None:
     game = trial.game
     # A built-in game's campaign may have levels that are too large for its default encoding.
-    encoding = None if game.is_built_in else game.encoding({})
+    encoding = game.encoder({}) if game.encoder and game.campaign else None
     for run, action in trial.walk():
         turn = turns.act(action, game, run)
         answer = decode(encode(turn.answer(views.session(game, "id", turn.run, 0))))
@@ -173,9 +175,9 @@ def _shows(trial: _Trial) -> None:
 
 def _winnable(trial: _Trial, budget: int) -> None:
     game, level, run = trial.game, trial.make_level(), trial.start()
-    solution = game.solve(run, budget)
+    solution = solve(game, run, budget)
     finding = finding_of(game, level, solution)
-    trial.moves = [*(solution.actions or game.stated_solution(level) or ())]
+    trial.moves = [*(solution.actions or stated_solution(level) or ())]
     _require(not finding.flaw, f"Its solution is wrong: {finding.flaw}.")
     advice = "Raise --budget, or give the level a solution."
     _require(finding.status != "unknown", f"The search gave up. {advice}")
@@ -190,7 +192,7 @@ def _solver_agrees(trial: _Trial, game: Authored, budget: int) -> None:
     for run, _ in trial.walk():
         if len(trial.moves) in (1, 4):
             ours = game.our_search(cast(Any, run), budget // _COMPARED_SHARE)
-            theirs = trial.game.solve(run, budget)
+            theirs = solve(trial.game, run, budget)
             if "unknown" not in (ours.status, theirs.status):
                 found = [
                     len(one.actions) if one.status == "found" else None for one in (theirs, ours)
@@ -207,7 +209,7 @@ def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]
     ]
     trials += [
         _Trial(game, f"the {name} level of seed 0", partial(_generated, game, name))
-        for name in (DIFFICULTIES if game.has_generator else ())
+        for name in (DIFFICULTIES if game.generator else ())
     ]
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool, watching():
 
@@ -224,7 +226,7 @@ def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]
             "Every position can be shown": _shows,
             "Every level can be won, in its par": partial(_winnable, budget=budget),
         }
-        if isinstance(own := cast(object, game), Authored) and own.has_solver:
+        if isinstance(own := cast(object, game), Authored) and own.has_own_solver:
             promises["The solver agrees with our search"] = partial(
                 _solver_agrees, game=own, budget=budget
             )

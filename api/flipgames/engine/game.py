@@ -1,21 +1,17 @@
 """A game as the server sees it. `flipgames games check` checks what these types cannot."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_args
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Literal, NamedTuple, NewType, Protocol, TypeVar, cast, get_args
 
+from flipgames.engine.capabilities import Difficulty as Difficulty
+from flipgames.engine.capabilities import Encoder, Generator, Scorer, Solver
 from flipgames.engine.fields import Input, Name, Output
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.pictures import Picture
 from flipgames.engine.prompts import Wording
-from flipgames.engine.search import Analysis, Budget, Guidance, Solution
-from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.value import Value
 
-if TYPE_CHECKING:
-    from flipgames.engine.encoding import Encoding
-
-Difficulty = Literal["easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 DEFAULT_DIFFICULTY: Difficulty = "medium"
 
@@ -98,12 +94,9 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     """The rules in brief."""
     rules_version: int
     is_built_in: bool
-    """Then its campaign, its suites and its transcripts ship as files."""
-    has_generator: bool
+    """Then its rules are quick and never change, and its levels and transcripts ship as files."""
     has_secrets: bool = False
-    """Whether players see only a view of its positions, and nothing of its levels."""
-    figures: tuple[str, ...]
-    """Those of `FIGURES` that its generator takes."""
+    """Whether anything is hidden from its players, who then see nothing of its levels."""
     campaign: Sequence[LevelT]
     """Empty if it is built in."""
     actions: tuple[str, ...]
@@ -116,12 +109,18 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     """A level, and actions that each change a run of it when they are played round and round."""
     wording: Wording
 
+    solver: Solver[RunT] | None = None
+    generator: Generator[LevelT] | None = None
+    encoder: Encoder | None = None
+    scorer: Scorer[RunT] | None = None
+    """A game that has none is scored by `tally.par_score`."""
+
     def __hash__(self) -> int:
         return hash(self.id)
 
     def likeness(self, level: LevelT, /) -> Hashable:
         """The same for twins: levels that are one puzzle, whatever their names."""
-        return self.without_solution(level).model_dump_json(exclude={"name", "par"})
+        return level.model_dump_json(exclude={"name", "par"})
 
     def controls(self) -> Mapping[str, object] | None:
         """A `Controls`, for a screen that knows nothing of the game."""
@@ -133,16 +132,6 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
 
     def build_level(self, level: LevelT, /) -> BuiltLevelT:
         """The level in the form that the reducer uses."""
-
-    def stated_par(self, level: LevelT, /) -> int | None:
-        """The par that the level's author gave it, if any."""
-
-    def stated_solution(self, level: LevelT, /) -> Sequence[str] | None:
-        """The moves that the level's author says win it, if any."""
-        return None
-
-    def without_solution(self, level: LevelT, /) -> LevelT:
-        return level.model_copy(update={"solution": None}) if self.stated_solution(level) else level
 
     def par(self, level: BuiltLevelT, /) -> int | None:
         """The par that the level states, or that follows from it without a search."""
@@ -178,30 +167,6 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def board_text(self, run: RunT, /) -> str: ...
 
     def board_picture(self, run: RunT, /) -> Picture: ...
-
-    def solve(self, run: RunT, budget: int, /) -> Solution:
-        """A shortest way to clear the current level."""
-
-    def guide(self, run: RunT, budget: Budget, /) -> Callable[[RunT], Guidance]:
-        """It serves every run in the same level as this one, within the one budget."""
-
-    def analyse(self, start: RunT, budget: Budget, /) -> Analysis: ...
-
-    def generate(self, rng: SeededRandom, difficulty: Difficulty, /) -> LevelT:
-        """A solvable level without a name. It states a par only as `pars.with_par` would."""
-
-    def generate_to(
-        self,
-        rng: SeededRandom,
-        difficulty: Difficulty,
-        figures: Mapping[str, int],
-        budget: Budget,
-        /,
-    ) -> LevelT:
-        """A level with exactly these figures, or else the refusal `no_such_level`."""
-
-    def encoding(self, options: Mapping[str, int], /) -> "Encoding | None":
-        """`options` may have its own `sizes`, and the figures of the levels that it must hold."""
 
 
 GameOutcome = NewType("GameOutcome", str)

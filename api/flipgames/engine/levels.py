@@ -6,12 +6,15 @@ from typing import Literal, get_args
 
 from pydantic_core import from_json, to_json
 
+from flipgames.engine.capabilities import Generator
 from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame, Difficulty, Level
 from flipgames.engine.generate import Generate
+from flipgames.engine.needs import generator_of, solve
 from flipgames.engine.pack import Pack, pack_in_use, shared_pack
 from flipgames.engine.search import DEFAULT_BUDGET, Budget, Solution
 from flipgames.engine.seeded_random import SeededRandom
-from flipgames.errors.refusal import Fault, Refusal, no_such_level
+from flipgames.engine.stated import without_solution
+from flipgames.errors.refusal import no_such_level
 
 Suite = Literal["quick-v1", "standard-v1", "deep-v1"]
 """Scores are compared by a suite's name, so its levels never change."""
@@ -26,7 +29,7 @@ _SEEDED_NAME = re.compile(r"(Easy|Medium|Hard|Expert) \d+\.\d+")
 
 def make_pack(game: AnyGame, levels: Sequence[Level]) -> Pack[object]:
     """All that a player sees of a level comes from its pack, so no solution goes into one."""
-    levels = [*map(game.without_solution, levels)]
+    levels = [*map(without_solution, levels)]
     source = to_json(levels, exclude_none=True)
     return pack_in_use(game.id, source) or shared_pack(
         game.id, source, tuple(map(game.build_level, levels))
@@ -47,15 +50,15 @@ def generate_levels(game: AnyGame, request: Generate, budget: int | None = None)
     """
     seed, figures = request.seed, request.figures
     difficulty = request.difficulty or DEFAULT_DIFFICULTY
-    check_generator(game, figures)
+    generator = check_generator(game, figures)
     levels, shared = [], Budget(_SEARCHES * (budget or 0))
     for number in range(1, (request.count or 1) + 1):
         words = f"{game.id} {difficulty} {seed} {number}"
-        if figures is None:
-            level = game.generate(SeededRandom(words), difficulty)
+        if figures is None or not generator.generate_to:
+            level = generator.generate(SeededRandom(words), difficulty)
         else:
             work = shared if budget else Budget(_SEARCHES * DEFAULT_BUDGET)
-            level = game.generate_to(SeededRandom(f"{words} v2"), difficulty, figures, work)
+            level = generator.generate_to(SeededRandom(f"{words} v2"), difficulty, figures, work)
         levels.append(level.model_copy(update={"name": f"{difficulty.title()} {seed}.{number}"}))
     return levels
 
@@ -69,17 +72,16 @@ def name_without_seed(name: str) -> str:
     return seeded[1] if (seeded := _SEEDED_NAME.fullmatch(name)) else name
 
 
-def check_generator(game: AnyGame, figures: Mapping[str, int] | None = None) -> None:
-    if not game.has_generator:
-        detail = f"{game.title} has no generator. Play its campaign, or give levels."
-        raise Refusal("invalid_request", detail, [Fault(("generate",), detail)])
-    if figures is not None and not game.figures:
+def check_generator(game: AnyGame, figures: Mapping[str, int] | None = None) -> Generator[Level]:
+    generator = generator_of(game)
+    if figures is not None and not generator.figures:
         raise no_such_level(
             "version", f"{game.title} has only generator 1, which takes no figures."
         )
-    if other := next((name for name in figures or () if name not in game.figures), None):
-        takes = ", ".join(game.figures)
+    if other := next((name for name in figures or () if name not in generator.figures), None):
+        takes = ", ".join(generator.figures)
         raise no_such_level(other, f"{game.title}'s generator takes {takes}. Leave out {other}.")
+    return generator
 
 
 def suite_origins(suite: Suite) -> list[tuple[Difficulty, int]]:
@@ -94,10 +96,10 @@ def solve_levels(game: AnyGame, levels: Sequence[Level], budget: int) -> list[So
     """
     runs = [game.start(make_pack(game, [level])) for level in levels]
     share = budget // (4 * len(runs)) if len(runs) > 1 else 0
-    solutions = [game.solve(run, share) for run in runs]
+    solutions = [solve(game, run, share) for run in runs]
     budget -= sum(solution.spent for solution in solutions)
     for index, run in enumerate(runs):
         if solutions[index].status == "unknown":
-            solutions[index] = game.solve(run, budget)
+            solutions[index] = solve(game, run, budget)
             budget -= solutions[index].spent
     return solutions

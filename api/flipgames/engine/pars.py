@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from flipgames.engine.game import CLEARED, AnyGame, Level
 from flipgames.engine.levels import make_pack, solve_levels
 from flipgames.engine.search import Solution
+from flipgames.engine.stated import stated_par, stated_solution, without_solution
 from flipgames.errors.refusal import Fault, Refusal
 
 CheckStatus = Literal["solvable", "unsolvable", "unknown"]
@@ -32,7 +33,7 @@ def states_par(game: AnyGame) -> bool:
 
 def is_proven(game: AnyGame, level: Level) -> bool:
     """For a level that came from `with_par`, a generator or a suite."""
-    return not game.stated_solution(level)
+    return not stated_solution(level)
 
 
 def trusted(game: AnyGame, level: Level) -> Finding:
@@ -48,7 +49,7 @@ def find_pars(game: AnyGame, levels: Sequence[Level], budget: int) -> list[Findi
 
 
 def finding_of(game: AnyGame, level: Level, search: Solution) -> Finding:
-    given = game.stated_solution(level)
+    given = stated_solution(level)
     flaw = _flaw_in(game, level, given) if given else None
     if search.status == "found":
         return Finding("solvable", len(search.actions), True, flaw)
@@ -82,11 +83,11 @@ def with_par(game: AnyGame, level: Level, finding: Finding, index: int) -> Level
             "is beyond the search, so its par is not known. Give it a solution: write one, or "
             "run flipgames levels check --write, with a larger --budget if that needs it",
         )
-    if (stated := game.stated_par(level)) not in (None, finding.par):
+    if (stated := stated_par(level)) not in (None, finding.par):
         truth = "its true par is" if finding.is_proven else "its solution gives a par of"
         cause = f"states a par of {stated}, but {truth} {finding.par}. Correct it or leave it out"
         raise _refusal(level, index, cause, "par")
-    level = game.without_solution(level) if finding.is_proven else level
+    level = without_solution(level) if finding.is_proven else level
     return level.model_copy(update={"par": finding.par})
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.needs import solver_of
 from flipgames.engine.search import Budget, Guidance
 
 
@@ -13,7 +14,7 @@ def review(game: AnyGame, runs: Sequence[Run], budget: int) -> list[Guidance]:
     found: list[Guidance] = []
     for index, level in enumerate(levels):
         share = Budget(budget // (len(levels) - index))
-        found += map(game.guide(level[0], share), level)
+        found += map(solver_of(game).guide(level[0], share), level)
         budget -= share.spent
     return found
 

@@ -9,7 +9,9 @@ from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.needs import solve
 from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.engine.stated import stated_solution
 from flipgames.files.arguments import LevelsOrFile, levels_in, naming_the_cause
 from flipgames.files.installed import game_named
 from flipgames.gym.tasks import NO_SOLUTION, Task, is_integer
@@ -19,7 +21,7 @@ _SEEDS = 2**53
 
 class Start:
     def __init__(self, game: AnyGame, level: Level) -> None:
-        self._game, self._solution = game, game.stated_solution(level)
+        self._game, self._solution = game, stated_solution(level)
         self.run: Run = game.start(make_pack(game, [level]))
 
     @cached_property
@@ -29,7 +31,7 @@ class Start:
         par = game.par(run.pack.levels[0])
         return (
             par
-            or len(game.solve(run, DEFAULT_BUDGET).actions or self._solution or ())
+            or len(solve(game, run, DEFAULT_BUDGET).actions or self._solution or ())
             or NO_SOLUTION
         )
 
@@ -48,7 +50,7 @@ class Levels:
             raise ValueError("Give either levels or the generator's figures")
         if pool is not None and not (is_integer(pool) and pool >= 1):
             raise ValueError("pool must be a whole number of levels, from 1")
-        if levels is None and not task.game.has_generator:
+        if levels is None and not task.game.generator:
             if pool is not None:
                 raise ValueError(f"{task.game.title} has no generator, so it has no pool")
             levels = task.game.campaign
@@ -91,7 +93,7 @@ def _own_starts(task: Task, levels: LevelsOrFile) -> list[Start]:
         try:
             task.encoding.observe(task.game.describe(start.run).state)
         except ValueError as cause:
-            fault = "is too large" if task.game.is_built_in else "cannot be encoded"
+            fault = "is too large" if task.encoding.sizes else "cannot be encoded"
             raise ValueError(f"Level {number} {fault}: {cause}") from None
     return starts
 

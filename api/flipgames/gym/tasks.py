@@ -8,6 +8,7 @@ import numpy as np
 
 from flipgames.engine.encoding import Encoding, Masks, Observations
 from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.needs import encoder_of, figures_of, solver_of
 from flipgames.engine.search import DEFAULT_BUDGET, Budget, Guidance
 from flipgames.files.arguments import generate_request
 from flipgames.files.installed import game_named
@@ -27,20 +28,20 @@ class Task(NamedTuple):
     @staticmethod
     def of(game_id: str, given: Mapping[str, int | None]) -> "Task":
         game = game_named(game_id)
-        if not (usual := game.encoding({})):
-            raise ValueError(f"{game.title} has no encode method, which Gymnasium needs")
+        encoder = encoder_of(game)
+        usual = encoder({})
         options: dict[str, int] = {}
         for name, value in given.items():
-            if name not in (*usual.sizes, *game.figures):
+            if name not in (*usual.sizes, *figures_of(game)):
                 raise TypeError(f"{game.title} takes no argument {name!r}")
             if value is not None and not is_integer(value):
                 raise ValueError(f"{name} must be a whole number")
             options |= {} if value is None else {name: operator.index(value)}
         # By itself, a size that is also a figure only makes room, and the levels stay the same.
-        figures = {name: options[name] for name in game.figures if name in options}
+        figures = {name: options[name] for name in figures_of(game) if name in options}
         figures = figures if options.keys() - usual.sizes else {}
         generate_request(0, None, figures)
-        return Task(game, game.encoding(options) or usual, figures or None)
+        return Task(game, encoder(options), figures or None)
 
     @property
     def actions(self) -> tuple[str, ...]:
@@ -62,7 +63,7 @@ class Task(NamedTuple):
     def guide(self, start: Run) -> Guide:
         if self.game.has_secrets:
             raise ValueError(f"{self.game.title} has secrets, which distance=True would give away")
-        return self.game.guide(start, Budget(DEFAULT_BUDGET))
+        return solver_of(self.game).guide(start, Budget(DEFAULT_BUDGET))
 
     def advice(self, guide: Guide, run: Run) -> dict[str, Any]:
         distance, best = guide(run)

@@ -16,6 +16,7 @@ from flipgames.client.aio.game import AsyncGameClient
 from flipgames.contract.answers import Result, Session
 from flipgames.engine.game import DIFFICULTIES, AnyGame
 from flipgames.engine.generate import FIGURES
+from flipgames.engine.needs import figures_of
 from flipgames.engine.prompts import describe_position
 from flipgames.mcp.outputs import Games, GameSummary, Hinted, Opened, Played, Shown
 from flipgames.service.settings import MCP_TOOLS
@@ -71,7 +72,9 @@ def _taking_the_figures_of(games: Sequence[AnyGame]) -> Callable[[ToolT], ToolT]
     """Shows a tool's `**figures` as one argument for each, since MCP reads its signature."""
 
     def argument(name: str) -> Parameter:
-        takers = " and ".join(game.id for game in games if name in game.figures) or "other games"
+        takers = (
+            " and ".join(game.id for game in games if name in figures_of(game)) or "other games"
+        )
         meaning = Field(description=f"For {takers}: the level has exactly this.")
         kind = Annotated[_Number, meaning]
         return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)

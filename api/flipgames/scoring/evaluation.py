@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, nullcontext
 from flipgames.engine.game import Level
 from flipgames.engine.levels import solve_levels
 from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.engine.stated import stated_solution
 from flipgames.errors.fatal import UsageError
 from flipgames.files.installed import source_of
 from flipgames.scoring.episodes import BASELINES, play_baseline, play_episode
@@ -99,7 +100,7 @@ def _prepare(maker: LevelMaker, budget: int) -> tuple[Level, Sequence[str]]:
         return level, ()
     # A generated level's par was proved on the default budget, so that much finds the way again.
     way = (
-        game.stated_solution(level)
+        stated_solution(level)
         or solve_levels(game, [level], max(budget, DEFAULT_BUDGET))[0].actions
     )
     if not way:

@@ -21,6 +21,7 @@ from flipgames.engine.levels import (
     suite_origins,
 )
 from flipgames.engine.pars import find_pars, states_par, trusted, with_par
+from flipgames.engine.stated import without_solution
 from flipgames.engine.tally import action_limit
 from flipgames.errors.fatal import UsageError
 from flipgames.files.arguments import generate_request
@@ -100,7 +101,7 @@ class Selection(Input):
     def levels_without_pars(self) -> list[Level]:
         """The same before and after `with_pars`."""
         game, written = self.rules, self.levels or ()
-        levels = map(game.without_solution, map(game.models.level.model_validate, written))
+        levels = map(without_solution, map(game.models.level.model_validate, written))
         return [one.model_copy(update={"par": None}) if states_par(game) else one for one in levels]
 
     def puzzles(self) -> Iterator[Puzzle]:
@@ -188,7 +189,7 @@ def select(
         except ValueError as error:
             raise UsageError(str(error).replace("At /", "--")) from None
     levels = read_levels(file, [game])[1] if file else []
-    if not (levels or game.has_generator):
+    if not (levels or game.generator):
         levels = [*game.campaign]
     # Figures leave a difficulty little to decide, so by default they take only the usual one.
     difficulties = difficulties or ([DEFAULT_DIFFICULTY] if figures else DIFFICULTIES)

@@ -10,8 +10,10 @@ from pydantic import BaseModel, ValidationError
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack
+from flipgames.engine.needs import solve
 from flipgames.engine.pars import finding_of, with_par
 from flipgames.engine.prompts import write_plan_prompt
+from flipgames.engine.stated import stated_solution, without_solution
 from flipgames.errors.fatal import UsageError
 from flipgames.files.reading import read_levels
 from flipgames.files.suites import read_suite, suites_of
@@ -44,17 +46,17 @@ def check_one_shot(game: AnyGame) -> None:
 def candidate(maker: LevelMaker, budget: int) -> Candidate:
     game, level = maker.game, maker.level()
     run = game.start(make_pack(game, [level]))
-    search = game.solve(run, budget)
+    search = solve(game, run, budget)
     finding = finding_of(game, level, search)
     if not (finding.par or maker.given):
         return Candidate(game.likeness(level), None)
     with_par(game, level, finding, maker.puzzle.level - 1)  # It refuses a wrong one.
-    solution = search.actions or game.stated_solution(level) or ()
+    solution = search.actions or stated_solution(level) or ()
     task = Task(
         id=f"{game.id}-{maker.puzzle.label}",
         game=game.id,
         prompt=write_plan_prompt(game.wording, game.describe(run).state, game.legal_actions(run)),
-        level=game.without_solution(level).model_dump(mode="json", exclude_none=True),
+        level=without_solution(level).model_dump(mode="json", exclude_none=True),
         par=len(solution),
         solution=[*filter(None, map(game.read_action, solution))],
         par_proven=finding.is_proven,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from flipgames.engine.game import Level
+from flipgames.engine.stated import stated_par
 from flipgames.errors.refusal import Refusal
 from flipgames.scoring.judge import Episode, Judge, progress_of
 from flipgames.scoring.plan import Plan, Puzzle
@@ -19,7 +20,7 @@ def faults_of(plan: Plan, episodes: Sequence[Episode], budget: int) -> Iterator[
         if played := by_level.pop(puzzle.level, None):
             level, bots = plan.maker(puzzle).level(), set(plan.bots)
             # An earlier release gave no score for a level without a par, so none needs proof.
-            if plan.levels and plan.rules.stated_par(level):
+            if plan.levels and stated_par(level):
                 try:
                     plan.maker(puzzle).proven_fields(budget)
                 except Refusal as refusal:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from flipgames.contract.dicts import AnalysisDict, LevelCheckDict
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack, solve_levels
+from flipgames.engine.needs import solver_of
 from flipgames.engine.pars import Finding, finding_of
 from flipgames.engine.search import Analysis, Budget
+from flipgames.engine.stated import stated_par
 
 
 class Check(NamedTuple):
@@ -28,7 +30,7 @@ def check_levels(
         analysis = None
         if with_analysis:
             share = Budget(budget // (len(levels) - index))
-            analysis = _shown(game.analyse(game.start(make_pack(game, [level])), share))
+            analysis = _shown(solver_of(game).analyse(game.start(make_pack(game, [level])), share))
             budget -= share.spent
         checks.append(Check(finding_of(game, level, solution), solution.actions, analysis))
     return checks
@@ -39,7 +41,7 @@ def show_check(game: AnyGame, level: Level, check: Check) -> LevelCheckDict:
         "status": check.finding.status,
         "par": check.finding.par,
         "par_proven": check.finding.is_proven,
-        "stated_par": game.stated_par(level),
+        "stated_par": stated_par(level),
     }
     if check.analysis:
         shown["analysis"] = check.analysis

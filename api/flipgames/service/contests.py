@@ -71,7 +71,7 @@ class Contests:
             day = _day_named(contest_id)
             # An older day's standings have expired, and empty ones would be untrue.
             is_kept = day and day <= today and _end_of(day).timestamp() + self._ttl > time.time()
-            if not (day and is_kept and self._game.has_generator):
+            if not (day and is_kept and self._game.generator):
                 raise Refusal("contest_not_found", self._why_not(contest_id))
             await self._store.create_scorecard(card_id, await self._card_of_day(day), [])
         assert results.scorecard.contest
@@ -178,7 +178,7 @@ class Contests:
     def _why_not(self, contest_id: str) -> str:
         if not _day_named(contest_id):
             return "This game has no such contest; it may have expired."
-        if not self._game.has_generator:
+        if not self._game.generator:
             return f"{self._game.title} has no generator, so it has no daily contest."
         return f"The contest of {contest_id} has expired or has not begun. Days go by UTC."
 

@@ -11,6 +11,7 @@ from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.generate import Generate
 from flipgames.engine.levels import Suite, check_generator, generate_levels, make_pack, without_seed
 from flipgames.engine.pars import Finding, find_pars, refuse_flaw, states_par, trusted, with_par
+from flipgames.engine.stated import stated_par, stated_solution
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.files.reading import campaign_of, read_session_levels
@@ -73,7 +74,7 @@ class Levels:
         if not generate:
             return await self.with_pars(levels or self.suite(suite))
         made = await self.generate(generate, weight)
-        return made if all(map(self._game.stated_par, made)) else await self.with_pars(made)
+        return made if all(map(stated_par, made)) else await self.with_pars(made)
 
     async def with_pars(self, levels: Sequence[Level]) -> Sequence[Level]:
         """The levels, ready to be scored."""
@@ -86,7 +87,7 @@ class Levels:
             new = {
                 at: level
                 for at, level in enumerate(levels)
-                if at not in findings and bool(game.stated_solution(level)) == has_solution
+                if at not in findings and bool(stated_solution(level)) == has_solution
             }
             if new:
                 findings.update(zip(new, await self._search([*new.values()]), strict=True))
@@ -96,7 +97,7 @@ class Levels:
         if not (findings := self._searches.get(key := _key(*levels))):
             findings = await self._searchers.run(find_pars, self._game, levels, self._budget)
         self._remember_proofs(levels, findings)
-        if self._game.stated_solution(levels[0]):
+        if stated_solution(levels[0]):
             self._remember(key, findings)
         return findings
 
@@ -118,12 +119,12 @@ class Levels:
     def _known(self, level: Level) -> Finding | None:
         if settled := self._settled.get(key := _key(level)):
             return settled
-        remembered = not self._game.stated_solution(level) and self._searches.get(key)
+        remembered = not stated_solution(level) and self._searches.get(key)
         return remembered[0] if remembered else None
 
     def _remember_proofs(self, levels: Iterable[Level], findings: Iterable[Finding]) -> None:
         for level, finding in zip(levels, findings, strict=True):
-            if finding.status != "unknown" and not self._game.stated_solution(level):
+            if finding.status != "unknown" and not stated_solution(level):
                 self._remember(_key(level), [finding])
 
     def _remember(self, key: bytes, findings: list[Finding]) -> None:
@@ -137,7 +138,7 @@ class Levels:
         """The levels of a campaign's file, and those that ship, whose pars the tests prove."""
         game = self._game
         files = [read_suite(game, suite) for suite in suites_of(game)]
-        files += [campaign_of(game)] if game.is_built_in else []
+        files += [] if game.campaign else [campaign_of(game)]
         return {_key(level): trusted(game, level) for levels in files for level in levels}
 
 

@@ -18,7 +18,7 @@ FLIP = {"type": "flip", "token": "A", "axis": "horizontal"}
 @pytest.mark.parametrize("game", [GAP, GRAVITY, authored(ThinIce)], ids=lambda game: game.id)
 def test_distances_and_best_actions_are_the_solvers(game):
     def distance(run):
-        solution = game.solve(run, 10**6)
+        solution = game.solver.solve(run, 10**6)
         return len(solution.actions) if solution.status == "found" else None
 
     rng = random.Random(0)
@@ -33,7 +33,7 @@ def test_distances_and_best_actions_are_the_solvers(game):
             )
         ]
         while len(runs) < 40 and (legal := game.legal_actions(runs[-1])):
-            good = game.solve(runs[-1], 10**6).actions[:1]
+            good = game.solver.solve(runs[-1], 10**6).actions[:1]
             runs.append(after(game, runs[-1], rng.choice([*legal, *good * 3])))
         for run, found in zip(runs, review(game, runs, 10**6), strict=True):
             assert found.distance == distance(run)

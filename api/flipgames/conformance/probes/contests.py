@@ -7,7 +7,7 @@ from flipgames.conformance.subject import Subject, expect
 
 
 def closed(ground: Playground, subject: Subject) -> None:
-    if not ground.game.has_generator:
+    if not ground.game.generator:
         return
     promise = "A daily contest's id is its date"
     today = subject.get(promise, f"{ground.path}/contests/today")["id"]

@@ -12,6 +12,7 @@ from flipgames.engine.fields import Json
 from flipgames.engine.game import Level, Run
 from flipgames.engine.generate import Generate
 from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.needs import solve
 from flipgames.engine.saves import write_save
 from flipgames.files.reading import campaign_of
 from flipgames.service import turns, views
@@ -28,7 +29,7 @@ def walk(seed: int, profile: Profile, ground: Playground, subject: Subject) -> N
     rng, game = random.Random(seed), ground.game
     for _ in range(_WALKS):
         subject.start_over()
-        if game.has_generator:
+        if game.generator:
             levels = generate_levels(
                 game,
                 Generate(
@@ -70,7 +71,7 @@ class _Walker:
 
     def play_through(self) -> None:
         """It goes as far as the solver can."""
-        while actions := self._game.solve(self._run, _BUDGET).actions or self._way_on():
+        while actions := solve(self._game, self._run, _BUDGET).actions or self._way_on():
             for action in actions:
                 self.act(action)
 
@@ -136,9 +137,9 @@ class _Walker:
 
     def _choose(self, run: Run) -> str:
         """Mostly an action towards the goal, so that walks reach the ends of levels."""
-        good = self._game.solve(run, _BUDGET).actions[:1]
+        good = solve(self._game, run, _BUDGET).actions[:1]
         others = self._game.actions
-        if not self._game.is_built_in:  # Its examples have only one of its own moves.
+        if self._game.controls():  # Its examples have only one of its own moves.
             others += tuple(self._game.legal_actions(run))
         return self._rng.choice([*good * 2 * len(others), *others, "nothing"])
 

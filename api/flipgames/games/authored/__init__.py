@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from flipgames.contract.dicts import ControlsDict
 from flipgames.engine.authors_code import register
+from flipgames.engine.capabilities import Generator, Solver
 from flipgames.engine.game import Difficulty, Game, Narration, View, as_any_game
 from flipgames.engine.levels import make_pack, without_seed
 from flipgames.engine.pack import Pack
@@ -19,12 +20,12 @@ from flipgames.engine.pictures import Picture
 from flipgames.engine.puzzle import Level, Puzzle, State
 from flipgames.engine.search import DEFAULT_BUDGET, Analysis, Budget, Guidance, Solution
 from flipgames.engine.seeded_random import SeededRandom
+from flipgames.engine.stated import without_solution
 from flipgames.games.authored import board, search, solver, wording
 from flipgames.games.authored.definition import (
     check_definition,
     declared_models,
     overrides,
-    takes_solution,
     view_model,
 )
 from flipgames.games.authored.dumping import shown
@@ -45,7 +46,6 @@ def authored(kind: type[Puzzle[Any, Any]]) -> "Authored":
 
 class Authored(Game[Level, Stage, Run, Outcome]):
     is_built_in = False
-    figures = ()
     outcomes = OUTCOMES
 
     def __init__(self, kind: type[Puzzle[Any, Any]]) -> None:
@@ -55,13 +55,15 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         vars(puzzle)["_is_in_play"] = True
         register(puzzle)
         self.id, self.title, self.rules_version = puzzle.id, puzzle.title, puzzle.rules_version
-        self.has_generator = overrides(puzzle, "generate")
-        self.has_solver = overrides(puzzle, "solve")
+        self.has_own_solver = overrides(puzzle, "solve")
         if view := view_model(puzzle):
             self.has_secrets = True
             hush(puzzle)
         self.models = models_of(puzzle, level, view or state, self._blank_level)
         self._rules = Rules(puzzle, level, view)
+        self.solver = Solver(self._solve_run, self._guide, self._analyse)
+        self.generator = Generator(self._generate) if overrides(puzzle, "generate") else None
+        self.encoder = self._encoding if overrides(puzzle, "encode") else None
         self._spellings = {one.lower(): one for one in (*puzzle.actions, UNDO, NEXT_LEVEL)}
         rules = inspect.cleandoc(puzzle.rules)
         self.summary = tuple(" ".join(paragraph.split()) for paragraph in rules.split("\n\n"))
@@ -96,14 +98,11 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         name = (without_seed(level) if self.has_secrets else level).name
         return Stage(name, level.par, to_json(level, exclude_none=True))
 
-    def stated_par(self, level: Level) -> int | None:
-        return level.par
-
-    def stated_solution(self, level: Level) -> list[str] | None:
-        return level.solution if takes_solution(type(level)) else None
-
     def par(self, level: Stage) -> int | None:
         return level.par
+
+    def likeness(self, level: Level) -> Hashable:
+        return super().likeness(without_solution(level))
 
     def start(self, pack: Pack[Stage]) -> Run:
         return self._rules.start(pack)
@@ -134,7 +133,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
             "actions": self._puzzle.actions,
             "keys": dict(self._puzzle.keys),
             "has_secrets": self.has_secrets,
-            "has_generator": self.has_generator,
+            "has_generator": bool(self.generator),
         }
 
     def describe(self, run: Run) -> View:
@@ -172,7 +171,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         seen = self._rules.seen(run.state)
         return board.board_picture(self._puzzle, seen, heading, wording.status_text(run))
 
-    def solve(self, run: Run, budget: int) -> Solution:
+    def _solve_run(self, run: Run, budget: int) -> Solution:
         return self._solve(run.state, budget)
 
     def our_search(self, run: Run, budget: int) -> Solution:
@@ -180,17 +179,17 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         return search.solve(self._rules, run.state, budget)
 
     def _solve(self, state: State, budget: int) -> Solution:
-        return (solver.solve if self.has_solver else search.solve)(self._rules, state, budget)
+        return (solver.solve if self.has_own_solver else search.solve)(self._rules, state, budget)
 
-    def guide(self, run: Run, budget: Budget) -> Callable[[Run], Guidance]:
-        if self.has_solver:
+    def _guide(self, run: Run, budget: Budget) -> Callable[[Run], Guidance]:
+        if self.has_own_solver:
             return solver.Guide(self._rules, budget)
         return search.Graph(self._rules, run.marks[0], budget).guidance
 
-    def analyse(self, start: Run, budget: Budget) -> Analysis:
+    def _analyse(self, start: Run, budget: Budget) -> Analysis:
         return search.Graph(self._rules, start.state, budget).analysis(start.state)
 
-    def generate(self, rng: SeededRandom, difficulty: Difficulty) -> Level:
+    def _generate(self, rng: SeededRandom, difficulty: Difficulty) -> Level:
         for _ in range(_MAX_ATTEMPTS):
             made = self._puzzle.generate(rng, difficulty)
             solution = self._solve(self._puzzle.start(made), DEFAULT_BUDGET)
@@ -200,13 +199,10 @@ class Authored(Game[Level, Stage, Run, Outcome]):
                 )
         raise ValueError(f"generate gave no {difficulty} level that can be won")
 
-    def generate_to(self, *_: object) -> Level:
-        raise NotImplementedError  # It takes no figures, so nothing asks.
-
-    def encoding(self, options: Mapping[str, int]) -> "Encoding | None":
+    def _encoding(self, options: Mapping[str, int]) -> "Encoding":
         from flipgames.games.authored.encoding import encoding  # NumPy is slow to import.
 
-        return encoding(self._rules) if overrides(self._puzzle, "encode") else None
+        return encoding(self._rules)
 
     def _with_par(self, level: Level, solution: Solution) -> Level:
         """A level that is beyond the search and has no solution is left without one."""

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
-from inspect import get_annotations, signature
+from inspect import signature
 from typing import Any, get_args, get_origin, get_type_hints
 
 from flipgames.engine.fields import MAX_LEVELS
@@ -15,13 +14,6 @@ _MAX_ACTIONS = 4096
 
 def overrides(puzzle: Puzzle[Any, Any], method: str) -> bool:
     return getattr(type(puzzle), method) is not getattr(Puzzle, method)
-
-
-@cache
-def takes_solution(level: type[Level]) -> bool:
-    """A level that declares its own `solution`, as a Sudoku may, keeps it as part of itself."""
-    declaring = (owner for owner in level.__mro__ if "solution" in get_annotations(owner))
-    return next(declaring) is Level
 
 
 def declared_models(kind: type[Puzzle[Any, Any]]) -> tuple[type[Level], type[State]]:

@@ -21,7 +21,7 @@ from flipgames.contract.api_models import schema_prefix
 from flipgames.engine.fields import Json, Output, invalid
 from flipgames.engine.game import GameModels, Status
 from flipgames.engine.puzzle import Level, Puzzle, State
-from flipgames.games.authored.definition import takes_solution
+from flipgames.engine.stated import takes_solution
 from flipgames.games.authored.dumping import key_of, written
 from flipgames.games.authored.rules import MAX_LEVEL_BYTES, NEXT_LEVEL, UNDO
 

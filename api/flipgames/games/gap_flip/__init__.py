@@ -3,14 +3,41 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from flipgames.engine.capabilities import Generator, Solver
 from flipgames.engine.game import Game, GameModels
 from flipgames.engine.search import Analysis, Budget, Guidance, Solution
-from flipgames.games.gap_flip import board, generator, models, room, rules, view, wording
+from flipgames.games.gap_flip import board, models, room, rules, view, wording
 from flipgames.games.gap_flip.actions import PUBLISHED, read_action
+from flipgames.games.gap_flip.generator import generate, generate_to
 from flipgames.games.gap_flip.level import GapFlipLevel, likeness
 
 if TYPE_CHECKING:
     from flipgames.engine.encoding import Encoding
+
+
+# NumPy is slow to import, so each of these imports its module when it is first called.
+def _solve(run: rules.Run, budget: int) -> Solution:
+    from flipgames.games.gap_flip.search import solve
+
+    return solve(run.room, run.cells, Budget(budget))
+
+
+def _guide(run: rules.Run, budget: Budget) -> Callable[[rules.Run], Guidance]:
+    from flipgames.games.gap_flip.search import Guide
+
+    return Guide(run.room, budget)
+
+
+def _analyse(start: rules.Run, budget: Budget) -> Analysis:
+    from flipgames.games.gap_flip.analysis import analyse
+
+    return analyse(start.room, budget)
+
+
+def _encoding(options: Mapping[str, int]) -> "Encoding":
+    from flipgames.games.gap_flip.encoding import encoding
+
+    return encoding(options)
 
 
 class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
@@ -24,8 +51,7 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
         "next-room leaves a solved room, and finish leaves the last one.",
     )
     rules_version = 1
-    is_built_in = has_generator = True
-    figures = ("width", "height", "walls", "tokens", "par")
+    is_built_in = True
     campaign = ()
     actions = ("A h", "A v", "undo", "next-room", "finish")
     outcomes = rules.OUTCOMES
@@ -54,37 +80,13 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
     publish_action = staticmethod(PUBLISHED.__getitem__)
     board_text = staticmethod(board.board_text)
     board_picture = staticmethod(board.board_picture)
-    generate = staticmethod(generator.generate)
-    generate_to = staticmethod(generator.generate_to)
+
+    solver = Solver(_solve, _guide, _analyse)
+    generator = Generator(generate, generate_to, ("width", "height", "walls", "tokens", "par"))
+    encoder = staticmethod(_encoding)
 
     def likeness(self, level: GapFlipLevel) -> str:
         return likeness(level)
 
-    def stated_par(self, level: GapFlipLevel) -> int | None:
-        return level.par
-
-    def stated_solution(self, level: GapFlipLevel) -> list[str] | None:
-        return level.solution
-
     def par(self, level: room.Room) -> int | None:
         return level.par
-
-    def solve(self, run: rules.Run, budget: int) -> Solution:
-        from flipgames.games.gap_flip.search import solve  # NumPy is slow to import.
-
-        return solve(run.room, run.cells, Budget(budget))
-
-    def guide(self, run: rules.Run, budget: Budget) -> Callable[[rules.Run], Guidance]:
-        from flipgames.games.gap_flip.search import Guide
-
-        return Guide(run.room, budget)
-
-    def analyse(self, start: rules.Run, budget: Budget) -> Analysis:
-        from flipgames.games.gap_flip.analysis import analyse
-
-        return analyse(start.room, budget)
-
-    def encoding(self, options: Mapping[str, int]) -> "Encoding":
-        from flipgames.games.gap_flip.encoding import encoding
-
-        return encoding(options)

@@ -3,12 +3,19 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from flipgames.engine.capabilities import Generator, Solver
 from flipgames.engine.game import Game, GameModels
 from flipgames.games.gravity_flip import board, models, puzzles, rules, view, wording
 from flipgames.games.gravity_flip.models import GravityFlipLevel
 
 if TYPE_CHECKING:
     from flipgames.engine.encoding import Encoding
+
+
+def _encoding(options: Mapping[str, int]) -> "Encoding":
+    from flipgames.games.gravity_flip.encoding import encoding  # NumPy is slow to import.
+
+    return encoding(options)
 
 
 class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcome]):
@@ -22,8 +29,7 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
         "Reaching a level's last column scores 200 and opens the next level.",
     )
     rules_version = 1
-    is_built_in = has_generator = True
-    figures = ("obstacles",)
+    is_built_in = True
     campaign = ()
     actions = rules.ACTIONS
     outcomes = rules.OUTCOMES
@@ -51,22 +57,13 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
     narrate = staticmethod(view.narrate)
     board_text = staticmethod(board.board_text)
     board_picture = staticmethod(board.board_picture)
-    solve = staticmethod(puzzles.solve)
-    guide = staticmethod(puzzles.guide)
-    analyse = staticmethod(puzzles.analyse)
-    generate = staticmethod(puzzles.generate)
-    generate_to = staticmethod(puzzles.generate_to)
+
+    solver = Solver(puzzles.solve, puzzles.guide, puzzles.analyse)
+    generator = Generator(puzzles.generate, puzzles.generate_to, ("obstacles",))
+    encoder = staticmethod(_encoding)
 
     def publish_action(self, action: str) -> str:
         return action
 
-    def stated_par(self, level: GravityFlipLevel) -> None:
-        return None
-
     def par(self, level: rules.Corridor) -> int:
         return len(level.obstacles)
-
-    def encoding(self, options: Mapping[str, int]) -> "Encoding":
-        from flipgames.games.gravity_flip.encoding import encoding  # NumPy is slow to import.
-
-        return encoding(options)

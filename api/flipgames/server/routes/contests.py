@@ -62,7 +62,7 @@ def _check_player(player: str, request: Request, caller: Caller) -> None:
 def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
     router, models, backend = new_router(shared, game), api_models(game), shared.backend
     contests = backend.contests[game.id]
-    source = {"generate": {"difficulty": "easy"}} if game.has_generator else example_levels(game)
+    source = {"generate": {"difficulty": "easy"}} if game.generator else example_levels(game)
     a_contest = source and {"name": "Friday cup", **source}
     of_old_rules: list[ProblemCode] = [] if game.is_built_in else ["rules_changed"]
 

@@ -10,6 +10,7 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.dicts import ControlsDict, GameDescriptionDict
 from flipgames.contract.paths import SESSION
 from flipgames.engine.game import AnyGame
+from flipgames.engine.needs import solve
 from flipgames.server.openapi.examples import example, example_levels
 from flipgames.server.routing.guards import (
     API_KEY,
@@ -56,7 +57,7 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
     @router.get(f"{SESSION}/hint", response_model=models.hint, dependencies=[RATE_LIMIT])
     async def get_hint(request: Request, record: Annotated[Record, allowing("hint")]) -> Response:
         """Find a shortest way to clear the current level."""
-        search = backend.searchers.run(game.solve, record.run, settings.search_budget)
+        search = backend.searchers.run(solve, game, record.run, settings.search_budget)
         return JsonResponse(views.hint(game, await unless_abandoned(request, search)))
 
     @router.post(

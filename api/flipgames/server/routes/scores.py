@@ -37,7 +37,7 @@ def score_routes(shared: Shared, game: AnyGame) -> APIRouter:
     sessions, scorecards = backend.sessions[game.id], backend.scorecards[game.id]
     levels = backend.levels[game.id]
     seeded = {"generate": {"seed": 0, "difficulty": "easy", "count": 2}}
-    source = seeded if game.has_generator else example_levels(game)
+    source = seeded if game.generator else example_levels(game)
     a_card = source and {"name": "My bot", **source}
 
     @router.get(f"{SESSION}/record", response_model=RankedRecord)

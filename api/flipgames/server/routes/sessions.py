@@ -39,7 +39,7 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
     levels = backend.levels[game.id]
     campaign = game.start(levels.campaign_pack)
     # In both games this seed's level starts with the actions of the other routes' examples.
-    seeded = {"generate": {"seed": 170, "difficulty": "easy"}} if game.has_generator else {}
+    seeded = {"generate": {"seed": 170, "difficulty": "easy"}} if game.generator else {}
 
     @router.post(
         "/sessions",
