@@ -16,7 +16,7 @@ NAMES = {
     "flipgames.client": "ApiError AsyncClient Client",
     "flipgames.gym": "GapFlipEnv GravityFlipEnv action_text observe",
     "flipgames.inspect_tasks": "plan play",
-    "flipgames.puzzle": "Budget Cell Level Puzzle SeededRandom State Status",
+    "flipgames.puzzle": "Action Budget Cell Illegal Level Puzzle SeededRandom State Status",
     "flipgames.server": "Settings create_app create_router",
     "flipgames.sim": "Position start",
     "flipgames.testing": "flipgames_url live_server",

@@ -1,7 +1,18 @@
-"""All that the author of a deterministic one-player puzzle needs."""
+"""All that the author of a one-player game needs."""
 
+from flipgames.engine.actions import Action, Illegal
 from flipgames.engine.puzzle import Cell, Level, Puzzle, State, Status
 from flipgames.engine.search import Budget
 from flipgames.engine.seeded_random import SeededRandom
 
-__all__ = ["Budget", "Cell", "Level", "Puzzle", "SeededRandom", "State", "Status"]
+__all__ = [
+    "Action",
+    "Budget",
+    "Cell",
+    "Illegal",
+    "Level",
+    "Puzzle",
+    "SeededRandom",
+    "State",
+    "Status",
+]

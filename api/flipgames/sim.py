@@ -6,10 +6,11 @@ from typing import Any, Unpack
 from flipgames.contract.api_models import api_models
 from flipgames.engine.dicts import Figures
 from flipgames.engine.game import AnyGame, Difficulty, Run, Status
-from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.levels import dealt, generate_levels, make_pack
 from flipgames.engine.needs import solver_of
 from flipgames.engine.prompts import write_prompt
 from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.engine.seeded_random import SeededRandom
 from flipgames.files.arguments import (
     File,
     LevelsOrFile,
@@ -44,7 +45,9 @@ class Position:
 
     @property
     def legal_actions(self) -> list[str]:
-        """As text, in the order in which a server lists them."""
+        """As text, in the order in which a server lists them. A game may list none while it is
+        playing.
+        """
         return [*self._game.legal_actions(self._run)]
 
     @property
@@ -96,7 +99,8 @@ def start(
 ) -> Position:
     """The start of the campaign, of `levels` or of a `seed`'s level, or the end of a `save`.
 
-    `levels` and `save` may also be the paths of files. `figures` go with a seed.
+    `levels` and `save` may also be the paths of files. `figures` go with a seed. In a game with
+    chance the draws follow from the seed too, unless a level has its own `chance_seed`.
     """
     game = game_named(game_id)
     is_generated = any(value is not None for value in (seed, difficulty, *figures.values()))
@@ -113,4 +117,4 @@ def start(
             )
     else:
         chosen = campaign_of(game)
-    return Position(game, game.start(make_pack(game, chosen)))
+    return Position(game, game.start(make_pack(game, dealt(game, chosen, SeededRandom(f"{seed}")))))

@@ -79,14 +79,13 @@ class Minesweeper(Puzzle[Field, Ground]):
 
     def view(self, state: Ground) -> Seen:
         def sign(place: Place) -> str:
+            if place in state.mines and is_over:
+                return "*"
             if place not in state.opened:
                 return "F" if place in state.flags else "#"
-            return (
-                "*"
-                if place in state.mines
-                else ".12345678"[len(around(state, place) & state.mines)]
-            )
+            return ".12345678"[len(around(state, place) & state.mines)]
 
+        is_over = self.status(state) != "playing"
         right, bottom = max(state.places)
         rows = ("".join(sign((x, y)) for x in range(right + 1)) for y in range(bottom + 1))
         return Seen(rows=tuple(rows), mines=len(state.mines))

@@ -51,7 +51,9 @@ def _stub(name, value):
     names = _public(name for name in own if inspect.isfunction(getattr(value, name, None)))
     fields = [f"{field}: object" for field in getattr(value, "model_fields", ())]
     # `start` makes a Position, and an exception takes any arguments.
-    constructor = [] if name in ("Position", "Unavailable") else [_function("__init__", value)]
+    constructor = (
+        [] if name in ("Position", "Unavailable", "Illegal") else [_function("__init__", value)]
+    )
     return _class(name, [*constructor, *fields, *_methods(value, names)])
 
 

@@ -37,7 +37,7 @@ def test_what_a_game_lacks_is_refused_with_the_reason(ice):
             ice.post(f"{T}/{route}", json={"generate": {"seed": 1}}), "invalid_request"
         )
         assert problem["errors"][0]["pointer"] == "/generate"
-        assert problem["detail"].startswith("Thin Ice has no generator.")
+        assert problem["detail"].startswith("Thin Ice has no generator, so ")
     problem = refused(
         ice.post(f"{T}/sessions", json={"levels": [{"size": [0, 1]}]}), "invalid_level"
     )

@@ -6,6 +6,7 @@ from typing import Any
 from flipgames.agents.replies import action_in, plan_in
 from flipgames.engine.game import CLEARED
 from flipgames.engine.levels import make_pack
+from flipgames.engine.tally import par_score
 from flipgames.files.installed import game_named
 
 __all__ = ["Unavailable", "read_plan", "read_reply", "reward"]
@@ -47,7 +48,7 @@ def reward(task: Mapping[str, Any], reply: _Reply) -> float:
     for action in plan_in(game, _text_of(reply)) or ():
         before, (run, _) = run, game.reduce(run, action)
         moves += (before.status, run.status) != ("solved", "completed")  # Leaving is no move.
-    return min(1.0, int(task["par"]) / moves) if moves and run.status in CLEARED else 0.0
+    return par_score(int(task["par"]), moves) if moves and run.status in CLEARED else 0.0
 
 
 def _text_of(reply: object) -> str:

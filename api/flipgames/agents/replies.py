@@ -97,9 +97,8 @@ def _row(game: AnyGame, line: str, may_remark: bool = False) -> list[str]:
     actions: list[str] = []
     at = before_remark = 0
     while at < len(line):
-        phrases = ((one, one.pattern.match(line, at)) for one in game.wording.phrases)
-        phrase, found = next((pair for pair in phrases if pair[1]), (None, None))
-        if phrase and found and (action := phrase.action(found)):
+        if named := _named_at(game, line, at):
+            action, found = named
             actions.append(action)
             at = (_ASIDE.match(line, found.end()) or found).end()
             if _END.match(line, at):
@@ -113,11 +112,19 @@ def _row(game: AnyGame, line: str, may_remark: bool = False) -> list[str]:
     return actions[:before_remark]
 
 
+def _named_at(game: AnyGame, line: str, at: int) -> tuple[str, re.Match[str]] | None:
+    for phrase in game.wording.phrases:
+        if (found := phrase.pattern.match(line, at)) and (action := phrase.action(found)):
+            return action, found
+    return None
+
+
 def _spelt_out(game: AnyGame, flat_object: re.Match[str]) -> str:
     """An action in JSON becomes its text. Other JSON stays, and its keys serve as labels."""
     with suppress(ValueError, RecursionError):
         fields = json.loads(flat_object[0])
-        if "token" in fields:  # A model may leave out the type, or call it something else.
+        # A model may leave out a flip's type, or call it something else.
+        if "token" in fields and game.id == "gap-flip":
             return f" {fields['token']} {fields.get('axis')} "
         if action := game.read_action(api_models(game).action_request(action=fields).action):
             return f" {action} "

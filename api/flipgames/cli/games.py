@@ -1,5 +1,7 @@
 """`flipgames games list` and `flipgames games check`."""
 
+import shutil
+import sys
 from argparse import Namespace
 
 from flipgames.cli.shared import Commands, add_budget, add_game, say, table
@@ -22,9 +24,18 @@ def _list(options: Namespace) -> int:
     return 0
 
 
+def _show_progress(words: str) -> None:
+    """Each line takes the place of the last, so it is only for a terminal."""
+    if sys.stderr.isatty():
+        line = f"...   {words}"[: shutil.get_terminal_size().columns - 1] if words else ""
+        sys.stderr.write(f"\r\x1b[K{line}")
+        sys.stderr.flush()
+
+
 def _check(options: Namespace) -> int:
     status = 0
-    for promise, breach in check_game(options.game, options.budget):
+    for promise, breach in check_game(options.game, options.budget, _show_progress):
+        _show_progress("")
         say(f"{'FAIL' if breach else 'ok  '}  {promise}")
         if breach:
             status, moves = (

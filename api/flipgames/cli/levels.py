@@ -19,7 +19,8 @@ from flipgames.cli.shared import (
 from flipgames.contract.dicts import AnalysisDict
 from flipgames.engine.fields import MAX_LOCAL_LEVELS, MAX_SOLUTION_MOVES, Json
 from flipgames.engine.game import AnyGame, Level
-from flipgames.engine.pars import Finding, states_par
+from flipgames.engine.needs import solver_of
+from flipgames.engine.pars import Finding, needs_par
 from flipgames.engine.stated import stated_par, stated_solution, takes_solution
 from flipgames.errors.fatal import UsageError
 from flipgames.files.installed import installed_games
@@ -53,6 +54,8 @@ def add_to(commands: Commands) -> None:
 
 def _check(options: Namespace) -> int:
     game, levels = read_levels(options.file, options.game or installed_games())
+    if game.scorer or options.explain:
+        solver_of(game)
     rows: list[list[object]] = [["level", "name", "status", "par", ""]]
     sound, explanations, updates = True, [], {}
     for index, level in enumerate(levels):
@@ -78,7 +81,7 @@ def _check(options: Namespace) -> int:
 def _found_fields(game: AnyGame, level: Level, finding: Finding, shortest: Sequence[str]) -> Json:
     """What the file lacks. A request's levels share one budget, so any may need its solution."""
     fields: Json = {}
-    if finding.par and states_par(game) and finding.par != stated_par(level):
+    if finding.par and needs_par(game) and finding.par != stated_par(level):
         fields["par"] = finding.par
     is_needed = finding.flaw or len(stated_solution(level) or ()) != len(shortest)
     if is_needed and len(shortest) <= MAX_SOLUTION_MOVES and takes_solution(type(level)):

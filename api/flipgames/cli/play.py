@@ -89,7 +89,9 @@ class _Terminal:
             case "restart", False:
                 self._report(self._api.restart(self._session))
             case _:
-                self._report(self._api.act(self._session, self._choices().get(line, line)))
+                # An action that is itself a number is not taken for a place in the list.
+                action = line if self._game.read_action(line) else self._choices().get(line, line)
+                self._report(self._api.act(self._session, action))
 
     def _help(self) -> str:
         return "\n".join([*self._game.summary, _HELP])
@@ -124,4 +126,6 @@ class _Terminal:
     def _show(self) -> None:
         choices = "   ".join(f"[{number}] {action}" for number, action in self._choices().items())
         way_out = "Type quit." if self._game.has_secrets else "Type restart or quit."
+        if self._game.wording.forms and self._session.state.status == "playing":  # type: ignore[attr-defined]
+            choices = f"Type {self._game.wording.forms}"
         say(f"\n{self._api.board(self._session)}{choices or way_out}")

@@ -6,6 +6,7 @@ from argparse import Namespace
 from flipgames.cli.shared import Commands, add_budget, between, say
 from flipgames.cli.sources import add_level_source, chosen_levels
 from flipgames.engine.levels import solve_levels
+from flipgames.engine.needs import solver_of
 from flipgames.engine.search import SearchStatus
 from flipgames.errors.fatal import UsageError
 from flipgames.files.reading import campaign_of
@@ -27,6 +28,7 @@ def add_to(commands: Commands) -> None:
 
 def _run(options: Namespace) -> int:
     game = options.game
+    solver_of(game)
     levels = chosen_levels(options) or campaign_of(game)
     if (options.level or 1) > len(levels):
         raise UsageError(f"There is no level {options.level}; the last is {len(levels)}.")

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from flipgames.contract.problems import Problem
+from flipgames.engine.actions import Action, type_of
 from flipgames.engine.fields import Json
 from flipgames.engine.puzzle import Level
 
@@ -113,17 +114,28 @@ class Attempts(Backoff, Generic[T]):
 def serialize(body: Json) -> bytes:
     if levels := body.get("levels"):
         body = body | {"levels": [*map(_whole, levels)]}
+    if "action" in body:
+        body = _with_whole_action(body)
+    if actions := body.get("actions"):
+        body = body | {"actions": [*map(_whole, actions)]}
+    if steps := body.get("steps"):
+        body = body | {"steps": [*map(_with_whole_action, steps)]}
     # NumPy's integers are not ints, but like every integer type they have an index.
     return to_json(body, exclude_none=True, fallback=operator.index)
 
 
-def _whole(level: object) -> object:
+def _with_whole_action(fields: Json) -> Json:
+    return fields | {"action": _whole(fields["action"])}
+
+
+def _whole(value: object) -> object:
     """Leaving out a None would give an author's field its default, which may be another value."""
-    if not isinstance(level, Level):
-        return level
+    if not isinstance(value, Level | Action):
+        return value
     from flipgames.games.authored.dumping import written  # Most clients have no such game.
 
-    return written(level) or level
+    kind = {"type": type_of(type(value))} if isinstance(value, Action) else {}
+    return kind | fields if (fields := written(value)) is not None else value
 
 
 def no_answer(url: httpx.URL, cause: Exception) -> ApiError:

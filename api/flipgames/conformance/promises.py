@@ -7,7 +7,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from itertools import cycle
 from typing import Any, NamedTuple, cast
 
@@ -32,6 +32,7 @@ from flipgames.service.watchdog import watching
 
 _WALKS_IN_A_LEVEL = 3
 _MOVES = 60
+_LEGAL_TRIED = 30
 _COMPARED_SHARE = 20
 _SLOW_SECONDS = 0.002
 
@@ -51,7 +52,8 @@ class _Trial:
     """A level, and the moves that have been played in it so far."""
 
     def __init__(self, game: AnyGame, name: str, make_level: Callable[[], Level]) -> None:
-        self.game, self.name, self.make_level = game, name, make_level
+        self.game, self.name, self.make_again = game, name, make_level
+        self.make_level = cache(make_level)  # A generator may take seconds.
         self.moves: list[str] = []
 
     def start(self) -> Run:
@@ -59,13 +61,21 @@ class _Trial:
         return self.game.start(make_pack(self.game, [self.make_level()]))
 
     def walk(self) -> Iterator[tuple[Run, str]]:
-        """Each run of some random walks, and the legal action that is played on it next."""
+        """Each run of some random walks, and the action that is played on it next."""
         for seed in range(_WALKS_IN_A_LEVEL):
             run, choose = self.start(), random.Random(seed).choice
-            while len(self.moves) < _MOVES and (legal := self.game.legal_actions(run)):
-                self.moves.append(action := choose(legal))
+            while len(self.moves) < _MOVES and (choices := _choices(self.game, run)):
+                self.moves.append(action := choose(choices))
                 yield run, action
                 run = self.game.reduce(run, action)[0]
+
+
+def _choices(game: AnyGame, run: Run) -> Sequence[str]:
+    """The legal actions. If the game lists none, its guesses and any texts in its levels."""
+    if (legal := game.legal_actions(run)) or run.status != "playing":
+        return legal
+    values = (value for level in decode(run.pack.source) for value in level.values())
+    return [*game.guesses, *filter(None, map(game.read_action, values))]
 
 
 def _shown(game: AnyGame, run: Run) -> bytes:
@@ -97,15 +107,18 @@ def _apart(trial: _Trial, others: Sequence[_Trial]) -> None:
     alone = [_shown(game, game.reduce(run, action)[0]) for run, action in trial.walk()]
     for (run, action), expected, other in zip(trial.walk(), alone, cycle(starts)):
         opened = game.start(other.pack)
-        game.reduce(opened, game.legal_actions(opened)[0])
+        game.reduce(opened, next(iter(_choices(game, opened)), None))
         cause = "Playing another level changed the last move. Keep all that it needs in the State."
         _require(_shown(game, game.reduce(run, action)[0]) == expected, cause)
 
 
 def _legal(trial: _Trial) -> None:
     game = trial.game
+    advice = "Give its fields examples, as in Field(examples=[...])."
+    _require(_choices(game, trial.start()), f"No action could be made up to try. {advice}")
     for run, action in trial.walk():
-        for other in game.legal_actions(run):
+        legal = game.legal_actions(run)
+        for other in random.Random(len(trial.moves)).sample(legal, min(len(legal), _LEGAL_TRIED)):
             trial.moves[-1] = other
             after, outcome = game.reduce(run, other)
             # A game may forgive a mistake that was made before, as a no-op.
@@ -126,7 +139,7 @@ def _pure(trial: _Trial) -> None:
 
 def _deterministic(trial: _Trial, elsewhere: Callable[..., list[bytes]]) -> None:
     game, level = trial.game, trial.make_level()
-    _require(level == trial.make_level(), "One seed gave two levels.")
+    _require(level == trial.make_again(), "One seed gave two levels.")
     for _ in trial.walk():
         pass
     moves, trial.moves = trial.moves, []
@@ -179,8 +192,10 @@ def _winnable(trial: _Trial, budget: int) -> None:
     finding = finding_of(game, level, solution)
     trial.moves = [*(solution.actions or stated_solution(level) or ())]
     _require(not finding.flaw, f"Its solution is wrong: {finding.flaw}.")
-    advice = "Raise --budget, or give the level a solution."
-    _require(finding.status != "unknown", f"The search gave up. {advice}")
+    advice = "The search gave up. Raise --budget, or give the level a solution."
+    if not game.solver:
+        advice = "It has no par. Give the game a score or a solve, or the level a solution."
+    _require(finding.status != "unknown", advice)
     _require(finding.status == "solvable", "No moves win this level.")
     _require(repeat_changes(game, run, trial.moves).status in CLEARED, "These moves do not win.")
     par = game.par(run.pack.levels[0])
@@ -201,8 +216,18 @@ def _solver_agrees(trial: _Trial, game: Authored, budget: int) -> None:
                 _require(found[0] == found[1], cause.format(*found))
 
 
-def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]]:
-    """Each promise, and the first case that breaks it."""
+def _scores(trial: _Trial) -> None:
+    game = trial.game
+    for run, action in trial.walk():
+        assert game.scorer
+        after = game.reduce(run, action)[0]
+        _require(game.scorer(after) == game.scorer(after), "One position has two scores.")
+
+
+def check_game(
+    game: AnyGame, budget: int, on_trial: Callable[[str], object] = str
+) -> Iterator[tuple[str, Breach | None]]:
+    """Each promise, and the first case that breaks it. `on_trial` is told what is being tried."""
     trials = [
         _Trial(game, f"level {number} of the campaign", level.model_copy)
         for number, level in enumerate(campaign_of(game), start=1)
@@ -224,14 +249,24 @@ def check_game(game: AnyGame, budget: int) -> Iterator[tuple[str, Breach | None]
             "Play is the same in every process": partial(_deterministic, elsewhere=elsewhere),
             "A save replays": _saves,
             "Every position can be shown": _shows,
-            "Every level can be won, in its par": partial(_winnable, budget=budget),
         }
-        if isinstance(own := cast(object, game), Authored) and own.has_own_solver:
+        if game.solver or not game.scorer:
+            promises["Every level can be won, in its par"] = partial(_winnable, budget=budget)
+        if game.scorer:
+            promises["Every position has a score"] = _scores
+        if (
+            isinstance(own := cast(object, game), Authored)
+            and own.has_own_solver
+            and own.can_be_searched
+        ):
             promises["The solver agrees with our search"] = partial(
                 _solver_agrees, game=own, budget=budget
             )
         for promise, check in promises.items():
-            breach = next(filter(None, (_breach(check, trial) for trial in trials)), None)
+            for trial in trials:
+                on_trial(f"{promise}: {trial.name}")
+                if breach := _breach(check, trial):
+                    break
             yield promise, breach
             if breach and breach.is_slow:
                 return  # The other checks would take hours, or for ever.

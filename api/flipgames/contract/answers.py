@@ -20,7 +20,7 @@ StateT = TypeVar("StateT")
 LevelStatus = Literal["cleared", "playing", "ahead"]
 
 # Without the format, generators for typed languages choose 32 bits.
-_Score = Annotated[float, Field(ge=0, le=1, json_schema_extra={"format": "double"})]
+_Score = Annotated[float, Field(json_schema_extra={"format": "double"})]
 
 
 class Health(Output):
@@ -48,12 +48,19 @@ class Controls(Output):
     """What a screen needs in order to play a game that it does not know."""
 
     actions: list[str]
-    """Every move that any position can have."""
+    """Every move that any position can have. It is empty if the game has `forms`."""
+    forms: list[dict[str, Any]] = Field(default_factory=list)
+    """The JSON Schema of each kind of typed action."""
+    lists_actions: bool = True
+    """If false, a session's `legal_actions` is empty while it is playing."""
+    has_score: bool = False
+    """Whether the game has its own score, which its state then has as `score`."""
     keys: dict[str, str]
     """The action of each key, by its `KeyboardEvent.key`."""
     has_secrets: bool
-    """Whether the game hides part of its state. Such a game has no undo or restart, and its save
-    and replay can be read only when the run is over."""
+    """Whether the game hides part of its state, or has chance. Such a game has no undo or restart,
+    and its save and replay can be read only when the run is over.
+    """
     has_generator: bool
 
 
@@ -87,7 +94,8 @@ class Session(Output, Generic[StateT, ActionT]):
     `expected_version` to make sure that nobody else has moved."""
     state: StateT
     legal_actions: list[ActionT]
-    """The actions that are possible now. Each can be sent as a request's `action`."""
+    """The actions that are possible now. Each can be sent as a request's `action`. A game may list
+    none while it is playing, so only the state's `status` says that it is over."""
     status_text: str
     """One sentence for a person or a screen reader."""
 
@@ -238,9 +246,12 @@ class LevelRecord(Output):
     par: int | None
     par_proven: bool | None = None
     """False if the level is beyond the search, so that `par` is the length of its `solution`. Null
-    if a release before 2.0 started the record, since those took the par as it was stated."""
+    if the par was not checked, or there is none."""
     cleared_at: AwareDatetime | None = None
-    """When it was first cleared. Null if it never was, or if release 1.1 counted that."""
+    """When it was first cleared. Null if it never was, or if the time is not known."""
+    score: _Score | None = None
+    """Once it is cleared, min(1, par / actions). In a game with its own score, that score when the
+    level first ended, won or lost. Null until then."""
 
 
 class RankedRecord(Output):
@@ -252,8 +263,8 @@ class RankedRecord(Output):
     completed: bool
     """Whether the run's status has ever been `completed`."""
     score: _Score | None
-    """The mean of the levels' scores. A cleared level scores min(1, par / actions), and any other
-    scores 0. Null only if a release before 2.0 started the record without a par."""
+    """The mean of the levels' scores. A level with none counts as 0, but beside a negative score it
+    makes this null. So does a par that is not known."""
     par_proven: bool | None = None
     """Whether a search proved the par of every level."""
     levels: list[LevelRecord]
@@ -288,7 +299,7 @@ class Scorecard(Output):
     levels_digest: str
     """A hash of all the scorecard's levels, made as a ranked record's `levels_digest` is."""
     score: _Score | None
-    """The mean of the episodes' scores. An episode that was not played scores 0."""
+    """The mean over the episodes' levels, made as a ranked record's `score` is."""
     episodes: list[RankedRecord]
 
 
@@ -303,17 +314,18 @@ class Standing(Output):
     """An entry's place in a contest."""
 
     rank: int
-    """From 1. A higher score comes first, and among equal scores the fewer `seconds`."""
+    """From 1. A higher score comes first, and among equal scores the fewer `seconds`. Where a
+    game's own scores are 0 or less, whoever has ended more levels comes first."""
     entry_id: str
     """It names the entry for its replay and its removal. It is not a session's id."""
     name: str | None
     """The name that the player gave. Show it as text, never as HTML."""
     score: _Score
-    """The `score` of the entry's ranked record."""
+    """The mean of the levels' scores, in which a level with none counts as 0."""
     actions: int
-    """How many actions the cleared levels took."""
+    """How many actions the levels that have a score took."""
     seconds: Annotated[float, Field(json_schema_extra={"format": "double"})] | None
-    """The time from entering until the last level that was cleared. Null if none is cleared."""
+    """The time from entering until the last level that has a score got it. Null if none has."""
 
 
 class OwnStanding(Standing):

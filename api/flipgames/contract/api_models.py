@@ -18,7 +18,8 @@ _BY_TYPE = Field(discriminator="type")
 
 
 def schema_prefix(game_id: str) -> str:
-    return game_id.title().replace("-", "")
+    """Generated code names its classes so, and no language lets a name start with a digit."""
+    return "Game" * game_id[0].isdigit() + game_id.title().replace("-", "")
 
 
 class ApiModels:

@@ -23,6 +23,9 @@ class GameListDict(TypedDict):
 
 class ControlsDict(TypedDict):
     actions: Sequence[str]
+    forms: NotRequired[Sequence[Mapping[str, object]]]
+    lists_actions: NotRequired[bool]
+    has_score: NotRequired[bool]
     keys: Mapping[str, str]
     has_secrets: bool
     has_generator: bool
@@ -140,6 +143,7 @@ class LevelRecordDict(TypedDict):
     par: int | None
     par_proven: NotRequired[bool | None]
     cleared_at: NotRequired[str | None]
+    score: NotRequired[float | None]
 
 
 class RankedRecordDict(TypedDict):

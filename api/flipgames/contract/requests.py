@@ -169,7 +169,8 @@ class ScorecardRequest(_ScoredLevels[LevelT], Generic[LevelT]):
     """What to be scored on: one of `suite`, `levels` and `generate`."""
 
     max_actions: _MaxActions | None = None
-    """For each session. If left out, 500, or twice the highest par if that is above 500."""
+    """For each session. If left out, 500, or twice the highest par if that is above 500. In a game
+    with its own score, 10,000."""
     forbid: _Forbid | None = None
     """Operations that the player may not use. They are refused with `not_permitted`, unless the
     request has the server's API key."""
@@ -178,7 +179,7 @@ class ScorecardRequest(_ScoredLevels[LevelT], Generic[LevelT]):
 class ContestGenerate(Generate):
     """Levels made from a seed."""
 
-    seed: Count | None = None  # type: ignore[assignment]
+    seed: Count | None = None
     """If left out, the server picks one, and keeps it secret until the contest closes."""
 
 

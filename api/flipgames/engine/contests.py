@@ -1,5 +1,8 @@
 """Contests, and the order of their standings. The fields of these values are stored."""
 
+import struct
+from math import fsum
+
 from flipgames.engine.tally import Tally
 from flipgames.engine.value import Value
 
@@ -31,7 +34,7 @@ class Entry(Value):
 
 
 class Standing(Value):
-    """An entry's result. It changes only when a level is cleared."""
+    """An entry's result. It changes only when a level gets its result."""
 
     place: str
     """Text that sorts a contest's standings, the best first. No two have the same."""
@@ -43,13 +46,28 @@ class Standing(Value):
 
 
 def standing_of(entry: Entry, tally: Tally) -> Standing:
-    score, cleared_at = tally.score or 0.0, tally.cleared_at[-1] if tally.cleared_at else None
-    seconds = None if cleared_at is None else round(cleared_at - tally.started_at, 3)
-    # Those who have cleared nothing stand in the order in which they entered.
+    if tally.endings is None:
+        score, actions = tally.score or 0.0, sum(tally.cleared)
+        ended_at = tally.cleared_at[-1] if tally.cleared_at else None
+        merit = f"{_BEST_SCORE - round(score * _BEST_SCORE):0{_DIGITS}}"
+    else:
+        score = fsum(ending.score for ending in tally.endings) / len(tally.pars)
+        last = tally.endings[-1] if tally.endings else None
+        actions, ended_at = (last.actions, last.at) if last else (0, None)
+        # A level with no result counts as 0, which must not lift an entry above negative scores.
+        unfinished = 0 if score > 0 else len(tally.pars) - len(tally.endings)
+        merit = f"{unfinished:03}{_highest_first(score)}"
+    seconds = None if ended_at is None else round(ended_at - tally.started_at, 3)
+    # Those who have no result stand in the order in which they entered.
     time = tally.started_at if seconds is None else seconds
-    figures = _BEST_SCORE - round(score * _BEST_SCORE), round(time * 1000)
-    place = "".join(f"{figure:0{_DIGITS}}" for figure in figures) + entry.id
-    return Standing(place, entry.id, entry.name, score, sum(tally.cleared), seconds)
+    place = f"{merit}{round(time * 1000):0{_DIGITS}}{entry.id}"
+    return Standing(place, entry.id, entry.name, score, actions, seconds)
+
+
+def _highest_first(number: float) -> str:
+    """Text that sorts all numbers in falling order. A double's bits sort as its magnitude does."""
+    bits = int.from_bytes(struct.pack(">d", abs(number)))
+    return f"{2**63 + (bits if number < 0 else -bits):016x}"
 
 
 def is_closed(contest: Contest | Entry, now: float) -> bool:

@@ -30,7 +30,7 @@ Json = dict[str, Any]
 # A name that one server accepts must load on every other, so this does not use str.isprintable,
 # whose answer depends on Python's version.
 _CONTROLS = r"\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff"
-_UNPRINTABLE = re.compile(rf"[{_CONTROLS}\ud800-\udfff]")
+UNPRINTABLE = re.compile(rf"[{_CONTROLS}\ud800-\udfff]")
 
 
 def invalid(detail: str, *path: str | int) -> PydanticCustomError:
@@ -143,7 +143,7 @@ def pattern_in_any_case(words: Iterable[str]) -> str:
 
 
 def _check_printable(name: str) -> str:
-    if found := _UNPRINTABLE.search(name):
+    if found := UNPRINTABLE.search(name):
         raise invalid(f"A name must be printable, and U+{ord(found[0]):04X} is not")
     return name
 

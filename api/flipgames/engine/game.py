@@ -50,6 +50,10 @@ class Run(Protocol):
         """What it holds beyond its pack, its history and a few small fields. Each of these
         sequences has positions in the order of play."""
 
+    @property
+    def history_bytes(self) -> int:
+        """The memory of the texts in its history. It is 0 if all runs share those."""
+
 
 class GameModels(NamedTuple):
     """A game's published types. Their names start with the game's, as in `GapFlipState`."""
@@ -97,10 +101,14 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     """Then its rules are quick and never change, and its levels and transcripts ship as files."""
     has_secrets: bool = False
     """Whether anything is hidden from its players, who then see nothing of its levels."""
+    has_chance: bool = False
+    """Then each level has a `chance_seed`, which is one of its secrets."""
     campaign: Sequence[LevelT]
     """Empty if it is built in."""
     actions: tuple[str, ...]
     """One example of each kind."""
+    guesses: Sequence[str] = ()
+    """Well-formed actions to try, in a game that does not list the legal ones."""
     outcomes: Mapping[OutcomeT, bool]
     """Each outcome, and whether it changes the run."""
     models: GameModels
@@ -147,7 +155,7 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def restart(self, run: RunT, /) -> RunT: ...
 
     def legal_actions(self, run: RunT, /) -> Sequence[str]:
-        """Those that `describe` lists, as text."""
+        """Those that `describe` lists, as text. A game may list none while it is playing."""
 
     def arrangement(self, run: RunT, /) -> Hashable:
         """Where things stand in the run's pack, without how they got there."""

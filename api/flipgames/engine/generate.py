@@ -38,11 +38,12 @@ def _publish_that_figures_need_version_2(schema: Json) -> None:
 # A field that may be left out may also be null, and has no other default: TypeScript generators
 # make a field required when its schema has one.
 class Generate(Input):
-    """Levels made from a seed. The same request gives the same levels on every server."""
+    """Levels made from a seed. The same seed gives the same levels on every server."""
 
     model_config = ConfigDict(json_schema_extra=_publish_that_figures_need_version_2)
 
-    seed: Count
+    seed: Count | None = None
+    """If left out, the server picks one and keeps it secret."""
     difficulty: _Difficulty = None
     """In any letter case; `medium` if left out."""
     count: (

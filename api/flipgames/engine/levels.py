@@ -22,6 +22,8 @@ SUITES: tuple[Suite, ...] = get_args(Suite)
 SUITE_SEEDS: dict[Suite, range] = {"quick-v1": range(5), "standard-v1": range(25)}
 """For the suites that are generator 1's levels, the seeds of each difficulty."""
 
+SEEDS = 2**53
+
 # Generator 2 may have to search many rooms before one fits.
 _SEARCHES = 4
 _SEEDED_NAME = re.compile(r"(Easy|Medium|Hard|Expert) \d+\.\d+")
@@ -49,6 +51,7 @@ def generate_levels(game: AnyGame, request: Generate, budget: int | None = None)
     Each level has its own random numbers, so a higher count keeps the first levels.
     """
     seed, figures = request.seed, request.figures
+    assert seed is not None
     difficulty = request.difficulty or DEFAULT_DIFFICULTY
     generator = check_generator(game, figures)
     levels, shared = [], Budget(_SEARCHES * (budget or 0))
@@ -61,6 +64,22 @@ def generate_levels(game: AnyGame, request: Generate, budget: int | None = None)
             level = generator.generate_to(SeededRandom(f"{words} v2"), difficulty, figures, work)
         levels.append(level.model_copy(update={"name": f"{difficulty.title()} {seed}.{number}"}))
     return levels
+
+
+def dealt(game: AnyGame, levels: Sequence[Level], random: SeededRandom) -> Sequence[Level]:
+    """In a game with chance, each level that has no seed for its draws is given one.
+
+    The seed is then a part of the level, so saves, stores and contests keep it and hide it with the
+    level's other secrets.
+    """
+    if not game.has_chance:
+        return levels
+    return [
+        level.model_copy(update={"chance_seed": random.below(SEEDS)})
+        if getattr(level, "chance_seed", None) is None
+        else level
+        for level in levels
+    ]
 
 
 def without_seed(level: Level) -> Level:

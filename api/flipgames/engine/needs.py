@@ -14,7 +14,11 @@ class Lacking(Refusal, ValueError):
 def solver_of(game: AnyGame) -> Solver[Run]:
     if game.solver:
         return game.solver
-    raise _lacking(game, "solver", "so it has no hints or shortest solutions", "hints_disabled")
+    raise no_solver(game)
+
+
+def no_solver(game: AnyGame) -> Lacking:
+    return _lacking(game, "solver", "so it has no hints or shortest solutions", "hints_disabled")
 
 
 def generator_of(game: AnyGame) -> Generator[Level]:

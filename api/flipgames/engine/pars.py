@@ -26,9 +26,9 @@ class Finding(NamedTuple):
     """Why the level's own solution is none."""
 
 
-def states_par(game: AnyGame) -> bool:
-    """If its levels state no par, that follows from the level and there is nothing to prove."""
-    return "par" in game.models.level.model_fields
+def needs_par(game: AnyGame) -> bool:
+    """There is nothing to prove if the game has its own score, or if a level's form gives its par."""
+    return not game.scorer and "par" in game.models.level.model_fields
 
 
 def is_proven(game: AnyGame, level: Level) -> bool:
@@ -71,11 +71,14 @@ def _flaw_in(game: AnyGame, level: Level, solution: Sequence[str]) -> str | None
 
 def with_par(game: AnyGame, level: Level, finding: Finding, index: int) -> Level:
     """The level, ready to be scored, or else a refusal that names it by its `index`."""
-    if not states_par(game):
+    if not needs_par(game):
         return level
     refuse_flaw(level, finding, index)
     if finding.status == "unsolvable":
         raise _refusal(level, index, "cannot be solved, so it cannot be scored")
+    if finding.status == "unknown" and not game.solver:
+        advice = "Give the game a score" + ("" if game.has_chance else ", or the level a solution")
+        raise _refusal(level, index, f"has no par, since {game.title} has no solver. {advice}")
     if finding.status == "unknown":
         raise _refusal(
             level,

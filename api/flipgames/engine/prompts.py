@@ -27,12 +27,20 @@ class Wording(NamedTuple):
     """It is given only the published state. It leaves out the par, and the level's name, which
     may hold a seed or an author's instructions."""
     phrases: Sequence[Phrase]
-    """Where two start at one place, the earlier in this list counts."""
+    """Where two name an action at one place, the earlier in this list counts."""
+    forms: str = ""
+    """How actions are written, for a game that does not list the legal ones."""
+
+
+def _lists_none(wording: Wording, state: Mapping[str, object]) -> bool:
+    return bool(wording.forms) and state["status"] == "playing"
 
 
 def describe_position(
     wording: Wording, state: Mapping[str, object], legal_actions: Sequence[str]
 ) -> str:
+    if _lists_none(wording, state):
+        return f"{wording.position(state)}\n\nLegal actions have the form: {wording.forms}"
     return f"{wording.position(state)}\n\nLegal actions: {', '.join(legal_actions) or 'none'}"
 
 
@@ -42,7 +50,7 @@ def write_prompt(
     request = (
         "Choose one action. You may reason first. End your reply with a line of this form:\n"
         "Action: <one of the legal actions>"
-        if legal_actions
+        if legal_actions or _lists_none(wording, state)
         else "The game is over, so there is nothing to answer."
     )
     position = describe_position(wording, state, legal_actions)
@@ -52,9 +60,11 @@ def write_prompt(
 def write_plan_prompt(
     wording: Wording, state: Mapping[str, object], legal_actions: Sequence[str]
 ) -> str:
+    first = f"Legal first actions: {', '.join(legal_actions)}"
+    actions = f"Legal actions have the form: {wording.forms}" if wording.forms else first
     return (
         f"flipgames plan prompt {PLAN_PROMPT_VERSION}\n\n{wording.rules}\n"
-        f"{wording.position(state)}\n\nLegal first actions: {', '.join(legal_actions)}\n\n"
+        f"{wording.position(state)}\n\n{actions}\n\n"
         "Give a whole plan that clears this level. You will not see the position again. "
         "You may reason first. End your reply with one line of this form:\n"
         "Plan: <first action>, <second action>, ...\n"

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from types import MappingProxyType
+from types import MappingProxyType, UnionType
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from flipgames.engine import game
+from flipgames.engine.actions import Action, Partial
 from flipgames.engine.fields import Moves, Output, Par
 from flipgames.engine.search import Budget
 from flipgames.engine.seeded_random import SeededRandom
@@ -37,9 +38,9 @@ class Cell(NamedTuple):
     """A character or two. A text board has only this, so it must tell the kinds of cell apart."""
     color: str | None = None
     """The square's colour in pictures, as in `#ffd23f`."""
-    action: str | None = None
+    action: str | Action | Partial | None = None
     """What a click or a tap on it plays."""
-    second_action: str | None = None
+    second_action: str | Action | Partial | None = None
     """What a right click or a long press plays."""
 
 
@@ -50,7 +51,8 @@ StateT = TypeVar("StateT", bound=State)
 class Puzzle(ABC, Generic[LevelT, StateT]):
     """A game's rules. Subclass `Puzzle[YourLevel, YourState]`, with methods that are pure.
 
-    Give `words`, `cells` or both. `generate`, `solve`, `view` and `encode` are optional.
+    Give `words`, `cells` or both. `score`, `generate`, `solve`, `view` and `encode` are optional.
+    For chance, give `start` or `step` a last parameter `random`, which gets a `SeededRandom`.
     """
 
     id: str
@@ -60,10 +62,10 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
     """For people and language models: the goal, the moves and how they are spelt."""
     rules_version: int = 1
     """Raise it when the same actions would no longer give the same positions."""
-    actions: Sequence[str]
-    """Every move that any position can have, in the order in which they are listed."""
+    actions: Sequence[str] | type[Action] | UnionType
+    """An `Action` class, or several as `Place | Note`, or every move of any position as text."""
     campaign: Sequence[LevelT]
-    keys: Mapping[str, str] = MappingProxyType({})
+    keys: Mapping[str, str | Action] = MappingProxyType({})
     """The action of each key, by the browser's name for it, such as `ArrowUp` or `w`."""
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -74,20 +76,28 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
             )
         super().__setattr__(name, value)
 
+    # These two are typed loosely, so that a type checker accepts them with or without `random`.
     @abstractmethod
-    def start(self, level: LevelT) -> StateT:
-        """The opening position. A ValueError refuses the level, with its message."""
+    def start(self, *_: Any, **__: Any) -> StateT:
+        """From a level, its opening position. A ValueError refuses the level, with its message."""
 
-    def legal_actions(self, state: Any) -> Iterable[str]:
-        """Those of `actions` that can be played. It is asked only while the status is playing."""
-        return self.actions
+    def legal_actions(self, state: Any) -> Iterable[Any]:
+        """The actions that can be played. It is asked only while the status is playing."""
+        return self.actions if isinstance(self.actions, Sequence) else ()
 
     @abstractmethod
-    def step(self, state: StateT, action: str) -> StateT:
-        """The position after a legal action."""
+    def step(self, *_: Any, **__: Any) -> StateT:
+        """From a state and an action, the next state. Raise `Illegal` to refuse the action."""
 
     @abstractmethod
     def status(self, state: StateT) -> Status: ...
+
+    def score(self, state: StateT) -> float:
+        """The game's own score, in place of par over actions. Higher is better.
+
+        What counts is the score of the position in which a level first ends, won or lost.
+        """
+        raise NotImplementedError
 
     def view(self, state: StateT) -> State:
         """What players may see, as a `State` of its own that your return annotation names.
@@ -98,7 +108,7 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
 
     def solve(
         self, state: StateT, budget: Budget
-    ) -> Sequence[str] | Literal["impossible", "gave up"]:
+    ) -> Sequence[Any] | Literal["impossible", "gave up"]:
         """The fewest moves that win from here, in place of our own search.
 
         Call `budget.spend(1)` for about each `step`'s worth of work, and give up once it is false.
@@ -116,7 +126,7 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
     def generate(self, random: SeededRandom, difficulty: str) -> LevelT:
         """A level that is easy, medium, hard or expert, made with no randomness but `random`'s.
 
-        Its par is found for it. If it cannot be won, this is called again.
+        Its par is found for it. If a solver finds that it cannot be won, this is called again.
         """
         raise NotImplementedError
 

@@ -1,4 +1,4 @@
-"""Seeded random numbers for the level generators."""
+"""Seeded random numbers for level generators, and for games with chance."""
 
 from collections.abc import Sequence
 from hashlib import sha256

@@ -15,18 +15,28 @@ from flipgames.engine.runs import levels_cleared
 from flipgames.engine.value import Value, replace
 
 
+def par_score(par: int, actions: int) -> float:
+    """What a cleared level scores, in a game that has no score of its own."""
+    return min(1.0, par / actions)
+
+
+class Ending(Value, array_like=True):
+    """How a level first ended, won or lost, in a game that has its own score."""
+
+    score: float
+    actions: int
+    """All that the session had played by then."""
+    at: float
+
+
 class LevelTally(NamedTuple):
     cleared: bool
     actions: int
     par: int | None
     par_proven: bool | None
     cleared_at: float | None
-
-    @property
-    def score(self) -> float | None:
-        if self.par is None:
-            return None
-        return min(1.0, self.par / self.actions) if self.cleared else 0.0
+    score: float | None
+    """None until the level has a result."""
 
 
 class Tally(Value):
@@ -44,32 +54,56 @@ class Tally(Value):
     """The actions spent so far on the level after those."""
     completed: bool = False
     cleared_at: tuple[float | None, ...] = ()
-    """When each of `cleared` was. Release 1.1 kept no times, so this may be shorter."""
+    """When each of `cleared` was. The first stored format has no times, so this may be shorter."""
     proven: tuple[bool, ...] = ()
-    """Whether a search proved each par. It is empty before release 2.0, which checked none."""
+    """Whether a search proved each par. It is empty in stored formats before 5."""
+    endings: tuple[Ending, ...] | None = None
+    """Of the levels that have ended, in order. None if the score is by par."""
+
+    @property
+    def results(self) -> Sequence[float | None]:
+        """The score of each level that has a result, in order."""
+        if self.endings is not None:
+            return [ending.score for ending in self.endings]
+        return [
+            par and par_score(par, spent)
+            for par, spent in zip(self.pars, self.cleared, strict=False)
+        ]
 
     @property
     def levels(self) -> list[LevelTally]:
+        rest = [None] * len(self.pars)
         actions = [*self.cleared, self.uncleared] + [0] * len(self.pars)
-        times = [*self.cleared_at] + [None] * len(self.pars)
-        proven = [*self.proven] + [None] * len(self.pars)
+        times, proven, scores = (
+            [*self.cleared_at, *rest],
+            [*self.proven, *rest],
+            [*self.results, *rest],
+        )
         return [
-            LevelTally(index < len(self.cleared), actions[index], par, proven[index], times[index])
-            for index, par in enumerate(self.pars)
+            LevelTally(at < len(self.cleared), actions[at], par, proven[at], times[at], scores[at])
+            for at, par in enumerate(self.pars)
         ]
 
     @property
     def score(self) -> float | None:
-        return mean_score([level.score for level in self.levels])
+        return mean_score([self])
 
-    def after(self, run: Run, trail: Sequence[Run], now: float) -> "Tally":
+    def results_in(self, run: Run) -> int:
+        """How many levels have a result in this run. Only an own score gives one to a loss."""
+        is_scored_loss = self.endings is not None and run.status == "deadlocked"
+        return levels_cleared(run) + is_scored_loss
+
+    def after(self, game: AnyGame, run: Run, trail: Sequence[Run], now: float) -> "Tally":
         """The tally after some actions on `run`. `trail` has the run after each of them."""
         if not trail:
             return self
         cleared, uncleared, completed = self.cleared, self.uncleared, self.completed
         # Another server's clock may have been ahead of this one's.
         now, times = max(now, self.last_action_at or self.started_at), self.cleared_at
-        for after in trail:
+        endings = self.endings
+        for actions, after in enumerate(trail, self.actions + 1):
+            if game.scorer and endings is not None and self.results_in(after) > len(endings):
+                endings = (*endings, Ending(game.scorer(after), actions, now))
             uncleared += run.level > len(cleared)
             if levels_cleared(after) > len(cleared):
                 times = (*times, *[None] * (len(cleared) - len(times)), now)
@@ -84,6 +118,7 @@ class Tally(Value):
             cleared=cleared,
             uncleared=uncleared,
             completed=completed,
+            endings=endings,
         )
 
 
@@ -95,8 +130,10 @@ def shown_digest(game: AnyGame, pack: Pack[object]) -> str:
 def start_tally(game: AnyGame, levels: Sequence[Level], max_actions: int, now: float) -> Tally:
     """The levels must come from `with_par`, a generator or a suite."""
     pack, proven = make_pack(game, levels), tuple(is_proven(game, level) for level in levels)
-    pars = tuple(map(game.par, pack.levels))
-    return Tally(max_actions, pars, shown_digest(game, pack), now, proven=proven)
+    digest = shown_digest(game, pack)
+    if game.scorer:
+        return Tally(max_actions, (None,) * len(levels), digest, now, endings=())
+    return Tally(max_actions, tuple(map(game.par, pack.levels)), digest, now, proven=proven)
 
 
 def action_limit(usual: int, needed: int) -> int:
@@ -104,9 +141,17 @@ def action_limit(usual: int, needed: int) -> int:
     return usual if needed <= usual else 2 * needed
 
 
-def mean_score(scores: Sequence[float | None]) -> float | None:
-    known = [score for score in scores if score is not None]
-    return fmean(known) if len(known) == len(scores) else None
+def mean_score(tallies: Sequence[Tally]) -> float | None:
+    """The mean over all their levels, of which one with no result counts as 0.
+
+    It is None where that would be no true score: if a par is not known, or if such a 0 would stand
+    beside a negative score, and so be a reward for stopping.
+    """
+    if any(one.endings is None and None in one.pars for one in tallies):
+        return None
+    scores = [score or 0.0 for one in tallies for score in one.results]
+    missing = sum(len(one.pars) for one in tallies) - len(scores)
+    return None if missing and min(scores, default=0) < 0 else fmean(scores + [0.0] * missing)
 
 
 def levels_digest(pack: Pack[object]) -> str:

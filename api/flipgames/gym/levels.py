@@ -8,15 +8,14 @@ from typing import Any, cast
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.generate import Generate
-from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.levels import SEEDS, dealt, generate_levels, make_pack
 from flipgames.engine.needs import solve
 from flipgames.engine.search import DEFAULT_BUDGET
+from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.stated import stated_solution
 from flipgames.files.arguments import LevelsOrFile, levels_in, naming_the_cause
 from flipgames.files.installed import game_named
 from flipgames.gym.tasks import NO_SOLUTION, Task, is_integer
-
-_SEEDS = 2**53
 
 
 class Start:
@@ -58,7 +57,7 @@ class Levels:
         self._difficulty = cast(Difficulty, tidy_word(difficulty))
         self._own = [] if levels is None else _own_starts(task, levels)
         self.is_fixed = levels is not None or pool is not None
-        self.count = len(self._own) or operator.index(pool or _SEEDS)
+        self.count = len(self._own) or operator.index(pool or SEEDS)
         self.info_keys = ("level",) * self.is_fixed + ("level_seed",) * (levels is None)
         """The keys under which `info` gives the number of an episode's level."""
         if task.game.has_secrets:
@@ -103,8 +102,8 @@ def _generated(
 ) -> Start:
     with naming_the_cause():
         request = Generate(seed=seed, difficulty=difficulty, **dict(figures))
-        [level] = generate_levels(game_named(game_id), request)
-    return Start(game_named(game_id), level)
+        levels = generate_levels(game := game_named(game_id), request)
+    return Start(game, dealt(game, levels, SeededRandom(f"{seed}"))[0])
 
 
 # All of a process's environments share this, so each level of a pool is made once.

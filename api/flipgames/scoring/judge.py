@@ -86,7 +86,7 @@ class Judge:
     def play(self, action: str | None) -> None:
         """It counts as a ranked session's action does, even if it changes nothing."""
         after, _ = self.game.reduce(self.run, self.game.read_action(action))
-        self._tally = self._tally.after(self.run, [after], now=0)
+        self._tally = self._tally.after(self.game, self.run, [after], now=0)
         self._version += after is not self.run
         self.actions.append(action)
         self.run = after
@@ -96,7 +96,7 @@ class Judge:
             bot=bot,
             **self.puzzle._asdict(),
             par=self._tally.pars[0],
-            par_proven=self._tally.proven[0],
+            par_proven=self._tally.levels[0].par_proven,
             result=result,
             moves=len(self.actions),
             score=self._tally.score,

@@ -16,11 +16,13 @@ from flipgames.engine.levels import (
     SUITE_SEEDS,
     Suite,
     check_generator,
+    dealt,
     generate_levels,
     make_pack,
     suite_origins,
 )
-from flipgames.engine.pars import find_pars, states_par, trusted, with_par
+from flipgames.engine.pars import find_pars, needs_par, trusted, with_par
+from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.stated import without_solution
 from flipgames.engine.tally import action_limit
 from flipgames.errors.fatal import UsageError
@@ -52,8 +54,10 @@ class LevelMaker(NamedTuple):
     figures: dict[str, int] | None
 
     def level(self) -> Level:
-        if self.given:
-            return self.given
+        random = SeededRandom(f"{self.puzzle.level if self.given else self.puzzle.seed}")
+        return dealt(self.game, [self.given or self._generated()], random)[0]
+
+    def _generated(self) -> Level:
         assert self.puzzle.seed is not None and self.puzzle.difficulty
         request = Generate(
             seed=self.puzzle.seed, difficulty=self.puzzle.difficulty, **self.figures or {}
@@ -102,7 +106,7 @@ class Selection(Input):
         """The same before and after `with_pars`."""
         game, written = self.rules, self.levels or ()
         levels = map(without_solution, map(game.models.level.model_validate, written))
-        return [one.model_copy(update={"par": None}) if states_par(game) else one for one in levels]
+        return [one.model_copy(update={"par": None}) if needs_par(game) else one for one in levels]
 
     def puzzles(self) -> Iterator[Puzzle]:
         if self.levels:
@@ -124,7 +128,7 @@ class Selection(Input):
 
     def with_pars(self, budget: int, each: Callable[..., Iterable[Json]] = map) -> Self:
         """Its own levels, ready to be scored. Each gets the whole budget."""
-        if not (self.levels and states_par(self.rules)):
+        if not (self.levels and needs_par(self.rules)):
             return self
         prove = partial(LevelMaker.proven_fields, budget=budget)
         return self.model_copy(update={"levels": [*each(prove, map(self.maker, self.puzzles()))]})

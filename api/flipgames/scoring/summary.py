@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 
 from typing_extensions import TypedDict
 
 from flipgames.engine.game import Difficulty
-from flipgames.engine.tally import mean_score
 from flipgames.scoring.judge import Episode
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -44,7 +43,7 @@ def summarize(episodes: Sequence[Episode], by_difficulty: bool) -> list[Score]:
 def _score(bot: str, difficulty: Difficulty | None, episodes: Sequence[Episode]) -> Score:
     solved = [episode for episode in episodes if episode.result == "solved"]
     moves, par = sum(one.moves for one in solved), sum(one.par or 0 for one in solved)
-    score = mean_score([episode.score for episode in episodes])
+    score = _mean([episode.score for episode in episodes])
     replies = sum(len(move) for one in episodes for move in one.replies)
     notes = [note or {} for one in episodes for move in one.notes for note in move]
     cut_off = sum(bool(note.get("cut_off")) for note in notes)
@@ -60,7 +59,7 @@ def _score(bot: str, difficulty: Difficulty | None, episodes: Sequence[Episode])
         "errors": sum(episode.error is not None for episode in episodes),
         "score": score,
         "score_interval": None if score is None else wilson_interval(score, len(episodes)),
-        "progress": mean_score([episode.progress for episode in episodes]),
+        "progress": _mean([episode.progress for episode in episodes]),
         "solved_share": round(len(solved) / len(episodes), 4),
         "unreadable_share": round((replies - played - cut_off) / replies, 4) if replies else None,
         "cut_off_share": round(cut_off / replies, 4) if replies else None,
@@ -78,3 +77,8 @@ def wilson_interval(mean: float, count: int) -> tuple[float, float]:
     spread = _Z * math.sqrt((mean * (1 - mean) + weight / 4) / count)
     low, high = ((centre + sign * spread) / (1 + weight) for sign in (-1, 1))
     return max(0.0, min(round(low, 4), mean)), min(1.0, max(round(high, 4), mean))
+
+
+def _mean(numbers: Sequence[float | None]) -> float | None:
+    known = [number for number in numbers if number is not None]
+    return fmean(known) if len(known) == len(numbers) else None

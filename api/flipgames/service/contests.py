@@ -1,7 +1,6 @@
 """Contests: ranked sessions on the same levels, and their standings."""
 
 import hmac
-import secrets
 import time
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
@@ -13,11 +12,12 @@ from flipgames.contract.dicts import ContestDict, NewContestDict, OwnStandingDic
 from flipgames.contract.requests import ContestGenerate, ContestRequest, EntryRequest
 from flipgames.engine.contests import Contest, Entry, Standing, is_closed, standing_of
 from flipgames.engine.game import AnyGame, Level, Run
+from flipgames.engine.levels import SEEDS
 from flipgames.engine.saves import Save
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.service.ids import entry_id, keyed_id
-from flipgames.service.levels import Levels
+from flipgames.service.levels import Levels, with_a_seed
 from flipgames.service.permissions import Caller, until_the_close
 from flipgames.service.rebuilds import Rebuilds
 from flipgames.service.scorecards import card_id_for, make_once
@@ -26,7 +26,6 @@ from flipgames.service.views import timestamp
 from flipgames.stores.base import Extras, Record, Scorecard, Store, random_id
 from flipgames.stores.receipts import Key
 
-_SEEDS = 2**53
 _LATEST = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
 
 
@@ -151,9 +150,7 @@ class Contests:
         return start
 
     async def _card_of(self, request: ContestRequest[Level], weight: float = 1) -> Scorecard:
-        generate, closes_at = request.generate, request.closes_at
-        if generate and generate.seed is None:
-            generate = generate.model_copy(update={"seed": secrets.randbelow(_SEEDS)})
+        generate, closes_at = request.generate and with_a_seed(request.generate), request.closes_at
         levels = await self._levels.to_score(request.suite, request.levels, generate, weight)
         first = ranked(self._game, levels, request.max_actions)
         contest = Contest(
@@ -168,7 +165,7 @@ class Contests:
 
     async def _card_of_day(self, day: date) -> Scorecard:
         words = f"daily\0{self._game.id} {day}".encode()
-        seed = int.from_bytes(hmac.digest(await self._store.secret(), words, "sha256")) % _SEEDS
+        seed = int.from_bytes(hmac.digest(await self._store.secret(), words, "sha256")) % SEEDS
         request: ContestRequest[Level] = ContestRequest.model_construct(
             generate=ContestGenerate(seed=seed), closes_at=_end_of(day)
         )

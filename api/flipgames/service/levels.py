@@ -1,5 +1,6 @@
 """Where a game's levels come from, and what the server has found out about their pars."""
 
+import secrets
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -9,8 +10,17 @@ from pathlib import Path
 from flipgames.contract.dicts import LevelCheckDict
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.generate import Generate
-from flipgames.engine.levels import Suite, check_generator, generate_levels, make_pack, without_seed
-from flipgames.engine.pars import Finding, find_pars, refuse_flaw, states_par, trusted, with_par
+from flipgames.engine.levels import (
+    SEEDS,
+    Suite,
+    check_generator,
+    dealt,
+    generate_levels,
+    make_pack,
+    without_seed,
+)
+from flipgames.engine.pars import Finding, find_pars, needs_par, refuse_flaw, trusted, with_par
+from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.stated import stated_par, stated_solution
 from flipgames.errors.fatal import FileError
 from flipgames.errors.refusal import Fault, Refusal
@@ -42,8 +52,8 @@ class Levels:
         self.campaign_pack = make_pack(game, self.campaign)
         self.suites = suites_of(game)
 
-    def suite(self, name: Suite | None) -> Sequence[Level]:
-        if name and name in self.suites:
+    def suite(self, name: Suite) -> Sequence[Level]:
+        if name in self.suites:
             return read_suite(self._game, name)
         detail = "This game has no such suite. Its description lists those that it has."
         raise Refusal("no_such_level", detail, [Fault(("suite",), detail)])
@@ -63,6 +73,15 @@ class Levels:
             refuse_flaw(level, check.finding, index)
         return [show_check(game, *both) for both in zip(levels, checks, strict=True)]
 
+    async def to_play(
+        self, levels: Sequence[Level] | None, generate: Generate | None, weight: float = 1
+    ) -> Sequence[Level]:
+        """Generated levels, or those given, or the campaign, with new seeds for any chance."""
+        if generate:
+            levels = await self.generate(with_a_seed(generate), weight)
+            levels = [*map(without_seed, levels)] if generate.seed is None else levels
+        return dealt(self._game, levels or self.campaign, SeededRandom(secrets.token_hex()))
+
     async def to_score(
         self,
         suite: Suite | None,
@@ -70,16 +89,16 @@ class Levels:
         generate: Generate | None,
         weight: float = 1,
     ) -> Sequence[Level]:
-        """The levels from whichever source is given, with their pars."""
-        if not generate:
-            return await self.with_pars(levels or self.suite(suite))
-        made = await self.generate(generate, weight)
-        return made if all(map(stated_par, made)) else await self.with_pars(made)
+        """The same, or a suite, with their pars."""
+        levels = await self.to_play(
+            self.suite(suite) if suite is not None else levels, generate, weight
+        )
+        return levels if generate and all(map(stated_par, levels)) else await self.with_pars(levels)
 
     async def with_pars(self, levels: Sequence[Level]) -> Sequence[Level]:
         """The levels, ready to be scored."""
         game = self._game
-        if not states_par(game):
+        if not needs_par(game):
             return levels
         levels = [*map(without_seed, levels)]  # A refusal names its level.
         findings = {at: found for at, one in enumerate(levels) if (found := self._known(one))}
@@ -140,6 +159,12 @@ class Levels:
         files = [read_suite(game, suite) for suite in suites_of(game)]
         files += [] if game.campaign else [campaign_of(game)]
         return {_key(level): trusted(game, level) for levels in files for level in levels}
+
+
+def with_a_seed(request: Generate) -> Generate:
+    if request.seed is not None:
+        return request
+    return request.model_copy(update={"seed": secrets.randbelow(SEEDS)})
 
 
 def _key(*levels: Level) -> bytes:

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from flipgames.engine.contests import is_closed
+from flipgames.engine.game import AnyGame
+from flipgames.engine.needs import no_solver
 from flipgames.engine.pack import Pack
 from flipgames.engine.permissions import PERMISSIONS, UNRANKED_ONLY, Permission
 from flipgames.engine.tally import levels_digest
@@ -17,7 +19,11 @@ from flipgames.stores.base import Extras, Record
 class Caller(NamedTuple):
     settings: Settings
     has_api_key: bool
-    game_has_secrets: bool = False
+    game: AnyGame | None = None
+
+    @property
+    def game_has_secrets(self) -> bool:
+        return bool(self.game and self.game.has_secrets)
 
     @property
     def lacks_key(self) -> bool:
@@ -57,6 +63,8 @@ class Caller(NamedTuple):
     def _refusal(self, extras: Extras, permission: Permission) -> Refusal | None:
         if permission == "hint" and self.settings.no_hints:
             return hints_disabled()
+        if permission == "hint" and self.game and not self.game.solver:
+            return no_solver(self.game)
         if permission == "fork" and self.lacks_key:
             return Refusal("unauthorized", "A fork needs the server's API key.")
         if permission in extras.forbidden and not self.has_api_key:

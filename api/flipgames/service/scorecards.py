@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.json import encode
 
 from flipgames.contract.dicts import NewScorecardDict, ScorecardDict
-from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS
+from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS, DEFAULT_RANKED_ACTIONS
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack
 from flipgames.engine.permissions import Permission
@@ -52,7 +52,8 @@ class Scorecards:
         game = self._game
         pack = make_pack(game, plan.levels)
         highest_par = max(game.par(level) or 0 for level in pack.levels)
-        limit = plan.max_actions or action_limit(DEFAULT_EPISODE_ACTIONS, highest_par)
+        usual = DEFAULT_RANKED_ACTIONS if game.scorer else DEFAULT_EPISODE_ACTIONS
+        limit = plan.max_actions or action_limit(usual, highest_par)
         records = [
             forbidding(ranked(game, [level], limit, scorecard_id), plan.forbidden)
             for level in plan.levels
@@ -69,13 +70,13 @@ class Scorecards:
         if not (results and card and is_plain and card.game == self._game.id):
             detail = "This game has no such scorecard; it may have expired."
             raise Refusal("scorecard_not_found", detail)
-        episodes = [views.record(tally_of(extras)) for extras in results.episodes]
+        tallies = [*map(tally_of, results.episodes)]
         return {
             "id": scorecard_id,
             "name": card.name,
             "levels_digest": card.levels_digest,
-            "score": mean_score([episode["score"] for episode in episodes]),
-            "episodes": episodes,
+            "score": mean_score(tallies),
+            "episodes": [*map(views.record, tallies)],
         }
 
 

@@ -13,7 +13,7 @@ from flipgames.contract.requests import DEFAULT_RANKED_ACTIONS
 from flipgames.engine.contests import is_closed, standing_of
 from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, read_pack, without_seed
-from flipgames.engine.runs import levels_cleared, repeat_changes
+from flipgames.engine.runs import repeat_changes
 from flipgames.engine.saves import write_save
 from flipgames.engine.tally import Tally, action_limit, start_tally
 from flipgames.engine.value import replace
@@ -59,13 +59,13 @@ def _played(game: AnyGame, play: Play[AnswerT], run: Run, extras: Extras) -> _Pl
     if not (before := extras.tally):
         return turn, extras, None
     trail = turn.trail(game, run)
-    tally = before.after(run, trail, time.time())
+    tally = before.after(game, run, trail, time.time())
     extras = replace(extras, tally=tally)
-    if not extras.entry or tally.cleared == before.cleared:
+    if not extras.entry or (results := len(tally.results)) == len(before.results):
         return turn, extras, None
-    # A batch may go on to undo what it has cleared.
-    cleared = next(one for one in trail if levels_cleared(one) == len(tally.cleared))
-    return turn, extras, _placing(game, cleared, extras)
+    # A batch may go on to undo the move that gave a level its result.
+    ended = next(one for one in trail if tally.results_in(one) == results)
+    return turn, extras, _placing(game, ended, extras)
 
 
 def _play_from(game: AnyGame, past: Past, play: Play[AnswerT]) -> Turn[AnswerT]:

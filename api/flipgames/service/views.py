@@ -83,8 +83,9 @@ def record(tally: Tally) -> RankedRecordDict:
                 "par": par,
                 "par_proven": is_proven,
                 "cleared_at": timestamp(moment) if moment else None,
+                "score": score,
             }
-            for cleared, actions, par, is_proven, moment in tally.levels
+            for cleared, actions, par, is_proven, moment, score in tally.levels
         ],
         "levels_digest": tally.levels_digest,
         "started_at": timestamp(tally.started_at),

@@ -25,6 +25,7 @@ _TALLY = 368
 _TALLIED_LEVEL = 40
 _PLAYED_TALLY = 368
 _PLAYED_LEVEL = 72
+_ENDING = 176
 _SCORECARD = 1536
 _EPISODE = 48
 _SESSION_ID = 96
@@ -74,6 +75,7 @@ class MemoryUsage:
                 and after.newest
             ):
                 self.total += _NEWEST_ACTION * (len(after.newest) - len(before.newest))
+                self.total += new.run.history_bytes - old.run.history_bytes
             else:
                 self.total += _size_of(new) - _size_of(old)
         else:
@@ -142,7 +144,7 @@ def size_of_own_card(record: Record) -> int:
 
 def _size_of(record: Record) -> int:
     history = record.run.history
-    size = _RECORD + _NEWEST_ACTION * len(history.newest)
+    size = _RECORD + _NEWEST_ACTION * len(history.newest) + record.run.history_bytes
     if history.newest or history.older:
         size += _PLAYED_RECORD
     receipts = record.receipts
@@ -162,6 +164,7 @@ def _size_of_extras(extras: Extras) -> int:
         size += _TALLY + _TALLIED_LEVEL * len(tally.pars)
         if tally.actions:
             size += _PLAYED_TALLY + _PLAYED_LEVEL * len(tally.pars)
+            size += _ENDING * len(tally.endings or ())
     return size
 
 

@@ -68,15 +68,29 @@ export interface components {
          * @description What a screen needs in order to play a game that it does not know.
          */
         Controls: {
-            /** @description Every move that any position can have. */
+            /** @description Every move that any position can have. It is empty if the game has `forms`. */
             actions: string[];
+            /** @description The JSON Schema of each kind of typed action. */
+            forms?: {
+                [key: string]: unknown;
+            }[];
+            /**
+             * @description If false, a session's `legal_actions` is empty while it is playing.
+             * @default true
+             */
+            lists_actions?: boolean;
+            /**
+             * @description Whether the game has its own score, which its state then has as `score`.
+             * @default false
+             */
+            has_score?: boolean;
             /** @description The action of each key, by its `KeyboardEvent.key`. */
             keys: {
                 [key: string]: string;
             };
             /**
-             * @description Whether the game hides part of its state. Such a game has no undo or restart, and its save
-             *     and replay can be read only when the run is over.
+             * @description Whether the game hides part of its state, or has chance. Such a game has no undo or restart,
+             *     and its save and replay can be read only when the run is over.
              */
             has_secrets: boolean;
             has_generator: boolean;
@@ -550,7 +564,10 @@ export interface components {
             levels?: components["schemas"]["GapFlipLevel"][] | null;
             generate?: components["schemas"]["Generate"] | null;
             name?: string | null;
-            /** @description For each session. If left out, 500, or twice the highest par if that is above 500. */
+            /**
+             * @description For each session. If left out, 500, or twice the highest par if that is above 500. In a game
+             *     with its own score, 10,000.
+             */
             max_actions?: number | null;
             /**
              * @description Operations that the player may not use. They are refused with `not_permitted`, unless the
@@ -578,7 +595,10 @@ export interface components {
              */
             version: number;
             state: components["schemas"]["GapFlipState"];
-            /** @description The actions that are possible now. Each can be sent as a request's `action`. */
+            /**
+             * @description The actions that are possible now. Each can be sent as a request's `action`. A game may list
+             *     none while it is playing, so only the state's `status` says that it is over.
+             */
             legal_actions: components["schemas"]["GapFlipAction"][];
             /** @description One sentence for a person or a screen reader. */
             status_text: string;
@@ -735,11 +755,11 @@ export interface components {
         };
         /**
          * Generate
-         * @description Levels made from a seed. The same request gives the same levels on every server.
+         * @description Levels made from a seed. The same seed gives the same levels on every server.
          */
         Generate: {
-            /** Format: int64 */
-            seed: number;
+            /** @description If left out, the server picks one and keeps it secret. */
+            seed?: number | null;
             /** @description In any letter case; `medium` if left out. */
             difficulty?: ("easy" | "medium" | "hard" | "expert") | null;
             /** @description How many levels; 1 if left out. */
@@ -1110,7 +1130,10 @@ export interface components {
             levels?: components["schemas"]["GravityFlipLevel"][] | null;
             generate?: components["schemas"]["Generate"] | null;
             name?: string | null;
-            /** @description For each session. If left out, 500, or twice the highest par if that is above 500. */
+            /**
+             * @description For each session. If left out, 500, or twice the highest par if that is above 500. In a game
+             *     with its own score, 10,000.
+             */
             max_actions?: number | null;
             /**
              * @description Operations that the player may not use. They are refused with `not_permitted`, unless the
@@ -1138,7 +1161,10 @@ export interface components {
              */
             version: number;
             state: components["schemas"]["GravityFlipState"];
-            /** @description The actions that are possible now. Each can be sent as a request's `action`. */
+            /**
+             * @description The actions that are possible now. Each can be sent as a request's `action`. A game may list
+             *     none while it is playing, so only the state's `status` says that it is over.
+             */
             legal_actions: components["schemas"]["GravityFlipAction"][];
             /** @description One sentence for a person or a screen reader. */
             status_text: string;
@@ -1330,11 +1356,16 @@ export interface components {
             par: number | null;
             /**
              * @description False if the level is beyond the search, so that `par` is the length of its `solution`. Null
-             *     if a release before 2.0 started the record, since those took the par as it was stated.
+             *     if the par was not checked, or there is none.
              */
             par_proven?: boolean | null;
-            /** @description When it was first cleared. Null if it never was, or if release 1.1 counted that. */
+            /** @description When it was first cleared. Null if it never was, or if the time is not known. */
             cleared_at?: string | null;
+            /**
+             * @description Once it is cleared, min(1, par / actions). In a game with its own score, that score when the
+             *     level first ended, won or lost. Null until then.
+             */
+            score?: number | null;
         };
         /**
          * NewContest
@@ -1372,7 +1403,10 @@ export interface components {
          * @description A session's place in its contest.
          */
         OwnStanding: {
-            /** @description From 1. A higher score comes first, and among equal scores the fewer `seconds`. */
+            /**
+             * @description From 1. A higher score comes first, and among equal scores the fewer `seconds`. Where a
+             *     game's own scores are 0 or less, whoever has ended more levels comes first.
+             */
             rank: number;
             /** @description It names the entry for its replay and its removal. It is not a session's id. */
             entry_id: string;
@@ -1380,12 +1414,12 @@ export interface components {
             name: string | null;
             /**
              * Format: double
-             * @description The `score` of the entry's ranked record.
+             * @description The mean of the levels' scores, in which a level with none counts as 0.
              */
             score: number;
-            /** @description How many actions the cleared levels took. */
+            /** @description How many actions the levels that have a score took. */
             actions: number;
-            /** @description The time from entering until the last level that was cleared. Null if none is cleared. */
+            /** @description The time from entering until the last level that has a score got it. Null if none has. */
             seconds: number | null;
             contest_id: string;
             /** @description How many entries the contest has. */
@@ -1453,8 +1487,8 @@ export interface components {
             /** @description Whether the run's status has ever been `completed`. */
             completed: boolean;
             /**
-             * @description The mean of the levels' scores. A cleared level scores min(1, par / actions), and any other
-             *     scores 0. Null only if a release before 2.0 started the record without a par.
+             * @description The mean of the levels' scores. A level with none counts as 0, but beside a negative score it
+             *     makes this null. So does a par that is not known.
              */
             score: number | null;
             /** @description Whether a search proved the par of every level. */
@@ -1506,7 +1540,7 @@ export interface components {
             name: string | null;
             /** @description A hash of all the scorecard's levels, made as a ranked record's `levels_digest` is. */
             levels_digest: string;
-            /** @description The mean of the episodes' scores. An episode that was not played scores 0. */
+            /** @description The mean over the episodes' levels, made as a ranked record's `score` is. */
             score: number | null;
             episodes: components["schemas"]["RankedRecord"][];
         };
@@ -1530,7 +1564,10 @@ export interface components {
          * @description An entry's place in a contest.
          */
         Standing: {
-            /** @description From 1. A higher score comes first, and among equal scores the fewer `seconds`. */
+            /**
+             * @description From 1. A higher score comes first, and among equal scores the fewer `seconds`. Where a
+             *     game's own scores are 0 or less, whoever has ended more levels comes first.
+             */
             rank: number;
             /** @description It names the entry for its replay and its removal. It is not a session's id. */
             entry_id: string;
@@ -1538,12 +1575,12 @@ export interface components {
             name: string | null;
             /**
              * Format: double
-             * @description The `score` of the entry's ranked record.
+             * @description The mean of the levels' scores, in which a level with none counts as 0.
              */
             score: number;
-            /** @description How many actions the cleared levels took. */
+            /** @description How many actions the levels that have a score took. */
             actions: number;
-            /** @description The time from entering until the last level that was cleared. Null if none is cleared. */
+            /** @description The time from entering until the last level that has a score got it. Null if none has. */
             seconds: number | null;
         };
         /**
@@ -1557,8 +1594,8 @@ export interface components {
             /** @description Whether the run's status has ever been `completed`. */
             completed: boolean;
             /**
-             * @description The mean of the levels' scores. A cleared level scores min(1, par / actions), and any other
-             *     scores 0. Null only if a release before 2.0 started the record without a par.
+             * @description The mean of the levels' scores. A level with none counts as 0, but beside a negative score it
+             *     makes this null. So does a par that is not known.
              */
             score: number | null;
             /** @description Whether a search proved the par of every level. */

@@ -22,15 +22,16 @@ from flipgames.engine.search import DEFAULT_BUDGET, Analysis, Budget, Guidance, 
 from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.stated import without_solution
 from flipgames.games.authored import board, search, solver, wording
+from flipgames.games.authored.actions import NEXT_LEVEL, UNDO, Typed
 from flipgames.games.authored.definition import (
     check_definition,
     declared_models,
     overrides,
-    view_model,
 )
 from flipgames.games.authored.dumping import shown
+from flipgames.games.authored.guesses import guesses_of
 from flipgames.games.authored.models import models_of
-from flipgames.games.authored.rules import NEXT_LEVEL, OUTCOMES, UNDO, Outcome, Rules, Run, Stage
+from flipgames.games.authored.rules import OUTCOMES, Outcome, Rules, Run, Stage, chance_seed_of
 from flipgames.games.authored.secrets import hush
 
 if TYPE_CHECKING:
@@ -54,32 +55,59 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         check_definition(puzzle)
         vars(puzzle)["_is_in_play"] = True
         register(puzzle)
+        self._rules = rules = Rules(puzzle)
         self.id, self.title, self.rules_version = puzzle.id, puzzle.title, puzzle.rules_version
-        self.has_own_solver = overrides(puzzle, "solve")
-        if view := view_model(puzzle):
-            self.has_secrets = True
+        self.has_secrets, self.has_chance = rules.has_secrets, rules.has_chance
+        if self.has_secrets:
             hush(puzzle)
-        self.models = models_of(puzzle, level, view or state, self._blank_level)
-        self._rules = Rules(puzzle, level, view)
-        self.solver = Solver(self._solve_run, self._guide, self._analyse)
-        self.generator = Generator(self._generate) if overrides(puzzle, "generate") else None
-        self.encoder = self._encoding if overrides(puzzle, "encode") else None
-        self._spellings = {one.lower(): one for one in (*puzzle.actions, UNDO, NEXT_LEVEL)}
-        rules = inspect.cleandoc(puzzle.rules)
-        self.summary = tuple(" ".join(paragraph.split()) for paragraph in rules.split("\n\n"))
-        self.wording = wording.wording_of(puzzle, rules, self._spellings, can_undo=not view)
+        self.models = models_of(rules, level, rules.view_model or state, self._blank_level)
+        rules.level_model = self.models.level if self.has_chance else level  # type: ignore[assignment]
+        self._publish_cell = board.publisher(rules.actions)
+        self._keys = {key: self._played_by(key) for key in puzzle.keys}
+        text = inspect.cleandoc(puzzle.rules)
+        self.summary = tuple(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
+        self.wording = wording.wording_of(rules, text)
         self.campaign = list(map(self._published, puzzle.campaign))
         self.example_level = self.campaign[0]
-        opening = puzzle.start(self.example_level)
+        self._find_capabilities()
+        opening = rules.opening(self.example_level)
         if not isinstance(opening, state):
             raise TypeError(f"start must give a {state.__name__}")
         try:
             hash(opening)
         except TypeError as cause:
             raise TypeError(f"its state has an {cause}; use tuples") from None
-        if not (moves := self._rules.moves_in(opening)):
+        examples = rules.moves_in(opening)[:1]
+        if rules.lists_actions and not examples:
             raise ValueError("its first level has no legal action")
-        self.actions = (moves[0], NEXT_LEVEL) if view else (moves[0], UNDO, NEXT_LEVEL)
+        if isinstance(rules.actions, Typed) and not rules.lists_actions:
+            kinds = guesses_of(rules.actions).values()
+            self.guesses = [guess for kind in kinds for guess in kind]
+            examples = [kind[0] for kind in kinds if kind]
+        self.actions = (*examples, *[UNDO] * (not self.has_secrets), NEXT_LEVEL)
+
+    def _find_capabilities(self) -> None:
+        puzzle, rules = self._puzzle, self._rules
+        self.has_own_solver = overrides(puzzle, "solve")
+        # Our search needs every move and its result, and looks for a win, which a score replaces.
+        self.can_be_searched = rules.lists_actions and not rules.step_draws
+        if self.has_own_solver or (self.can_be_searched and not rules.has_score):
+            self.solver = Solver(self._solve_run, self._guide, self._analyse)
+        if overrides(puzzle, "generate"):
+            self.generator = Generator(self._generate)
+        elif self.has_chance:
+            # With other draws, a level of the campaign is a new one.
+            self.generator = Generator(lambda random, _: random.pick(self.campaign))
+        if overrides(puzzle, "encode") and not rules.is_typed:
+            self.encoder = self._encoding
+        if rules.has_score:
+            self.scorer = rules.score
+
+    def _played_by(self, key: str) -> str:
+        declared = self._puzzle.keys[key]
+        if not (action := self.read_action(declared)):
+            raise ValueError(f"its key {key} plays {declared!r}, which is not in actions")
+        return action
 
     def __reduce__(self) -> tuple[object, ...]:
         # A worker process imports the author's class, and makes its own game of that.
@@ -96,7 +124,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
 
     def build_level(self, level: Level) -> Stage:
         name = (without_seed(level) if self.has_secrets else level).name
-        return Stage(name, level.par, to_json(level, exclude_none=True))
+        return Stage(name, level.par, to_json(level, exclude_none=True), chance_seed_of(level))
 
     def par(self, level: Stage) -> int | None:
         return level.par
@@ -108,9 +136,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         return self._rules.start(pack)
 
     def read_action(self, value: object) -> str | None:
-        if not isinstance(value, str):
-            return None
-        return self._spellings.get(" ".join(value.lower().split(maxsplit=32)))
+        return self._rules.actions.read(value)
 
     def reduce(self, run: Run, action: str | None) -> tuple[Run, Outcome]:
         return self._rules.reduce(run, action)
@@ -129,9 +155,15 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         return sha256(json.encode(facts, order="sorted")).hexdigest()[:16]
 
     def controls(self) -> ControlsDict:
+        actions = self._rules.actions
         return {
-            "actions": self._puzzle.actions,
-            "keys": dict(self._puzzle.keys),
+            "actions": () if isinstance(actions, Typed) else actions.all,
+            "forms": [one.schema for one in actions.notations.values()]
+            if isinstance(actions, Typed)
+            else (),
+            "lists_actions": self._rules.lists_actions,
+            "has_score": self._rules.has_score,
+            "keys": self._keys,
             "has_secrets": self.has_secrets,
             "has_generator": bool(self.generator),
         }
@@ -139,7 +171,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
     def describe(self, run: Run) -> View:
         seen = self._rules.seen(run.state)
         cells, words = board.rows_of(self._puzzle, seen), self._puzzle.words(seen)
-        state = {
+        state: dict[str, object] = {
             "status": run.status,
             "level": run.level,
             "level_count": len(run.pack.levels),
@@ -148,28 +180,35 @@ class Authored(Game[Level, Stage, Run, Outcome]):
             "par": run.stage.par,
             "position": shown(seen),
             "board": board.board_text(cells, words),
-            "cells": board.published(cells),
+            "cells": [[*map(self._publish_cell, row)] for row in cells],
             "words": words,
         }
-        return View(state, self.legal_actions(run), wording.status_text(run))
+        legal: Sequence[object] = self.legal_actions(run)
+        if self._rules.is_typed:
+            legal = [*map(self._rules.actions.publish, legal)]
+        score = wording.shown_score(self._rules, run)
+        if self._rules.has_score:
+            state["score"] = score
+        return View(state, legal, wording.status_text(run, score))
 
     def moves_by_level(self, run: Run) -> Sequence[int]:
         return run.moves_by_level
 
     def narrate(self, before: Run, action: str | None, after: Run, outcome: Outcome) -> Narration:
-        effect = None if after is before else {"action": action}
-        return wording.MESSAGES[outcome].format(action=action), effect
+        effect = {"action": self.publish_action(action)} if action and after is not before else None
+        return wording.message_of(self._rules, before, action, outcome), effect
 
-    def publish_action(self, action: str) -> str:
-        return action
+    def publish_action(self, action: str) -> object:
+        return self._rules.actions.publish(action)
 
     def board_text(self, run: Run) -> str:
-        return f"{self.describe(run).state['board']}\n{wording.status_text(run)}\n"
+        view = self.describe(run)
+        return f"{view.state['board']}\n{view.status_text}\n"
 
     def board_picture(self, run: Run) -> Picture:
         heading = run.stage.name or f"Level {run.level}"
         seen = self._rules.seen(run.state)
-        return board.board_picture(self._puzzle, seen, heading, wording.status_text(run))
+        return board.board_picture(self._puzzle, seen, heading, self.describe(run).status_text)
 
     def _solve_run(self, run: Run, budget: int) -> Solution:
         return self._solve(run.state, budget)
@@ -187,12 +226,17 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         return search.Graph(self._rules, run.marks[0], budget).guidance
 
     def _analyse(self, start: Run, budget: Budget) -> Analysis:
+        if not self.can_be_searched:
+            return Analysis()
         return search.Graph(self._rules, start.state, budget).analysis(start.state)
 
     def _generate(self, rng: SeededRandom, difficulty: Difficulty) -> Level:
         for _ in range(_MAX_ATTEMPTS):
             made = self._puzzle.generate(rng, difficulty)
-            solution = self._solve(self._puzzle.start(made), DEFAULT_BUDGET)
+            # What chance deals is not known yet, so such a level gets its par when it is scored.
+            solution = Solution("unknown")
+            if self.solver and not self.has_chance:
+                solution = self._solve(self._rules.opening(made), DEFAULT_BUDGET)
             if solution.actions or solution.status == "unknown":
                 return self._with_par(
                     self._published(made.model_copy(update={"par": None})), solution
@@ -202,7 +246,7 @@ class Authored(Game[Level, Stage, Run, Outcome]):
     def _encoding(self, options: Mapping[str, int]) -> "Encoding":
         from flipgames.games.authored.encoding import encoding  # NumPy is slow to import.
 
-        return encoding(self._rules)
+        return encoding(self._rules, tuple(self._puzzle.actions))  # type: ignore[arg-type]
 
     def _with_par(self, level: Level, solution: Solution) -> Level:
         """A level that is beyond the search and has no solution is left without one."""

@@ -8,13 +8,14 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, ValidationError
 from pydantic.fields import FieldInfo
+from pydantic.json_schema import JsonSchemaMode
 from pydantic_core import to_json, to_jsonable_python
 
 from flipgames.engine.fields import Json
 
 
-def shown(state: BaseModel) -> Json:
-    dumped: Json = state.model_dump(mode="json", by_alias=True)
+def shown(state: BaseModel, by_alias: bool = True) -> Json:
+    dumped: Json = state.model_dump(mode="json", by_alias=by_alias)
     return _in_order(state, dumped) if _may_have_sets(type(state)) else dumped
 
 
@@ -92,3 +93,24 @@ def _sorted(items: list[Any]) -> list[Any]:
         return sorted(items)
     except TypeError:
         return sorted(items, key=to_json)
+
+
+def whole_schema(model: type[BaseModel], mode: JsonSchemaMode) -> Json:
+    """With no named parts, since those names could be another game's too."""
+    schema = model.model_json_schema(mode=mode)
+    parts = schema.pop("$defs", {})
+
+    def filled_in(value: Any, within: tuple[str, ...]) -> Any:
+        if isinstance(value, list):
+            return [filled_in(item, within) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if isinstance(reference := value.get("$ref"), str):
+            name = reference.rpartition("/")[2]
+            return {} if name in within else filled_in(parts[name], (*within, name))
+        # Generators misread a null default, and a discriminator refers to parts by their names.
+        kept = (item for item in value.items() if item != ("default", None))
+        return {k: filled_in(v, within) for k, v in kept if k != "discriminator"}
+
+    whole: Json = filled_in(schema, ())
+    return whole

@@ -9,9 +9,9 @@ from flipgames.games.authored.models import as_shown
 from flipgames.games.authored.rules import Rules
 
 
-def encoding(rules: Rules) -> Encoding:
+def encoding(rules: Rules, actions: tuple[str, ...]) -> Encoding:
     puzzle = rules.puzzle
-    first = rules.seen(puzzle.start(puzzle.campaign[0]))
+    first = rules.seen(rules.opening(puzzle.campaign[0]))
     shown = as_shown(type(first))
     shape = np.array(puzzle.encode(first), np.float32).shape
 
@@ -23,4 +23,4 @@ def encoding(rules: Rules) -> Encoding:
             raise ValueError("encode gave a number that is not from 0 to 1")
         return numbers
 
-    return Encoding(tuple(puzzle.actions), shape, np.float32, observe)
+    return Encoding(actions, shape, np.float32, observe)

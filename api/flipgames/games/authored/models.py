@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import (
-    BaseModel,
     Field,
     SerializationInfo,
     WithJsonSchema,
@@ -14,19 +13,30 @@ from pydantic import (
     model_serializer,
     model_validator,
 )
-from pydantic.json_schema import JsonSchemaMode
 
 from flipgames.contract.answers import Session
 from flipgames.contract.api_models import schema_prefix
-from flipgames.engine.fields import Json, Output, invalid
+from flipgames.engine.fields import Count, Json, Output, invalid
 from flipgames.engine.game import GameModels, Status
-from flipgames.engine.puzzle import Level, Puzzle, State
+from flipgames.engine.puzzle import Level, State
 from flipgames.engine.stated import takes_solution
-from flipgames.games.authored.dumping import key_of, written
-from flipgames.games.authored.rules import MAX_LEVEL_BYTES, NEXT_LEVEL, UNDO
+from flipgames.games.authored.action_models import action_models
+from flipgames.games.authored.actions import Typed
+from flipgames.games.authored.dumping import key_of, whole_schema, written
+from flipgames.games.authored.rules import MAX_LEVEL_BYTES, Rules
 
 PositionT = TypeVar("PositionT")
 ActionT = TypeVar("ActionT")
+CellT = TypeVar("CellT")
+
+_SCORE = Field(
+    description="The level's score as it stands. Where a view hides part of the state, it is null "
+    "until the level has ended.",
+    json_schema_extra={"format": "double"},
+)
+_CHANCE_SEED = Field(
+    None, description="What the level's draws follow from. If left out, the server picks one."
+)
 
 
 class BoardCell(Output):
@@ -41,7 +51,19 @@ class BoardCell(Output):
     """What a right click or a long press plays."""
 
 
-class _State(Output, Generic[PositionT]):
+class TypedBoardCell(Output):
+    """One square of a board, in a game with typed actions."""
+
+    text: str
+    color: str | None = None
+    """As in `#ffd23f`."""
+    action: Json | None = None
+    """What a click or a tap on it plays. The player gives any fields that it lacks."""
+    second_action: Json | None = None
+    """What a right click or a long press plays."""
+
+
+class _State(Output, Generic[PositionT, CellT]):
     """Where a run stands. Levels count from 1."""
 
     status: Status
@@ -56,7 +78,7 @@ class _State(Output, Generic[PositionT]):
     position: PositionT
     board: str
     """The position as text."""
-    cells: list[list[BoardCell]] = Field(default_factory=list)
+    cells: list[list[CellT]] = Field(default_factory=list)
     """The position as rows of squares, if the game has them."""
     words: str = Field(default_factory=str)
     """What the game says of the position in words. `board` ends with it."""
@@ -69,35 +91,37 @@ class _Effect(Output, Generic[ActionT]):
 
 
 def models_of(
-    puzzle: Puzzle[Any, Any],
-    level: type[Level],
-    state: type[State],
-    blank_level: Callable[[], Level],
+    rules: Rules, level: type[Level], state: type[State], blank_level: Callable[[], Level]
 ) -> GameModels:
     """`blank_level` must pickle, and gives an empty level for pickle to fill."""
+    game_id = rules.puzzle.id
 
     def named(name: str, base: Any, doc: str | None, **fields: Any) -> Any:
-        return create_model(schema_prefix(puzzle.id) + name, __base__=base, __doc__=doc, **fields)
+        return create_model(schema_prefix(game_id) + name, __base__=base, __doc__=doc, **fields)
 
-    legal: Any = Literal[(*puzzle.actions, UNDO, NEXT_LEVEL)]
-    position: Any = Annotated[
-        as_shown(state), WithJsonSchema(_whole_schema(state, "serialization"))
-    ]
-    shown: Any = named("State", _State[position], _State.__doc__)
-    session = Session[shown, legal]
-    published = named("Level", _checked(puzzle, level), level.__doc__)
+    action, legal = action_models(rules.actions, schema_prefix(game_id))
+    position: Any = Annotated[as_shown(state), WithJsonSchema(whole_schema(state, "serialization"))]
+    cell: Any = TypedBoardCell if isinstance(rules.actions, Typed) else BoardCell
+    score = {"score": (float | None, _SCORE)} if rules.has_score else {}
+    shown: Any = named("State", _State[position, cell], _State.__doc__, **score)
+    session = Session[shown, legal]  # type: ignore[valid-type]
+    published = named("Level", _checked(rules, level), level.__doc__)
     copyreg.pickle(published, lambda value: (blank_level, (), value.__getstate__()))
     return GameModels(
         level=published,
         state=shown,
-        effect=named("Effect", _Effect[legal], _Effect.__doc__),
-        session=named("Session", session, Session.__doc__, game=Literal[puzzle.id]),
-        action=Annotated[str, Field(description="In any letter case. Unknown text is a no-op.")],
+        effect=named("Effect", _Effect[legal], _Effect.__doc__),  # type: ignore[valid-type]
+        session=named("Session", session, Session.__doc__, game=Literal[game_id]),
+        action=action,
         legal_action=legal,
     )
 
 
-def _checked(puzzle: Puzzle[Any, Any], own: Any) -> Any:
+def _checked(rules: Rules, declared: type[Level]) -> Any:
+    own: Any = declared
+    if rules.has_chance:
+        seed: Any = (Count | None, _CHANCE_SEED)
+        own = create_model(own.__name__, __base__=own, __doc__=own.__doc__, chance_seed=seed)
     keys = {name: key_of(name, field) for name, field in own.model_fields.items()}
     spellings = {key.lower(): key for key in keys.values()}
 
@@ -105,7 +129,7 @@ def _checked(puzzle: Puzzle[Any, Any], own: Any) -> Any:
         @model_validator(mode="before")
         @classmethod
         def _take_the_authors_own(cls, value: object) -> object:
-            if isinstance(value, own):
+            if isinstance(value, declared):
                 return {keys.get(name, name): item for name, item in value}
             if not isinstance(value, dict):
                 return value
@@ -125,18 +149,19 @@ def _checked(puzzle: Puzzle[Any, Any], own: Any) -> Any:
                 raise invalid("The level does not come back the same from its JSON")
             if takes_solution(own):
                 values.pop("solution", None)
+            values.pop("chance_seed", None)
             _check_size(values)
             try:
-                start = puzzle.start(self)
+                start = rules.opening(self)
             except ValueError as cause:
                 raise invalid(str(cause).rstrip(".")) from None
-            if (status := puzzle.status(start)) != "playing":
+            if (status := rules.puzzle.status(start)) != "playing":
                 raise invalid(f"The level is {status} before its first move")
             return self
 
         @classmethod
         def __get_pydantic_json_schema__(cls, *_: object) -> Json:
-            return _whole_schema(own, "validation") | {"title": cls.__name__}
+            return whole_schema(own, "validation") | {"title": cls.__name__}
 
     return Checked
 
@@ -160,24 +185,3 @@ def as_shown(state: type[State]) -> type[State]:
         if field.exclude or key_of(name, field) != (field.serialization_alias or name)
     }
     return create_model(state.__name__, __base__=state, **changed) if changed else state
-
-
-def _whole_schema(model: type[BaseModel], mode: JsonSchemaMode) -> Json:
-    """With no named parts, since those names could be another game's too."""
-    schema = model.model_json_schema(mode=mode)
-    parts = schema.pop("$defs", {})
-
-    def filled_in(value: Any, within: tuple[str, ...]) -> Any:
-        if isinstance(value, list):
-            return [filled_in(item, within) for item in value]
-        if not isinstance(value, dict):
-            return value
-        if isinstance(reference := value.get("$ref"), str):
-            name = reference.rpartition("/")[2]
-            return {} if name in within else filled_in(parts[name], (*within, name))
-        # Generators misread a null default, and a discriminator refers to parts by their names.
-        kept = (item for item in value.items() if item != ("default", None))
-        return {k: filled_in(v, within) for k, v in kept if k != "discriminator"}
-
-    whole: Json = filled_in(schema, ())
-    return whole

@@ -1,22 +1,31 @@
 """What every authored game gets around its own moves: levels in order, undo and restart."""
 
+import json
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any, Literal, get_args
 
+from flipgames.engine.actions import Illegal
 from flipgames.engine.game import Status
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.puzzle import Level, Puzzle, State
-from flipgames.engine.value import Value
-
-UNDO, NEXT_LEVEL = "undo", "next-level"
+from flipgames.engine.seeded_random import SeededRandom
+from flipgames.engine.value import Value, replace
+from flipgames.games.authored.actions import NEXT_LEVEL, UNDO, Typed, actions_of
+from flipgames.games.authored.definition import overrides, takes_random, view_model
 
 # Moves stop only when both are reached. With the limits on the length of an action and of a level,
 # this keeps every save small enough to load.
 MAX_MOVES_IN_RUN = 30_000
 MAX_MOVES_IN_LEVEL = 200
-MAX_ACTION_LENGTH = 32
 MAX_LEVEL_BYTES = 16 * 1024
+# Typed actions may be long, so they also stop when both of these are reached.
+_MAX_TEXT_IN_RUN = 1_500_000
+_MAX_TEXT_IN_LEVEL = 4_000
+
+_MAX_SCORE = 1e100
+_MAX_DEALS = 100
 
 # A move may have no inverse, and keeping every position would take too much memory. So a run keeps
 # one position in this many, and undo plays forward from there.
@@ -43,6 +52,7 @@ class Stage(Value):
     name: str | None
     par: int | None
     json: bytes
+    chance_seed: int = 0
 
 
 class Run(Value):
@@ -55,6 +65,11 @@ class Run(Value):
     """This level's position after 0 moves, after `_SPACING` moves, and so on."""
     recent: tuple[State, ...]
     """The last few positions, ending with the current one."""
+    chance: str = ""
+    """A digest of the level's seed and of its moves so far, from which the next draws follow."""
+    history_bytes: int = 0
+    earlier_bytes: int = 0
+    """The part of `history_bytes` that the levels before this one took."""
 
     @property
     def stage(self) -> Stage:
@@ -74,45 +89,90 @@ class Run(Value):
 
 
 class Rules:
-    def __init__(
-        self, puzzle: Puzzle[Any, Any], level_model: type[Level], view: type[State] | None
-    ) -> None:
+    def __init__(self, puzzle: Puzzle[Any, Any]) -> None:
         self.puzzle = puzzle
-        self._view_model = view
-        self._level_model = level_model
-        self._places = {action: place for place, action in enumerate(puzzle.actions)}
+        self.actions = actions_of(puzzle)
+        self.is_typed = isinstance(self.actions, Typed)
+        self.lists_actions = not self.is_typed or overrides(puzzle, "legal_actions")
+        self.view_model = view_model(puzzle)
+        self.has_score = overrides(puzzle, "score")
+        self.start_draws, self.step_draws = takes_random(puzzle.start), takes_random(puzzle.step)
+        self.has_chance = self.start_draws or self.step_draws
+        self.has_secrets = self.has_chance or bool(self.view_model)
+        self.level_model: type[Level]  # It checks levels with these rules, so it is set later.
 
     def start(self, pack: Pack[Stage]) -> Run:
-        return self._enter(pack, History(), ())
+        return self._enter(pack, History(), (), 0)
+
+    def opening(self, level: Level) -> State:
+        if not self.start_draws:
+            return self.puzzle.start(level)  # type: ignore[no-any-return]
+        random = SeededRandom(f"start {chance_seed_of(level)}")
+        # A shuffle that happens to come out solved is dealt again.
+        for _ in range(_MAX_DEALS):
+            state: State = self.puzzle.start(level, random=random)
+            if self.puzzle.status(state) == "playing":
+                break
+        return state
 
     def restart(self, run: Run) -> Run:
-        history, moves, first = run.history.drop(run.moves), run.moves_by_level[:-1], run.marks[:1]
-        return Run(run.pack, history, run.level, "playing", (*moves, 0), first, first)
+        return replace(
+            run,
+            history=run.history.drop(run.moves),
+            status="playing",
+            moves_by_level=(*run.moves_by_level[:-1], 0),
+            marks=run.marks[:1],
+            recent=run.marks[:1],
+            chance="",
+            history_bytes=run.earlier_bytes,
+        )
 
     def seen(self, state: State) -> State:
-        if not self._view_model:
+        if not self.view_model:
             return state
         # A subclass could carry more fields than players are promised.
-        if type(view := self.puzzle.view(state)) is not self._view_model:
-            raise TypeError(f"view must give a {self._view_model.__name__}")
+        if type(view := self.puzzle.view(state)) is not self.view_model:
+            raise TypeError(f"view must give a {self.view_model.__name__}")
         return view
+
+    def score(self, run: Run) -> float:
+        score = float(self.puzzle.score(run.state))
+        if not abs(score) <= _MAX_SCORE:
+            raise ValueError(f"score must give a number from -{_MAX_SCORE} to {_MAX_SCORE}")
+        return score
 
     def _can_undo(self, run: Run) -> bool:
         """With a secret, taking a move back would be a way to try it for free."""
-        return bool(run.moves) and not self._view_model
+        return bool(run.moves) and not self.has_secrets
 
     def moves_in(self, state: State) -> list[str]:
-        """The author's legal actions, in the order of `actions` even if they came as a set."""
-        legal = set(self.puzzle.legal_actions(self.seen(state)))
-        if unlisted := legal - self._places.keys():
-            raise ValueError(f"legal_actions gave {unlisted.pop()!r}, which is not in actions")
-        return sorted(legal, key=self._places.__getitem__)
+        return self.actions.in_order(self.puzzle.legal_actions(self.seen(state)))
 
     def legal_actions(self, run: Run) -> list[str]:
-        if run.status == "completed":
+        # A list of only `undo` would pass for all that can be played.
+        if run.status == "completed" or (run.status == "playing" and not self.lists_actions):
             return []
         legal = self.moves_in(run.state) if run.status == "playing" and not _at_limit(run) else []
         return legal + [UNDO] * self._can_undo(run) + [NEXT_LEVEL] * (run.status == "solved")
+
+    def allows(self, state: State, action: str) -> bool:
+        if not self.lists_actions:
+            return True
+        return self.actions.for_author(action) in self.puzzle.legal_actions(self.seen(state))
+
+    def step(self, state: State, action: str, chance: str = "") -> State:
+        """It raises the author's `Illegal`."""
+        draws = {"random": SeededRandom(chance)} if self.step_draws else {}
+        return self.puzzle.step(state, self.actions.for_author(action), **draws)  # type: ignore[no-any-return]
+
+    def objection(self, run: Run, action: str) -> str | None:
+        """The author's words against an action that was refused. Steps are pure, so it asks again."""
+        try:
+            if action != UNDO and run.status == "playing" and self.allows(run.state, action):
+                self._move(run, action)
+        except Illegal as objection:
+            return str(objection)
+        return None
 
     def reduce(self, run: Run, action: str | None) -> tuple[Run, Outcome]:
         try:
@@ -135,25 +195,36 @@ class Rules:
         if action == UNDO:
             if self._can_undo(run):
                 return self._undo(run), "undone"
-            return run, "illegal_action" if self._view_model else "nothing_to_undo"
+            return run, "illegal_action" if self.has_secrets else "nothing_to_undo"
         if action == NEXT_LEVEL:
             if run.status != "solved":
                 return run, "not_solved"
-            return self._enter(run.pack, run.history.push(action), run.moves_by_level), "next_level"
-        if run.status != "playing" or action not in self.puzzle.legal_actions(self.seen(run.state)):
+            history = run.history.push(action)
+            return self._enter(
+                run.pack, history, run.moves_by_level, run.history_bytes
+            ), "next_level"
+        if run.status != "playing" or not self.allows(run.state, action):
             return run, "illegal_action"
         if _at_limit(run):
             return run, "limit_reached"
-        after = self._move(run, action)
+        try:
+            after = self._move(run, action)
+        except Illegal:
+            return run, "illegal_action"
         return after, _AFTER_A_MOVE[after.status]
 
-    def _enter(self, pack: Pack[Stage], history: History, earlier: tuple[int, ...]) -> Run:
-        level = self._level_model.model_validate_json(pack.levels[len(earlier)].json)
-        first = (self.puzzle.start(level),)
-        return Run(pack, history, len(earlier) + 1, "playing", (*earlier, 0), first, first)
+    def _enter(
+        self, pack: Pack[Stage], history: History, earlier: tuple[int, ...], size: int
+    ) -> Run:
+        level = self.level_model.model_validate_json(pack.levels[len(earlier)].json)
+        first, moves = (self.opening(level),), (*earlier, 0)
+        return Run(pack, history, len(moves), "playing", moves, first, first, "", size, size)
 
     def _move(self, run: Run, action: str) -> Run:
-        state, moves = self.puzzle.step(run.state, action), run.moves + 1
+        chance, moves = "", run.moves + 1
+        if self.step_draws:
+            chance = sha256(f"{run.chance or run.stage.chance_seed} {action}".encode()).hexdigest()
+        state = self.step(run.state, action, chance)
         return Run(
             run.pack,
             run.history.push(action),
@@ -162,7 +233,16 @@ class Rules:
             (*run.moves_by_level[:-1], moves),
             run.marks if moves % _SPACING else (*run.marks, state),
             (*run.recent[1 - _SPACING :], state),
+            chance,
+            run.history_bytes + self._size_of(action),
+            run.earlier_bytes,
         )
+
+    def _size_of(self, action: str) -> int:
+        """At least its bytes in memory and in a save, and the same in every version of Python."""
+        if not self.is_typed:
+            return 0
+        return 64 + len(json.dumps(action)) * (1 if action.isascii() else 4)
 
     def _status(self, state: State, is_last_level: bool) -> Status:
         match status := self.puzzle.status(state):
@@ -180,10 +260,23 @@ class Rules:
         if not recent:
             recent = marks[-1:]
             for later in reversed(range(moves % _SPACING)):
-                recent += (self.puzzle.step(recent[-1], history.drop(later).last),)
-        by_level = (*run.moves_by_level[:-1], moves)
-        return Run(run.pack, history, run.level, "playing", by_level, marks, recent)
+                recent += (self.step(recent[-1], history.drop(later).last),)
+        return replace(
+            run,
+            history=history,
+            status="playing",
+            moves_by_level=(*run.moves_by_level[:-1], moves),
+            marks=marks,
+            recent=recent,
+            history_bytes=run.history_bytes - self._size_of(run.history.last),
+        )
+
+
+def chance_seed_of(level: Level) -> int:
+    return getattr(level, "chance_seed", None) or 0
 
 
 def _at_limit(run: Run) -> bool:
+    if run.history_bytes >= max(_MAX_TEXT_IN_RUN, run.earlier_bytes + _MAX_TEXT_IN_LEVEL):
+        return True
     return run.moves >= MAX_MOVES_IN_LEVEL and sum(run.moves_by_level) >= MAX_MOVES_IN_RUN

@@ -1,5 +1,6 @@
 """Searching a game whose moves may have no inverse, and whose goal may be many positions."""
 
+from flipgames.engine.actions import Illegal
 from flipgames.engine.game import CLEARED
 from flipgames.engine.puzzle import State
 from flipgames.engine.search import (
@@ -12,7 +13,8 @@ from flipgames.engine.search import (
     way_back,
 )
 from flipgames.engine.sizes import size_of
-from flipgames.games.authored.rules import NEXT_LEVEL, Rules, Run
+from flipgames.games.authored.actions import NEXT_LEVEL
+from flipgames.games.authored.rules import Rules, Run
 
 # A step in plain Python takes about as long as this many states of the built-in search, so a
 # budget buys about the same time in every game.
@@ -28,7 +30,7 @@ class _Steps:
     """Takes a search's steps, and counts their work and the memory of what they find."""
 
     def __init__(self, rules: Rules, budget: Budget) -> None:
-        self._step, self._budget = rules.puzzle.step, budget
+        self._step, self._budget = rules.step, budget
         self._found = self._size = self._bytes = 0
 
     def take(self, state: State, action: str) -> State | None:
@@ -36,8 +38,10 @@ class _Steps:
         self._budget.spend(COST_OF_A_STEP * max(1, self._size // _BYTES_OF_A_STEP))
         if not self._budget or self._bytes > MAX_SEARCH_BYTES:
             return None
-        reached: State = self._step(state, action)
-        return reached
+        try:
+            return self._step(state, action)
+        except Illegal:
+            return state  # A way through a move that changes nothing is never a shortest one.
 
     def keep(self, reached: State, before: State) -> None:
         if self._found % _MEASURED_EVERY == 0:

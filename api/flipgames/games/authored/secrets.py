@@ -5,14 +5,15 @@ from functools import wraps
 from traceback import extract_tb
 from typing import Any
 
+from flipgames.engine.actions import Illegal
 from flipgames.engine.authors_code import Endless
 from flipgames.engine.puzzle import Puzzle
 
 
 def hush(puzzle: Puzzle[Any, Any]) -> None:
-    for name in "start", "step", "status", "view", "solve", "generate":
+    for name in "start", "step", "status", "view", "score", "solve", "generate":
         # A ValueError from `start` tells whoever sent a level what is wrong with it.
-        harmless = (Endless, ValueError) if name == "start" else (Endless,)
+        harmless = (Endless, ValueError) if name == "start" else (Endless, Illegal)
         vars(puzzle)[name] = _hushed(getattr(puzzle, name), harmless)
 
 
@@ -20,9 +21,9 @@ def _hushed(
     method: Callable[..., Any], harmless: tuple[type[Exception], ...]
 ) -> Callable[..., Any]:
     @wraps(method)
-    def call(*arguments: object) -> object:
+    def call(*arguments: object, **named: object) -> object:
         try:
-            return method(*arguments)
+            return method(*arguments, **named)
         except harmless:
             raise
         except Exception as error:

@@ -1,10 +1,12 @@
 """An author's own solver. Nobody sees its answer before that has been replayed."""
 
+from flipgames.engine.actions import Illegal
 from flipgames.engine.authors_code import Endless
 from flipgames.engine.game import CLEARED
 from flipgames.engine.puzzle import State
 from flipgames.engine.search import UNKNOWN, Budget, Guidance, Solution
-from flipgames.games.authored.rules import NEXT_LEVEL, Rules, Run
+from flipgames.games.authored.actions import COMMANDS, NEXT_LEVEL
+from flipgames.games.authored.rules import Rules, Run
 from flipgames.games.authored.search import COST_OF_A_STEP
 
 
@@ -23,7 +25,9 @@ def solve(rules: Rules, start: State, budget: int) -> Solution:
         return Solution("unsolvable", spent=spent)
     if answer is None or isinstance(answer, str):
         raise TypeError('solve must give a list of actions, "impossible" or "gave up"')
-    _positions_along(rules, start, actions := tuple(answer))
+    _positions_along(
+        rules, start, actions := tuple(rules.actions.read(one) or "" for one in answer)
+    )
     return Solution("found", actions, spent)
 
 
@@ -31,10 +35,14 @@ def _positions_along(rules: Rules, state: State, actions: tuple[str, ...]) -> li
     """The one before each action."""
     positions = []
     for number, action in enumerate(actions, start=1):
-        if rules.puzzle.status(state) != "playing" or action not in rules.moves_in(state):
-            raise ValueError(f"Move {number} of what solve gave cannot be played")
         positions.append(state)
-        state = rules.puzzle.step(state, action)
+        try:
+            is_move = action and action not in COMMANDS and rules.puzzle.status(state) == "playing"
+            if not (is_move and rules.allows(state, action)):
+                raise Illegal
+            state = rules.step(state, action)
+        except Illegal:
+            raise ValueError(f"Move {number} of what solve gave cannot be played") from None
     if rules.puzzle.status(state) != "won":
         raise ValueError("The moves that solve gave do not win")
     return positions

@@ -39,6 +39,7 @@ class Run(Value):
     moves: int = 0
     completed: bool = False
     kept_positions: ClassVar[tuple[()]] = ()
+    history_bytes: ClassVar[int] = 0
 
     @property
     def room(self) -> Room:

@@ -45,6 +45,7 @@ class Run(Value):
     score: int = 0
     failures: tuple[Failure, ...] = ()
     kept_positions: ClassVar[tuple[()]] = ()
+    history_bytes: ClassVar[int] = 0
 
     @property
     def corridor(self) -> Corridor:

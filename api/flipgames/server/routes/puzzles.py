@@ -10,7 +10,7 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.dicts import ControlsDict, GameDescriptionDict
 from flipgames.contract.paths import SESSION
 from flipgames.engine.game import AnyGame
-from flipgames.engine.needs import solve
+from flipgames.engine.needs import solve, solver_of
 from flipgames.server.openapi.examples import example, example_levels
 from flipgames.server.routing.guards import (
     API_KEY,
@@ -46,7 +46,7 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
             "rules": game.summary,
             "rules_version": game.rules_version,
             "actions": list(map(game.publish_action, game.actions)),
-            "hints": not settings.no_hints,
+            "hints": bool(game.solver) and not settings.no_hints,
             "suites": levels.suites,
             "levels": [] if game.has_secrets else decode(levels.campaign_pack.source),
         }
@@ -71,6 +71,7 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
 
         The levels share one search budget, so send those that come back `unknown` one at a time.
         """
+        solver_of(game)
         search = levels.check(body.levels, bool(body.analysis))
         return JsonResponse({"levels": await unless_abandoned(request, search)})
 

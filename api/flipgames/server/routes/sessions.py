@@ -71,10 +71,12 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
         if body.save:
             return Record(await backend.replays.restore(game, body.save))
         if body.ranked:
-            scored = await levels.to_score(None, body.levels or levels.campaign, body.generate)
+            scored = await levels.to_score(None, body.levels, body.generate)
             return ranked(game, scored, body.ranked.max_actions)
-        chosen = await levels.generate(body.generate) if body.generate else body.levels
-        return Record(game.start(make_pack(game, chosen)) if chosen else campaign)
+        chosen = await levels.to_play(body.levels, body.generate)
+        return Record(
+            campaign if chosen is levels.campaign else game.start(make_pack(game, chosen))
+        )
 
     @refuses(*NO_SESSION, *problems_of("delete"))
     async def may_delete(session_id: SessionId, caller: TheCaller) -> None:

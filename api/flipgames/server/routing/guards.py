@@ -47,7 +47,7 @@ async def _caller(request: Request) -> Caller:
     settings, header = _route(request).shared.settings, request.headers.get("authorization", "")
     has_key = settings.api_key and is_api_key(header.encode("latin-1"), settings.api_key)
     game = getattr(_route(request), "game", None)
-    return Caller(settings, bool(has_key), bool(game and game.has_secrets))
+    return Caller(settings, bool(has_key), game)
 
 
 TheCaller = Annotated[Caller, Depends(_caller)]
