@@ -20,6 +20,8 @@ const UNAVAILABLE = [502, 503, 504];
 const MAX_RETRY_AFTER_MS = 60_000;
 // A stream has a heartbeat every 15 seconds, so one that has missed two is dead.
 const SILENCE_MS = 35_000;
+// A browser has only six connections to a server, and moves need some of them.
+const MAX_EVENT_STREAMS = 4;
 
 /** @implements {Api.ApiError} */
 export class ApiError extends Error {
@@ -55,15 +57,20 @@ export class Client {
 
 class Http {
   /** @param {string | URL} url @param {Api.ClientOptions} options */
-  constructor(url, { apiKey, timeout = 30_000, retries = 5, fetch: ownFetch, getRandomValues }) {
+  constructor(url, options) {
+    const { apiKey, headers, credentials, timeout = 30_000, retries = 5 } = options;
+    const { fetch: ownFetch, getRandomValues } = options;
     this.base = new URL(url, globalThis.location?.href).href.replace(/\/*([?#].*)?$/, "/");
     if (!/^https?:/.test(this.base)) throw new TypeError(`${url} is not an http URL.`);
-    this.headers = new Headers(apiKey ? { Authorization: `Bearer ${apiKey.trim()}` } : {});
+    this.headers = new Headers(headers);
+    if (apiKey) this.headers.set("Authorization", `Bearer ${apiKey.trim()}`);
+    this.eventStreams = 0;
     this.timeout = timeout;
     this.retries = retries;
     this.getRandomValues = getRandomValues;
     /** @type {typeof fetch} */
-    this.fetch = (...request) => (ownFetch ?? fetch)(...request);
+    this.fetch = (to, init) =>
+      (ownFetch ?? fetch)(to, credentials ? { ...init, credentials } : init);
   }
 
   /** A random UUID. Whoever guesses a create's key gets its session. */
@@ -143,11 +150,15 @@ class Http {
       limit.renew();
       if (session) hear(session);
     };
-    // A browser allows only six event streams at a time, and Node 20 has no WebSocket.
-    const stream = globalThis.WebSocket
-      ? this.#socket(path, onMessage, limit.signal)
-      : this.#events(path, onMessage, limit.signal);
-    await stream.catch(() => {});
+    // Node 20 has no WebSocket, and no WebSocket can send the header that a sign-in may need.
+    const opened =
+      globalThis.WebSocket && (await this.#socket(path, onMessage, limit.signal).catch(() => {}));
+    const hasRoom = this.eventStreams < MAX_EVENT_STREAMS || !globalThis.document;
+    if (!opened && hasRoom && !limit.signal.aborted) {
+      this.eventStreams++;
+      await this.#events(path, onMessage, limit.signal).catch(() => {});
+      this.eventStreams--;
+    }
     limit.end();
   }
 
@@ -155,11 +166,16 @@ class Http {
   async #socket(path, hear, signal) {
     const socket = new WebSocket(`${this.base}${path}/ws`.replace("http", "ws"));
     socket.onmessage = ({ data }) => signal.aborted || hear(parse(data)?.session);
+    let opened = false;
+    socket.onopen = () => {
+      opened = true;
+    };
     await new Promise((resolve) => {
       socket.onclose = socket.onerror = resolve;
       onAbort(signal, () => resolve(null));
     });
     socket.close();
+    return opened;
   }
 
   /** @param {string} path @param {(session?: Session) => void} hear @param {AbortSignal} signal */

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from uuid import uuid4
 
@@ -77,7 +78,10 @@ class Attempts(Backoff, Generic[T]):
         if call.repeat == "with_key":
             headers["Idempotency-Key"] = call.key or str(uuid4())
         content = None if call.body is None else serialize(call.body)
-        self.request = http.build_request(call.method, call.path, content=content, headers=headers)
+        self.request = partial(
+            http.build_request, call.method, call.path, content=content, headers=headers
+        )
+        """It is made anew for each attempt, since a site may have renewed a cookie."""
         self._call = call
         super().__init__(retries)
 
@@ -90,7 +94,7 @@ class Attempts(Backoff, Generic[T]):
         except httpx.TransportError as cause:
             unsent = isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout)
             if not self.allows_retry(unsent or repeatable):
-                raise no_answer(self.request.url, cause) from cause
+                raise no_answer(self.request().url, cause) from cause
         except httpx.HTTPStatusError as cause:
             response = cause.response
             wait = response.headers.get("Retry-After", "")
@@ -153,4 +157,6 @@ def error_in(response: httpx.Response) -> ApiError:
 
 def _unexpected(response: httpx.Response) -> ApiError:
     detail = f"The answer (HTTP {response.status_code}) is not one that flipgames gives"
+    if response.status_code in (401, 403):
+        detail += ". If a site asks for a sign-in, give the client its `headers` or `cookies`"
     return ApiError("unexpected_answer", detail)

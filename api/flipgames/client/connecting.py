@@ -1,6 +1,6 @@
 """How httpx reaches a server."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from ipaddress import ip_address
 
@@ -16,6 +16,16 @@ def naming_a_bad_proxy() -> Iterator[None]:
     except ImportError as cause:
         detail = 'The environment names a SOCKS proxy, which needs: pip install "httpx[socks]"'
         raise ApiError("connection_failed", detail) from cause
+
+
+def sign_in(
+    http: httpx.Client | httpx.AsyncClient, headers: Mapping[str, str], cookies: Mapping[str, str]
+) -> None:
+    """The cookies are stored as if the site had set them, so that it can replace them."""
+    http.headers.update(headers)
+    given = [("Set-Cookie", f"{name}={value}; Path=/") for name, value in cookies.items()]
+    request = httpx.Request("GET", http.base_url)
+    http.cookies.extract_cookies(httpx.Response(200, headers=given, request=request))
 
 
 def is_on_this_machine(url: str) -> bool:

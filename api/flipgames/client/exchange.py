@@ -7,6 +7,7 @@ the framing. That library's own blocking client reads in a thread, which doubles
 from base64 import b64encode
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from secrets import token_bytes, token_hex
 from typing import Any, NamedTuple
@@ -50,7 +51,8 @@ class Exchange:
             "Sec-WebSocket-Version": "13",
             "Sec-WebSocket-Key": b64encode(token_bytes(16)).decode(),
         }
-        self.handshake = http.build_request("GET", socket.path, headers=headers)
+        self.handshake = partial(http.build_request, "GET", socket.path, headers=headers)
+        """It is made anew for each connection, since a site may have renewed a cookie."""
         self.timeout = http.timeout.read
         self.session: Any = None
         self._read = socket.read
@@ -129,7 +131,7 @@ class Exchange:
         """Seconds to wait before trying again. It raises if that is no use."""
         if not isinstance(failure, ApiError):
             if not backoff.allows_retry():
-                raise no_answer(self.handshake.url, failure) from failure
+                raise no_answer(self.handshake().url, failure) from failure
         elif not backoff.allows_retry(
             _status_of(failure) in UNAPPLIED_STATUSES + UNAVAILABLE_STATUSES
         ):

@@ -46,6 +46,10 @@ export type AnyGame = Record<Exclude<keyof GapFlip, "Session">, any> & {
 
 export interface ClientOptions {
   apiKey?: string;
+  /** Sent with every request, as for a site's sign-in. For one that changes, pass a `fetch`. */
+  headers?: Record<string, string>;
+  /** `"include"` sends a site's cookies from a page of another origin. */
+  credentials?: "omit" | "same-origin" | "include";
   /** For each attempt, in milliseconds; 30,000 if left out. */
   timeout?: number;
   /** 5 if left out. */

@@ -1,11 +1,13 @@
 """A connection to a server."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 import httpx
 
 from flipgames.client.aio.game import AsyncGameClient
 from flipgames.client.aio.sender import AsyncSender, open_async_http
+from flipgames.client.connecting import sign_in
 from flipgames.files.installed import game_named
 from flipgames.games.gap_flip import GapFlip
 from flipgames.games.gap_flip.models import GapFlipEffect
@@ -40,11 +42,15 @@ class AsyncClient:
         url: str = _URL,
         *,
         api_key: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        cookies: Mapping[str, str] | None = None,
         timeout: float = 30,
         retries: int = 5,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
-        self._sender = AsyncSender(open_async_http(url, api_key, timeout, transport), retries)
+        http = open_async_http(url, api_key, timeout, transport)
+        sign_in(http, headers or {}, cookies or {})
+        self._sender = AsyncSender(http, retries)
         self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
 
     def game(self, game_id: str) -> AsyncGameClient[Any, Any, Any, Any, Any]:

@@ -90,7 +90,7 @@ class AsyncLive(Generic[SessionT, ActionT, EffectT]):
                 await asyncio.sleep(exchange.pause_after(failure, backoff))
 
     async def _connect(self) -> None:
-        self._upgrade = await self._http.send(self._exchange.handshake, stream=True)
+        self._upgrade = await self._http.send(self._exchange.handshake(), stream=True)
         if not self._upgrade.is_informational:
             await self._upgrade.aread()
         self._stream = self._exchange.open(self._upgrade)
@@ -114,7 +114,7 @@ async def watch(call: Call[SessionT], sender: AsyncSender) -> AsyncIterator[Sess
     following = Following(call, sender.http, sender.retries)
     while True:
         with following.reconnecting():
-            answer = await sender.http.send(following.request, stream=True)
+            answer = await sender.http.send(following.request(), stream=True)
             async with aclosing(answer):
                 if not answer.is_success:
                     await answer.aread()

@@ -17,7 +17,7 @@ class AsyncSender(NamedTuple):
         attempts = Attempts(call, self.http, self.retries)
         while True:
             with attempts.retrying():
-                return attempts.read(await self.http.send(attempts.request))
+                return attempts.read(await self.http.send(attempts.request()))
             await asyncio.sleep(attempts.pause)
 
 

@@ -1,10 +1,12 @@
 # `make schemas` writes this file from ../aio/client.py. Do not edit it.
 """A connection to a server."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 import httpx
 
+from flipgames.client.connecting import sign_in
 from flipgames.client.sync.game import GameClient
 from flipgames.client.sync.sender import Sender, open_http
 from flipgames.files.installed import game_named
@@ -39,11 +41,15 @@ class Client:
         url: str = _URL,
         *,
         api_key: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        cookies: Mapping[str, str] | None = None,
         timeout: float = 30,
         retries: int = 5,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        self._sender = Sender(open_http(url, api_key, timeout, transport), retries)
+        http = open_http(url, api_key, timeout, transport)
+        sign_in(http, headers or {}, cookies or {})
+        self._sender = Sender(http, retries)
         self.gravity_flip, self.gap_flip = self.game(GravityFlip.id), self.game(GapFlip.id)
 
     def game(self, game_id: str) -> GameClient[Any, Any, Any, Any, Any]:

@@ -89,7 +89,7 @@ class Live(Generic[SessionT, ActionT, EffectT]):
                 time.sleep(exchange.pause_after(failure, backoff))
 
     def _connect(self) -> None:
-        self._upgrade = self._http.send(self._exchange.handshake, stream=True)
+        self._upgrade = self._http.send(self._exchange.handshake(), stream=True)
         if not self._upgrade.is_informational:
             self._upgrade.read()
         self._stream = self._exchange.open(self._upgrade)
@@ -113,7 +113,7 @@ def watch(call: Call[SessionT], sender: Sender) -> Iterator[SessionT]:
     following = Following(call, sender.http, sender.retries)
     while True:
         with following.reconnecting():
-            answer = sender.http.send(following.request, stream=True)
+            answer = sender.http.send(following.request(), stream=True)
             with closing(answer):
                 if not answer.is_success:
                     answer.read()

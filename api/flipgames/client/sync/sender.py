@@ -18,7 +18,7 @@ class Sender(NamedTuple):
         attempts = Attempts(call, self.http, self.retries)
         while True:
             with attempts.retrying():
-                return attempts.read(self.http.send(attempts.request))
+                return attempts.read(self.http.send(attempts.request()))
             time.sleep(attempts.pause)
 
 
