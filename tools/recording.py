@@ -92,6 +92,7 @@ def _send(
 
 def _in_a_contest(http: httpx.Client, operation: Route) -> dict[str, str]:
     """The ids of a contest and of an entry that has won it. For a replay, it has closed."""
+    assert operation.game
     game, must_close = game_path(operation.game), operation.path.endswith("/replay")
     body: Json = {"generate": {"seed": 170, "difficulty": "easy"}}
     guide = http.post(f"{game}/sessions", json=body).headers["location"]

@@ -25,12 +25,14 @@ G = f"/games{P}"
 def hosted(folder, *command, store="memory"):
     port, log = free_port(), folder / "host.log"
     command = [sys.executable, "-m", *(part.format(port=port) for part in command), SITE]
+    environment = os.environ | {"SITE_STORE": store}
     with (
         log.open("w") as file,
-        listening(port, *command, stdout=file, stderr=file, env=os.environ | {"SITE_STORE": store}),
+        listening(port, *command, stdout=file, stderr=file, env=environment) as process,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
     ):
         client.headers.update(SIGNED_IN)
+        client.process = process
         yield client
     assert not re.search("Traceback|Warning", log.read_text())
 
@@ -100,9 +102,36 @@ def test_a_router_refuses_settings_that_only_an_application_can_honour():
         create_router(Settings(cors_origin=["https://example.com"]))
 
 
-def test_a_hint_works_under_hypercorn(tmp_path):
-    with hosted(tmp_path, "hypercorn", "--bind", "127.0.0.1:{port}") as site:
-        assert site.get(f"{new(site)}/hint").status_code == 200
+@pytest.mark.parametrize(
+    ("host", "prefix"),
+    [
+        ("uvicorn --port {port}", "/games"),
+        ("uvicorn --port {port}", "/mounted"),
+        ("hypercorn --bind 127.0.0.1:{port} --access-logfile -", "/games"),
+        ("gunicorn -k asgi --no-control-socket -b 127.0.0.1:{port} --access-logfile -", "/games"),
+    ],
+)
+def test_each_host_serves_the_games_and_ends_their_streams_when_it_stops(tmp_path, host, prefix):
+    with hosted(tmp_path, *host.split()) as site:
+        session = new(site, prefix + P)
+        assert site.get(f"{session}/hint").status_code == 200
+        with pytest.raises(InvalidStatus, match=r"40[13]"), socket(site, f"{G}/sessions/none"):
+            pass
+        with (
+            socket(site, session, additional_headers=SIGNED_IN) as frames,
+            events(site, session) as stream,
+        ):
+            assert news(frames) == news(stream)
+            site.process.terminate()
+            assert news(stream) == {"type": "end", "reason": "shutting_down"}
+            assert [*stream] == []
+            assert news(frames)["reason"] == "shutting_down"
+        site.process.wait(15)
+    log = (tmp_path / "host.log").read_text()
+    assert "/hint" in log
+    assert session.rpartition("/")[2] not in log
+    # Hypercorn passes no signal on to its worker.
+    assert ("The site says goodbye." in log) == ("hypercorn" not in host)
 
 
 def test_preloaded_gunicorn_workers_announce_changes_as_different_senders(tmp_path, redis_server):

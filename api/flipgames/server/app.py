@@ -1,7 +1,6 @@
 """Our routes as a router for a site, or as an application of their own."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 
 from fastapi import APIRouter, FastAPI
 from starlette.routing import BaseRoute
@@ -12,7 +11,9 @@ from flipgames.errors.fatal import needing_extra
 from flipgames.files.installed import chosen_games
 from flipgames.server.middleware.access import Hosts, Origins
 from flipgames.server.middleware.monitor import RequestMonitor
-from flipgames.server.redaction import redact_hosts_logs
+from flipgames.server.middleware.paths import forgive_paths
+from flipgames.server.middleware.unrouted import add_error_handlers
+from flipgames.server.redaction import redact_hosts_logs, redact_traces
 from flipgames.server.routes.contests import contest_routes
 from flipgames.server.routes.documents import add_documents
 from flipgames.server.routes.events import event_routes
@@ -24,10 +25,7 @@ from flipgames.server.routes.sessions import session_routes
 from flipgames.server.routes.sockets import socket_routes
 from flipgames.server.routes.status import status_routes
 from flipgames.server.routes.views import view_routes
-from flipgames.server.routing.handlers import add_error_handlers
-from flipgames.server.routing.paths import forgive_paths
 from flipgames.server.routing.shared import Shared
-from flipgames.server.shutdown import shutting_down_on_signal
 from flipgames.server.test_mode.routes import fault_routes
 from flipgames.service.metrics import Metrics
 from flipgames.service.settings import Settings
@@ -54,6 +52,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     """A whole server, for any ASGI host or for a site's `mount`."""
     settings = settings or Settings()
     redact_hosts_logs()
+    redact_traces()  # Once mounted, it has no lifespan to do this before the first request.
     return app_for(chosen_games(settings.game), settings)
 
 
@@ -61,15 +60,8 @@ def app_for(
     games: Sequence[AnyGame], settings: Settings, metrics: Metrics | None = None
 ) -> FastAPI:
     shared = Shared(settings, games, metrics)
-
-    @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with shared.lifespan():
-            with shutting_down_on_signal(shared.backend):
-                yield
-
     app = shared.own_app = FastAPI(
-        lifespan=lifespan,
+        lifespan=shared.lifespan,
         openapi_url=None,  # The contract and its pages have routes of their own.
         redirect_slashes=False,
         # Traces would carry session ids, which are credentials.

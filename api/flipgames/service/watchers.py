@@ -155,6 +155,9 @@ class Watchers:
 
     def close(self) -> None:
         self._closing = True
+        self.end_all()
+
+    def end_all(self) -> None:
         for session_id in self._by_session:
             self.end(session_id, "shutting_down")
 

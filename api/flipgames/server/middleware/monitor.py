@@ -3,11 +3,13 @@
 import asyncio
 import logging
 
+from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flipgames.errors.refusal import Refusal, refusal_for_crash, server_stopping
+from flipgames.server.middleware.paths import under_root
+from flipgames.server.middleware.unrouted import is_users_route
 from flipgames.server.routing.monitoring import ANSWERED, OPERATION, observing
-from flipgames.server.routing.paths import under_root
 from flipgames.server.routing.responses import problem_response
 from flipgames.service.backend import Backend
 
@@ -32,7 +34,7 @@ class RequestMonitor:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        if scope["method"] == "HEAD":
+        if scope["method"] == "HEAD" and not _has_route(scope):
             # The host must still see HEAD in its own scope, so that it leaves out the body.
             scope = {**scope, "method": "GET", "headers_only": True}
         observe = observing(self._backend, scope, send)
@@ -44,10 +46,18 @@ class RequestMonitor:
             # The host has stopped waiting for this request. It would answer with a plain-text 500.
             if ANSWERED not in scope:
                 await problem_response(_cut_off(scope))(scope, receive, observe)
+        except Refusal as refusal:
+            await problem_response(refusal)(scope, receive, observe)
         except Exception as error:
+            if is_users_route(scope):
+                raise
             log.exception("A request failed")
             if ANSWERED not in scope:
                 await problem_response(refusal_for_crash(error))(scope, receive, observe)
+
+
+def _has_route(scope: Scope) -> bool:
+    return any(route.matches(scope)[0] == Match.FULL for route in scope["app"].routes)
 
 
 def _cut_off(scope: Scope) -> Refusal:

@@ -7,6 +7,7 @@ from flipgames.contract.frames import EndFrame, HeartbeatFrame
 from flipgames.contract.paths import CONTEST, SCORECARD, SESSION, game_path, with_id
 from flipgames.contract.problems import MEDIA_TYPE, Problem
 from flipgames.engine.fields import Json
+from flipgames.engine.game import AnyGame
 from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES
 from flipgames.server.openapi.components import schema_ref
 from flipgames.server.openapi.examples import SESSION_ID, RecordedExamples
@@ -35,6 +36,9 @@ _RETRY_AFTER = {
 
 
 def complete(operation: Json, route: Route, examples: RecordedExamples) -> None:
+    if not route.summary:
+        summary, _, rest = route.description.partition("\n\n")
+        operation["summary"], operation["description"] = summary.rstrip("."), rest or summary
     status = str(route.status_code or 200)
     success = operation["responses"][status]
     success["description"] = route.response_model.__doc__ if route.response_model else "Done."
@@ -44,7 +48,7 @@ def complete(operation: Json, route: Route, examples: RecordedExamples) -> None:
         if answer := examples["answers"].get(route.unique_id, {}).get(media_type):
             content["examples"] = {"example": {"value": answer}}
     if route.status_code == 201:
-        place = game_path(route.game) + _PLACES.get(route.path.rpartition("/")[2], SESSION)
+        place = game_path(_game(route)) + _PLACES.get(route.path.rpartition("/")[2], SESSION)
         success["headers"] = {"Location": {**_LOCATION, "example": with_id(place, SESSION_ID)}}
     if "idempotency_key_reused" in route.problems:
         success.setdefault("headers", {})["Idempotent-Replayed"] = _REPLAYED
@@ -59,8 +63,13 @@ def complete(operation: Json, route: Route, examples: RecordedExamples) -> None:
         content["schema"].pop("default", None)  # Generators would drop the reference beside it.
 
 
+def _game(route: Route) -> AnyGame:
+    assert route.game
+    return route.game
+
+
 def _one_event(route: Route) -> Json:
-    session = api_models(route.game).session
+    session = api_models(_game(route)).session
     data: dict[str, type] = {"session": session, "heartbeat": HeartbeatFrame, "end": EndFrame}
     return {"oneOf": [_event_schema(name, model.__name__) for name, model in data.items()]}
 
@@ -79,7 +88,7 @@ def _problems(route: Route, examples: RecordedExamples) -> dict[str, Json]:
     in_order = (code for code in STATUSES if code in route.problems)
     for status, group in groupby(in_order, STATUSES.__getitem__):
         codes = [*group]
-        model: type = api_models(route.game).conflict if "version_conflict" in codes else Problem
+        model: type = api_models(_game(route)).conflict if "version_conflict" in codes else Problem
         name = model.__name__
         wanted = codes if model is Problem else [name]
         recorded = [key for key in wanted if key in examples["conflicts"] | examples["problems"]]

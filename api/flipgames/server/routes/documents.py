@@ -13,8 +13,7 @@ from flipgames.server.openapi.asyncapi import build_asyncapi
 from flipgames.server.openapi.document import build_openapi
 from flipgames.server.openapi.examples import shipped_examples
 from flipgames.server.openapi.sdk import build_sdk_openapi
-from flipgames.server.routing.paths import public_path
-from flipgames.server.routing.responses import JsonResponse
+from flipgames.server.routing.responses import JsonResponse, public_path
 
 
 def add_documents(app: FastAPI, games: Sequence[AnyGame]) -> None:

@@ -1,5 +1,7 @@
 """A session as server-sent events."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
@@ -18,6 +20,7 @@ from flipgames.server.routing.races import first_to_end, hang_up
 from flipgames.server.routing.responses import (
     EVENT_STREAM,
     NO_STORE,
+    Stream,
 )
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
@@ -29,25 +32,28 @@ from flipgames.stores.base import Record
 _HEADERS = NO_STORE | {"X-Accel-Buffering": "no", "Content-Type": f"{EVENT_STREAM}; charset=utf-8"}
 
 
-class _EventStream(Response):
+class _EventStream(Stream):
     """It counts as an open stream only while it is being sent, so no failure can leak a slot.
 
     Starlette's `StreamingResponse` would leave a dropped stream to the garbage collector.
     """
 
     def __init__(self, sessions: Sessions, watchers: Watchers, viewer: Viewer) -> None:
-        self.background = None
+        self.status_code, self.background = 200, None
         self.init_headers(_HEADERS)
         self._sessions = sessions
         self._watchers = watchers
         self._viewer = viewer
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    @asynccontextmanager
+    async def opened(self, scope: Scope, receive: Receive, send: Send) -> AsyncIterator[None]:
         # Watch first and read second, so that no change falls between the two.
         with self._watchers.watch(self._viewer) as watcher:
             watcher.offer(await self._sessions.read(self._viewer.session_id))
-            await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-            if not scope.get("headers_only"):
+            start = {"status": self.status_code, "headers": self.raw_headers}
+            await send({"type": "http.response.start", **start})
+            yield
+            if scope["method"] != "HEAD" and not scope.get("headers_only"):
                 await first_to_end(self._send_events(watcher, send), hang_up(receive))
             await send({"type": "http.response.body"})
 

@@ -21,7 +21,6 @@ from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service.bodies import MAX_INLINE_BYTES
 
-_FILE_BYTES = 2 * MAX_BODY_BYTES  # UTF-16 doubles a file.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'self'",
@@ -63,16 +62,11 @@ def page_routes(shared: Shared) -> APIRouter:
     @router.post("/play/read", dependencies=[RATE_LIMIT])
     async def read_file(request: Request) -> Response:
         """A level file or a save as a person has saved it, tidied as the commands would."""
-        headers = dict(request.scope["headers"])
-        data = await shared.bodies.read(headers, request.receive, _FILE_BYTES)
-        try:
-            if len(data) <= MAX_INLINE_BYTES:
-                return JsonResponse(tidy_file(data))
-            weight = len(data) / MAX_BODY_BYTES
-            reading = shared.backend.replayers.run(tidy_file, data, weight=weight)
-            return JsonResponse(await unless_abandoned(request, reading))
-        finally:
-            shared.bodies.release(data)
+        data = await request.body()
+        if len(data) <= MAX_INLINE_BYTES:
+            return JsonResponse(tidy_file(data))
+        reading = shared.backend.replayers.run(tidy_file, data, weight=len(data) / MAX_BODY_BYTES)
+        return JsonResponse(await unless_abandoned(request, reading))
 
     @router.get("/play/{file:path}")
     async def front_end(request: Request, file: str) -> Response:

@@ -23,10 +23,11 @@ from flipgames.server.routing.guards import (
     allowing,
     of_secrets,
 )
+from flipgames.server.routing.lean import lean
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
 from flipgames.server.routing.responses import JsonResponse
-from flipgames.server.routing.route import lean, new_router
+from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import frames, turns
 from flipgames.stores.base import Record

@@ -20,10 +20,9 @@ from flipgames.server.routing.guards import (
     allowing,
     of_secrets,
 )
-from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
-from flipgames.server.routing.responses import JsonResponse
+from flipgames.server.routing.responses import JsonResponse, public_path
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import views

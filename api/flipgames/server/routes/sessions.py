@@ -22,10 +22,9 @@ from flipgames.server.routing.guards import (
     allowing,
     problems_of,
 )
-from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
-from flipgames.server.routing.responses import JsonResponse, created, no_content
+from flipgames.server.routing.responses import JsonResponse, created, no_content, public_path
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service.permissions import forbidding

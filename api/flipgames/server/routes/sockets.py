@@ -2,23 +2,26 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
+from starlette.routing import Match
 from starlette.types import Message, Receive, Scope, Send
 
 from flipgames.contract.paths import SESSION, SHARED
 from flipgames.engine.game import AnyGame
 from flipgames.errors.codes import STATUSES
 from flipgames.errors.refusal import Refusal, refusal_for_crash
-from flipgames.server.routing.guards import TheCaller
+from flipgames.server.routing.admission import ADMITTED
+from flipgames.server.routing.guards import Seen, TheCaller, by_session_id, by_share_id
 from flipgames.server.routing.races import first_to_end
-from flipgames.server.routing.route import new_router
+from flipgames.server.routing.responses import Stream, problem_response
+from flipgames.server.routing.route import Route, new_router
 from flipgames.server.routing.shared import Shared
-from flipgames.server.routing.socket_route import SOCKET, SocketRoute
 from flipgames.service import frames
 from flipgames.service.commands import Command, parse_frame, read_command, request_id_of
 from flipgames.service.sessions import Sessions
@@ -27,57 +30,95 @@ from flipgames.stores.base import Record
 
 log = logging.getLogger("flipgames")
 
+_SOCKET = "flipgames.socket"
+"""In the scope of a handshake, the WebSocket's own `receive` and `send`."""
+
 
 def socket_routes(shared: Shared, game: AnyGame) -> APIRouter:
-    router = new_router(shared, game, kind=SocketRoute, include_in_schema=False)
-    sessions, links = shared.backend.sessions[game.id], shared.backend.links[game.id]
-    watchers = shared.backend.watchers
+    router = new_router(shared, game, route_class=SocketRoute, include_in_schema=False)
+    sessions, watchers = shared.backend.sessions[game.id], shared.backend.watchers
 
     @router.get(f"{SESSION}/ws")
-    async def play_live(session_id: str, caller: TheCaller) -> Response:
-        async def player() -> Viewer:
-            return Viewer(session_id, session_id)
-
-        return _Socket(sessions, watchers, player, partial(read_command, game, caller))
+    async def play_live(
+        seen: Annotated[Seen, Depends(by_session_id)], caller: TheCaller
+    ) -> Response:
+        return _Socket(sessions, watchers, seen.viewer, partial(read_command, game, caller))
 
     @router.get(f"{SHARED}/ws")
-    async def watch_live(share_id: str) -> Response:
-        async def spectator() -> Viewer:
-            return (await links.follow(share_id))[0]
-
-        return _Socket(sessions, watchers, spectator, _refuse_to_play)
+    async def watch_live(seen: Annotated[Seen, Depends(by_share_id)]) -> Response:
+        return _Socket(sessions, watchers, seen.viewer, _refuse_to_play)
 
     return router
 
 
+class SocketRoute(Route):
+    """A WebSocket, whose handshake FastAPI sees as the GET that it is.
+
+    On FastAPI's own WebSocket route, a dependency that takes a `Request` fails, and all of its
+    security classes take one.
+    """
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        is_socket = scope["type"] == "websocket"
+        return super().matches(_handshake(scope)) if is_socket else (Match.NONE, {})
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def no_body() -> Message:
+            return {"type": "http.request"}
+
+        async def deny(message: Message) -> None:
+            if "websocket.http.response" in scope.get("extensions", {}):
+                await send({**message, "type": f"websocket.{message['type']}"})
+            elif "status" in message:
+                await send({"type": "websocket.close"})  # Such a host can only answer 403.
+
+        handshake = _handshake(scope) | {_SOCKET: (receive, send)}
+        try:
+            await super()._serve(handshake, no_body, deny)
+        except Refusal as refusal:
+            with suppress(OSError):  # That is how a host says that the client has gone.
+                if ADMITTED in handshake:
+                    await accept(receive, send)
+                    await refuse_socket(send, refusal)
+                else:
+                    await problem_response(refusal)(handshake, no_body, deny)
+
+
+def _handshake(scope: Scope) -> dict[str, Any]:
+    scheme = "https" if scope.get("scheme") == "wss" else "http"
+    return {**scope, "type": "http", "method": "GET", "scheme": scheme}
+
+
 @dataclass
-class _Socket(Response):
+class _Socket(Stream):
     """It speaks ASGI itself, because each layer between it and the host costs every frame."""
 
     sessions: Sessions
     watchers: Watchers
-    look_up: Callable[[], Awaitable[Viewer]]
+    viewer: Viewer
     read: Callable[[str | bytes], Command]
+    raw_headers: list[tuple[bytes, bytes]] = field(default_factory=list)
+    status_code = 101
     background = None
 
-    async def __call__(self, scope: Scope, *_: object) -> None:
-        receive, send = scope[SOCKET]
-        with suppress(OSError):  # That is how a host says that the client has gone.
-            await accept(receive, send)
-            try:
-                # Watch first and read second, so that no change falls between the two.
-                with self.watchers.watch(viewer := await self.look_up()) as watcher:
-                    watcher.offer(await self.sessions.read(viewer.session_id))
-                    line = _Connection(receive, send, self.sessions, viewer, watcher, self.read)
-                    await line.run()
-            except Refusal as refusal:
-                await refuse_socket(send, refusal)
+    @asynccontextmanager
+    async def opened(self, scope: Scope, *_: object) -> AsyncIterator[None]:
+        receive, send = scope[_SOCKET]
+        # Watch first and read second, so that no change falls between the two.
+        with self.watchers.watch(self.viewer) as watcher:
+            watcher.offer(await self.sessions.read(self.viewer.session_id))
+            with suppress(OSError):
+                await accept(receive, send, self.raw_headers)
+            yield
+            line = _Connection(receive, send, self.sessions, self.viewer, watcher, self.read)
+            with suppress(OSError):
+                await line.run()
 
 
-async def accept(receive: Receive, send: Send) -> None:
+async def accept(receive: Receive, send: Send, headers: Sequence[tuple[bytes, bytes]] = ()) -> None:
     """Even a refusal is sent as a frame, because a browser cannot read why a handshake failed."""
     await receive()
-    await send({"type": "websocket.accept"})
+    await send({"type": "websocket.accept", "headers": headers})
 
 
 async def refuse_socket(send: Send, refusal: Refusal) -> None:

@@ -7,9 +7,8 @@ from fastapi.responses import PlainTextResponse
 
 from flipgames.contract.answers import GameList, Health
 from flipgames.server.routing.guards import API_KEY, OWN_NAME
-from flipgames.server.routing.paths import public_path
 from flipgames.server.routing.problems import refuses
-from flipgames.server.routing.responses import NO_STORE, JsonResponse
+from flipgames.server.routing.responses import NO_STORE, JsonResponse, public_path
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import views

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple
 
-from fastapi import Depends, Header, Path, Request
+from fastapi import Depends, Header, Path
 from pydantic import WithJsonSchema
 
 from flipgames.engine.game import AnyGame
@@ -12,7 +12,6 @@ from flipgames.server.routing.hosts import check_loopback_name
 from flipgames.server.routing.keys import ANY_KEY, UUID_KEY, KeyRule, is_api_key, read_key
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.request import JsonRequest
-from flipgames.server.routing.route import Route
 from flipgames.service.permissions import Caller, hints_disabled
 from flipgames.service.watchers import Viewer
 from flipgames.stores.base import Record
@@ -35,19 +34,13 @@ ContestId = Annotated[str, Path(description=PATH_PARAMETERS["contest_id"])]
 EntryId = Annotated[str, Path(description=PATH_PARAMETERS["entry_id"])]
 
 
-def _route(request: Request) -> Route:
-    route: Route = request.scope["route"]
-    return route
-
-
 # Who is calling
 
 
-async def _caller(request: Request) -> Caller:
-    settings, header = _route(request).shared.settings, request.headers.get("authorization", "")
+async def _caller(request: JsonRequest) -> Caller:
+    settings, header = request.shared.settings, request.headers.get("authorization", "")
     has_key = settings.api_key and is_api_key(header.encode("latin-1"), settings.api_key)
-    game = getattr(_route(request), "game", None)
-    return Caller(settings, bool(has_key), game)
+    return Caller(settings, bool(has_key), request.game)
 
 
 TheCaller = Annotated[Caller, Depends(_caller)]
@@ -59,18 +52,18 @@ async def _api_key(caller: TheCaller) -> None:
 
 
 @refuses("rate_limited")
-async def _rate_limit(request: Request) -> None:
-    if limit := _route(request).shared.rate_limit:
+async def _rate_limit(request: JsonRequest) -> None:
+    if limit := request.shared.rate_limit:
         limit.count(request)
 
 
 @refuses("hints_disabled")
-async def _hints(request: Request) -> None:
-    if _route(request).shared.settings.no_hints:
+async def _hints(request: JsonRequest) -> None:
+    if request.shared.settings.no_hints:
         raise hints_disabled()
 
 
-async def _own_name(request: Request, caller: TheCaller) -> None:
+async def _own_name(request: JsonRequest, caller: TheCaller) -> None:
     if not caller.has_api_key:
         check_loopback_name(request.scope, caller.settings)
 
@@ -115,16 +108,16 @@ class Seen(NamedTuple):
 
 
 @refuses(*NO_SESSION)
-async def by_session_id(request: Request, session_id: SessionId) -> Seen:
-    route = _route(request)
-    record = await route.shared.backend.sessions[route.game.id].read(session_id)
+async def by_session_id(request: JsonRequest, session_id: SessionId) -> Seen:
+    assert request.game
+    record = await request.shared.backend.sessions[request.game.id].read(session_id)
     return Seen(Viewer(session_id, session_id), record)
 
 
 @refuses(*NO_SESSION)
-async def by_share_id(request: Request, share_id: ShareId) -> Seen:
-    route = _route(request)
-    return Seen(*await route.shared.backend.links[route.game.id].follow(share_id))
+async def by_share_id(request: JsonRequest, share_id: ShareId) -> Seen:
+    assert request.game
+    return Seen(*await request.shared.backend.links[request.game.id].follow(share_id))
 
 
 def problems_of(permission: Permission) -> list[ProblemCode]:

@@ -1,20 +1,24 @@
 """Answers and problems as HTTP responses."""
 
 from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager
+from urllib.parse import quote
 
 from fastapi import Request, Response
 from msgspec.json import encode
+from starlette.types import Receive, Scope, Send
 
 from flipgames.contract.paths import with_id
 from flipgames.contract.problems import MEDIA_TYPE, problem_of
 from flipgames.errors.codes import STATUSES, TEMPORARY_STATUSES
 from flipgames.errors.refusal import Refusal
-from flipgames.server.routing.paths import public_path
 from flipgames.service.sessions import Made
 
 EVENT_STREAM = "text/event-stream"
 NO_STORE = {"Cache-Control": "no-store"}
 """Answers hold secrets and are soon stale, so no cache may keep one."""
+AFTER_DEPENDENCIES = "flipgames.after_dependencies"
+"""In a request's scope, an exit stack that closes once its dependencies have ended."""
 
 
 class JsonResponse(Response):
@@ -39,6 +43,21 @@ class JsonResponse(Response):
             self.raw_headers.append((b"idempotent-replayed", b"true"))
 
 
+class Stream(Response):
+    """It opens while the dependencies last, but runs after them, so it holds nothing of theirs."""
+
+    def opened(
+        self, scope: Scope, receive: Receive, send: Send
+    ) -> AbstractAsyncContextManager[None]:
+        """Entering starts the answer, and leaving sends the rest."""
+        raise NotImplementedError
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await scope[AFTER_DEPENDENCIES].enter_async_context(self.opened(scope, receive, send))
+        if self.background:
+            await self.background()
+
+
 def created(request: Request, place: str, made: Made) -> Response:
     """`place` is the path of what was made, and ends with the parameter for its id."""
     response = JsonResponse(made.answer, 201, made.is_replayed)
@@ -58,3 +77,12 @@ def problem_response(refusal: Refusal) -> Response:
     if status in TEMPORARY_STATUSES:
         headers["Retry-After"] = str(refusal.retry_after)
     return Response(encode(problem_of(refusal)), status, headers, MEDIA_TYPE)
+
+
+def public_path(scope: Scope, path: str) -> str:
+    """Where the caller reaches this path of ours, under a proxy's and a site's prefix."""
+    root = scope.get("root_path", "")
+    asked = (
+        scope["path"].removeprefix(root) if scope["path"].startswith(f"{root}/") else scope["path"]
+    )
+    return quote(root + asked.rsplit("/", scope["route"].path.count("/"))[0]) + path

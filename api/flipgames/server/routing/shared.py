@@ -11,10 +11,12 @@ from starlette.types import Scope
 
 from flipgames.engine.game import AnyGame
 from flipgames.errors.fatal import StoreError
+from flipgames.server.redaction import redact_traces
 from flipgames.server.routing.bodies import BodyReader
 from flipgames.server.routing.held_bytes import HeldBytes
 from flipgames.server.routing.rate_limit import RateLimit
-from flipgames.server.routing.sole_process import SoleProcess
+from flipgames.server.shutdown import HostWatch
+from flipgames.server.sole_process import SoleProcess
 from flipgames.service.backend import Backend
 from flipgames.service.metrics import Metrics
 from flipgames.service.settings import Settings
@@ -35,8 +37,10 @@ class Shared:
         self.rate_limit = RateLimit(rate, settings.trusted_proxy) if rate else None
         self.own_app: FastAPI | None = None
         """The application that `create_app` made. Any other is a site that has our router."""
+        self.host = HostWatch(self.backend)
         self.services: list[Callable[[], AbstractAsyncContextManager[None]]] = [
-            self.backend.running
+            self.backend.running,
+            self.host.running,
         ]
         self.is_running = False
         self._sole_process = SoleProcess() if settings.store == "memory" else None
@@ -44,6 +48,7 @@ class Shared:
 
     @asynccontextmanager
     async def lifespan(self, app: object = None) -> AsyncIterator[None]:
+        redact_traces(app)
         async with AsyncExitStack() as stack:
             for service in self.services:
                 await stack.enter_async_context(service())
@@ -56,23 +61,23 @@ class Shared:
         if self._sole_process:
             await self._sole_process.check(scope)
         if not self.is_running:
-            await self._start()
+            await self._start(getattr(scope.get("router"), "dependency_overrides_provider", None))
 
-    async def _start(self) -> None:
+    async def _start(self, site: object) -> None:
         """Nothing runs a mounted application's lifespan, so its first request does that instead.
 
         The lifespan then ends with the event loop, which cancels its task.
         """
         if not self._runner or self._runner.done():
             self._started = asyncio.Event()
-            self._runner = asyncio.create_task(self._run(), context=Context())
+            self._runner = asyncio.create_task(self._run(site), context=Context())
         await self._started.wait()
         if not self.is_running:
             raise unavailable()
 
-    async def _run(self) -> None:
+    async def _run(self, site: object) -> None:
         try:
-            async with self.lifespan():
+            async with self.lifespan(site):
                 self._started.set()
                 await asyncio.Future()
         except StoreError as error:

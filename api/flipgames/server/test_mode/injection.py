@@ -7,7 +7,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routes.sockets import accept, as_message, refuse_socket
-from flipgames.server.routing.connection import connection_cutter
+from flipgames.server.routing.shared import Shared
+from flipgames.server.test_mode.connection import connection_cutter
 from flipgames.server.test_mode.faults import Faults, Target, delay_of, refusal_of
 from flipgames.service import frames
 from flipgames.service.commands import parse_frame, request_id_of
@@ -15,9 +16,10 @@ from flipgames.service.ids import session_behind
 from flipgames.stores.base import Store
 
 
-def with_faults(app: ASGIApp, faults: Faults, route: Target, store: Store) -> ASGIApp:
+def with_faults(app: ASGIApp, faults: Faults, route: Target, shared: Shared) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        target = route._replace(ids=await _ids_of(scope["path_params"], store))
+        await shared.get_ready(scope)
+        target = route._replace(ids=await _ids_of(scope["path_params"], shared.backend.store))
         await _Exchange(faults, target, scope, receive, send).run(app)
 
     return serve

@@ -9,7 +9,7 @@ from flipgames.contract.faults import FaultRequest
 from flipgames.contract.paths import SESSION
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.server.openapi.examples import example
-from flipgames.server.routing.connection import connection_cutter
+from flipgames.server.routes.sockets import SocketRoute
 from flipgames.server.routing.guards import (
     API_KEY,
     NO_SESSION,
@@ -19,7 +19,7 @@ from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.responses import no_content
 from flipgames.server.routing.route import Route, new_router
 from flipgames.server.routing.shared import Shared
-from flipgames.server.routing.socket_route import SocketRoute
+from flipgames.server.test_mode.connection import connection_cutter
 from flipgames.server.test_mode.faults import Faults, Target
 from flipgames.server.test_mode.injection import with_faults
 from flipgames.service.sessions import session_not_found
@@ -32,7 +32,7 @@ def fault_routes(shared: Shared, routers: Sequence[APIRouter]) -> APIRouter:
     for route in (route for one in routers for route in one.routes if isinstance(route, Route)):
         is_stream = isinstance(route, SocketRoute) or route.path.endswith("/events")
         target = Target(route.unique_id, (), is_stream, not route.path.startswith("/v1/"))
-        route.serve = with_faults(route.serve, faults, target, backend.store)
+        route.serve = with_faults(route.serve, faults, target, shared)
         operations.add(route.unique_id)
 
     @router.post("/faults", status_code=204)

@@ -14,7 +14,6 @@ from uvicorn.protocols.http.httptools_impl import (
 )
 
 from flipgames.errors.refusal import Refusal
-from flipgames.server.routing.connection import CUT_CONNECTION
 from flipgames.server.routing.responses import problem_response
 from flipgames.server.runtime.descriptors import max_connections
 from flipgames.server.runtime.uvicorn_internals.bounds import (
@@ -22,6 +21,7 @@ from flipgames.server.runtime.uvicorn_internals.bounds import (
     OBJECT_BYTES,
     BoundedConnection,
 )
+from flipgames.server.test_mode.connection import CUT_CONNECTION
 
 _MAX_HEAD_BYTES = 64 * 1024
 _WAITING_REQUEST_BYTES = 4096  # About what the objects for one pipelined request take.

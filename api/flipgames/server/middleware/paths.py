@@ -1,7 +1,5 @@
 """Finding a route for a path as people and proxies really send it."""
 
-from urllib.parse import quote
-
 from starlette.routing import Match, Router
 from starlette.types import Receive, Scope, Send
 
@@ -42,12 +40,3 @@ def forgive_paths(router: Router) -> None:
 
 def _has_route(router: Router, scope: Scope) -> bool:
     return any(route.matches(scope)[0] != Match.NONE for route in router.routes)
-
-
-def public_path(scope: Scope, path: str) -> str:
-    """Where the caller reaches this path of ours, under a proxy's and a site's prefix."""
-    root = scope.get("root_path", "")
-    asked = (
-        scope["path"].removeprefix(root) if scope["path"].startswith(f"{root}/") else scope["path"]
-    )
-    return quote(root + asked.rsplit("/", scope["route"].path.count("/"))[0]) + path
