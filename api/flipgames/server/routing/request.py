@@ -27,16 +27,11 @@ class JsonRequest(Request):
     _is_fastapis_turn = False
     _fingerprint = b""
 
-    def __init__(
-        self,
-        scope: Scope,
-        receive: Receive,
-        shared: Shared,
-        game: AnyGame | None,
-        model: type[Input] | None,
-    ) -> None:
+    def __init__(self, scope: Scope, receive: Receive) -> None:
         super().__init__(scope, receive)
-        self.shared, self.game, self.model = shared, game, model
+        self.shared: Shared = scope["route"].shared
+        self.game: AnyGame | None = scope["route"].game
+        self.model: type[Input] | None = scope["route"].body_model
         self.document: Any = {}
 
     async def read(self, headers: Mapping[bytes, bytes]) -> None:

@@ -2,7 +2,7 @@
 
 It departs from FastAPI's only where a test or the benchmark needs that:
 
-- `matches` and `@lean` save most of a move's CPU (benchmarks/throughput.py).
+- `matches` and `@lean` save CPU on each move (benchmarks/throughput.py).
 - `handle` answers refusals and counts requests, since a site has none of our handlers or middleware
   (tests/server/test_sites.py).
 - A body is read within our bounds (tests/server/routing/test_bad_input.py).
@@ -55,7 +55,9 @@ class Route(APIRoute):
         self.serve: ASGIApp = self._serve
         """Test mode wraps this."""
         self._ending = path.rpartition("}")[2]
-        self._is_lean = guards == [admission] and getattr(endpoint, "is_lean", False)
+        self._is_lean = (
+            guards == [admission] and self.body_model and getattr(endpoint, "is_lean", False)
+        )
 
     def _operation_id(self, included: APIRoute) -> str:
         """A site's prefix comes first, so that two routers in one site differ."""
@@ -89,20 +91,17 @@ class Route(APIRoute):
         # A site's dependencies are not on this object, so only our own application may skip them.
         own = self.shared.own_app
         if self._is_lean and own and scope["app"] is own and not own.dependency_overrides:
-            response = await call_directly(self.endpoint, self._request(scope, receive))
+            response = await call_directly(self.endpoint, JsonRequest(scope, receive))
             await response(scope, receive, send)
         else:
             async with AsyncExitStack() as scope[AFTER_DEPENDENCIES]:
                 await super().handle(scope, receive, send)
 
-    def _request(self, scope: Scope, receive: Receive) -> JsonRequest:
-        return JsonRequest(scope, receive, self.shared, self.game, self.body_model)
-
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         fastapis_handler = super().get_route_handler()
 
         async def handler(original: Request) -> Response:
-            scope, request = original.scope, self._request(original.scope, original.receive)
+            scope, request = original.scope, JsonRequest(original.scope, original.receive)
             try:
                 await request.read_ahead()
                 response = await fastapis_handler(request)
