@@ -20,7 +20,6 @@ from tests.server.test_sites import SIGNED_IN, SITE, G, hosted, new
 from tests.support.api import eventually, refused
 from tests.support.processes import free_port, is_running, listening, plain_uvicorn
 from tests.support.samples import P
-from tests.support.streams import events
 
 GUNICORN = "gunicorn --no-control-socket -k uvicorn.workers.UvicornWorker --bind 127.0.0.1:{port}"
 FRESH = {"Connection": "close"}
@@ -136,7 +135,7 @@ def test_a_server_that_reloads_goes_on_serving(tmp_path):
         assert site.post(f"{G}/sessions").status_code == 201
 
 
-def test_a_server_starts_on_the_port_of_one_that_is_still_ending_its_streams():
+def test_a_server_starts_on_the_port_of_one_that_is_still_ending_its_requests():
     port = free_port()
     command = sys.executable, "-m", "uvicorn", "--port", port, "--log-level", "error", SITE
     with ExitStack() as stack:
@@ -144,8 +143,11 @@ def test_a_server_starts_on_the_port_of_one_that_is_still_ending_its_streams():
             httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, headers=SIGNED_IN)
         )
         old = stack.enter_context(listening(port, *command))
-        frames = stack.enter_context(events(site, new(site)))
-        next(frames)
+        slow = stack.enter_context(socket.create_connection(("127.0.0.1", port)))
+        head = f"POST {G}/sessions HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n"
+        slow.sendall(f"{head}Expect: 100-continue\r\n\r\n".encode())
+        assert slow.recv(100).startswith(b"HTTP/1.1 100")
+        new(site)
         old.terminate()
         eventually(lambda: is_closed(port))
         with listening(port, *command):

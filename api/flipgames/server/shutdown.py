@@ -74,17 +74,20 @@ def _inode(descriptor: int) -> int | None:
 def _shutting_down_on_signal(backend: Backend) -> Iterator[None]:
     loop = asyncio.get_running_loop()
     is_over = False
+    held_back: list[Callable[[], object]] = []
 
-    def shut_down(then: Callable[[], object]) -> None:
-        backend.begin_shutdown()
-        loop.call_later(_LAST_MESSAGE_SECONDS if backend.watchers.count else 0, then)
+    def pass_on() -> None:
+        while held_back:
+            held_back.pop(0)()
 
     def handle(number: int, frame: FrameType | None) -> None:
-        pass_on = partial(hosts_handlers[number], number, frame)
-        if is_over:  # A later handler may still call this one.
-            pass_on()
+        held_back.append(partial(hosts_handlers[number], number, frame))
+        if not is_over:  # A later handler may call this one even then.
+            loop.call_soon_threadsafe(backend.begin_shutdown)
+        if backend.watchers.count and not is_over:
+            loop.call_soon_threadsafe(loop.call_later, _LAST_MESSAGE_SECONDS, pass_on)
         else:
-            loop.call_soon_threadsafe(shut_down, pass_on)
+            pass_on()
 
     hosts_handlers: dict[int, Callable[[int, FrameType | None], object]] = {}
     if threading.current_thread() is threading.main_thread():
@@ -101,3 +104,4 @@ def _shutting_down_on_signal(backend: Backend) -> Iterator[None]:
         for taken, handler in hosts_handlers.items():
             if signal.getsignal(taken) is handle:  # One that a site has set since then stays.
                 signal.signal(taken, handler)
+        pass_on()  # A host that hears signals through the loop may stop before the delay ends.

@@ -5,8 +5,8 @@ own sessions, and would answer 404 for the others'. So the first process that ge
 the address that it listens on, in a file that all of this user's processes see.
 
 A claim holds for as long as its process listens there. So nothing has to release it, and neither a
-crash nor an old server that is still ending its streams holds up a restart. A process that does not
-listen on a request's port, as under a test client, claims nothing.
+crash nor an old server that is still ending its requests holds up a restart. A process that does
+not listen on a request's port, as under a test client, claims nothing.
 """
 
 import asyncio
