@@ -20,10 +20,12 @@ NAMES = {
     "flipgames.server": "Settings create_app create_router",
     "flipgames.sim": "Position start",
     "flipgames.testing": "flipgames_url live_server",
-    "flipgames.models": "BatchResult Contest GameDescription GapFlipAction GapFlipCommand "
+    "flipgames.models": "BatchResult Contest ContestList ContestSummary GameDescription "
+    "GapFlipAction GapFlipCommand "
     "GapFlipFlip GapFlipLevel GapFlipSession GapFlipState GravityFlipAction GravityFlipLevel "
     "GravityFlipSession GravityFlipState Hint LevelCheck NewContest NewScorecard Outcome "
-    "OwnStanding Problem Progress RankedRecord ReplayResult Result Scorecard Session Standing",
+    "OwnStanding PlayerEntries Problem Progress RankedRecord ReplayResult Result Scorecard "
+    "Session Standing",
 }
 OPERATIONS = {
     "act": "session action expected_version idempotency_key",
@@ -31,10 +33,18 @@ OPERATIONS = {
     "board": "session format",
     "board_png": "session",
     "check_levels": "levels analysis",
+    "close_contest": "contest at",
+    "contests": "cursor limit",
+    "delete_contest": "contest",
+    "entries": "player cursor limit",
+    "entry_record": "contest entry_id",
+    "put_contest": "contest suite levels seed difficulty count name max_actions opens_at closes_at "
+    "open figures",
+    "rename_entry": "contest entry_id name player",
     "connect": "session",
     "contest": "contest cursor limit",
-    "create_contest": "suite levels seed difficulty count name max_actions closes_at open "
-    "idempotency_key figures",
+    "create_contest": "suite levels seed difficulty count name max_actions opens_at closes_at "
+    "open idempotency_key figures",
     "create": "levels save seed difficulty count ranked max_actions forbid idempotency_key figures",
     "create_scorecard": "suite levels seed difficulty count name max_actions forbid "
     "idempotency_key figures",

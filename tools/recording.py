@@ -3,7 +3,6 @@
 import json
 import re
 import socket
-import time
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from http.client import HTTPResponse
@@ -15,7 +14,7 @@ from fastapi import FastAPI
 from flipgames.client import Client
 from flipgames.client.sync.sender import open_http
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import CONTEST, SCORECARD, SESSION, SHARED, game_path
+from flipgames.contract.paths import ENTRY, SCORECARD, SESSION, SHARED, game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
 from flipgames.games import GAMES
@@ -45,7 +44,7 @@ def record_examples(app: FastAPI) -> RecordedExamples:
             if "version_conflict" in operation.problems and conflict not in examples["conflicts"]:
                 stale = _send(http, operation, session_id, {"expected_version": 7})
                 examples["conflicts"][conflict] = json.loads(_stable(stale.read()))
-        past = f"{game_path(GAMES[0])}/contests/{datetime.now(UTC).date() - timedelta(days=1)}"
+        past = f"{game_path(GAMES[0])}/contests/{datetime.now(UTC).date() - timedelta(days=2)}"
         # These would not get past the rate limit of the server that gives the other problems.
         running = f"{game_path(GAMES[0])}/contests/today/entries/none/replay"
         problems = [http.post(f"{past}/entries").content, http.get(running).content]
@@ -78,31 +77,41 @@ def _send(
     if SCORECARD in path:
         card = http.post(path.rpartition("/")[0], json={"generate": {"seed": 0}})
         ids["scorecard_id"] = card.json()["id"]
-    if CONTEST in path or path.endswith("/standing"):
+    if operation.game and re.search("/contests|/standing|/players", path):
         ids = _in_a_contest(http, operation)
-    path = path.format_map(ids)
+    path = operation.path_format.format_map(ids | {"player": "account-17"})
     [method] = operation.methods
     if operation.body_field:
         example = operation.body_field.field_info.openapi_examples["example"]["value"]  # type: ignore[attr-defined]
         body = json.dumps({**example, **(more or {})})
         headers = {"Content-Type": "application/json"}
-        return http.post(path, content=body.replace(SESSION_ID, session_id), headers=headers)
+        return http.request(
+            method, path, content=body.replace(SESSION_ID, session_id), headers=headers
+        )
     return http.send(http.build_request(method, path, params=more), stream=True)
 
 
 def _in_a_contest(http: httpx.Client, operation: Route) -> dict[str, str]:
-    """The ids of a contest and of an entry that has won it. For a replay, it has closed."""
+    """The ids of a contest and of an entry that has won it. To read that entry, it has closed."""
     assert operation.game
-    game, must_close = game_path(operation.game), operation.path.endswith("/replay")
+    game, must_close = (
+        game_path(operation.game),
+        "GET" in operation.methods and ENTRY in operation.path,
+    )
+    for earlier in http.get(f"{game}/contests").json()["contests"]:
+        http.delete(f"{game}/contests/{earlier['id']}")  # So that a list always has just one.
     body: Json = {"generate": {"seed": 170, "difficulty": "easy"}}
     guide = http.post(f"{game}/sessions", json=body).headers["location"]
     way = {"actions": http.get(f"{guide}/hint").json()["actions"]}
-    closes_at = datetime.now(UTC) + timedelta(seconds=2 if must_close else 3600)
+    closes_at = datetime.now(UTC) + timedelta(hours=1)
     body |= {"name": "Friday cup", "closes_at": closes_at.isoformat()}
     contest = http.post(f"{game}/contests", json=body)
-    entry = http.post(f"{contest.headers['location']}/entries", json={"name": "Night owl"})
+    entry = http.post(
+        f"{contest.headers['location']}/entries", json={"name": "Night owl", "player": "account-17"}
+    )
     http.post(f"{entry.headers['location']}/batch", json=way).raise_for_status()
-    time.sleep(2 * must_close)
+    if must_close:
+        http.patch(contest.headers["location"], json={"closes_at": "now"})
     return {
         "contest_id": contest.json()["id"],
         "session_id": entry.json()["id"],

@@ -3,6 +3,8 @@
 from flipgames.contract.answers import (
     BatchResult,
     Contest,
+    ContestList,
+    ContestSummary,
     GameDescription,
     Hint,
     LevelCheck,
@@ -10,6 +12,7 @@ from flipgames.contract.answers import (
     NewScorecard,
     Outcome,
     OwnStanding,
+    PlayerEntries,
     Progress,
     RankedRecord,
     ReplayResult,
@@ -37,6 +40,8 @@ from flipgames.games.gravity_flip.models import LegalAction as GravityFlipAction
 __all__ = [
     "BatchResult",
     "Contest",
+    "ContestList",
+    "ContestSummary",
     "GameDescription",
     "GapFlipAction",
     "GapFlipCommand",
@@ -54,6 +59,7 @@ __all__ = [
     "NewScorecard",
     "Outcome",
     "OwnStanding",
+    "PlayerEntries",
     "Problem",
     "Progress",
     "RankedRecord",

@@ -50,6 +50,9 @@ export class Client {
     };
     /** @param {Api.Options} [options] */
     this.games = async (options) => (await http.send("v1/games", options)).games;
+    /** @param {string} player @param {Api.Options} [options] */
+    this.erasePlayer = async (player, options) =>
+      http.send(`v1/players/${segment(player)}`, { ...options, method: "DELETE" });
     this.gravityFlip = this.game("gravity-flip");
     this.gapFlip = this.game("gap-flip");
   }
@@ -219,6 +222,10 @@ function gameAt(http, root) {
   /** @param {string} path @param {object} body @param {Call} [call] */
   const make = (path, body, call) => http.send(path, { ...call, body, repeat: "secret key" });
 
+  /** @param {string} path @param {Api.PageOptions} [options] */
+  const page = (path, { cursor, limit = 50, signal } = {}) =>
+    http.send(`${path}?limit=${limit}&cursor=${cursor ? segment(cursor) : ""}`, { signal });
+
   /** @type {Api.Game<Api.AnyGame>} */
   const game = {
     describe: (options) => http.send(root, options),
@@ -253,10 +260,19 @@ function gameAt(http, root) {
     scorecard: async (card, options) =>
       http.send(`${root}/scorecards/${segment(idOf(card))}`, options),
     createContest: (request, options) => make(`${root}/contests`, request, options),
-    contest: async (contest, { cursor, limit = 50, signal } = {}) =>
-      http.send(`${contestPath(contest)}?limit=${limit}&cursor=${cursor ? segment(cursor) : ""}`, {
-        signal,
-      }),
+    contests: (options) => page(`${root}/contests`, options),
+    contest: async (contest, options) => page(contestPath(contest), options),
+    putContest: async (contest, body, options) =>
+      http.send(contestPath(contest), { ...options, body, method: "PUT" }),
+    closeContest: async (contest, closes_at = "now", options) =>
+      http.send(contestPath(contest), { ...options, body: { closes_at }, method: "PATCH" }),
+    deleteContest: async (contest, options) =>
+      http.send(contestPath(contest), { ...options, method: "DELETE" }),
+    entries: async (player, options) => page(`${root}/players/${segment(player)}/entries`, options),
+    entryRecord: async (contest, entryId, options) =>
+      http.send(entryPath(contest, entryId), options),
+    renameEntry: async (contest, entryId, body, options) =>
+      http.send(entryPath(contest, entryId), { ...options, body, method: "PATCH" }),
     enter: async (contest, body = {}, options) =>
       make(`${contestPath(contest)}/entries`, body, options),
     standing: (session, options) => at(session, "/standing", options),

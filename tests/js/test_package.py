@@ -48,7 +48,7 @@ def test_it_has_every_operation_of_the_python_client():
 
 def test_it_is_small_and_stands_alone(api):
     served = api.get("/client.js")
-    assert served.content == (PACKAGE / "client.js").read_bytes()
+    assert served.text == re.sub(r"(?s)/\*\*\s.*?\*/", "", (PACKAGE / "client.js").read_text())
     assert served.headers["content-type"].startswith("text/javascript")
     assert len(gzip.compress(served.content)) <= 8000
     manifest = json.loads((PACKAGE / "package.json").read_text())

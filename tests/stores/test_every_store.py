@@ -31,7 +31,7 @@ async def code_of(request):
 async def test_a_session_is_made_read_changed_and_deleted(backend, any_store):
     player = await backend(any_store)
     session = await player.new()
-    assert not await player.store.create(session, Record(open_run(GAP, MIRROR)))
+    assert await player.store.create(session, Record(open_run(GAP, MIRROR))) == "exists"
     assert (await player.act(session, "A h"))["session"]["version"] == 1
     assert (await player.act(session, "B h"))["session"]["version"] == 1
     assert (await player.history(session), await player.store.count()) == (["A h"], 1)

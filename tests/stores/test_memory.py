@@ -206,7 +206,7 @@ async def test_expired_sessions_make_room_and_are_swept_a_few_at_a_time():
     assert await store.read("0")
     assert not await store.sweep()
     now = 10
-    assert await store.create("new", Record(open_run(GAP, MIRROR)))
+    assert await store.create("new", Record(open_run(GAP, MIRROR))) == "made"
     assert [await store.sweep() for _ in range(3)] == [True, True, False]
     assert (await store.count(), await store.read("1")) == (2, None)
     now = 20

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Generic, Literal
 from pydantic import AwareDatetime, Field
 from typing_extensions import TypeVar
 
+from flipgames.engine.contests import EntryStatus
 from flipgames.engine.fields import INT64, Output
 from flipgames.engine.pars import CheckStatus
 from flipgames.engine.permissions import PERMISSIONS
@@ -74,6 +75,9 @@ class GameDescription(GameSummary, Generic[LevelT, ActionT]):
     """An example of each kind of action."""
     hints: bool
     """Whether this server answers `hint` and `levels/check`."""
+    sign_in: bool = False
+    """Whether players are a site's accounts. Then send no `player`, and read `players/me/entries`.
+    """
     suites: list[str] = Field(default_factory=list)
     """The suites that a scorecard can be made of."""
     levels: list[LevelT]
@@ -320,6 +324,10 @@ class Standing(Output):
     """It names the entry for its replay and its removal. It is not a session's id."""
     name: str | None
     """The name that the player gave. Show it as text, never as HTML."""
+    player: str | None = None
+    """Only the operator is shown it."""
+    status: EntryStatus = "playing"
+    """`lost` is a lost level or no actions left. Where the game allows it, a restart goes on."""
     score: _Score
     """The mean of the levels' scores, in which a level with none counts as 0."""
     actions: int
@@ -336,24 +344,48 @@ class OwnStanding(Standing):
     """How many entries the contest has."""
 
 
-class Contest(Output, Generic[LevelT]):
-    """A contest, and one page of its standings."""
+class PlayerEntries(Output):
+    """One page of a player's entries, the newest first."""
+
+    entries: list[OwnStanding]
+    next_cursor: str | None
+    """The `cursor` of the next page; null on the last."""
+
+
+class ContestSummary(Output):
+    """A contest without its standings."""
 
     id: str
-    """For a daily contest it is the UTC date, even if `today` was asked for."""
+    """For a daily contest it is the date, even if `today` was asked for."""
     name: str | None
     """The name that its author gave it. Show it as text, never as HTML."""
     max_actions: int
     open: bool
-    """Whether it can be entered without an API key."""
+    """Whether the caller can enter it without an API key."""
+    opens_at: AwareDatetime | None = None
+    day_ends_at: AwareDatetime | None = None
+    """When a daily contest stops taking entries, and the next begins."""
     closes_at: AwareDatetime | None
     closed: bool
+    total: int
+    """How many entries there are."""
+
+
+class ContestList(Output):
+    """One page of a game's contests, in the order of their ids."""
+
+    contests: list[ContestSummary]
+    next_cursor: str | None
+    """The `cursor` of the next page; null on the last."""
+
+
+class Contest(ContestSummary, Generic[LevelT]):
+    """A contest, and one page of its standings."""
+
     levels: list[LevelT] | None
     """The levels that every entry played. Null until the contest closes."""
     seed: Annotated[int, INT64] | None
     """The seed of the levels, if they were generated. Null until the contest closes."""
-    total: int
-    """How many entries there are."""
     standings: list[Standing]
     next_cursor: str | None
     """The `cursor` of the next page; null on the last."""

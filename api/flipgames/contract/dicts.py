@@ -39,6 +39,7 @@ class GameDescriptionDict(TypedDict):
     rules_version: int
     actions: Sequence[object]
     hints: bool
+    sign_in: NotRequired[bool]
     suites: NotRequired[Sequence[str]]
     levels: Sequence[object]
     controls: NotRequired[ControlsDict | None]
@@ -183,6 +184,8 @@ class StandingDict(TypedDict):
     rank: int
     entry_id: str
     name: str | None
+    player: NotRequired[str | None]
+    status: NotRequired[Literal["playing", "won", "lost"]]
     score: float
     actions: int
     seconds: float | None
@@ -192,6 +195,8 @@ class OwnStandingDict(TypedDict):
     rank: int
     entry_id: str
     name: str | None
+    player: NotRequired[str | None]
+    status: NotRequired[Literal["playing", "won", "lost"]]
     score: float
     actions: int
     seconds: float | None
@@ -199,16 +204,40 @@ class OwnStandingDict(TypedDict):
     total: int
 
 
+class PlayerEntriesDict(TypedDict):
+    entries: Sequence[OwnStandingDict]
+    next_cursor: str | None
+
+
+class ContestSummaryDict(TypedDict):
+    id: str
+    name: str | None
+    max_actions: int
+    open: bool
+    opens_at: NotRequired[str | None]
+    day_ends_at: NotRequired[str | None]
+    closes_at: str | None
+    closed: bool
+    total: int
+
+
+class ContestListDict(TypedDict):
+    contests: Sequence[ContestSummaryDict]
+    next_cursor: str | None
+
+
 class ContestDict(TypedDict):
     id: str
     name: str | None
     max_actions: int
     open: bool
+    opens_at: NotRequired[str | None]
+    day_ends_at: NotRequired[str | None]
     closes_at: str | None
     closed: bool
+    total: int
     levels: Sequence[object] | None
     seed: int | None
-    total: int
     standings: Sequence[StandingDict]
     next_cursor: str | None
 

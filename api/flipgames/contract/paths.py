@@ -8,6 +8,7 @@ SESSION = "/sessions/{session_id}"
 SHARED = "/shared/{share_id}"
 SCORECARD = "/scorecards/{scorecard_id}"
 CONTEST = "/contests/{contest_id}"
+PLAYER = "/players/{player:path}"
 ENTRY = f"{CONTEST}/entries/{{entry_id}}"
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import combinations
-from typing import Annotated, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import AwareDatetime, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 from typing_extensions import TypeAliasType
@@ -35,6 +35,7 @@ StepT = TypeVar("StepT")
 MAX_ITEMS = 1_000
 MAX_FRAMES = 1_000
 MAX_STANDINGS = 100
+MAX_PLAYER_LENGTH = 255
 DEFAULT_RANKED_ACTIONS = 10_000
 DEFAULT_EPISODE_ACTIONS = 500
 
@@ -202,10 +203,20 @@ class ContestRequest(_ScoredLevels[LevelT], Generic[LevelT]):
     generate: ContestGenerate | None = None
     max_actions: _MaxActions | None = None
     """For each entry. If left out, 10,000, or twice what the levels need if they need more."""
+    opens_at: _Moment = None
+    """It takes no entries before this. If left out, it opens at once, and a day at its start."""
     closes_at: _Moment = None
-    """A time in the future. If left out, the contest never closes."""
+    """A time in the future. If left out, it never closes, and a day closes an hour after its end.
+    """
     open: StrictBool | None = None
-    """Whether it can be entered without the server's API key."""
+    """Whether any visitor can enter, even on a server that has an API key."""
+
+
+class ContestChange(Input):
+    """A new close for a contest that is still running."""
+
+    closes_at: Literal["now"] | Annotated[AwareDatetime, BeforeValidator(_as_moment)]
+    """A time that has passed means now."""
 
 
 class EntryRequest(Input):
@@ -213,10 +224,18 @@ class EntryRequest(Input):
 
     name: ExactName | None = None
     """What the standings show."""
-    player: Annotated[str, Field(max_length=255)] | None = None
-    """Your back end's private id for this person. The same one always gets the same session, so
-    sending it needs the server's API key. A server with no key takes any id from its own machine,
-    and only a random UUID from another."""
+    player: Annotated[str, Field(max_length=MAX_PLAYER_LENGTH)] | None = None
+    """A private id for this person. The same one always gets the same session, so without the API
+    key it must be a random UUID. A site that has accounts refuses it, and takes the account."""
+
+
+class EntryChange(Input):
+    """A new name for an entry."""
+
+    name: ExactName | None
+    """Null takes the name away."""
+    player: Annotated[str, Field(max_length=MAX_PLAYER_LENGTH)] | None = None
+    """The random UUID that a visitor entered with, to show that the entry is their own."""
 
 
 class EmptyRequest(Input):

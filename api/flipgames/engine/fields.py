@@ -1,6 +1,7 @@
 """The building blocks of every published model."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Annotated, Any, ClassVar
@@ -31,6 +32,11 @@ Json = dict[str, Any]
 # whose answer depends on Python's version.
 _CONTROLS = r"\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff"
 UNPRINTABLE = re.compile(rf"[{_CONTROLS}\ud800-\udfff]")
+_SHOWING_NOTHING = ("Cc", "Cf", "Me", "Mn", "Zl", "Zp", "Zs")
+# These are letters, signs or unassigned by their category, but are drawn as empty space.
+_BLANK = re.compile(
+    r"[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufffc\U0001d159\U000e0000-\U000e0fff]"
+)
 
 
 def invalid(detail: str, *path: str | int) -> PydanticCustomError:
@@ -140,6 +146,13 @@ def pattern_in_any_case(words: Iterable[str]) -> str:
     spelt = ("".join(f"[{letter.upper()}{letter}]" for letter in word) for word in words)
     space = f"[{_SPACE.encode('unicode_escape').decode()}]*"
     return f"^{space}({'|'.join(spelt)}){space}$"
+
+
+def visible(name: str | None) -> str | None:
+    """None for a name that shows nothing. In any other, joiners and the like are left alone."""
+    letters = _BLANK.sub("", name or "")
+    shows = any(unicodedata.category(one) not in _SHOWING_NOTHING for one in letters)
+    return name if shows else None
 
 
 def _check_printable(name: str) -> str:

@@ -40,9 +40,11 @@ def make_pack(game: AnyGame, levels: Sequence[Level]) -> Pack[object]:
 
 def read_pack(game: AnyGame, source: bytes) -> Pack[object]:
     """The pack that had this `source`."""
-    return pack_in_use(game.id, source) or make_pack(
-        game, [game.models.level.model_validate(level) for level in from_json(source)]
-    )
+    return pack_in_use(game.id, source) or make_pack(game, levels_of(game, source))
+
+
+def levels_of(game: AnyGame, source: bytes | str, part: slice = slice(None)) -> list[Level]:
+    return [game.models.level.model_validate(level) for level in from_json(source)[part]]
 
 
 def generate_levels(game: AnyGame, request: Generate, budget: int | None = None) -> list[Level]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.json import decode, encode
 
-from flipgames.engine.game import AnyGame, Level, Run
+from flipgames.engine.game import CLEARED, AnyGame, Level, Run
 from flipgames.engine.levels import make_pack
 from flipgames.engine.pack import Pack
 from flipgames.engine.pars import is_proven
@@ -27,6 +27,7 @@ class Ending(Value, array_like=True):
     actions: int
     """All that the session had played by then."""
     at: float
+    is_won: bool
 
 
 class LevelTally(NamedTuple):
@@ -59,6 +60,8 @@ class Tally(Value):
     """Whether a search proved each par. It is empty in stored formats before 5."""
     endings: tuple[Ending, ...] | None = None
     """Of the levels that have ended, in order. None if the score is by par."""
+    is_lost: bool = False
+    """Whether the run is deadlocked now. An undo or a restart may change that."""
 
     @property
     def results(self) -> Sequence[float | None]:
@@ -103,7 +106,10 @@ class Tally(Value):
         endings = self.endings
         for actions, after in enumerate(trail, self.actions + 1):
             if game.scorer and endings is not None and self.results_in(after) > len(endings):
-                endings = (*endings, Ending(game.scorer(after), actions, now))
+                endings = (
+                    *endings,
+                    Ending(game.scorer(after), actions, now, after.status in CLEARED),
+                )
             uncleared += run.level > len(cleared)
             if levels_cleared(after) > len(cleared):
                 times = (*times, *[None] * (len(cleared) - len(times)), now)
@@ -119,6 +125,7 @@ class Tally(Value):
             uncleared=uncleared,
             completed=completed,
             endings=endings,
+            is_lost=run.status == "deadlocked",
         )
 
 

@@ -1,6 +1,8 @@
 """Our routes as a router for a site, or as an application of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from fastapi import APIRouter, FastAPI
 from starlette.routing import BaseRoute
@@ -16,6 +18,7 @@ from flipgames.server.middleware.unrouted import add_error_handlers
 from flipgames.server.redaction import redact_hosts_logs, redact_traces
 from flipgames.server.routes.contests import contest_routes
 from flipgames.server.routes.documents import add_documents
+from flipgames.server.routes.entries import entry_routes, player_routes
 from flipgames.server.routes.events import event_routes
 from flipgames.server.routes.pages import add_docs, page_routes
 from flipgames.server.routes.play import play_routes
@@ -25,16 +28,39 @@ from flipgames.server.routes.sessions import session_routes
 from flipgames.server.routes.sockets import socket_routes
 from flipgames.server.routes.status import status_routes
 from flipgames.server.routes.views import view_routes
+from flipgames.server.routing.guards import signing_in
 from flipgames.server.routing.shared import Shared
 from flipgames.server.test_mode.routes import fault_routes
 from flipgames.service.metrics import Metrics
 from flipgames.service.settings import Settings
 
+if TYPE_CHECKING:
+    from flipgames.client import AsyncClient
+
 _OF_AN_APPLICATION = ("allowed_host", "cors_origin", "root_path", "mcp", "mcp_tools")
 
 
-def create_router(settings: Settings | None = None) -> APIRouter:
-    """The API and the web client, for a FastAPI site's `include_router`."""
+class Router(APIRouter):
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(lifespan=shared.lifespan)
+        self.routes += _routes(shared)
+        self._shared = shared
+
+    @cached_property
+    def client(self) -> "AsyncClient":
+        """It has the operator's rights, and calls the routes in process, past any sign-in."""
+        from flipgames.server.operator import operators_client  # Most sites do without httpx.
+
+        return operators_client(self, self._shared)
+
+
+def create_router(
+    settings: Settings | None = None, *, player: Callable[..., object] | None = None
+) -> Router:
+    """The API and the web client, for a FastAPI site's `include_router`.
+
+    `player` is a dependency that gives the id of the account that is signed in, or None.
+    """
     settings = settings or Settings()
     if names := [name for name in _OF_AN_APPLICATION if getattr(settings, name)]:
         raise ValueError(
@@ -42,10 +68,9 @@ def create_router(settings: Settings | None = None) -> APIRouter:
             "middleware, or mount create_app(settings) instead."
         )
     redact_hosts_logs()
-    shared = Shared(settings, chosen_games(settings.game))
-    router = APIRouter(lifespan=shared.lifespan)
-    router.routes += _routes(shared)
-    return router
+    return Router(
+        Shared(settings, chosen_games(settings.game), sign_in=player and signing_in(player))
+    )
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -89,11 +114,18 @@ def _routes(shared: Shared) -> list[BaseRoute]:
     """One flat list with the moves first, since a request tries each route and router in turn."""
     routers = [play_routes(shared, game) for game in shared.games]
     for game in shared.games:
-        for routes_of in session_routes, score_routes, contest_routes, puzzle_routes, socket_routes:
+        for routes_of in (
+            session_routes,
+            score_routes,
+            contest_routes,
+            entry_routes,
+            puzzle_routes,
+            socket_routes,
+        ):
             routers.append(routes_of(shared, game))
         for place in SESSION, SHARED:
             routers += view_routes(shared, game, place), event_routes(shared, game, place)
-    routers.append(status_routes(shared))
+    routers += player_routes(shared), status_routes(shared)
     if shared.settings.test_mode:
         routers.append(fault_routes(shared, routers))
     return [route for router in (*routers, page_routes(shared)) for route in router.routes]

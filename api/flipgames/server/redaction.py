@@ -1,4 +1,4 @@
-"""Keeping session ids, which are credentials, out of logs and traces."""
+"""Keeping the ids of sessions and players, which are credentials, out of logs and traces."""
 
 import logging
 import re
@@ -10,6 +10,7 @@ from opentelemetry.trace import get_tracer_provider
 # Our own lines never hold an id, but a library's line or a traceback could.
 _SESSION_ID = re.compile(
     r"(/v1/games/[^/\s]+/(?:sessions|shared)/|/test/sessions/)(?!\{\w+_id\})[^/\s\"']+"
+    r"|(/v1/(?:games/[^/\s]+/)?players/)(?!\{player)[^\s\"']+"
     r"|(flipgames:\{)[^}]+"
 )
 _HOSTS_LOGGERS = ("uvicorn.access", "uvicorn.error", "hypercorn.access", "gunicorn.access")
@@ -17,7 +18,7 @@ _redacted_providers: WeakSet[Any] = WeakSet()
 
 
 def redact(text: str) -> str:
-    return _SESSION_ID.sub(r"\1\2...", text)
+    return _SESSION_ID.sub(r"\1\2\3...", text)
 
 
 def redact_hosts_logs() -> None:

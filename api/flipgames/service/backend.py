@@ -13,10 +13,12 @@ from flipgames.errors.fatal import needing_extra
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import campaign_files
 from flipgames.service.contests import Contests
+from flipgames.service.entries import Entries
 from flipgames.service.levels import Levels
 from flipgames.service.links import Links
 from flipgames.service.metrics import Metrics
 from flipgames.service.rebuilds import Rebuilds
+from flipgames.service.referee import Referee
 from flipgames.service.replays import Replays
 from flipgames.service.scorecards import Scorecards
 from flipgames.service.sessions import Sessions
@@ -64,16 +66,21 @@ class Backend:
             settings.session_ttl,
             metrics.streams,
         )
+        referee = Referee(self.store, is_shared=settings.store != "memory")
         self.sessions = {
-            game.id: Sessions(game, self.store, self.watchers, metrics, self.replayers)
+            game.id: Sessions(game, self.store, self.watchers, metrics, self.replayers, referee)
             for game in games
         }
         self.scorecards = {game.id: Scorecards(game, self.store) for game in games}
         self.contests = {
-            id: Contests(sessions, self.levels[id], self.store, rebuilds, settings.scorecard_ttl)
-            for id, sessions in self.sessions.items()
+            game.id: Contests(game, self.levels[game.id], self.store, rebuilds, referee, settings)
+            for game in games
         }
-        self.links = {game.id: Links(game, self.store, self.watchers) for game in games}
+        self.entries = {
+            id: Entries(contests, self.sessions[id], self.store, rebuilds, referee)
+            for id, contests in self.contests.items()
+        }
+        self.links = {game.id: Links(game, self.store, self.watchers, referee) for game in games}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

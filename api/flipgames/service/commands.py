@@ -14,7 +14,7 @@ from flipgames.engine.value import Value
 from flipgames.errors.refusal import Refusal
 from flipgames.service import turns
 from flipgames.service.bodies import fingerprint_of
-from flipgames.service.permissions import Caller
+from flipgames.service.policy import Caller
 from flipgames.stores.receipts import Key, unquote_key
 
 _REQUEST_ID: TypeAdapter[str | int | None] = TypeAdapter(RequestId)

@@ -1,208 +1,327 @@
-"""Contests: ranked sessions on the same levels, and their standings."""
+"""Finding, making, changing and removing contests."""
 
+import asyncio
 import hmac
 import time
-from datetime import UTC, date, datetime, timedelta
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Sequence
+from datetime import UTC, date, datetime
+from functools import lru_cache
+from hashlib import sha256
 from typing import NamedTuple
 
-from msgspec.json import decode, encode
+from msgspec.json import encode
 
-from flipgames.contract.api_models import api_models
-from flipgames.contract.dicts import ContestDict, NewContestDict, OwnStandingDict, StandingDict
-from flipgames.contract.requests import ContestGenerate, ContestRequest, EntryRequest
-from flipgames.engine.contests import Contest, Entry, Standing, is_closed, standing_of
-from flipgames.engine.game import AnyGame, Level, Run
-from flipgames.engine.levels import SEEDS
-from flipgames.engine.saves import Save
+from flipgames.contract.dicts import NewContestDict
+from flipgames.contract.requests import ContestGenerate, ContestRequest
+from flipgames.engine.contests import Contest, is_closed
+from flipgames.engine.game import AnyGame, Level
+from flipgames.engine.levels import SEEDS, levels_of
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Fault, Refusal
-from flipgames.service.ids import entry_id, keyed_id
+from flipgames.service.days import DAY, GRACE_SECONDS, Calendar, day_named
 from flipgames.service.levels import Levels, with_a_seed
-from flipgames.service.permissions import Caller, until_the_close
 from flipgames.service.rebuilds import Rebuilds
+from flipgames.service.referee import Referee
 from flipgames.service.scorecards import card_id_for, make_once
-from flipgames.service.sessions import Made, Sessions, contest_closed, ranked, tally_of
-from flipgames.service.views import timestamp
-from flipgames.stores.base import Extras, Record, Scorecard, Store, random_id
+from flipgames.service.sessions import Made, ranked, tally_of
+from flipgames.service.settings import Settings
+from flipgames.stores.base import Record, Store, random_id
 from flipgames.stores.receipts import Key
+from flipgames.stores.standings import seconds_to_close
 
+MAX_CONTESTS = 1_000
+"""In a game that has this many, only the operator can add one."""
 _LATEST = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
+_SOURCES = {"suite", "levels", "generate", "max_actions"}
+_HELD_AT_ONCE = 100
 
 
 class Found(NamedTuple):
     id: str
     card_id: str
-    card: Scorecard
     contest: Contest
+
+    @property
+    def day(self) -> date | None:
+        return day_named(self.id)
 
 
 class Contests:
-    """The contests of one game. Each is stored as a scorecard whose id starts with the game's."""
+    """The contests of one game. Each is stored as a card whose id starts with the game's."""
 
     def __init__(
-        self, sessions: Sessions, levels: Levels, store: Store, rebuilds: Rebuilds, ttl: float
+        self,
+        game: AnyGame,
+        levels: Levels,
+        store: Store,
+        rebuilds: Rebuilds,
+        referee: Referee,
+        settings: Settings,
     ) -> None:
-        self._game: AnyGame = sessions.game
-        self._sessions = sessions
+        self._game = game
         self._levels = levels
         self._store = store
-        self._rebuilds = rebuilds
-        self._ttl = ttl
+        self._stored_name = rebuilds.stored_name(game.id)
+        self._referee = referee
+        self._settings = settings
+        self._calendar = Calendar(settings.day_zone)
 
-    async def create(self, request: ContestRequest[Level], key: Key | None) -> Made:
-        contest_id = await card_id_for(self._store, f"contest\0{self._game.id}", key)
+    async def stored(self, contest_id: str) -> Found | None:
+        """Even if it is marked as removed."""
+        contest = await self._store.read_card(card_id := f"{self._game.id}.{contest_id}")
+        return Found(contest_id, card_id, contest) if isinstance(contest, Contest) else None
 
-        async def make(fingerprint: str | None) -> tuple[Scorecard, list[Record]]:
-            if request.closes_at and not time.time() < request.closes_at.timestamp() < _LATEST:
-                detail = "closes_at must be in the future, and before the year 9000."
-                raise Refusal("invalid_request", detail, [Fault(("closes_at",), detail)])
-            return replace(await self._card_of(request), fingerprint=fingerprint), []
+    async def ids(self) -> list[str]:
+        return [one.partition(".")[2] for one in await self._store.contest_ids(self._game.id)]
 
-        _, is_replayed = await make_once(self._store, self._card_id(contest_id), make, key)
-        return Made(contest_id, encode(NewContestDict(id=contest_id)), is_replayed)
+    async def page(self, cursor: str, limit: int) -> tuple[list[Found], str | None]:
+        """In the order of their ids, and the id that the next page starts with."""
+        ids = await self.ids()
+        ids = ids[bisect_left(ids, cursor) :]
+        found = [await self.stored(one) for one in ids[:limit]]
+        return [one for one in found if one and not one.contest.is_removed], next(
+            iter(ids[limit:]), None
+        )
 
     async def find(self, contest_id: str) -> Found:
         """A day's contest is stored when it is first asked for."""
-        today = datetime.fromtimestamp(time.time(), UTC).date()
-        contest_id = str(today) if contest_id == "today" else contest_id
-        card_id = self._card_id(contest_id)
-        while not (results := await self._store.read_scorecard(card_id)):
-            day = _day_named(contest_id)
-            # An older day's standings have expired, and empty ones would be untrue.
-            is_kept = day and day <= today and _end_of(day).timestamp() + self._ttl > time.time()
-            if not (day and is_kept and self._game.generator):
-                raise Refusal("contest_not_found", self._why_not(contest_id))
-            await self._store.create_scorecard(card_id, await self._card_of_day(day), [])
-        assert results.scorecard.contest
-        return Found(contest_id, card_id, results.scorecard, results.scorecard.contest)
+        is_today = contest_id == "today"
+        contest_id, found = await self._resolve(contest_id)
+        while not found:
+            day = day_named(contest_id)
+            if not (day and self._game.generator and (is_today or await self._can_be_made(day))):
+                raise self._not_found(contest_id)
+            await self._store.create_card(f"{self._game.id}.{day}", await self._of_the_day(day))
+            found = await self.stored(contest_id)
+        if found.contest.is_removed:
+            raise Refusal("contest_not_found", "This contest has been removed.")
+        return found
 
-    async def enter(self, found: Found, request: EntryRequest, key: Key | None) -> Made:
-        who = f"player {request.player}" if request.player else key and f"key {key.text}"
-        scope = f"entry\0{found.card_id} {who}"
-        wish = keyed_id(await self._store.secret(), scope) if who else random_id()
-        session_id = await self._store.standings.session_id_for(found.card_id, wish)
+    async def has_begun(self, day: date) -> bool:
+        return day <= self._calendar.today() or str(day) <= (await self._resolve("today"))[0]
 
-        async def open_record() -> Record:
-            contest, now = found.contest, time.time()
-            if is_closed(contest, now):
-                raise contest_closed()
-            name = request.name or None
-            entry = Entry(found.card_id, entry_id(session_id), name, contest.closes_at)
-            extras = Extras(replace(contest.tally, started_at=now), entry=entry)
-            return Record(self._start(found), extras=extras)
+    async def _resolve(self, contest_id: str) -> tuple[str, Found | None]:
+        """A stored day keeps its midnight if the zone is changed, and then today starts there."""
+        if contest_id != "today":
+            return contest_id, await self.stored(contest_id)
+        day = self._calendar.today()
+        while (found := await self.stored(str(day))) and has_passed(midnight_of(found)):
+            day += DAY
+        return str(day), found
 
-        return await self._sessions.create_as(session_id, open_record, key, may_exist=bool(who))
+    async def _can_be_made(self, day: date) -> bool:
+        # An older day's standings have expired, and empty ones would be untrue.
+        is_kept = self._calendar.end_of(day) + self._settings.scorecard_ttl > time.time()
+        return is_kept and await self.has_begun(day)
 
-    async def show(self, found: Found, cursor: str, limit: int, caller: Caller) -> ContestDict:
-        contest = found.contest
-        page = await self._store.standings.page(found.card_id, cursor, limit + 1)
-        closed = is_closed(contest, time.time())
-        # Levels that were made for other rules may not fit the contract.
-        shows_levels = closed and found.card.game == self._rebuilds.stored_name(self._game.id)
-        standings = enumerate(page.standings[:limit], page.ahead + 1)
-        return {
-            "id": found.id,
-            "name": found.card.name,
-            "max_actions": contest.tally.max_actions,
-            "open": contest.is_open or not caller.settings.api_key,
-            "closes_at": timestamp(contest.closes_at) if contest.closes_at else None,
-            "closed": closed,
-            "levels": decode(contest.levels) if shows_levels else None,
-            "seed": contest.seed if closed else None,
-            "total": page.total,
-            "standings": [_shown(standing, rank) for rank, standing in standings],
-            "next_cursor": page.standings[limit].place if page.standings[limit:] else None,
-        }
+    async def create(
+        self, request: ContestRequest[Level], key: Key | None, is_operator: bool
+    ) -> Made:
+        contest_id = await card_id_for(self._store, f"contest\0{self._game.id}", key)
 
-    async def standing(self, session_id: str) -> OwnStandingDict:
-        """The session's record says which place its standing has, so that needs no search."""
-        tried = None
-        while entry := (extras := await self._sessions.lasting_extras(session_id)).entry:
-            own = standing_of(entry, tally_of(extras))
-            page = await self._store.standings.page(entry.contest, own.place, 1)
-            if own in page.standings:
-                shown, contest_id = _shown(own, page.ahead + 1), entry.contest.partition(".")[2]
-                return {**shown, "contest_id": contest_id, "total": page.total}
-            if own == tried:
-                raise _entry_not_found()
-            tried = own  # A move may have come between the two reads.
-        raise Refusal("entry_not_found", "This session is not an entry in a contest.")
+        async def make(fingerprint: str | None) -> tuple[Contest, list[Record]]:
+            if not is_operator and len(await self.ids()) >= MAX_CONTESTS:
+                detail = f"This game has {MAX_CONTESTS:,} contests, which is the most. Try later."
+                raise Refusal("server_full", detail)
+            terms = self._terms(request, None)
+            return replace(
+                terms(await self._with_levels(request)),
+                fingerprint=fingerprint,
+                is_reserved=is_operator,
+            ), []
 
-    async def save_of(self, found: Found, entry: str) -> Save[Level]:
-        """The entry's run, as it was when it last cleared a level."""
-        if not is_closed(found.contest, time.time()):
-            raise until_the_close("An entry's replay is not shown")
-        if not (stored := await self._store.standings.save(found.card_id, entry)):
-            raise _entry_not_found()
-        levels = decode(self._start(found).pack.source)
-        return api_models(self._game).save.model_validate({**decode(stored), "levels": levels})
+        _, is_replayed = await make_once(self._store, f"{self._game.id}.{contest_id}", make, key)
+        return Made(contest_id, encode(NewContestDict(id=contest_id)), is_replayed)
 
-    async def remove(self, found: Found, entry: str) -> None:
-        if not await self._store.standings.remove(found.card_id, entry):
-            raise _entry_not_found()
+    async def put(self, contest_id: str, request: ContestRequest[Level]) -> Found:
+        """The entries stay only if the levels and the limit on actions do."""
+        contest_id, old = await self._resolve(contest_id)
+        terms, card_id = (
+            self._terms(request, day_named(contest_id)),
+            f"{self._game.id}.{contest_id}",
+        )
+        sources = sha256(request.model_dump_json(include=_SOURCES).encode()).hexdigest()
+        kept = old.contest if old and not old.contest.is_removed else None
+        # A repeated request must not pick another secret seed.
+        is_repeated = kept and (kept.fingerprint, kept.game) == (sources, self._stored_name)
+        made = kept if kept and is_repeated else await self._with_levels(request)
+        new = replace(terms(made), fingerprint=sources, is_reserved=True, edition=random_id())
+        if old and kept and _what_is_played(kept) == _what_is_played(new):
+            if is_closed(kept, time.time()):
+                raise _cannot_go_on()
+            return await self._change(old, lambda _: replace(new, edition=kept.edition))
+        if old:
+            await self._empty(old)
+        while not (
+            await self._store.change_contest(card_id, lambda _: new)
+            or await self._store.create_card(card_id, new)
+        ):
+            pass
+        await self._referee.announce(card_id)
+        return Found(contest_id, card_id, new)
 
-    def _card_id(self, contest_id: str) -> str:
-        return f"{self._game.id}.{contest_id}"
+    async def close_at(self, found: Found, moment: datetime) -> Found:
+        """A moment that has passed means now, since moves until now have counted."""
+        closes_at = _checked_close(
+            max(moment.timestamp(), time.time() - 0.001), may_have_passed=True
+        )
 
-    def _start(self, found: Found) -> Run:
-        start = self._rebuilds.start(found.card.game, found.contest.levels.encode())
-        assert start
-        return start
+        def close(contest: Contest) -> Contest:
+            if has_passed(closes_at) and is_closed(contest, time.time()):
+                return contest
+            if is_closed(contest, time.time()):
+                raise _cannot_go_on()
+            return replace(contest, closes_at=closes_at, midnight=midnight_of(found))
 
-    async def _card_of(self, request: ContestRequest[Level], weight: float = 1) -> Scorecard:
-        generate, closes_at = request.generate and with_a_seed(request.generate), request.closes_at
+        return await self._change(found, close)
+
+    async def remove(self, contest_id: str) -> None:
+        # One that is only marked as removed may be left from a removal that was cut short.
+        found = (await self._resolve(contest_id))[1] or await self.find(contest_id)
+        await self._empty(found)
+        # A day that has begun would be made again, so its card stays to say that it is removed.
+        if not (found.day and await self.has_begun(found.day)):
+            await self._store.delete_card(found.card_id)
+            await self._referee.announce(found.card_id)
+
+    async def _change(self, found: Found, edit: Callable[[Contest], Contest]) -> Found:
+        if not (contest := await self._store.change_contest(found.card_id, edit)):
+            raise self._not_found(found.id)
+        await self._referee.announce(found.card_id)
+        if contest.closes_at != found.contest.closes_at:
+            await self._hold_sessions(found, self.seconds_to_hold(contest))
+        return found._replace(contest=contest)
+
+    async def _empty(self, found: Found) -> None:
+        await self._store.change_contest(found.card_id, lambda old: replace(old, is_removed=True))
+        await self._referee.announce(found.card_id)
+        await self._hold_sessions(found, 0)
+        await self._store.standings.clear(found.card_id)
+
+    def seconds_to_hold(self, contest: Contest) -> float:
+        """How long a player's session must be kept, however idle it is, for them to go on."""
+        return (
+            self._settings.scorecard_ttl if contest.closes_at is None else seconds_to_close(contest)
+        )
+
+    async def _hold_sessions(self, found: Found, seconds: float) -> None:
+        """In place of the hold that the contest's old terms gave them."""
+        if max(seconds, self.seconds_to_hold(found.contest)) <= self._settings.session_ttl:
+            return
+        place = ""
+        while rows := (await self._store.standings.page(found.card_id, place, _HELD_AT_ONCE)).rows:
+            held = (row.entrant.session_id for row in rows if row.entrant.player)
+            await asyncio.gather(
+                *(self._store.hold(one, seconds) for one in held if one), asyncio.sleep(0)
+            )
+            place = f"{rows[-1].standing.place}~"
+
+    async def refuse_to_solve(self, levels: Callable[[], Sequence[Level]]) -> None:
+        """While a day is running, a solution of its level or of a twin would be a perfect score.
+
+        In a game with secrets nobody has the level to send, and a refusal would confirm a guess.
+        """
+        if self._game.has_secrets:
+            return
+        today = self._calendar.today()
+        for found in [await self.stored(str(day)) for day in (today - DAY, today, today + DAY)]:
+            if not (found and found.day and found.contest.game == self._stored_name):
+                continue
+            is_over = found.contest.is_removed or is_closed(found.contest, time.time())
+            if is_over or not await self.has_begun(found.day):
+                continue
+            if _likenesses(self._game, found.contest.levels) & {
+                *map(self._game.likeness, levels())
+            }:
+                detail = (
+                    "This is the puzzle of the day, so it is not solved here until that closes."
+                )
+                raise Refusal("hints_disabled", detail)
+
+    def _terms(
+        self, request: ContestRequest[Level], day: date | None
+    ) -> Callable[[Contest], Contest]:
+        """What gives a contest the request's name and times. They are checked before any search."""
+        midnight = self._calendar.end_of(day) if day else None
+        closes_at = (
+            request.closes_at.timestamp()
+            if request.closes_at
+            else midnight and midnight + GRACE_SECONDS
+        )
+        opens_at = request.opens_at.timestamp() if request.opens_at else None
+        if closes_at is not None:
+            _checked_close(closes_at)
+        if opens_at is not None and not 0 < opens_at < (closes_at or _LATEST):
+            detail = "opens_at must be after 1970, and before the close."
+            raise Refusal("invalid_request", detail, [Fault(("opens_at",), detail)])
+        return lambda contest: replace(
+            contest,
+            name=request.name,
+            is_open=bool(request.open),
+            opens_at=opens_at,
+            midnight=midnight,
+            closes_at=closes_at,
+        )
+
+    async def _with_levels(self, request: ContestRequest[Level], weight: float = 1) -> Contest:
+        generate = request.generate and with_a_seed(request.generate)
         levels = await self._levels.to_score(request.suite, request.levels, generate, weight)
         first = ranked(self._game, levels, request.max_actions)
-        contest = Contest(
+        return Contest(
             levels=first.run.pack.source.decode(),
             tally=tally_of(first.extras),
-            closes_at=closes_at.timestamp() if closes_at else None,
-            is_open=bool(request.open),
             seed=generate.seed if generate else None,
+            game=self._stored_name,
         )
-        game = self._rebuilds.stored_name(self._game.id)
-        return Scorecard(game, (), request.name, contest=contest)
 
-    async def _card_of_day(self, day: date) -> Scorecard:
+    async def _of_the_day(self, day: date) -> Contest:
         words = f"daily\0{self._game.id} {day}".encode()
         seed = int.from_bytes(hmac.digest(await self._store.secret(), words, "sha256")) % SEEDS
         request: ContestRequest[Level] = ContestRequest.model_construct(
-            generate=ContestGenerate(seed=seed), closes_at=_end_of(day)
+            generate=ContestGenerate(seed=seed)
         )
         # All who ask for a day share one search, so a full queue need not refuse it.
-        return await self._card_of(request, weight=0)
+        contest, midnight = await self._with_levels(request, weight=0), self._calendar.end_of(day)
+        return replace(
+            contest, midnight=midnight, closes_at=midnight + GRACE_SECONDS, is_reserved=True
+        )
 
-    def _why_not(self, contest_id: str) -> str:
-        if not _day_named(contest_id):
-            return "This game has no such contest; it may have expired."
-        if not self._game.generator:
-            return f"{self._game.title} has no generator, so it has no daily contest."
-        return f"The contest of {contest_id} has expired or has not begun. Days go by UTC."
-
-
-def _day_named(contest_id: str) -> date | None:
-    try:
-        day = date.fromisoformat(contest_id)
-    except ValueError:
-        return None
-    return day if str(day) == contest_id else None
+    def _not_found(self, contest_id: str) -> Refusal:
+        zone = self._calendar.name
+        detail = f"The contest of {contest_id} has expired or has not begun. Days go by {zone}."
+        if not day_named(contest_id):
+            detail = "This game has no such contest; it may have expired."
+        elif not self._game.generator:
+            detail = f"{self._game.title} has no generator, so it has no daily contest."
+        return Refusal("contest_not_found", detail)
 
 
-def _end_of(day: date) -> datetime:
-    return datetime(day.year, day.month, day.day, tzinfo=UTC) + timedelta(days=1)
+def midnight_of(found: Found) -> float | None:
+    """In stored format 5, a day closed at its midnight."""
+    return found.contest.midnight or (found.contest.closes_at if found.day else None)
 
 
-def _shown(standing: Standing, rank: int) -> StandingDict:
-    return {
-        "rank": rank,
-        "entry_id": standing.id,
-        "name": standing.name,
-        "score": standing.score,
-        "actions": standing.actions,
-        "seconds": standing.seconds,
-    }
+def has_passed(moment: float | None) -> bool:
+    return moment is not None and time.time() >= moment
 
 
-def _entry_not_found() -> Refusal:
-    detail = "The contest has no such entry. It may have been removed, or have expired."
-    return Refusal("entry_not_found", detail)
+def _checked_close(moment: float, may_have_passed: bool = False) -> float:
+    if moment >= _LATEST or (has_passed(moment) and not may_have_passed):
+        detail = "closes_at must be in the future, and before the year 9000."
+        raise Refusal("invalid_request", detail, [Fault(("closes_at",), detail)])
+    return moment
+
+
+def _cannot_go_on() -> Refusal:
+    detail = "This contest has closed and shown its levels, so it cannot go on with them."
+    return Refusal("contest_closed", detail)
+
+
+def _what_is_played(contest: Contest) -> object:
+    return contest.game, contest.levels, contest.tally.max_actions
+
+
+@lru_cache(32)
+def _likenesses(game: AnyGame, levels: str) -> set[Hashable]:
+    return {*map(game.likeness, levels_of(game, levels))}

@@ -7,6 +7,7 @@ from flipgames.engine.game import AnyGame
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.service.ids import new_share_id, session_behind
+from flipgames.service.referee import Referee
 from flipgames.service.sessions import session_not_found
 from flipgames.service.watchers import Viewer, Watchers
 from flipgames.stores.base import Appended, Change, Extras, Record, Store
@@ -15,7 +16,8 @@ from flipgames.stores.base import Appended, Change, Extras, Record, Store
 class Links:
     """The links to one game's sessions."""
 
-    def __init__(self, game: AnyGame, store: Store, watchers: Watchers) -> None:
+    def __init__(self, game: AnyGame, store: Store, watchers: Watchers, referee: Referee) -> None:
+        self._referee = referee
         self._game = game
         self._store = store
         self._watchers = watchers
@@ -51,7 +53,9 @@ class Links:
         ):
             detail = "This link shows no session. It may be revoked, or its session may be gone."
             raise Refusal("session_not_found", detail)
-        return Viewer(session_id, share_id, record.extras.revocations), record
+        return Viewer(
+            session_id, share_id, record.extras.revocations
+        ), await self._referee.up_to_date(record)
 
     async def _change(self, session_id: str, edit: Callable[[Extras], Extras]) -> Record:
         def decide(record: Record) -> Change:

@@ -1,12 +1,13 @@
 """Scorecards: a ranked session for each of some levels, and their results in one place."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from msgspec.json import encode
 
 from flipgames.contract.dicts import NewScorecardDict, ScorecardDict
 from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS, DEFAULT_RANKED_ACTIONS
+from flipgames.engine.contests import Contest
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack
 from flipgames.engine.permissions import Permission
@@ -14,17 +15,20 @@ from flipgames.engine.tally import action_limit, mean_score, shown_digest
 from flipgames.errors.refusal import Refusal
 from flipgames.service import views
 from flipgames.service.ids import keyed_id
-from flipgames.service.permissions import forbidding
+from flipgames.service.policy import Caller
 from flipgames.service.sessions import Made, key_reused, ranked, tally_of
 from flipgames.stores.base import Record, Scorecard, Store, random_id
 from flipgames.stores.receipts import Key
+
+CardT = TypeVar("CardT", Scorecard, Contest)
 
 
 class ScorecardPlan(NamedTuple):
     name: str | None
     levels: Sequence[Level]
     max_actions: int | None
-    forbidden: Sequence[Permission] | None = None
+    forbidden: Sequence[Permission] | None
+    maker: Caller
 
 
 class Scorecards:
@@ -55,22 +59,19 @@ class Scorecards:
         usual = DEFAULT_RANKED_ACTIONS if game.scorer else DEFAULT_EPISODE_ACTIONS
         limit = plan.max_actions or action_limit(usual, highest_par)
         records = [
-            forbidding(ranked(game, [level], limit, scorecard_id), plan.forbidden)
+            plan.maker.as_maker(ranked(game, [level], limit, scorecard_id), plan.forbidden)
             for level in plan.levels
         ]
         sessions = await self._store.ids_for_scorecard(scorecard_id, len(records))
-        scorecard = Scorecard(game.id, sessions, plan.name, shown_digest(game, pack), fingerprint)
-        return scorecard, records
+        episodes, digest = [record.extras for record in records], shown_digest(game, pack)
+        return Scorecard(game.id, sessions, episodes, plan.name, digest, fingerprint), records
 
     async def show(self, scorecard_id: str) -> ScorecardDict:
-        results = await self._store.read_scorecard(scorecard_id)
-        card = results.scorecard if results else None
-        # The card that a session has left is read as that session's record.
-        is_plain = card and not card.contest and scorecard_id not in card.sessions
-        if not (results and card and is_plain and card.game == self._game.id):
+        card = await self._store.read_card(scorecard_id)
+        if not (isinstance(card, Scorecard) and card.game == self._game.id):
             detail = "This game has no such scorecard; it may have expired."
             raise Refusal("scorecard_not_found", detail)
-        tallies = [*map(tally_of, results.episodes)]
+        tallies = [*map(tally_of, card.episodes)]
         return {
             "id": scorecard_id,
             "name": card.name,
@@ -88,15 +89,15 @@ async def card_id_for(store: Store, scope: str, key: Key | None) -> str:
 async def make_once(
     store: Store,
     card_id: str,
-    make: Callable[[str | None], Awaitable[tuple[Scorecard, list[Record]]]],
+    make: Callable[[str | None], Awaitable[tuple[CardT, list[Record]]]],
     key: Key | None,
-) -> tuple[Scorecard, bool]:
+) -> tuple[CardT, bool]:
     """The card, and whether the key had already made it. `make` gets the request's fingerprint."""
     fingerprint = key.fingerprint.hex() if key else None
-    while not (key and (first := await store.read_scorecard(card_id))):
-        scorecard, records = await make(fingerprint)
-        if await store.create_scorecard(card_id, scorecard, records):
-            return scorecard, False
-    if first.scorecard.fingerprint != fingerprint:
+    while not (key and (first := cast("CardT | None", await store.read_card(card_id)))):
+        card, records = await make(fingerprint)
+        if await store.create_card(card_id, card, records):
+            return card, False
+    if first.fingerprint != fingerprint:
         raise key_reused()
-    return first.scorecard, True
+    return first, True

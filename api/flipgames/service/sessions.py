@@ -10,11 +10,10 @@ from msgspec.json import encode
 
 from flipgames.contract.dicts import SessionDict
 from flipgames.contract.requests import DEFAULT_RANKED_ACTIONS
-from flipgames.engine.contests import is_closed, standing_of
+from flipgames.engine.contests import Entry, is_closed
 from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.levels import make_pack, read_pack, without_seed
 from flipgames.engine.runs import repeat_changes
-from flipgames.engine.saves import write_save
 from flipgames.engine.tally import Tally, action_limit, start_tally
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
@@ -22,11 +21,27 @@ from flipgames.service import views
 from flipgames.service.ids import keyed_id
 from flipgames.service.jobs import run_job
 from flipgames.service.metrics import Metrics
+from flipgames.service.referee import (
+    Referee,
+    already_entered,
+    contest_closed,
+    placing_after,
+    with_entry,
+)
 from flipgames.service.turns import AnswerT, Play, Turn
 from flipgames.service.watchdog import TooSlow, one_turn
 from flipgames.service.watchers import Watchers
 from flipgames.service.workers.pool import WorkerPool
-from flipgames.stores.base import Appended, Change, Extras, Record, RulesChanged, Store, random_id
+from flipgames.stores.base import (
+    Appended,
+    Change,
+    Extras,
+    KeptRecord,
+    Record,
+    RulesChanged,
+    Store,
+    random_id,
+)
 from flipgames.stores.receipts import ANY_RUN, KeptAnswer, Key, Past, Receipt, Receipts
 from flipgames.stores.standings import Placing
 
@@ -50,6 +65,13 @@ class _NeedsAWorker(Exception):
         self.record = record
 
 
+class _NeedsTheReferee(Exception):
+    """The session is an entry, and its contest must be read before it can move."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+
+
 _Played = tuple[Turn[AnswerT], Extras, Placing | None]
 
 
@@ -60,23 +82,12 @@ def _played(game: AnyGame, play: Play[AnswerT], run: Run, extras: Extras) -> _Pl
         return turn, extras, None
     trail = turn.trail(game, run)
     tally = before.after(game, run, trail, time.time())
-    extras = replace(extras, tally=tally)
-    if not extras.entry or (results := len(tally.results)) == len(before.results):
-        return turn, extras, None
-    # A batch may go on to undo the move that gave a level its result.
-    ended = next(one for one in trail if tally.results_in(one) == results)
-    return turn, extras, _placing(game, ended, extras)
+    placing = placing_after(game, extras.entry, before, tally, trail) if extras.entry else None
+    return turn, replace(extras, tally=tally), placing
 
 
 def _play_from(game: AnyGame, past: Past, play: Play[AnswerT]) -> Turn[AnswerT]:
     return play(game, repeat_changes(game, game.start(read_pack(game, past.levels)), past.actions))
-
-
-def _placing(game: AnyGame, run: Run, extras: Extras) -> Placing | None:
-    if not (extras.entry and extras.tally):
-        return None
-    save = encode({**write_save(game, run), "levels": []})
-    return Placing(extras.entry, standing_of(extras.entry, extras.tally), save)
 
 
 def _identity(record: Record) -> object:
@@ -88,8 +99,15 @@ class Sessions:
     """The sessions of one game."""
 
     def __init__(
-        self, game: AnyGame, store: Store, watchers: Watchers, metrics: Metrics, pool: WorkerPool
+        self,
+        game: AnyGame,
+        store: Store,
+        watchers: Watchers,
+        metrics: Metrics,
+        pool: WorkerPool,
+        referee: Referee,
     ) -> None:
+        self._referee = referee
         self.game = game
         self._store = store
         self._watchers = watchers
@@ -110,6 +128,7 @@ class Sessions:
         open_record: Callable[[], Awaitable[Record]],
         key: Key | None,
         may_exist: bool,
+        place: Callable[[Record], Placing] | None = None,
     ) -> Made:
         """If another request has made this session, the answer is the session as it is now."""
         while True:
@@ -124,19 +143,18 @@ class Sessions:
             if key:
                 kept = KeptAnswer.of(key.digest, key.fingerprint, answer)
                 record = replace(record, receipts=Receipts(kept))
-            placing = _placing(self.game, record.run, record.extras)
-            if await self._store.create(session_id, record, placing):
-                return Made(session_id, answer)
-            if await self._store.read(session_id):
-                continue
-            if placing:
-                detail = "This player has entered before, and that session has ended."
-                raise Refusal("already_entered", detail)
-            if await self._kept_extras(session_id):
-                detail = (
-                    "This Idempotency-Key made a ranked session that has ended. Send a new key."
-                )
-                raise Refusal.without_field("idempotency_key_reused", detail)
+            match await self._store.create(session_id, record, place(record) if place else None):
+                case "made":
+                    return Made(session_id, answer)
+                case "exists":
+                    continue  # Another request came first.
+                case _ if place:
+                    raise already_entered()
+                case _:
+                    detail = (
+                        "This Idempotency-Key made a ranked session that has ended. Send a new key."
+                    )
+                    raise Refusal.without_field("idempotency_key_reused", detail)
 
     async def made_with(self, key: Key | None, parent: str) -> Record | None:
         """The session that a create with this key has made, if it is still there."""
@@ -151,26 +169,26 @@ class Sessions:
         record = await self._store.read(session_id)
         if record is None or record.run.pack.game != self.game.id:
             raise session_not_found()
-        return record
+        return await self._referee.up_to_date(record)
 
     async def tally(self, session_id: str) -> Tally:
         return tally_of(await self.lasting_extras(session_id))
 
     async def lasting_extras(self, session_id: str) -> Extras:
-        """A ranked session's are kept for a while after the session has gone."""
-        record = await self._store.read(session_id)
-        if record and record.run.pack.game == self.game.id:
-            return record.extras
-        if extras := await self._kept_extras(session_id):
+        if extras := await self.extras_if_kept(session_id):
             return extras
         raise session_not_found()
 
-    async def _kept_extras(self, session_id: str) -> Extras | None:
-        kept = await self._store.read_scorecard(session_id)
-        # A record needs no rules, so it is read whichever version of them it was stored under.
-        if kept and kept.scorecard.game.partition("@")[0] == self.game.id:
-            return kept.episodes[0] if session_id in kept.scorecard.sessions else None
-        return None
+    async def extras_if_kept(self, session_id: str) -> Extras | None:
+        """A ranked session's are kept for a while after it has gone. They need no rules."""
+        try:
+            if record := await self._store.read(session_id):
+                return record.extras if record.run.pack.game == self.game.id else None
+        except RulesChanged as refusal:
+            return refusal.extras if refusal.game == self.game.id else None
+        kept = await self._store.read_card(session_id)
+        is_ours = isinstance(kept, KeptRecord) and kept.game.partition("@")[0] == self.game.id
+        return kept.extras if is_ours and isinstance(kept, KeptRecord) else None
 
     def show(self, session_id: str, record: Record) -> SessionDict:
         return views.session(self.game, session_id, record.run, record.version)
@@ -215,6 +233,7 @@ class Sessions:
         """
         has_secrets = self.game.has_secrets
         ready: dict[object, _Played[AnswerT]] = {}
+        just_read: dict[str, Entry] = {}
 
         def decide(record: Record) -> Change:
             if record.run.pack.game != self.game.id:
@@ -222,8 +241,12 @@ class Sessions:
             if key and (receipt := record.receipts.find(key)):
                 _check_request(key, receipt)
                 return Change(record, Appended(()), b"", is_replayed=True)
-            if (entry := record.extras.entry) and is_closed(entry, time.time()):
-                raise contest_closed(self.show(session_id, record))
+            if entry := record.extras.entry:
+                if not (current := self._referee.known(entry) or just_read.get(entry.id)):
+                    raise _NeedsTheReferee(entry)
+                if is_closed(current, time.time()):
+                    raise contest_closed(self.show(session_id, record))
+                record = with_entry(record, current)
             if expected_version is not None:
                 self._check_version(session_id, record, expected_version)
             if tally := record.extras.tally:
@@ -247,6 +270,8 @@ class Sessions:
                     return await self._store.update(session_id, decide, must_count=has_secrets)
                 except _NeedsAWorker as slow:
                     ready[_identity(slow.record)] = await self._play_elsewhere(play, slow.record)
+                except _NeedsTheReferee as unread:
+                    just_read[unread.entry.id] = await self._referee.current(unread.entry)
 
         if has_secrets:
             # No other turn may overtake one that has gone to a worker, and so get it refused.
@@ -350,11 +375,6 @@ def _check_request(key: Key, receipt: Receipt | KeptAnswer) -> None:
 def key_reused() -> Refusal:
     detail = "This Idempotency-Key was used for another request. Send a new key with each."
     return Refusal.without_field("idempotency_key_reused", detail)
-
-
-def contest_closed(session: SessionDict | None = None) -> Refusal:
-    detail = "This contest has closed, so its standings are final."
-    return Refusal("contest_closed", detail, session=session)
 
 
 def session_not_found() -> Refusal:

@@ -4,6 +4,7 @@ import re
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
+from zoneinfo import available_timezones
 
 from pydantic import (
     AfterValidator,
@@ -80,6 +81,16 @@ def _tidy_network(network: str) -> str:
         raise invalid("A proxy is an IP address or a network, such as 10.0.0.0/8") from None
 
 
+def _check_zone(zone: str) -> str:
+    if (zone := zone.strip()).upper() == "UTC":
+        return "UTC"
+    if not (found := {one.lower(): one for one in available_timezones()}.get(zone.lower())):
+        raise invalid(
+            "Name a zone such as America/New_York. If the system has none, install tzdata"
+        )
+    return found
+
+
 def _check_key(key: str) -> str:
     if not re.fullmatch("[!-~]+", key):
         raise invalid("A key is one or more ASCII letters, digits or signs, with no space")
@@ -113,7 +124,11 @@ class Settings(BaseModel):
     levels: Path | None = None
     """A folder in which a file such as gap-flip.json replaces that game's campaign."""
     api_key: Annotated[str, AfterValidator(_check_key)] | None = Field(default=None, repr=False)
-    """A bearer token for fork, /metrics, loading other levels, and every POST outside a session."""
+    """The operator's bearer token. With one, visitors can only play the sessions they are given."""
+    public: bool = False
+    """Beside an API key, let visitors create sessions and enter the daily contest."""
+    day_zone: Annotated[str, AfterValidator(_check_zone)] = "UTC"
+    """The time zone whose midnight starts a new daily contest, such as America/New_York."""
     cors_origin: tuple[Annotated[str, AfterValidator(_tidy_origin)], ...] = ()
     """An origin to admit besides loopback, or *. Repeat it, or use commas."""
     allowed_host: tuple[Annotated[str, AfterValidator(_tidy_host)], ...] = ()
@@ -137,7 +152,8 @@ class Settings(BaseModel):
     scorecard_ttl: _Seconds = 30 * 24 * 60 * 60
     """Seconds that a scorecard is kept after its last action, and a record after its session."""
     max_sessions: PositiveInt = 1_000_000
-    """The most sessions in memory or SQLite, and the most scorecards and kept records."""
+    """The most sessions in memory or SQLite, and the most scorecards and kept records of visitors.
+    """
     memory_budget: PositiveInt = 2048
     """MiB for the memory store's sessions."""
     cache_budget: PositiveInt = 128

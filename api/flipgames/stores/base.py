@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 from flipgames.engine.contests import Contest, Entry
 from flipgames.engine.game import Outcome, Run
@@ -14,8 +14,6 @@ from flipgames.stores.receipts import Addition, Receipts
 from flipgames.stores.standings import Placing, Standings
 
 ID_BYTES = 16
-SHARE_FOR_NEW_SESSIONS = 0.9
-"""The rest of a store's memory is kept for the games that are in progress."""
 
 
 class Extras(Value):
@@ -32,6 +30,8 @@ class Extras(Value):
     digest: str | None = None
     """Of an own game's position. Only a store that replays journals sets it, as it writes."""
     entry: Entry | None = None
+    player: str | None = None
+    """Whose it is: the account that made it, or the `player` of its entry."""
 
 
 NO_EXTRAS = Extras()
@@ -48,21 +48,30 @@ class Record(Value):
 
 
 class Scorecard(Value):
-    """A card without its results. It never changes, and its fields are stored."""
-
     game: str
     sessions: Sequence[str]
+    episodes: Sequence[Extras]
+    """The latest of each of those sessions, even if it is gone."""
     name: str | None = None
     levels_digest: str = ""
     fingerprint: str | None = None
     """In hex, that of the request that made the card, if it had a key."""
-    contest: Contest | None = None
 
 
-class Results(Value):
-    scorecard: Scorecard
-    episodes: Sequence[Extras]
-    """The latest of each of the card's sessions, even if that session is gone."""
+class KeptRecord(Value):
+    """What a ranked session leaves when it expires or is deleted. It has the session's id."""
+
+    game: str
+    extras: Extras
+
+
+Card = Scorecard | Contest | KeptRecord
+"""What outlives sessions. Each has an id, and is kept for `scorecard_ttl` after its last result."""
+
+Creation = Literal["made", "exists", "ended", "entered"]
+"""A session is not made if it `exists`, if it has `ended` and left its record, or if its entrant
+has `entered` before.
+"""
 
 
 class Appended(Value):
@@ -95,11 +104,7 @@ Decide = Callable[[Record], Change]
 
 
 class Store(Protocol):
-    """Reading or updating a session renews it. An expired one is simply not there.
-
-    A ranked session that expires or is deleted leaves a scorecard of its own: one that has the
-    session's id, and that session as its only episode.
-    """
+    """Reading or updating a session renews it. An expired one is simply not there."""
 
     standings: Standings
 
@@ -107,8 +112,15 @@ class Store(Protocol):
 
     async def close(self) -> None: ...
 
-    async def create(self, session_id: str, record: Record, placing: Placing | None = None) -> bool:
-        """False if a session or a scorecard has the id, or if its entry has a standing."""
+    async def create(
+        self, session_id: str, record: Record, placing: Placing | None = None
+    ) -> Creation: ...
+
+    async def hold(self, session_id: str, seconds: float) -> None:
+        """Keep it for this long from now even if it is idle, in place of any earlier hold."""
+
+    async def sessions_of(self, player: str) -> Mapping[str, Extras]:
+        """With those that have left a record. It looks at all, while other requests go on."""
 
     async def read(self, session_id: str) -> Record | None: ...
 
@@ -133,13 +145,24 @@ class Store(Protocol):
         """Ids for its sessions. A store may need them to be such that it can keep all together."""
         return [random_id() for _ in range(count)]
 
-    async def create_scorecard(
-        self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
+    async def create_card(
+        self, card_id: str, card: Scorecard | Contest, records: Sequence[Record] = ()
     ) -> bool:
         """Store the card and all of its new sessions, or nothing. False if its id is taken."""
 
-    async def read_scorecard(self, scorecard_id: str) -> Results | None:
+    async def read_card(self, card_id: str) -> Card | None:
         """This does not renew it."""
+
+    async def delete_card(self, card_id: str) -> None:
+        """A contest's standings must have been cleared."""
+
+    async def change_contest(
+        self, card_id: str, edit: Callable[[Contest], Contest]
+    ) -> Contest | None:
+        """Store what `edit` makes of it, atomically, and keep it as long as its close asks."""
+
+    async def contest_ids(self, game_id: str) -> list[str]:
+        """The ids of their cards, in order. Each is the game's id, a dot and the contest's."""
 
     def follow(self, session_id: str) -> None:
         """Ask for news of what other processes do to this session."""
@@ -181,10 +204,6 @@ def random_id() -> str:
 
 def scorecard_to_update(old: Record, new: Record) -> str | None:
     return new.extras.scorecard if new.extras.tally is not old.extras.tally else None
-
-
-def full() -> Refusal:
-    return Refusal("server_full", "The server is full. Delete a session, or try again later.")
 
 
 def unavailable() -> Refusal:

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from itertools import count
+from sys import getsizeof
 
+from flipgames.engine.contests import Contest, Entrant
 from flipgames.engine.game import Run
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.sizes import size_of
 from flipgames.stores.base import NO_EXTRAS, Extras, Record, Scorecard
-from flipgames.stores.standings import Placing
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
 _RECORD = 432
@@ -16,12 +17,12 @@ _PLAYED_RECORD = 592
 _NEWEST_ACTION = 8
 _OLDER_CHUNK = 832
 _RECEIPTS = 320
-_EXTRAS = 96
+_EXTRAS = 112
 _ENTRY = 704
 _PLACING = 512
 _FORBIDDEN = 48
 _SHARE_LINK = 256
-_TALLY = 368
+_TALLY = 384
 _TALLIED_LEVEL = 40
 _PLAYED_TALLY = 368
 _PLAYED_LEVEL = 72
@@ -121,15 +122,14 @@ class MemoryUsage:
             chunk = chunk.older
 
 
-def size_of_scorecard(scorecard: Scorecard) -> int:
-    size = _SCORECARD + _EPISODE * len(scorecard.sessions)
-    if contest := scorecard.contest:
-        size += _SOURCE_BYTE * len(contest.levels) + _size_of_extras(Extras(contest.tally))
-    return size
+def size_of_card(card: Scorecard | Contest) -> int:
+    if isinstance(card, Scorecard):
+        return _SCORECARD + _EPISODE * len(card.sessions)
+    return _SCORECARD + _SOURCE_BYTE * len(card.levels) + _size_of_extras(Extras(card.tally))
 
 
-def size_of_placing(placing: Placing) -> int:
-    return _PLACING + _ENTRY + len(placing.save)
+def size_of_standing(save: bytes, entrant: Entrant) -> int:
+    return _PLACING + _ENTRY + len(save) + getsizeof(entrant.name) + getsizeof(entrant.player)
 
 
 def size_left_on_scorecard(record: Record) -> int:
@@ -137,9 +137,20 @@ def size_left_on_scorecard(record: Record) -> int:
     return _SESSION_ID + _size_of_extras(record.extras)
 
 
-def size_of_own_card(record: Record) -> int:
+def size_of_kept_record(record: Record) -> int:
     """It is no more than the session took, so the end of a session never needs room."""
     return _RECORD + _size_of_extras(record.extras)
+
+
+def most_left_by(record: Record) -> int:
+    """What a session may leave when it has gone, however it is played until then."""
+    if not (tally := record.extras.tally):
+        return 0
+    levels = (_TALLIED_LEVEL + _PLAYED_LEVEL + _ENDING * (tally.endings is not None)) * len(
+        tally.pars
+    )
+    size = _RECORD + _EXTRAS + _TALLY + _PLAYED_TALLY + _ENTRY * bool(record.extras.entry) + levels
+    return 2 * size if record.extras.scorecard else size
 
 
 def _size_of(record: Record) -> int:
@@ -160,6 +171,7 @@ def _size_of(record: Record) -> int:
 def _size_of_extras(extras: Extras) -> int:
     size = _EXTRAS + (_SHARE_LINK if extras.share_id else 0) + _FORBIDDEN * len(extras.forbidden)
     size += _ENTRY if extras.entry else 0
+    size += getsizeof(extras.player) if extras.player else 0
     if tally := extras.tally:
         size += _TALLY + _TALLIED_LEVEL * len(tally.pars)
         if tally.actions:

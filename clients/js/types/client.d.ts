@@ -63,6 +63,11 @@ export interface Options {
   signal?: AbortSignal;
 }
 
+export interface PageOptions extends Options {
+  cursor?: string | null;
+  limit?: number;
+}
+
 export interface KeyOptions {
   /** In place of a random one. For anything that creates, it must be a random UUID. */
   idempotencyKey?: string;
@@ -105,6 +110,8 @@ export class Client {
   game(id: "gap-flip"): Game<GapFlip>;
   game(id: string): Game<AnyGame>;
   games(options?: Options): Promise<Schemas["GameSummary"][]>;
+  /** Erases a player's entries, names, sessions and records, in every game. */
+  erasePlayer(player: string, options?: Options): Promise<void>;
 }
 
 export type GameTypes = Record<keyof GapFlip, unknown>;
@@ -151,10 +158,23 @@ export interface Game<G extends GameTypes> {
     options?: CreateOptions,
   ): Promise<Schemas["NewContest"]>;
   /** A page of the standings. "today" and a past date name a daily contest. */
-  contest(
+  contest(contest: Id, options?: PageOptions): Promise<G["Contest"]>;
+  contests(options?: PageOptions): Promise<Schemas["ContestList"]>;
+  /** Makes or replaces the contest with this id, or a date's. Other levels remove its entries. */
+  putContest(contest: Id, request: G["ContestRequest"], options?: Options): Promise<G["Contest"]>;
+  /** Closes it now, or at another time. */
+  closeContest(contest: Id, at?: Date | string, options?: Options): Promise<G["Contest"]>;
+  deleteContest(contest: Id, options?: Options): Promise<void>;
+  /** A player's entries, the newest first. On a site that has accounts, "me" is the caller. */
+  entries(player: string, options?: PageOptions): Promise<Schemas["PlayerEntries"]>;
+  /** An entry's record, once the contest has closed. */
+  entryRecord(contest: Id, entryId: string, options?: Options): Promise<Schemas["RankedRecord"]>;
+  renameEntry(
     contest: Id,
-    options?: Options & { cursor?: string | null; limit?: number },
-  ): Promise<G["Contest"]>;
+    entryId: string,
+    request: Schemas["EntryChange"],
+    options?: Options,
+  ): Promise<Schemas["OwnStanding"]>;
   /** A ranked session in the contest. */
   enter(
     contest: Id,

@@ -38,6 +38,14 @@ export interface components {
             levels: components["schemas"]["LevelCheck"][];
         };
         /**
+         * ContestChange
+         * @description A new close for a contest that is still running.
+         */
+        ContestChange: {
+            /** @description A time that has passed means now. */
+            closes_at: "now" | string;
+        };
+        /**
          * ContestGenerate
          * @description Levels made from a seed.
          */
@@ -62,6 +70,35 @@ export interface components {
             par?: number | null;
             /** @description Gravity Flip: the number of obstacles. If left out, the difficulty decides. */
             obstacles?: number | null;
+        };
+        /**
+         * ContestList
+         * @description One page of a game's contests, in the order of their ids.
+         */
+        ContestList: {
+            contests: components["schemas"]["ContestSummary"][];
+            /** @description The `cursor` of the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /**
+         * ContestSummary
+         * @description A contest without its standings.
+         */
+        ContestSummary: {
+            /** @description For a daily contest it is the date, even if `today` was asked for. */
+            id: string;
+            /** @description The name that its author gave it. Show it as text, never as HTML. */
+            name: string | null;
+            max_actions: number;
+            /** @description Whether the caller can enter it without an API key. */
+            open: boolean;
+            opens_at?: string | null;
+            /** @description When a daily contest stops taking entries, and the next begins. */
+            day_ends_at?: string | null;
+            closes_at: string | null;
+            closed: boolean;
+            /** @description How many entries there are. */
+            total: number;
         };
         /**
          * Controls
@@ -113,6 +150,16 @@ export interface components {
             reason: string;
         };
         /**
+         * EntryChange
+         * @description A new name for an entry.
+         */
+        EntryChange: {
+            /** @description Null takes the name away. */
+            name: string | null;
+            /** @description The random UUID that a visitor entered with, to show that the entry is their own. */
+            player?: string | null;
+        };
+        /**
          * EntryRequest
          * @description Who is entering a contest.
          */
@@ -120,9 +167,8 @@ export interface components {
             /** @description What the standings show. */
             name?: string | null;
             /**
-             * @description Your back end's private id for this person. The same one always gets the same session, so
-             *     sending it needs the server's API key. A server with no key takes any id from its own machine,
-             *     and only a random UUID from another.
+             * @description A private id for this person. The same one always gets the same session, so without the API
+             *     key it must be a random UUID. A site that has accounts refuses it, and takes the account.
              */
             player?: string | null;
         };
@@ -249,7 +295,7 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_not_open" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
             /** @description The session as it is now. */
@@ -260,21 +306,24 @@ export interface components {
          * @description A contest, and one page of its standings.
          */
         GapFlipContest: {
-            /** @description For a daily contest it is the UTC date, even if `today` was asked for. */
+            /** @description For a daily contest it is the date, even if `today` was asked for. */
             id: string;
             /** @description The name that its author gave it. Show it as text, never as HTML. */
             name: string | null;
             max_actions: number;
-            /** @description Whether it can be entered without an API key. */
+            /** @description Whether the caller can enter it without an API key. */
             open: boolean;
+            opens_at?: string | null;
+            /** @description When a daily contest stops taking entries, and the next begins. */
+            day_ends_at?: string | null;
             closes_at: string | null;
             closed: boolean;
+            /** @description How many entries there are. */
+            total: number;
             /** @description The levels that every entry played. Null until the contest closes. */
             levels: components["schemas"]["GapFlipLevel"][] | null;
             /** @description The seed of the levels, if they were generated. Null until the contest closes. */
             seed: number | null;
-            /** @description How many entries there are. */
-            total: number;
             standings: components["schemas"]["Standing"][];
             /** @description The `cursor` of the next page; null on the last. */
             next_cursor: string | null;
@@ -295,9 +344,11 @@ export interface components {
             name?: string | null;
             /** @description For each entry. If left out, 10,000, or twice what the levels need if they need more. */
             max_actions?: number | null;
-            /** @description A time in the future. If left out, the contest never closes. */
+            /** @description It takes no entries before this. If left out, it opens at once, and a day at its start. */
+            opens_at?: string | null;
+            /** @description A time in the future. If left out, it never closes, and a day closes an hour after its end. */
             closes_at?: string | null;
-            /** @description Whether it can be entered without the server's API key. */
+            /** @description Whether any visitor can enter, even on a server that has an API key. */
             open?: boolean | null;
         };
         /**
@@ -381,6 +432,11 @@ export interface components {
             actions: components["schemas"]["GapFlipAction"][];
             /** @description Whether this server answers `hint` and `levels/check`. */
             hints: boolean;
+            /**
+             * @description Whether players are a site's accounts. Then send no `player`, and read `players/me/entries`.
+             * @default false
+             */
+            sign_in?: boolean;
             /** @description The suites that a scorecard can be made of. */
             suites?: string[];
             /** @description The campaign. It is empty for a game with secrets. */
@@ -691,7 +747,7 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_not_open" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
             /** @description The frame's own, if it had one. */
@@ -867,7 +923,7 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_not_open" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
             /** @description The session as it is now. */
@@ -878,21 +934,24 @@ export interface components {
          * @description A contest, and one page of its standings.
          */
         GravityFlipContest: {
-            /** @description For a daily contest it is the UTC date, even if `today` was asked for. */
+            /** @description For a daily contest it is the date, even if `today` was asked for. */
             id: string;
             /** @description The name that its author gave it. Show it as text, never as HTML. */
             name: string | null;
             max_actions: number;
-            /** @description Whether it can be entered without an API key. */
+            /** @description Whether the caller can enter it without an API key. */
             open: boolean;
+            opens_at?: string | null;
+            /** @description When a daily contest stops taking entries, and the next begins. */
+            day_ends_at?: string | null;
             closes_at: string | null;
             closed: boolean;
+            /** @description How many entries there are. */
+            total: number;
             /** @description The levels that every entry played. Null until the contest closes. */
             levels: components["schemas"]["GravityFlipLevel"][] | null;
             /** @description The seed of the levels, if they were generated. Null until the contest closes. */
             seed: number | null;
-            /** @description How many entries there are. */
-            total: number;
             standings: components["schemas"]["Standing"][];
             /** @description The `cursor` of the next page; null on the last. */
             next_cursor: string | null;
@@ -913,9 +972,11 @@ export interface components {
             name?: string | null;
             /** @description For each entry. If left out, 10,000, or twice what the levels need if they need more. */
             max_actions?: number | null;
-            /** @description A time in the future. If left out, the contest never closes. */
+            /** @description It takes no entries before this. If left out, it opens at once, and a day at its start. */
+            opens_at?: string | null;
+            /** @description A time in the future. If left out, it never closes, and a day closes an hour after its end. */
             closes_at?: string | null;
-            /** @description Whether it can be entered without the server's API key. */
+            /** @description Whether any visitor can enter, even on a server that has an API key. */
             open?: boolean | null;
         };
         /**
@@ -975,6 +1036,11 @@ export interface components {
             actions: components["schemas"]["GravityFlipAction"][];
             /** @description Whether this server answers `hint` and `levels/check`. */
             hints: boolean;
+            /**
+             * @description Whether players are a site's accounts. Then send no `player`, and read `players/me/entries`.
+             * @default false
+             */
+            sign_in?: boolean;
             /** @description The suites that a scorecard can be made of. */
             suites?: string[];
             /** @description The campaign. It is empty for a game with secrets. */
@@ -1255,7 +1321,7 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_not_open" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
             /** @description The frame's own, if it had one. */
@@ -1412,6 +1478,14 @@ export interface components {
             entry_id: string;
             /** @description The name that the player gave. Show it as text, never as HTML. */
             name: string | null;
+            /** @description Only the operator is shown it. */
+            player?: string | null;
+            /**
+             * @description `lost` is a lost level or no actions left. Where the game allows it, a restart goes on.
+             * @default playing
+             * @enum {string}
+             */
+            status?: "playing" | "won" | "lost";
             /**
              * Format: double
              * @description The mean of the levels' scores, in which a level with none counts as 0.
@@ -1434,6 +1508,15 @@ export interface components {
             allowed: string[];
         };
         /**
+         * PlayerEntries
+         * @description One page of a player's entries, the newest first.
+         */
+        PlayerEntries: {
+            entries: components["schemas"]["OwnStanding"][];
+            /** @description The `cursor` of the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /**
          * Problem
          * @description Why a request was refused.
          */
@@ -1448,7 +1531,7 @@ export interface components {
              * @description Stable, for a program. Later releases may add codes.
              * @enum {string}
              */
-            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
+            code: "malformed_json" | "malformed_request" | "unauthorized" | "hints_disabled" | "ranked_session" | "not_permitted" | "read_only" | "origin_not_allowed" | "host_not_allowed" | "session_not_found" | "scorecard_not_found" | "contest_not_found" | "entry_not_found" | "not_found" | "method_not_allowed" | "request_timeout" | "version_conflict" | "action_limit_reached" | "not_ranked" | "contest_not_open" | "contest_closed" | "already_entered" | "rules_changed" | "body_too_large" | "unsupported_media_type" | "invalid_request" | "invalid_level" | "invalid_save" | "no_such_level" | "unsupported_save_version" | "idempotency_key_reused" | "rate_limited" | "headers_too_large" | "internal_error" | "extra_not_installed" | "server_full" | "server_busy" | "store_unavailable";
             /** @description Where the faults of a 422 are; otherwise empty. */
             errors: components["schemas"]["ProblemError"][];
         };
@@ -1573,6 +1656,14 @@ export interface components {
             entry_id: string;
             /** @description The name that the player gave. Show it as text, never as HTML. */
             name: string | null;
+            /** @description Only the operator is shown it. */
+            player?: string | null;
+            /**
+             * @description `lost` is a lost level or no actions left. Where the game allows it, a restart goes on.
+             * @default playing
+             * @enum {string}
+             */
+            status?: "playing" | "won" | "lost";
             /**
              * Format: double
              * @description The mean of the levels' scores, in which a level with none counts as 0.

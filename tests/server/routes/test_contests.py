@@ -4,16 +4,15 @@ from datetime import datetime, timedelta
 from uuid import uuid4
 
 import pytest
-from fastapi.testclient import TestClient
 
 from flipgames import sim
-from flipgames.server import create_app
 from flipgames.stores.redis.slots import slot_of
 from tests.support.api import eventually, fits, refused
 from tests.support.clock import DAY, TTL, from_now
 from tests.support.samples import DETOUR, MIRROR, STAIRS, G, P, on_a_cluster_too
 from tests.support.streams import news, socket
 
+PLAYER = str(uuid4())
 KEY = {"Authorization": "Bearer key"}
 
 
@@ -92,26 +91,26 @@ def test_a_player_has_one_attempt_and_a_retry_makes_nothing(two_servers):
 
     def race(number):
         own_key = {"Idempotency-Key": str(uuid4())} if number % 3 else {}
-        return enter(two_servers[number % 2], contest, headers=own_key, player="secret-1")
+        return enter(two_servers[number % 2], contest, headers=own_key, player=PLAYER)
 
     with ThreadPoolExecutor(6) as pool:
         [session] = set(pool.map(race, range(6)))
     api.act(session, "A v")
-    again = api.post(f"{contest}/entries", json={"player": "secret-1", "name": "Another"})
+    again = api.post(f"{contest}/entries", json={"player": PLAYER, "name": "Another"})
     assert again.json() == api.get(session).json()
-    assert enter(api, new_contest(api), player="secret-1") != session
+    assert enter(api, new_contest(api), player=PLAYER) != session
     assert len({enter(one, contest, headers=key) for one in two_servers}) == 1
     api.delete(session)
-    refused(api.post(f"{contest}/entries", json={"player": "secret-1"}), "already_entered")
+    refused(api.post(f"{contest}/entries", json={"player": PLAYER}), "already_entered")
     assert table(api, contest, "name") == [[None], [None]]
-    assert "secret-1" not in api.get(contest).text
+    assert PLAYER not in api.get(contest).text
 
 
 def test_the_close_ends_play_and_opens_the_levels_and_replays(serve, any_store, clock):
     flags = ("--store", any_store, "--session-ttl", 4 * TTL, "--scorecard-ttl", 10 * TTL)
     api = serve(*flags)
     contest = new_contest(api, generate={"difficulty": "easy"}, closes_at=from_now(TTL))
-    winner, late = enter(api, contest, player="1"), enter(api, contest)
+    winner, late = enter(api, contest, player=PLAYER), enter(api, contest)
     way = sim.start("gap-flip", save=api.get(f"{winner}/save").json()).solution()
     api.post(f"{winner}/batch", json={"actions": [*way, "undo"]}).raise_for_status()
     first_answer = api.act(late, "jump", "a key").text
@@ -133,7 +132,7 @@ def test_the_close_ends_play_and_opens_the_levels_and_replays(serve, any_store, 
         news(frames)
         assert frames.ask({"type": "action", "action": way[0]})["code"] == "contest_closed"
     assert api.act(late, "jump", "a key").text == first_answer
-    assert enter(api, contest, player="1") == winner
+    assert enter(api, contest, player=PLAYER) == winner
     assert api.post(f"{winner}/share").is_success
 
     clock.advance(5 * TTL)
@@ -189,25 +188,6 @@ def test_the_key_guards_entering_and_alone_removes_an_entry(serve, any_store):
         refused(answer, "entry_not_found")
 
 
-@pytest.mark.parametrize(
-    ("address", "headers"),
-    [
-        ("192.0.2.1", {}),
-        ("2001:db8::1", {}),
-        ("192.0.2.1", {"X-Forwarded-For": "127.0.0.1"}),
-        ("127.0.0.1", {"X-Forwarded-For": "192.0.2.1"}),
-        ("127.0.0.1", {"Forwarded": "for=192.0.2.1"}),
-        ("127.0.0.1", {"X-Real-IP": "192.0.2.1"}),
-    ],
-)
-def test_without_an_api_key_a_stranger_cannot_guess_a_player(address, headers):
-    today, secret = f"{P}/contests/today", str(uuid4())
-    with TestClient(create_app(), client=(address, 1), headers=headers) as stranger:
-        answer = stranger.post(f"{today}/entries", json={"player": "account-17"})
-        assert (answer.status_code, answer.json()["code"]) == (403, "not_permitted")
-        assert enter(stranger, today, player=secret) == enter(stranger, today, player=secret)
-
-
 def test_without_an_api_key_nobody_can_remove_a_rival(api):
     contest = new_contest(api)
     entry = api.get(f"{enter(api, contest)}/standing").json()["entry_id"]
@@ -228,11 +208,11 @@ def test_each_day_has_a_level_that_follows_from_the_stores_secret(serve, any_sto
     today = api.get(f"{P}/contests/today").json()
     day = datetime.fromisoformat(today["id"])
     tomorrow = f"{day + timedelta(1):%Y-%m-%d}"
-    assert (today["total"], today["closes_at"]) == (2, f"{tomorrow}T00:00:00.000Z")
+    assert (today["total"], today["closes_at"]) == (2, f"{tomorrow}T01:00:00.000Z")
     for name in tomorrow, f"{day - timedelta(40):%Y-%m-%d}", f"{day:%Y%m%d}", "0001-01-01":
         refused(api.get(f"{P}/contests/{name}"), "contest_not_found")
-    assert api.get(f"{P}/contests/{day - timedelta(1):%Y-%m-%d}").json()["closed"]
-    clock.advance(DAY)
+    assert api.get(f"{P}/contests/{day - timedelta(2):%Y-%m-%d}").json()["closed"]
+    clock.advance(DAY + 3600)
     past = other.get(f"{P}/contests/{today['id']}").json()
     assert (past["closed"], past["total"], past["levels"]) == (True, 2, first)
     assert levels(api) != first

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from typing import Any, Self
+from urllib.parse import quote
 
 import httpx
 
 from flipgames.client.aio.game import AsyncGameClient
 from flipgames.client.aio.sender import AsyncSender, open_async_http
+from flipgames.client.calls import Call
 from flipgames.client.connecting import sign_in
 from flipgames.files.installed import game_named
 from flipgames.games.gap_flip import GapFlip
@@ -56,6 +58,10 @@ class AsyncClient:
     def game(self, game_id: str) -> AsyncGameClient[Any, Any, Any, Any, Any]:
         """A game by its id. It must be installed here too, for its models."""
         return AsyncGameClient(game_named(game_id), self._sender)
+
+    async def erase_player(self, player: str) -> None:
+        """Erase a player's entries, names, sessions and records, in every game."""
+        await self._sender.send(Call("DELETE", f"/v1/players/{quote(player, safe='')}", bytes))
 
     async def aclose(self) -> None:
         await self._sender.http.aclose()

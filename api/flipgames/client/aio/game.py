@@ -17,6 +17,8 @@ from flipgames.contract.answers import (
     BatchResult,
     CheckResult,
     Contest,
+    ContestList,
+    ContestSummary,
     GameDescription,
     Hint,
     LevelCheck,
@@ -24,6 +26,7 @@ from flipgames.contract.answers import (
     NewScorecard,
     OwnStanding,
     Permissions,
+    PlayerEntries,
     Progress,
     RankedRecord,
     ReplayResult,
@@ -46,7 +49,7 @@ LevelT = TypeVar("LevelT")
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 SessionOrId = Session[Any, Any] | str
-ContestOrId = NewContest | Contest[Any] | str
+ContestOrId = NewContest | ContestSummary | str
 
 
 class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
@@ -264,6 +267,7 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         count: int | None = None,
         name: str | None = None,
         max_actions: int | None = None,
+        opens_at: datetime | None = None,
         closes_at: datetime | None = None,
         open: bool | None = None,
         idempotency_key: str | None = None,
@@ -273,15 +277,56 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
         If those have no `seed`, the server picks a secret one.
         """
-        body = _given(suite=suite, levels=levels, name=name, max_actions=max_actions)
-        body |= _given(closes_at=closes_at, open=open)
         generate = _given(seed=seed, difficulty=difficulty, count=count, **figures)
-        if generate or (suite is None and levels is None):
-            body["generate"] = generate
-        path = f"{self._url}/contests"
+        terms = _given(
+            name=name, max_actions=max_actions, opens_at=opens_at, closes_at=closes_at, open=open
+        )
+        body, path = _contest_levels(suite, levels, generate) | terms, f"{self._url}/contests"
         return await self._send(
             Call("POST", path, _reader(NewContest), body, "with_key", idempotency_key)
         )
+
+    async def put_contest(
+        self,
+        contest: ContestOrId,
+        *,
+        suite: str | None = None,
+        levels: Sequence[LevelT | Json] | None = None,
+        seed: int | None = None,
+        difficulty: Difficulty | None = None,
+        count: int | None = None,
+        name: str | None = None,
+        max_actions: int | None = None,
+        opens_at: datetime | None = None,
+        closes_at: datetime | None = None,
+        open: bool | None = None,
+        **figures: Unpack[Figures],
+    ) -> Contest[LevelT]:
+        """Make or replace the contest with this id, or a date's. Other levels remove its entries."""
+        generate = _given(seed=seed, difficulty=difficulty, count=count, **figures)
+        terms = _given(
+            name=name, max_actions=max_actions, opens_at=opens_at, closes_at=closes_at, open=open
+        )
+        body = _contest_levels(suite, levels, generate) | terms
+        return await self._send(
+            Call("PUT", self._contest_path(contest), _reader(self._models.contest), body)
+        )
+
+    async def close_contest(
+        self, contest: ContestOrId, at: datetime | None = None
+    ) -> Contest[LevelT]:
+        """Close a contest now, or at another time."""
+        path, body = self._contest_path(contest), {"closes_at": at or "now"}
+        return await self._send(Call("PATCH", path, _reader(self._models.contest), body))
+
+    async def delete_contest(self, contest: ContestOrId) -> None:
+        """Remove a contest and its standings."""
+        await self._send(Call("DELETE", self._contest_path(contest), bytes))
+
+    async def contests(self, *, cursor: str | None = None, limit: int | None = None) -> ContestList:
+        """A page of the game's contests."""
+        path = f"{self._url}/contests?{urlencode(_given(cursor=cursor, limit=limit))}"
+        return await self._send(Call("GET", path, _reader(ContestList)))
 
     async def contest(
         self, contest: ContestOrId, *, cursor: str | None = None, limit: int | None = None
@@ -307,6 +352,32 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
     async def standing(self, session: SessionOrId) -> OwnStanding:
         """An entry's own rank."""
         return await self._get(session, "standing", _reader(OwnStanding))
+
+    async def entries(
+        self, player: str, *, cursor: str | None = None, limit: int | None = None
+    ) -> PlayerEntries:
+        """A page of a player's entries, the newest first."""
+        query = urlencode(_given(cursor=cursor, limit=limit))
+        return await self._send(
+            Call(
+                "GET",
+                f"{self._url}/players/{_segment(player)}/entries?{query}",
+                _reader(PlayerEntries),
+            )
+        )
+
+    async def rename_entry(
+        self, contest: ContestOrId, entry_id: str, name: str | None, *, player: str | None = None
+    ) -> OwnStanding:
+        """Change an entry's name. Without the API key, give the `player` that it was entered with."""
+        path, body = self._entry_path(contest, entry_id), {"name": name} | _given(player=player)
+        return await self._send(Call("PATCH", path, _reader(OwnStanding), body))
+
+    async def entry_record(self, contest: ContestOrId, entry_id: str) -> RankedRecord:
+        """The record of an entry in a contest that has closed."""
+        return await self._send(
+            Call("GET", self._entry_path(contest, entry_id), _reader(RankedRecord))
+        )
 
     async def entry_replay(
         self, contest: ContestOrId, entry_id: str, *, first_frame: int = 0
@@ -393,6 +464,11 @@ def _id(one: SessionOrId | ContestOrId | NewScorecard) -> str:
 def _segment(one: SessionOrId | ContestOrId | NewScorecard) -> str:
     """Its id as one part of a path, so that a slash in it cannot lead to another route."""
     return quote(_id(one), safe="")
+
+
+def _contest_levels(suite: str | None, levels: object, generate: Json) -> Json:
+    is_generated = generate or (suite is None and levels is None)
+    return _given(suite=suite, levels=levels, generate=generate if is_generated else None)
 
 
 def _given(**fields: object) -> Json:

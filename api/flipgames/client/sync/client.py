@@ -3,9 +3,11 @@
 
 from collections.abc import Mapping
 from typing import Any, Self
+from urllib.parse import quote
 
 import httpx
 
+from flipgames.client.calls import Call
 from flipgames.client.connecting import sign_in
 from flipgames.client.sync.game import GameClient
 from flipgames.client.sync.sender import Sender, open_http
@@ -55,6 +57,10 @@ class Client:
     def game(self, game_id: str) -> GameClient[Any, Any, Any, Any, Any]:
         """A game by its id. It must be installed here too, for its models."""
         return GameClient(game_named(game_id), self._sender)
+
+    def erase_player(self, player: str) -> None:
+        """Erase a player's entries, names, sessions and records, in every game."""
+        self._sender.send(Call("DELETE", f"/v1/players/{quote(player, safe='')}", bytes))
 
     def close(self) -> None:
         self._sender.http.close()

@@ -55,7 +55,7 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
     paths, schemas = made["paths"], made["components"]["schemas"]
     for route in routes:
         [method] = route.methods
-        complete(paths[route.path][method.lower()], route, examples)
+        complete(paths[route.path_format][method.lower()], route, examples)
     schemas = reachable(schemas, paths)
     add_schema(schemas, "Problem", Problem)
     for game in games:

@@ -1,177 +1,163 @@
-"""Routes for contests."""
+"""Routes that make, show, change and remove contests."""
 
-from typing import Annotated
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from flipgames.contract.answers import NewContest, OwnStanding
+from flipgames.contract.answers import ContestList, NewContest
 from flipgames.contract.api_models import api_models
-from flipgames.contract.paths import CONTEST, ENTRY, SESSION
-from flipgames.contract.requests import MAX_STANDINGS, EntryRequest
+from flipgames.contract.paths import CONTEST
+from flipgames.contract.requests import MAX_STANDINGS, ContestChange
 from flipgames.engine.game import AnyGame
-from flipgames.engine.levels import make_pack
 from flipgames.errors.codes import ProblemCode
 from flipgames.errors.refusal import Refusal
 from flipgames.server.openapi.examples import example, example_levels
-from flipgames.server.routes.views import FirstFrame
-from flipgames.server.routing.callers import is_remote
-from flipgames.server.routing.guards import (
-    API_KEY,
-    NO_SESSION,
-    RATE_LIMIT,
-    ContestId,
-    CreateKey,
-    EntryId,
-    SessionId,
-    TheCaller,
-)
-from flipgames.server.routing.keys import UUID_KEY
+from flipgames.server.routing.guards import RATE_LIMIT, ContestId, CreateKey, TheCaller, needing
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
 from flipgames.server.routing.responses import JsonResponse, created, no_content
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service.contests import Found
-from flipgames.service.permissions import Caller
-from flipgames.service.rebuilds import rules_changed
+from flipgames.service.days import day_named
 
 _CURSOR = "Where the page starts. To go on, send an answer's `next_cursor`."
-_Cursor = Annotated[str, Query(pattern="^[A-Za-z0-9_-]{0,64}$", description=_CURSOR)]
-_Limit = Annotated[int, Query(ge=1, le=MAX_STANDINGS, description="The most standings to give.")]
+Cursor = Annotated[str, Query(pattern="^[A-Za-z0-9_-]{0,80}$", description=_CURSOR)]
+Limit = Annotated[int, Query(ge=1, le=MAX_STANDINGS, description="The most that a page may have.")]
+_PAGE = 50
 
 
-@refuses("not_permitted")
-async def _a_key_is_set(caller: TheCaller) -> None:
-    if not caller.settings.api_key:
-        detail = "Entries' ids are public, so only a server with --api-key can remove one."
-        raise Refusal("not_permitted", detail)
+def finding(shared: Shared, game: AnyGame) -> Any:
+    """The contest that the path names."""
+    # A day's level is made when it is first asked for, and an author's may have no provable par.
+    unscorable: list[ProblemCode] = [] if game.is_built_in else ["invalid_level"]
 
+    @refuses("contest_not_found", "not_found", "server_full", "store_unavailable", *unscorable)
+    async def the_contest(contest_id: ContestId) -> Found:
+        return await shared.backend.contests[game.id].find(contest_id)
 
-def _check_player(player: str, request: Request, caller: Caller) -> None:
-    """A stranger must not get a session by guessing an account's name or number."""
-    cause = "Whoever names a player gets that player's session"
-    caller.check_key(f"{cause}, so this")
-    if not caller.has_api_key and is_remote(request) and not UUID_KEY.pattern.fullmatch(player):
-        detail = (
-            f"{cause}, so from another machine it must be a random UUID. "
-            "To use ids of your own, start the server with --api-key."
-        )
-        raise Refusal("not_permitted", detail)
+    return Depends(the_contest)
 
 
 def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
     router, models, backend = new_router(shared, game), api_models(game), shared.backend
-    contests = backend.contests[game.id]
+    contests, entries, the_contest = (
+        backend.contests[game.id],
+        backend.entries[game.id],
+        finding(shared, game),
+    )
     source = {"generate": {"difficulty": "easy"}} if game.generator else example_levels(game)
     a_contest = source and {"name": "Friday cup", **source}
-    of_old_rules: list[ProblemCode] = [] if game.is_built_in else ["rules_changed"]
 
     @router.post(
-        "/contests", status_code=201, response_model=NewContest, dependencies=[API_KEY, RATE_LIMIT]
+        "/contests",
+        status_code=201,
+        response_model=NewContest,
+        dependencies=[needing("host"), RATE_LIMIT],
     )
     @refuses("invalid_level", "no_such_level")
     async def create_contest(
         request: Request,
         body: Annotated[models.contest_request, example(a_contest)],
         key: CreateKey,
+        caller: TheCaller,
     ) -> Response:
         """Start a contest.
 
         Everyone who enters it plays the same levels, and the server keeps the standings. A game
         that has a generator also has a contest for each day, which needs no creating.
         """
-        made = await unless_abandoned(request, contests.create(body, key))
+        made = await unless_abandoned(request, contests.create(body, key, caller.is_operator))
         return created(request, router.prefix + CONTEST, made)
 
-    # A day's level is made when it is first asked for, and an author's may have no provable par.
-    of_a_day: list[ProblemCode] = [] if game.is_built_in else ["invalid_level"]
+    @router.get("/contests", response_model=ContestList, dependencies=[needing("manage")])
+    @refuses("store_unavailable")
+    async def list_contests(
+        caller: TheCaller, cursor: Cursor = "", limit: Limit = _PAGE
+    ) -> Response:
+        """List the contests.
 
-    @refuses("contest_not_found", "not_found", "server_full", "store_unavailable", *of_a_day)
-    async def the_contest(contest_id: ContestId) -> Found:
-        return await contests.find(contest_id)
+        A day is listed once it has been planned or asked for.
+        """
+        found, next_cursor = await contests.page(cursor, limit)
+        listed = [await entries.summary(one, caller) for one in found]
+        return JsonResponse({"contests": listed, "next_cursor": next_cursor})
 
     @router.get(CONTEST, response_model=models.contest)
     async def get_contest(
-        found: Annotated[Found, Depends(the_contest)],
+        found: Annotated[Found, the_contest],
         caller: TheCaller,
-        cursor: _Cursor = "",
-        limit: _Limit = 50,
+        cursor: Cursor = "",
+        limit: Limit = _PAGE,
     ) -> Response:
         """Read a contest's standings.
 
         The best come first. The levels and their seed are shown once the contest has closed.
         """
-        return JsonResponse(await contests.show(found, cursor, limit, caller))
+        return JsonResponse(await entries.show(found, cursor, limit, caller))
 
-    @refuses("unauthorized")
-    async def to_enter(found: Annotated[Found, Depends(the_contest)], caller: TheCaller) -> Found:
-        if not found.contest.is_open:
-            caller.check_key("This contest is not open, so entering it")
-        return found
-
-    @router.post(
-        f"{CONTEST}/entries",
-        status_code=201,
-        response_model=models.session,
-        dependencies=[RATE_LIMIT],
+    @router.put(
+        CONTEST, response_model=models.contest, dependencies=[needing("manage"), RATE_LIMIT]
     )
-    @refuses("not_permitted", "contest_closed", "already_entered", *of_old_rules)
-    async def enter_contest(
-        request: Request,
-        found: Annotated[Found, Depends(to_enter)],
+    @refuses(
+        "invalid_level",
+        "no_such_level",
+        "contest_closed",
+        "not_found",
+        "server_full",
+        "store_unavailable",
+    )
+    async def put_contest(
+        contest_id: ContestId,
+        body: Annotated[models.contest_request, example(a_contest)],
         caller: TheCaller,
-        key: CreateKey,
-        body: Annotated[EntryRequest, example({"name": "Night owl"})] = EntryRequest(),
     ) -> Response:
-        """Enter a contest.
+        """Make or replace a contest under an id of your own.
 
-        The answer is a ranked session on the contest's levels, and its clock starts now. A
-        `player` who has entered before gets the same session again. Without `player`, anyone can
-        enter twice.
+        A date as the id sets that day's levels. If the levels or `max_actions` change, the entries
+        are removed, their sessions get `contest_closed`, and their players may enter again.
+        Otherwise they stay, so repeating this request is safe.
         """
-        if body.player:
-            _check_player(body.player, request, caller)
-        return created(request, router.prefix + SESSION, await contests.enter(found, body, key))
+        _check_id(contest_id)
+        found = await contests.put(contest_id, body)
+        return JsonResponse(await entries.show(found, "", _PAGE, caller))
 
-    @router.get(f"{SESSION}/standing", response_model=OwnStanding)
-    @refuses(*NO_SESSION, "entry_not_found")
-    async def get_standing(session_id: SessionId) -> Response:
-        """Read a session's own rank in its contest.
-
-        Like its record, this can still be read after the session has expired or been deleted.
-        """
-        return JsonResponse(await contests.standing(session_id))
-
-    @router.get(f"{ENTRY}/replay", response_model=models.replay_result, dependencies=[RATE_LIMIT])
-    @refuses("not_permitted", "entry_not_found", *of_old_rules)
-    async def get_entry_replay(
-        request: Request,
-        found: Annotated[Found, Depends(the_contest)],
-        entry_id: EntryId,
-        first_frame: FirstFrame = 0,
+    @router.patch(CONTEST, response_model=models.contest, dependencies=[needing("manage")])
+    @refuses("contest_closed")
+    async def close_contest(
+        found: Annotated[Found, the_contest],
+        body: Annotated[ContestChange, example({"closes_at": "now"})],
+        caller: TheCaller,
     ) -> Response:
-        """Replay an entry of a contest that has closed.
+        """Close a contest now, or at another time.
 
-        The replay ends with the move that last cleared a level.
+        One that has closed has shown its levels, so it cannot be opened again.
         """
-        save = await contests.save_of(found, entry_id)
-        pack = make_pack(game, save.levels)
-        replay = backend.replays.play(game, pack, save.actions, first_frame, False, save)
-        try:
-            return JsonResponse(await unless_abandoned(request, replay))
-        except Refusal as refusal:
-            raise rules_changed(game) if refusal.code == "invalid_save" else refusal from None
+        moment = datetime.now(UTC) if body.closes_at == "now" else body.closes_at
+        return JsonResponse(
+            await entries.show(await contests.close_at(found, moment), "", _PAGE, caller)
+        )
 
-    @router.delete(ENTRY, status_code=204, dependencies=[API_KEY, Depends(_a_key_is_set)])
-    @refuses("entry_not_found")
-    async def remove_entry(
-        found: Annotated[Found, Depends(the_contest)], entry_id: EntryId
-    ) -> Response:
-        """Remove an entry from the standings.
+    @router.delete(CONTEST, status_code=204, dependencies=[needing("manage")])
+    @refuses("contest_not_found", "not_found", "store_unavailable")
+    async def delete_contest(contest_id: ContestId) -> Response:
+        """Remove a contest and its standings.
 
-        The entry's session can still be played, but it does not return to the standings.
+        A day that has begun then has no contest, and a later one gets a generated level again.
         """
-        await contests.remove(found, entry_id)
+        await contests.remove(contest_id)
         return no_content()
 
     return router
+
+
+def _check_id(contest_id: str) -> None:
+    detail = None
+    if not re.fullmatch("[A-Za-z0-9_-]{1,64}", contest_id):
+        detail = "A contest's id is up to 64 ASCII letters, digits, hyphens and underscores."
+    elif re.fullmatch(r"\d{4}-\d\d?-\d\d?", contest_id) and not day_named(contest_id):
+        detail = "This id looks like a date, but is none. Write a day as in 2030-01-31."
+    if detail:
+        raise Refusal.without_field("invalid_request", detail)

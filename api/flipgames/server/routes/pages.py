@@ -50,7 +50,12 @@ def page_routes(shared: Shared) -> APIRouter:
 
     @router.get("/client.js")
     async def client_module(request: Request) -> Response:
-        return await client.get_response("client.js", request.scope)
+        response = await client.get_response("client.js", request.scope)
+        if response.body:
+            # Its doc comments hold its types, which no browser reads.
+            response.body = re.sub(rb"(?s)/\*\*\s.*?\*/", b"", response.body)
+            response.headers["Content-Length"] = str(len(response.body))
+        return response
 
     if shared.settings.no_play:
         return router

@@ -14,13 +14,14 @@ from flipgames.errors.codes import ProblemCode
 from flipgames.server.openapi.examples import SESSION_ID, example, example_save
 from flipgames.server.routes.each import answer_each
 from flipgames.server.routing.guards import (
-    API_KEY,
     NO_SESSION,
     RATE_LIMIT,
     ChangeKey,
     SessionId,
     TheCaller,
     allowing,
+    check_owner,
+    needing,
     of_secrets,
 )
 from flipgames.server.routing.lean import lean
@@ -30,6 +31,7 @@ from flipgames.server.routing.responses import JsonResponse
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import frames, turns
+from flipgames.service.policy import Caller
 from flipgames.stores.base import Record
 from flipgames.stores.receipts import Key
 
@@ -92,21 +94,23 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         play = partial(turns.batch, body.actions)
         return await change(session_id, play, body, key, len(body.actions))
 
-    @router.post("/steps", response_model=models.steps_result, dependencies=[API_KEY])
+    @router.post("/steps", response_model=models.steps_result, dependencies=[needing("run_bots")])
     @refuses("store_unavailable")
     async def steps(
         body: Annotated[
             models.steps_request, example({"steps": [{"session_id": SESSION_ID, "action": action}]})
         ],
+        caller: TheCaller,
     ) -> Response:
         """Play an action in each of many sessions.
 
         Steps run in order, and each stands or fails by itself. To make a retry safe, give each an
         `expected_version`.
         """
-        return JsonResponse({"results": await answer_each(body.steps, play_step)})
+        return JsonResponse({"results": await answer_each(body.steps, partial(play_step, caller))})
 
-    async def play_step(step: Step[object]) -> bytes:
+    async def play_step(caller: Caller, step: Step[object]) -> bytes:
+        await check_owner(shared, caller, step.session_id)
         play = partial(turns.act, step.action)
         made = await sessions.change(step.session_id, play, step.expected_version)
         return frames.result(made.answer)

@@ -10,14 +10,15 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.dicts import ControlsDict, GameDescriptionDict
 from flipgames.contract.paths import SESSION
 from flipgames.engine.game import AnyGame
+from flipgames.engine.levels import levels_of
 from flipgames.engine.needs import solve, solver_of
 from flipgames.server.openapi.examples import example, example_levels
 from flipgames.server.routing.guards import (
-    API_KEY,
     HINTS,
     RATE_LIMIT,
     TheCaller,
     allowing,
+    needing,
     of_secrets,
 )
 from flipgames.server.routing.problems import refuses
@@ -26,13 +27,14 @@ from flipgames.server.routing.responses import JsonResponse, public_path
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import views
-from flipgames.service.permissions import hints_disabled
+from flipgames.service.policy import hints_disabled
 from flipgames.stores.base import Record
 
 
 def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
     router, models, backend = new_router(shared, game), api_models(game), shared.backend
     settings, levels = shared.settings, backend.levels[game.id]
+    contests = backend.contests[game.id]
     action = game.publish_action(game.actions[0])
 
     @router.get("", response_model=models.description)
@@ -46,6 +48,7 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
             "rules_version": game.rules_version,
             "actions": list(map(game.publish_action, game.actions)),
             "hints": bool(game.solver) and not settings.no_hints,
+            "sign_in": bool(shared.sign_in),
             "suites": levels.suites,
             "levels": [] if game.has_secrets else decode(levels.campaign_pack.source),
         }
@@ -56,11 +59,15 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
     @router.get(f"{SESSION}/hint", response_model=models.hint, dependencies=[RATE_LIMIT])
     async def get_hint(request: Request, record: Annotated[Record, allowing("hint")]) -> Response:
         """Find a shortest way to clear the current level."""
+        current = slice(record.run.level - 1, record.run.level)
+        await contests.refuse_to_solve(lambda: levels_of(game, record.run.pack.source, current))
         search = backend.searchers.run(solve, game, record.run, settings.search_budget)
         return JsonResponse(views.hint(game, await unless_abandoned(request, search)))
 
     @router.post(
-        "/levels/check", response_model=CheckResult, dependencies=[API_KEY, RATE_LIMIT, HINTS]
+        "/levels/check",
+        response_model=CheckResult,
+        dependencies=[needing("play"), RATE_LIMIT, HINTS],
     )
     @refuses("invalid_level")
     async def check_levels(
@@ -71,10 +78,13 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
         The levels share one search budget, so send those that come back `unknown` one at a time.
         """
         solver_of(game)
+        await contests.refuse_to_solve(lambda: body.levels)
         search = levels.check(body.levels, bool(body.analysis))
         return JsonResponse({"levels": await unless_abandoned(request, search)})
 
-    @router.post("/replay", response_model=models.replay_result, dependencies=[API_KEY, RATE_LIMIT])
+    @router.post(
+        "/replay", response_model=models.replay_result, dependencies=[needing("play"), RATE_LIMIT]
+    )
     @refuses(
         "invalid_level",
         "invalid_save",
@@ -93,6 +103,11 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
         """
         if body.distances and settings.no_hints:
             raise hints_disabled()
+        if body.distances:
+            solver_of(game)
+            await contests.refuse_to_solve(
+                lambda: body.save.levels if body.save else body.levels or levels.campaign
+            )
         if not (body.save or body.levels):
             caller.check_secret("replay on its campaign")
         playing = backend.replays.replay(game, levels.campaign_pack, body)

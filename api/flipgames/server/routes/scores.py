@@ -1,5 +1,6 @@
 """Routes for scores: ranked records, and scorecards over many levels."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -13,14 +14,16 @@ from flipgames.engine.game import AnyGame
 from flipgames.server.openapi.examples import SESSION_ID, example, example_levels
 from flipgames.server.routes.each import answer_each
 from flipgames.server.routing.guards import (
-    API_KEY,
     NO_SESSION,
     RATE_LIMIT,
     CreateKey,
     ScorecardId,
     Seen,
     SessionId,
+    TheCaller,
     by_share_id,
+    check_owner,
+    needing,
 )
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
@@ -28,6 +31,7 @@ from flipgames.server.routing.responses import JsonResponse, created
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import views
+from flipgames.service.policy import Caller
 from flipgames.service.scorecards import ScorecardPlan
 from flipgames.service.sessions import tally_of
 
@@ -58,27 +62,36 @@ def score_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return JsonResponse(views.record(tally_of(seen.record.extras)))
 
     @router.post(
-        "/records", response_model=models.records_result, dependencies=[API_KEY, RATE_LIMIT]
+        "/records",
+        response_model=models.records_result,
+        dependencies=[needing("run_bots"), RATE_LIMIT],
     )
     @refuses("store_unavailable")
     async def read_records(
         body: Annotated[RecordsRequest, example({"session_ids": [SESSION_ID]})],
+        caller: TheCaller,
     ) -> Response:
         """Read the records of many ranked sessions."""
-        return JsonResponse({"records": await answer_each(body.session_ids, tagged_record)})
+        return JsonResponse(
+            {"records": await answer_each(body.session_ids, partial(tagged_record, caller))}
+        )
 
-    async def tagged_record(session_id: str) -> bytes:
+    async def tagged_record(caller: Caller, session_id: str) -> bytes:
+        await check_owner(shared, caller, session_id)
         return encode({"type": "record", **views.record(await sessions.tally(session_id))})
 
     @router.post(
         "/scorecards",
         status_code=201,
         response_model=NewScorecard,
-        dependencies=[API_KEY, RATE_LIMIT],
+        dependencies=[needing("run_bots"), RATE_LIMIT],
     )
     @refuses("invalid_level", "no_such_level")
     async def create_scorecard(
-        request: Request, body: Annotated[models.scorecard_request, example(a_card)], key: CreateKey
+        request: Request,
+        body: Annotated[models.scorecard_request, example(a_card)],
+        key: CreateKey,
+        caller: TheCaller,
     ) -> Response:
         """Start a scorecard.
 
@@ -88,7 +101,7 @@ def score_routes(shared: Shared, game: AnyGame) -> APIRouter:
 
         async def plan() -> ScorecardPlan:
             scored = await levels.to_score(body.suite, body.levels, body.generate)
-            return ScorecardPlan(body.name, scored, body.max_actions, body.forbid)
+            return ScorecardPlan(body.name, scored, body.max_actions, body.forbid, caller)
 
         made = await scorecards.create(lambda: unless_abandoned(request, plan()), key)
         return created(request, router.prefix + SCORECARD, made)

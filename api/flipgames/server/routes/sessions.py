@@ -13,13 +13,13 @@ from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import make_pack
 from flipgames.server.openapi.examples import example
 from flipgames.server.routing.guards import (
-    API_KEY,
     NO_SESSION,
     RATE_LIMIT,
     CreateKey,
     SessionId,
     TheCaller,
     allowing,
+    needing,
     problems_of,
 )
 from flipgames.server.routing.problems import refuses
@@ -27,7 +27,6 @@ from flipgames.server.routing.races import unless_abandoned
 from flipgames.server.routing.responses import JsonResponse, created, no_content, public_path
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
-from flipgames.service.permissions import forbidding
 from flipgames.service.sessions import ranked
 from flipgames.stores.base import Record
 
@@ -44,12 +43,13 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
         "/sessions",
         status_code=201,
         response_model=models.session,
-        dependencies=[API_KEY, RATE_LIMIT],
+        dependencies=[needing("play"), RATE_LIMIT],
     )
     @refuses("invalid_level", "no_such_level", "invalid_save", "unsupported_save_version")
     async def create_session(
         request: Request,
         key: CreateKey,
+        caller: TheCaller,
         body: Annotated[models.create_request, example(seeded)] = models.create_request(),
     ) -> Response:
         """Start a session.
@@ -60,7 +60,7 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
 
         async def open_record() -> Record:
             may_take_long, work = body.save or body.generate or body.ranked, work_out(body)
-            return forbidding(
+            return caller.as_maker(
                 await (unless_abandoned(request, work) if may_take_long else work), body.forbid
             )
 
@@ -98,13 +98,14 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
         f"{SESSION}/fork",
         status_code=201,
         response_model=models.session,
-        dependencies=[API_KEY, RATE_LIMIT],
+        dependencies=[needing("play"), RATE_LIMIT],
     )
     async def fork(
         request: Request,
         session_id: SessionId,
         record: Annotated[Record, Depends(original)],
         key: CreateKey,
+        caller: TheCaller,
         body: Annotated[EmptyRequest, example({})] = EmptyRequest(),
     ) -> Response:
         """Copy a session.
@@ -114,7 +115,7 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
         """
 
         async def copy() -> Record:
-            return forbidding(Record(record.run), record.extras.forbidden)
+            return caller.as_maker(Record(record.run), record.extras.forbidden)
 
         answer = await sessions.create(copy, key, session_id)
         return created(request, router.prefix + SESSION, answer)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from flipgames.contract.answers import GameList, Health
-from flipgames.server.routing.guards import API_KEY, OWN_NAME
+from flipgames.server.routing.guards import OWN_NAME, needing
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.responses import NO_STORE, JsonResponse, public_path
 from flipgames.server.routing.route import new_router
@@ -35,7 +35,9 @@ def status_routes(shared: Shared) -> APIRouter:
         await store.check_writable()
         return JsonResponse({"status": "ok"})
 
-    @router.get("/metrics", response_class=PlainTextResponse, dependencies=[API_KEY, OWN_NAME])
+    @router.get(
+        "/metrics", response_class=PlainTextResponse, dependencies=[needing("host"), OWN_NAME]
+    )
     async def get_metrics() -> Response:
         """Read the Prometheus metrics."""
         # The other figures matter most when the store is down, so its refusal is no error here.

@@ -9,6 +9,7 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.paths import SESSION, SHARED
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.game import AnyGame
+from flipgames.engine.levels import levels_of
 from flipgames.engine.saves import MAX_ACTIONS, write_reached, write_save
 from flipgames.server.routing.guards import (
     RATE_LIMIT,
@@ -25,7 +26,6 @@ from flipgames.server.routing.responses import NO_STORE, JsonResponse
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import views
-from flipgames.service.permissions import is_in_a_running_contest
 
 _TEXT = {"schema": {"type": "string"}}
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
@@ -96,14 +96,13 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
     ) -> bool:
         if distances:
             caller.check(seen.record.extras, "hint")
+            source = seen.record.run.pack.source
+            await backend.contests[game.id].refuse_to_solve(lambda: levels_of(game, source))
         return distances
 
     @refuses(*of_secrets(game))
     async def once_it_is_over(seen: Annotated[Seen, look_up], caller: TheCaller) -> Seen:
-        if seen.record.run.status not in ("completed", "deadlocked"):
-            caller.check_secret("save or replay until the run is over")
-        if is_in_a_running_contest(seen.record.extras):
-            caller.check_secret("save or replay until the contest closes")
+        caller.check_save(seen.record)
         return seen
 
     @router.get("/replay", response_model=models.replay_result, dependencies=[RATE_LIMIT])

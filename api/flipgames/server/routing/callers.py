@@ -2,17 +2,6 @@
 
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
-from fastapi import Request
-
-_PROXY_HEADERS = "forwarded", "x-forwarded-for", "x-real-ip"
-
-
-def is_remote(request: Request) -> bool:
-    """Whether it comes from another machine, or through a reverse proxy that says so."""
-    address = read_address(request.client.host if request.client else "")
-    is_passed_on = any(name in request.headers for name in _PROXY_HEADERS)
-    return is_passed_on or (address is not None and not address.is_loopback)
-
 
 def read_address(text: str) -> IPv4Address | IPv6Address | None:
     """Some proxies add a port, as in 192.0.2.1:80 or [2001:db8::1]:80."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from flipgames.contract.frames import KEY_PATTERN
 from flipgames.errors.refusal import Refusal
 from flipgames.server.routing.request import JsonRequest
+from flipgames.service.policy import UUID
 from flipgames.stores.receipts import Key, unquote_key
 
 
@@ -29,9 +30,7 @@ class KeyRule(NamedTuple):
 
 ANY_KEY = KeyRule(re.compile(KEY_PATTERN), "1 to 255 printable ASCII characters")
 # Whoever repeats a create's key learns the new session's id, so that key must be hard to guess.
-UUID_KEY = KeyRule(
-    re.compile("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"), "a random UUID"
-)
+UUID_KEY = KeyRule(UUID, "a random UUID")
 
 
 def read_key(header: str, rule: KeyRule, request: JsonRequest) -> Key:

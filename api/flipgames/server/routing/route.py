@@ -22,11 +22,12 @@ from fastapi.routing import APIRoute
 from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from flipgames.contract.paths import SHARED, game_path
+from flipgames.contract.paths import SESSION, SHARED, game_path
 from flipgames.engine.fields import Input
 from flipgames.engine.game import AnyGame
 from flipgames.errors.refusal import Refusal, refusal_for_crash
 from flipgames.server.routing.admission import ADMITTED, Admission
+from flipgames.server.routing.guards import OWN_SESSION
 from flipgames.server.routing.lean import call_directly
 from flipgames.server.routing.monitoring import ANSWERED, OPERATION, observing
 from flipgames.server.routing.problems import declared_problems, problem_responses
@@ -45,6 +46,10 @@ class Route(APIRoute):
         [admission] = (one for one in guards if isinstance(one, Admission))
         self.shared, self.game = admission.shared, admission.game
         self.body_model = _body_model(endpoint)
+        if self.shared.sign_in and _is_for_players(path, self.game):
+            options["dependencies"].insert(0, Depends(self.shared.sign_in))
+            if SESSION in path:
+                options["dependencies"].insert(2, OWN_SESSION)
         if self.body_model:
             options["dependencies"].append(READ_BODY)
         options["generate_unique_id_function"] = self._operation_id
@@ -67,7 +72,7 @@ class Route(APIRoute):
         return "_".join(re.findall(r"\w+", f"{prefix} {self.game.id if self.game else ''} {name}"))
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        """A request tries each route in turn, and its last word rules out most at little cost."""
+        """A request tries each route in turn, and the end of its path quickly rules out most."""
         return super().matches(scope) if scope["path"].endswith(self._ending) else (Match.NONE, {})
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -132,6 +137,11 @@ def new_router(
         dependency_overrides_provider=shared.own_app,
         **defaults | options,
     )
+
+
+def _is_for_players(path: str, game: AnyGame | None) -> bool:
+    """Whoever has a watch-only link needs no account, for that or for the game's description."""
+    return game is not None and SHARED not in path and path != game_path(game)
 
 
 def _body_model(endpoint: Callable[..., Any]) -> type[Input] | None:

@@ -27,8 +27,14 @@ log = logging.getLogger("flipgames")
 
 class Shared:
     def __init__(
-        self, settings: Settings, games: Sequence[AnyGame], metrics: Metrics | None = None
+        self,
+        settings: Settings,
+        games: Sequence[AnyGame],
+        metrics: Metrics | None = None,
+        sign_in: Callable[..., object] | None = None,
     ) -> None:
+        self.sign_in = sign_in
+        """On a site that has accounts, the dependency that finds out who is calling."""
         self.settings, self.games = settings, games
         self.backend = Backend(settings, games, metrics)
         self.held_bytes = HeldBytes()
@@ -49,6 +55,14 @@ class Shared:
     @asynccontextmanager
     async def lifespan(self, app: object = None) -> AsyncIterator[None]:
         redact_traces(app)
+        if self.is_running and self._runner:
+            # A site's own start-up has used the router's client, which started everything.
+            try:
+                yield
+            finally:
+                self._runner.cancel()
+                await asyncio.wait([self._runner])
+            return
         async with AsyncExitStack() as stack:
             for service in self.services:
                 await stack.enter_async_context(service())

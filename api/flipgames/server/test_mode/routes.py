@@ -11,9 +11,9 @@ from flipgames.errors.refusal import Fault, Refusal
 from flipgames.server.openapi.examples import example
 from flipgames.server.routes.sockets import SocketRoute
 from flipgames.server.routing.guards import (
-    API_KEY,
     NO_SESSION,
     SessionId,
+    needing,
 )
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.responses import no_content
@@ -27,7 +27,7 @@ from flipgames.service.sessions import session_not_found
 
 def fault_routes(shared: Shared, routers: Sequence[APIRouter]) -> APIRouter:
     """This also makes the routes of `routers` meet faults."""
-    router = new_router(shared, prefix="/test", tags=["Test mode"], dependencies=[API_KEY])
+    router = new_router(shared, prefix="/test", tags=["Test mode"], dependencies=[needing("host")])
     faults, backend, operations = Faults(), shared.backend, set()
     for route in (route for one in routers for route in one.routes if isinstance(route, Route)):
         is_stream = isinstance(route, SocketRoute) or route.path.endswith("/events")

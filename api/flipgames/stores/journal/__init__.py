@@ -56,6 +56,6 @@ A scorecard is inserted together with all of its sessions. It holds a copy of ea
 the write of step 2 updates that copy. So a card never lags behind a move, and needs nothing from a
 session that has been deleted or has expired.
 
-A ranked session's record outlives it in the same way, on a card that has the session's own id. A
+A ranked session's record outlives it in the same way, as a card that has the session's own id. A
 contest's standings are kept in the same write too; `stores/standings.py` says how.
 """

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
+from flipgames.engine.contests import Contest
 from flipgames.engine.value import Value
-from flipgames.stores.base import random_id
+from flipgames.stores.base import Creation, Scorecard, random_id
 from flipgames.stores.journal.format import Entry, JournalEnd
 from flipgames.stores.standings import Placing, Standings
 
@@ -26,7 +27,7 @@ class NewSession(Value):
     placing: Placing | None = None
 
 
-class StoredScorecard(Value):
+class StoredCard(Value):
     description: bytes
     episodes: Mapping[str, bytes]
     """The extras of each of its sessions, as they were after that session's last action."""
@@ -96,8 +97,12 @@ class Database(Protocol):
 
     async def close(self) -> None: ...
 
-    async def insert(self, session: NewSession) -> bool:
-        """False if the id is taken, or if its entry has a standing."""
+    async def insert(self, session: NewSession) -> Creation: ...
+
+    async def hold(self, session_id: str, seconds: float) -> None: ...
+
+    async def extras_with(self, mark: bytes) -> Mapping[str, bytes]:
+        """By session, those of sessions and kept records that have these bytes in them."""
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
         """What has happened since the journal ended at `known`, or all of it."""
@@ -112,12 +117,18 @@ class Database(Protocol):
     async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
         return [random_id() for _ in range(count)]
 
-    async def insert_scorecard(
-        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession], delay: float
-    ) -> bool:
-        """False if the card's id is taken. Its lifetime starts after `delay` seconds."""
+    async def insert_card(
+        self, card_id: str, card: Scorecard | Contest, sessions: Sequence[NewSession]
+    ) -> bool: ...
 
-    async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None: ...
+    async def fetch_card(self, card_id: str) -> StoredCard | None: ...
+
+    async def delete_card(self, card_id: str) -> None: ...
+
+    async def replace_contest(self, card_id: str, expected: bytes, contest: Contest) -> bool:
+        """False, with nothing written, unless its description is the expected one."""
+
+    async def contest_ids(self, game_id: str) -> list[str]: ...
 
     def follow(self, session_id: str) -> None: ...
 

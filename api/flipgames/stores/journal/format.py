@@ -1,22 +1,24 @@
 """The bytes of what is stored, which are the same in SQLite and in Redis."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
 from msgspec import json, msgpack
 
-from flipgames.engine.contests import Standing
+from flipgames.engine.contests import Contest, Entrant, Standing
 from flipgames.engine.value import Value, replace
-from flipgames.stores.base import NO_EXTRAS, Extras, Scorecard
+from flipgames.stores.base import NO_EXTRAS, Card, Extras, KeptRecord, Scorecard
 from flipgames.stores.journal.kept_answers import LONGEST_CHAIN, read_chains
 from flipgames.stores.receipts import REMEMBERED_KEYS, Addition, Receipts
+from flipgames.stores.standings import Row
 
 FORMAT_VERSION = 6
-"""Format 5 keeps each keyed answer, as `kept_answers` says. Format 4 also has no contests or
-digests of positions, does not say which pars are proven, keeps no record after its session, and in
-SQLite expires by the wall clock. Format 3 also has nothing forbidden, no times of clearing and no
-versions of rules. Format 2 also has no extras or scorecards."""
+"""Format 5 keeps each keyed answer, as `kept_answers` says, and has no players or own scores.
+Format 4 also has no contests or digests of positions, does not say which pars are proven, keeps no
+record after its session, and in SQLite expires by the wall clock. Format 3 also has nothing
+forbidden, no times of clearing and no versions of rules. Format 2 also has no extras or scorecards.
+"""
 
 MARKED_STAMP = "@+"
 """How the stamp of a write starts if that also stored an addition to the receipts."""
@@ -85,17 +87,47 @@ def read_extras(data: bytes) -> Extras:
     return json.decode(data, type=Extras) if data else NO_EXTRAS
 
 
-def write_scorecard(scorecard: Scorecard) -> bytes:
-    return json.encode(scorecard)
+class _Description(Value):
+    """How every kind of card is stored. A kept record is its own only session."""
+
+    game: str
+    sessions: Sequence[str]
+    name: str | None = None
+    levels_digest: str = ""
+    fingerprint: str | None = None
+    contest: Contest | None = None
 
 
-def read_scorecard(data: bytes) -> Scorecard:
-    return json.decode(data, type=Scorecard)
+def write_card(card: Scorecard | Contest) -> bytes:
+    if isinstance(card, Contest):
+        return json.encode(_Description(card.game, (), card.name, "", card.fingerprint, card))
+    return json.encode(
+        _Description(card.game, card.sessions, card.name, card.levels_digest, card.fingerprint)
+    )
 
 
-def write_standing(standing: Standing) -> bytes:
-    return json.encode(standing)
+def write_kept_record(game: str, session_id: str) -> bytes:
+    return json.encode(_Description(game, [session_id]))
 
 
-def read_standing(data: bytes) -> Standing:
-    return json.decode(data, type=Standing)
+def read_card(card_id: str, description: bytes, episodes: Mapping[str, bytes]) -> Card:
+    card = json.decode(description, type=_Description)
+    if card.contest:
+        return replace(card.contest, game=card.game, name=card.name, fingerprint=card.fingerprint)
+    extras = [read_extras(episodes[session_id]) for session_id in card.sessions]
+    if card_id in card.sessions:
+        return KeptRecord(card.game, extras[0])
+    return Scorecard(
+        card.game, card.sessions, extras, card.name, card.levels_digest, card.fingerprint
+    )
+
+
+def mark_of(player: str) -> bytes:
+    """What the stored extras of this player's sessions have in them."""
+    return b'"player":' + json.encode(player)
+
+
+def read_row(standing: bytes, entrant: bytes | None) -> Row:
+    """Format 5 has no entrants, and keeps the name in the standing."""
+    found = json.decode(standing, type=Standing)
+    return Row(found, json.decode(entrant, type=Entrant) if entrant else Entrant(found.name))

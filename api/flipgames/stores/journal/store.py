@@ -7,15 +7,18 @@ from functools import partial
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
+from flipgames.engine.contests import Contest
 from flipgames.engine.game import Run
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import (
     Appended,
+    Card,
     Change,
+    Creation,
     Decide,
+    Extras,
     Record,
-    Results,
     RulesChanged,
     Scorecard,
     Store,
@@ -38,16 +41,16 @@ from flipgames.stores.journal.database import (
 from flipgames.stores.journal.format import (
     additions_to_keep,
     entry,
+    mark_of,
+    read_card,
     read_extras,
     read_receipts,
-    read_scorecard,
     write_addition,
     write_extras,
-    write_scorecard,
 )
 from flipgames.stores.journal.kept_answers import read_kept_answer, write_kept_answer
 from flipgames.stores.receipts import Receipts
-from flipgames.stores.standings import Placing, seconds_to_close
+from flipgames.stores.standings import Placing
 
 T = TypeVar("T")
 
@@ -107,13 +110,21 @@ class JournaledStore(Store):
     async def close(self) -> None:
         await self._database.close()
 
-    async def create(self, session_id: str, record: Record, placing: Placing | None = None) -> bool:
+    async def create(
+        self, session_id: str, record: Record, placing: Placing | None = None
+    ) -> Creation:
         session = replace(self._new_session(session_id, record), placing=placing)
-        if not await self._database.insert(session):
-            return False
-        end = session.first.end
-        self._cache.put(session_id, Cached(replace(record, stamp=end.stamp), end))
-        return True
+        if (creation := await self._database.insert(session)) == "made":
+            end = session.first.end
+            self._cache.put(session_id, Cached(replace(record, stamp=end.stamp), end))
+        return creation
+
+    async def hold(self, session_id: str, seconds: float) -> None:
+        await self._database.hold(session_id, seconds)
+
+    async def sessions_of(self, player: str) -> Mapping[str, Extras]:
+        marked = await self._database.extras_with(mark_of(player))
+        return {id: read_extras(extras) for id, extras in marked.items()}
 
     async def read(self, session_id: str) -> Record | None:
         if self._cache.get(session_id):
@@ -158,20 +169,35 @@ class JournaledStore(Store):
     async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
         return await self._database.ids_for_scorecard(scorecard_id, count)
 
-    async def create_scorecard(
-        self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
+    async def create_card(
+        self, card_id: str, card: Scorecard | Contest, records: Sequence[Record] = ()
     ) -> bool:
-        sessions = list(map(self._new_session, scorecard.sessions, records))
-        description, delay = write_scorecard(scorecard), seconds_to_close(scorecard.contest)
-        return await self._database.insert_scorecard(scorecard_id, description, sessions, delay)
+        ids = card.sessions if isinstance(card, Scorecard) else ()
+        return await self._database.insert_card(
+            card_id, card, [*map(self._new_session, ids, records)]
+        )
 
-    async def read_scorecard(self, scorecard_id: str) -> Results | None:
-        stored = await self._database.fetch_scorecard(scorecard_id)
-        if stored is None:
-            return None
-        scorecard = read_scorecard(stored.description)
-        episodes = [read_extras(stored.episodes[session_id]) for session_id in scorecard.sessions]
-        return Results(scorecard, episodes)
+    async def read_card(self, card_id: str) -> Card | None:
+        stored = await self._database.fetch_card(card_id)
+        return read_card(card_id, stored.description, stored.episodes) if stored else None
+
+    async def delete_card(self, card_id: str) -> None:
+        await self._database.delete_card(card_id)
+
+    async def change_contest(
+        self, card_id: str, edit: Callable[[Contest], Contest]
+    ) -> Contest | None:
+        while stored := await self._database.fetch_card(card_id):
+            if not isinstance(
+                old := read_card(card_id, stored.description, stored.episodes), Contest
+            ):
+                break
+            if await self._database.replace_contest(card_id, stored.description, new := edit(old)):
+                return new
+        return None
+
+    async def contest_ids(self, game_id: str) -> list[str]:
+        return await self._database.contest_ids(game_id)
 
     def follow(self, session_id: str) -> None:
         self._database.follow(session_id)

@@ -1,8 +1,8 @@
 """Values by id, each of which is dropped once it has not been renewed for a while."""
 
 from collections import OrderedDict
-from collections.abc import Callable
-from heapq import heappop, heappush
+from collections.abc import Callable, Mapping
+from heapq import heapify, heappop, heappush
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -13,7 +13,7 @@ T = TypeVar("T")
 _SHARDS = 64
 
 
-class Entry(Struct, Generic[T], gc=False):
+class Timed(Struct, Generic[T], gc=False):
     value: T
     expires: float
 
@@ -26,9 +26,9 @@ class Expiring(Generic[T]):
         self._clock = clock
         self._on_drop = on_drop
         # In each of these, the next to expire comes first.
-        self._shards: list[OrderedDict[str, Entry[T]]] = [OrderedDict() for _ in range(_SHARDS)]
+        self._shards: list[OrderedDict[str, Timed[T]]] = [OrderedDict() for _ in range(_SHARDS)]
         # A value whose time has yet to start running would spoil that order, so it waits here.
-        self._waiting: dict[str, Entry[T]] = {}
+        self._waiting: dict[str, Timed[T]] = {}
         self._starts: list[tuple[float, str]] = []
         self._sweeping = 0
         self._length = 0
@@ -37,14 +37,19 @@ class Expiring(Generic[T]):
         return self._length
 
     def add(self, id: str, value: T, delay: float = 0) -> None:
-        start = self._clock() + delay
-        place = self._waiting if delay else self._shards[hash(id) % _SHARDS]
-        place[id] = Entry(value, start + self._ttl)
-        if delay:
-            heappush(self._starts, (start, id))
         self._length += 1
+        self._put(id, Timed(value, 0), delay)
 
-    def find(self, id: str, renew: bool = False) -> Entry[T] | None:
+    def restart(self, id: str, delay: float) -> None:
+        """Let its time run afresh, after a delay."""
+        if self.find(id):
+            self._put(id, self._take(id), delay)
+
+    def parts(self) -> list[Mapping[str, Timed[T]]]:
+        """All entries, in parts that are small enough to look through between two requests."""
+        return [self._waiting, *self._shards]
+
+    def find(self, id: str, renew: bool = False) -> Timed[T] | None:
         if self._starts:
             self._start_those_due()
         shard = self._shards[hash(id) % _SHARDS]
@@ -62,7 +67,7 @@ class Expiring(Generic[T]):
 
     def drop(self, id: str) -> None:
         self._length -= 1
-        self._on_drop(id, self._shards[hash(id) % _SHARDS].pop(id).value)
+        self._on_drop(id, self._take(id).value)
 
     def drop_expired(self) -> bool:
         """Drop one, if any has expired."""
@@ -74,7 +79,27 @@ class Expiring(Generic[T]):
             self._sweeping = (self._sweeping + 1) % _SHARDS
         return False
 
+    def _put(self, id: str, entry: Timed[T], delay: float) -> None:
+        start = self._clock() + delay
+        entry.expires = start + self._ttl
+        if delay <= 0:
+            self._shards[hash(id) % _SHARDS][id] = entry
+            return
+        self._waiting[id] = entry
+        heappush(self._starts, (start, id))
+        # A start that has been replaced stays in the heap, so now and then that is made afresh.
+        if len(self._starts) > 2 * len(self._waiting) + _SHARDS:
+            self._starts = [(one.expires - self._ttl, id) for id, one in self._waiting.items()]
+            heapify(self._starts)
+
+    def _take(self, id: str) -> Timed[T]:
+        return self._waiting.pop(id, None) or self._shards[hash(id) % _SHARDS].pop(id)
+
     def _start_those_due(self) -> None:
-        while self._starts and self._starts[0][0] <= self._clock():
+        """Only a few at a time, since all entries of a contest come due together."""
+        for _ in range(_SHARDS):
+            if not self._starts or self._starts[0][0] > (now := self._clock()):
+                return
             _, id = heappop(self._starts)
-            self._shards[hash(id) % _SHARDS][id] = self._waiting.pop(id)
+            if (entry := self._waiting.get(id)) and entry.expires <= now + self._ttl + 0.001:
+                self._shards[hash(id) % _SHARDS][id] = self._waiting.pop(id)

@@ -1,43 +1,54 @@
-"""The memory store. No method that reads or writes awaits, so each is atomic."""
+"""The memory store. No method that writes awaits, so each is atomic."""
 
 import asyncio
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 
 from msgspec import Struct
 
+from flipgames.engine.contests import Contest
+from flipgames.engine.value import replace
 from flipgames.stores.base import (
-    SHARE_FOR_NEW_SESSIONS,
+    Card,
     Change,
+    Creation,
     Decide,
     Extras,
+    KeptRecord,
     Record,
-    Results,
     Scorecard,
     Store,
-    full,
     scorecard_to_update,
 )
-from flipgames.stores.memory.expiring import Expiring
+from flipgames.stores.memory.expiring import Expiring, T
 from flipgames.stores.memory.standings import MemoryStandings
+from flipgames.stores.room import (
+    SHARE_FOR_NEW_SESSIONS,
+    full,
+    full_of_results,
+    most_cards,
+    most_sessions,
+    share_for_results,
+)
 from flipgames.stores.standings import Placing, seconds_to_close
 from flipgames.stores.usage import (
     MemoryUsage,
+    most_left_by,
     size_left_on_scorecard,
-    size_of_own_card,
-    size_of_placing,
-    size_of_scorecard,
+    size_of_card,
+    size_of_kept_record,
+    size_of_standing,
 )
 
 # A sweep takes only a few sessions at a time, so that it holds up no request for long.
 _MAX_SWEPT_AT_ONCE = 50
 _ROOM_FOR_A_MOVE = 2048
+_LOOKED_THROUGH_AT_ONCE = 5_000
 
 
-class _Card(Struct, gc=False):
-    scorecard: Scorecard
-    extras: dict[str, Extras]
-    """The latest of each of its sessions, which it outlives."""
+class _Kept(Struct, gc=False):
+    card: Card
     size: int
 
 
@@ -54,8 +65,12 @@ class MemoryStore(Store):
     ) -> None:
         self._max_sessions = max_sessions
         self._budget = budget
+        self._ttl = ttl
         self._usage = MemoryUsage()
-        self.standings = MemoryStandings(self._usage)
+        self._results = 0
+        """The bytes of what outlives sessions, with what the ranked ones in play will leave."""
+        self._contests: defaultdict[str, set[str]] = defaultdict(set)
+        self.standings = MemoryStandings(self._grow_results)
         self._records = Expiring(ttl, clock, self._on_session_dropped)
         self._cards = Expiring(scorecard_ttl, clock, self._on_card_dropped)
         self._secret = secrets.token_bytes(32)
@@ -66,37 +81,84 @@ class MemoryStore(Store):
     async def close(self) -> None:
         pass
 
-    async def create(self, session_id: str, record: Record, placing: Placing | None = None) -> bool:
-        if self._records.find(session_id, renew=True) or self._cards.find(session_id):
-            return False
-        if placing and self._has_standing(placing):
-            return False
+    async def create(
+        self, session_id: str, record: Record, placing: Placing | None = None
+    ) -> Creation:
+        if self._records.find(session_id, renew=True):
+            return "exists"
+        if (
+            placing
+            and self._cards.find(placing.entry.contest)
+            and self.standings.has_entered(placing)
+        ):
+            return "entered"
+        if self._cards.find(session_id):
+            return "ended"
+        size = size_of_standing(placing.save, placing.entrant) if placing and placing.entrant else 0
         if record.extras.tally:
-            self._make_room_for_a_card()
-        self._add({session_id: record}, size_of_placing(placing) if placing else 0)
+            self._make_room_for_results(
+                size + most_left_by(record), bool(placing and placing.is_reserved)
+            )
+        self._add({session_id: record}, size, most_sessions(self._max_sessions, placing))
         if placing:
             self._place(placing)
-        return True
+        return "made"
 
-    async def create_scorecard(
-        self, scorecard_id: str, scorecard: Scorecard, records: Sequence[Record]
+    async def hold(self, session_id: str, seconds: float) -> None:
+        self._records.restart(session_id, max(0, seconds - self._ttl))
+
+    async def sessions_of(self, player: str) -> Mapping[str, Extras]:
+        # Sessions come first, since one that ends meanwhile is then found among the cards.
+        found = {
+            id: record.extras
+            async for id, record in _each(self._records)
+            if record.extras.player == player
+        }
+        async for id, kept in _each(self._cards):
+            if isinstance(kept.card, KeptRecord) and kept.card.extras.player == player:
+                found[id] = kept.card.extras
+        return found
+
+    async def create_card(
+        self, card_id: str, card: Scorecard | Contest, records: Sequence[Record] = ()
     ) -> bool:
-        if self._cards.find(scorecard_id):
+        if self._cards.find(card_id):
             return False
-        self._make_room_for_a_card()
-        by_id = dict(zip(scorecard.sessions, records, strict=True))
-        size = size_of_scorecard(scorecard)
-        self._add(by_id, size)
-        self._usage.total += size
-        extras = {session_id: record.extras for session_id, record in by_id.items()}
+        size, is_contest = size_of_card(card), isinstance(card, Contest)
+        is_reserved = isinstance(card, Contest) and card.is_reserved
+        self._make_room_for_results(size + sum(map(most_left_by, records)), is_reserved)
+        sessions = card.sessions if isinstance(card, Scorecard) else ()
+        self._add(dict(zip(sessions, records, strict=True)), size, self._max_sessions)
+        self._grow_results(size)
         self._cards.add(
-            scorecard_id, _Card(scorecard, extras, size), seconds_to_close(scorecard.contest)
+            card_id, _Kept(card, size), seconds_to_close(card) if isinstance(card, Contest) else 0
         )
+        if is_contest:
+            self._contests[card_id.partition(".")[0]].add(card_id)
         return True
 
-    async def read_scorecard(self, scorecard_id: str) -> Results | None:
-        entry = self._cards.find(scorecard_id)
-        return Results(entry.value.scorecard, [*entry.value.extras.values()]) if entry else None
+    async def read_card(self, card_id: str) -> Card | None:
+        found = self._cards.find(card_id)
+        return found.value.card if found else None
+
+    async def delete_card(self, card_id: str) -> None:
+        if self._cards.find(card_id):
+            self._cards.drop(card_id)
+
+    async def change_contest(
+        self, card_id: str, edit: Callable[[Contest], Contest]
+    ) -> Contest | None:
+        found = self._cards.find(card_id)
+        if not (found and isinstance(found.value.card, Contest)):
+            return None
+        contest = edit(found.value.card)
+        self._grow_results((size := size_of_card(contest)) - found.value.size)
+        found.value = _Kept(contest, size)
+        self._cards.restart(card_id, seconds_to_close(contest))
+        return contest
+
+    async def contest_ids(self, game_id: str) -> list[str]:
+        return sorted(self._contests[game_id])
 
     async def read(self, session_id: str) -> Record | None:
         entry = self._records.find(session_id, renew=True)
@@ -118,7 +180,7 @@ class MemoryStore(Store):
                 raise full()
         if scorecard_id := scorecard_to_update(entry.value, change.record):
             self._update_card(scorecard_id, session_id, change.record.extras)
-        if change.placing and self._has_standing(change.placing):
+        if change.placing:
             self._place(change.placing)
         entry.value = change.record
         return change
@@ -161,45 +223,58 @@ class MemoryStore(Store):
             if not self._drop_expired():
                 raise full()
 
-    def _make_room_for_a_card(self) -> None:
-        while len(self._cards) >= self._max_sessions:
-            if not self._cards.drop_expired():
-                raise full()
+    def _make_room_for_results(self, size: int, is_reserved: bool) -> None:
+        while len(self._cards) >= most_cards(
+            self._max_sessions, is_reserved
+        ) or self._results + size > self._budget * share_for_results(is_reserved):
+            if not self._drop_expired():
+                raise full_of_results()
+
+    def _grow_results(self, size: int) -> None:
+        self._usage.total += size
+        self._results += size
 
     def _on_session_dropped(self, session_id: str, record: Record) -> None:
         self._usage.remove(record)
+        self._results -= most_left_by(record)
         if record.extras.tally:
-            own, size = Scorecard(record.run.pack.game, (session_id,)), size_of_own_card(record)
-            self._cards.add(session_id, _Card(own, {session_id: record.extras}, size))
-            self._usage.total += size
-        if record.extras.scorecard and (entry := self._cards.find(record.extras.scorecard)):
-            left = size_left_on_scorecard(record)
-            entry.value.size += left
-            self._usage.total += left
+            kept = _Kept(
+                KeptRecord(record.run.pack.game, record.extras), size_of_kept_record(record)
+            )
+            self._cards.add(session_id, kept)
+            self._grow_results(kept.size)
+        if record.extras.scorecard and (found := self._cards.find(record.extras.scorecard)):
+            found.value.size += (left := size_left_on_scorecard(record))
+            self._grow_results(left)
 
-    def _on_card_dropped(self, scorecard_id: str, card: _Card) -> None:
-        self._usage.total -= card.size
-        self.standings.drop(scorecard_id)
-
-    def _has_standing(self, placing: Placing) -> bool:
-        return bool(self._cards.find(placing.entry.contest)) and self.standings.has_entry(placing)
+    def _on_card_dropped(self, card_id: str, kept: _Kept) -> None:
+        self._grow_results(-kept.size)
+        if isinstance(kept.card, Contest):
+            self._contests[card_id.partition(".")[0]].remove(card_id)
+            self.standings.drop(card_id)
 
     def _place(self, placing: Placing) -> None:
-        if self._cards.find(placing.entry.contest, renew=True):
-            self.standings.put(placing)
+        if self._cards.find(placing.entry.contest) and self.standings.put(placing):
+            self._cards.find(placing.entry.contest, renew=True)
 
-    def _update_card(self, scorecard_id: str, session_id: str, extras: Extras) -> None:
-        entry = self._cards.find(scorecard_id)
-        if entry and session_id in entry.value.extras:
-            entry.value.extras[session_id] = extras
-            self._cards.find(scorecard_id, renew=True)
+    def _update_card(self, card_id: str, session_id: str, extras: Extras) -> None:
+        found = self._cards.find(card_id)
+        if (
+            found
+            and isinstance(card := found.value.card, Scorecard)
+            and session_id in card.sessions
+        ):
+            episodes = [*card.episodes]
+            episodes[card.sessions.index(session_id)] = extras
+            found.value.card = replace(card, episodes=episodes)
+            self._cards.find(card_id, renew=True)
 
-    def _add(self, records: Mapping[str, Record], spare_bytes: int = 0) -> None:
+    def _add(self, records: Mapping[str, Record], spare_bytes: int, most: int) -> None:
         """Add all of these sessions, or none."""
         for record in records.values():
             self._usage.add(record)
         while (
-            len(self._records) + len(records) > self._max_sessions
+            len(self._records) + len(records) > most
             or self._usage.total + spare_bytes > self._budget * SHARE_FOR_NEW_SESSIONS
         ):
             if not self._drop_expired():
@@ -208,6 +283,17 @@ class MemoryStore(Store):
                 raise full()
         for session_id, record in records.items():
             self._records.add(session_id, record)
+            self._results += most_left_by(record)
 
     def _drop_expired(self) -> bool:
         return self._records.drop_expired() or self._cards.drop_expired()
+
+
+async def _each(table: Expiring[T]) -> AsyncIterator[tuple[str, T]]:
+    """Other requests get their turns meanwhile."""
+    for part in table.parts():
+        for number, id in enumerate([*part]):
+            if number % _LOOKED_THROUGH_AT_ONCE == 0:
+                await asyncio.sleep(0)
+            if timed := part.get(id) or table.find(id):
+                yield id, timed.value

@@ -5,17 +5,19 @@ import logging
 import re
 import secrets
 import time
-from collections.abc import Awaitable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha1
+from itertools import compress
 from typing import Any, TypeVar
 
 from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
+from flipgames.engine.contests import Contest
 from flipgames.errors.fatal import StoreError
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.base import full, random_id, unavailable
+from flipgames.stores.base import Creation, Scorecard, random_id, unavailable
 from flipgames.stores.journal.database import (
     Database,
     Fetched,
@@ -23,20 +25,21 @@ from flipgames.stores.journal.database import (
     Missing,
     NewSession,
     Rewrite,
-    StoredScorecard,
+    StoredCard,
     Tail,
     Unchanged,
     Whole,
     Write,
 )
-from flipgames.stores.journal.format import JournalEnd
+from flipgames.stores.journal.format import JournalEnd, read_extras, write_card
 from flipgames.stores.redis import scripts
 from flipgames.stores.redis.cluster import Cluster
 from flipgames.stores.redis.news import News
 from flipgames.stores.redis.nodes import Node, Nodes, OneRedis
-from flipgames.stores.redis.slots import id_in, key, slot_of, slot_of_scorecard, tag_of
+from flipgames.stores.redis.slots import id_in, id_of, key, slot_of, slot_of_scorecard, tag_of
 from flipgames.stores.redis.standings import RedisStandings
-from flipgames.stores.standings import Placing
+from flipgames.stores.room import full, full_of_results, share_for_results
+from flipgames.stores.standings import Placing, seconds_to_close
 
 log = logging.getLogger("flipgames")
 T = TypeVar("T")
@@ -45,6 +48,25 @@ _COUNT_KEPT_SECONDS = 15.0
 _SECRET_KEPT_SECONDS = 5.0
 _SECRET = "flipgames:secret"
 _STAMP = re.compile(rb"\d+ \d+ (.*\n)")
+_CARD_ID = re.compile(r"flipgames:(?:\{(.*)\}:scorecard|\{\d+\}:scorecard:([^:]*))")
+_IS_COMPLETE = "complete"
+_LISTED_EARLY_SECONDS = 600
+_SEARCHED_KEYS = 300
+_CREATIONS: dict[int, Creation] = {
+    scripts.EXISTS: "exists",
+    scripts.ENDED: "ended",
+    scripts.ENTERED: "entered",
+}
+
+
+def _creation(reply: int) -> Creation:
+    if reply == scripts.NO_ROOM_FOR_RESULTS:
+        raise full_of_results()
+    return _CREATIONS.get(reply, "made")
+
+
+def _index_of(game_id: str) -> str:
+    return key(game_id, "contests")
 
 
 def _keys_of(session_id: str) -> list[str]:
@@ -102,9 +124,28 @@ class RedisDatabase(Database):
         await self._news.close()
         await self._nodes.close()
 
-    async def insert(self, session: NewSession) -> bool:
-        keys, values = _keys_of(session.id), _values_of(session)
-        return await self._store(scripts.INSERT, session.id, keys, values, session.placing)
+    async def insert(self, session: NewSession) -> Creation:
+        placing, is_ranked = session.placing, read_extras(session.extras).tally
+        share = share_for_results(bool(placing and placing.is_reserved)) if is_ranked else 1
+        values = share, *_values_of(session)
+        return _creation(
+            await self._store(scripts.INSERT, session.id, _keys_of(session.id), values, placing)
+        )
+
+    async def hold(self, session_id: str, seconds: float) -> None:
+        await self.script(scripts.HOLD, _keys_of(session_id), round(seconds * 1000))
+
+    async def extras_with(self, mark: bytes) -> Mapping[str, bytes]:
+        found: dict[str, bytes] = {}
+        for part in "head", "scorecard":
+            async for keys in self._scan(key("*", part), _SEARCHED_KEYS):
+                replies = await asyncio.gather(
+                    *(self.script(scripts.EXTRAS_WITH, [one], mark) for one in keys)
+                )
+                found |= {
+                    id_of(one): extras for one, extras in zip(keys, replies, strict=True) if extras
+                }
+        return found
 
     async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
         if not self.is_cluster:
@@ -112,24 +153,66 @@ class RedisDatabase(Database):
         slot = slot_of_scorecard(await self.secret(), scorecard_id)
         return [id_in(slot, random_id()) for _ in range(count)]
 
-    async def insert_scorecard(
-        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession], delay: float
+    async def insert_card(
+        self, card_id: str, card: Scorecard | Contest, sessions: Sequence[NewSession]
     ) -> bool:
-        keys = [await self.find_scorecard(scorecard_id)]
-        values: list[object] = [description, round(delay * 1000)]
+        keys, is_reserved, delay = [await self.find_card(card_id)], False, 0
+        if isinstance(card, Contest):
+            is_reserved, delay = card.is_reserved, round(seconds_to_close(card) * 1000)
+            await self._list_contest(card_id)
+        values: list[object] = [share_for_results(is_reserved), write_card(card), delay]
         for session in sessions:
             keys += _keys_of(session.id)
             values += [session.id, *_values_of(session)]
-        return bool(await self.script(scripts.INSERT_SCORECARD, keys, *values))
+        return _creation(await self.script(scripts.INSERT_CARD, keys, *values)) == "made"
 
-    async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None:
-        card = await self.find_scorecard(scorecard_id)
-        flat = await self.script(scripts.FETCH_SCORECARD, [card])
-        # A session's own card lies with that session, which in a cluster is another place.
-        if not flat and card != (own := key(scorecard_id, "scorecard")):
-            flat = await self.script(scripts.FETCH_SCORECARD, [own])
-        fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
-        return StoredScorecard(fields.pop("card"), fields) if fields else None
+    async def fetch_card(self, card_id: str) -> StoredCard | None:
+        for place in await self._places_of(card_id):
+            if flat := await self.script(scripts.FETCH_CARD, [place]):
+                fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
+                return StoredCard(fields.pop("card"), fields)
+        return None
+
+    async def delete_card(self, card_id: str) -> None:
+        for place in await self._places_of(card_id):
+            await self._call(place, "DEL", place)
+
+    async def _places_of(self, card_id: str) -> list[str]:
+        """A kept record lies with its session, which in a cluster is another place."""
+        return [*dict.fromkeys([await self.find_card(card_id), key(card_id, "scorecard")])]
+
+    async def replace_contest(self, card_id: str, expected: bytes, contest: Contest) -> bool:
+        card, delay = await self.find_card(card_id), round(seconds_to_close(contest) * 1000)
+        if not await self.script(
+            scripts.REPLACE_CARD, [card], expected, write_card(contest), delay
+        ):
+            return False
+        await self.standings.set_lifetime(card_id, delay)
+        return True
+
+    async def contest_ids(self, game_id: str) -> list[str]:
+        """A sorted set has each contest with the time at which it was about to be made.
+
+        Those that have gone are taken out here, unless they are so new that they may yet come.
+        """
+        index = _index_of(game_id)
+        if await self._call(index, "ZSCORE", index, _IS_COMPLETE) is None:
+            # Format 5 has no such set, so its contests are found by their keys.
+            async for keys in self._scan(f"flipgames:*[{{:]{game_id}.*", 1000):
+                for found in filter(None, map(_CARD_ID.fullmatch, keys)):
+                    await self._list_contest(found[1] or found[2])
+            await self._call(index, "ZADD", index, 0, _IS_COMPLETE)
+        listed = await self._call(index, "ZRANGE", index, 0, -1)
+        ids = sorted({one.decode() for one in listed} - {_IS_COMPLETE})
+        cards = [await self.find_card(id) for id in ids]
+        are_there = await asyncio.gather(*(self._call(card, "EXISTS", card) for card in cards))
+        if gone := [id for id, is_there in zip(ids, are_there, strict=True) if not is_there]:
+            await self.script(scripts.UNLIST, [index], time.time() - _LISTED_EARLY_SECONDS, *gone)
+        return [*compress(ids, are_there)]
+
+    async def _list_contest(self, card_id: str) -> None:
+        index = _index_of(card_id.partition(".")[0])
+        await self._call(index, "ZADD", index, time.time(), card_id)
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
         known = known or JournalEnd(b"", 0)
@@ -156,7 +239,7 @@ class RedisDatabase(Database):
         if write.scorecard:
             keys.append(self._scorecard_key(write.scorecard, slot_of(session_id)))
             values.append(session_id)
-        return await self._store(scripts.WRITE, session_id, keys, values, write.placing)
+        return bool(await self._store(scripts.WRITE, session_id, keys, values, write.placing))
 
     async def _store(
         self,
@@ -165,14 +248,14 @@ class RedisDatabase(Database):
         keys: list[str],
         values: Sequence[object],
         placing: Placing | None,
-    ) -> bool:
+    ) -> int:
         if not placing:
-            return bool(await self.script(script, keys, *values))
+            return int(await self.script(script, keys, *values))
         shard, standing = self.standings.arguments(session_id, placing)
         reply = await self.script(script, keys + shard, *values, *standing)
         if reply == scripts.DUE_FOR_RENEWAL:
             await self.standings.renew(placing)
-        return bool(reply)
+        return int(reply)
 
     async def delete(self, session_id: str) -> bool:
         keys = [*_keys_of(session_id), key(session_id, "deleted")]
@@ -210,18 +293,18 @@ class RedisDatabase(Database):
     async def count(self) -> int:
         """Counting scans every key, so the figure is kept for a while."""
         if time.monotonic() > self._count_is_good_until:
-            primaries = await self._answer(self._nodes.primaries())
-            self._count = sum([await self._count_on(node) for node in primaries.values()])
+            self._count = sum([len(heads) async for heads in self._scan(key("*", "head"), 1000)])
             self._count_is_good_until = time.monotonic() + _COUNT_KEPT_SECONDS
         return self._count
 
-    async def _count_on(self, node: Node) -> int:
-        cursor, count = None, 0
-        while cursor != 0:
-            scan = ("SCAN", cursor or 0, "MATCH", key("*", "head"), "COUNT", 1000)
-            next_cursor, heads = await self._answer(node.pipeline.send(scan))
-            cursor, count = int(next_cursor), count + len(heads)
-        return count
+    async def _scan(self, pattern: str, count: int) -> AsyncIterator[list[str]]:
+        """The keys that match, out of about `count` at a time."""
+        for node in (await self._answer(self._nodes.primaries())).values():
+            cursor = None
+            while cursor != b"0":
+                scan = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", count)
+                cursor, keys = await self._answer(node.pipeline.send(scan))
+                yield [*map(bytes.decode, keys)]
 
     async def secret(self) -> bytes:
         """It is read again and again, so that servers still agree after Redis has been emptied.
@@ -254,7 +337,7 @@ class RedisDatabase(Database):
                 one.cancel()
             await asyncio.gather(*tries, return_exceptions=True)
 
-    async def find_scorecard(self, scorecard_id: str) -> str:
+    async def find_card(self, scorecard_id: str) -> str:
         secret = await self.secret() if self.is_cluster else b""
         return self._scorecard_key(scorecard_id, slot_of_scorecard(secret, scorecard_id))
 

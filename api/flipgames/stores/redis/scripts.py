@@ -15,16 +15,17 @@ A scorecard is one hash. It has its description under "card", and under the id o
 sessions that session's extras. In a cluster it lies in the same slot as they do.
 
 For an entry of a contest, a session's script also gets the two keys of its shard of the standings,
-and four last values: the entry's id, its member, its save, and the milliseconds until the close.
+and five last values: the entry's id, its member, its save, its entrant if it is new, and the
+milliseconds until the close.
 
 A session of an older format is read as it is, and marked with today's when it is next written.
 """
 
-from flipgames.stores.base import SHARE_FOR_NEW_SESSIONS
 from flipgames.stores.journal.format import FORMAT_VERSION, MARKED_STAMP
+from flipgames.stores.room import SHARE_FOR_NEW_SESSIONS
 
 PARTS = ("head", "opening", "journal", "receipts", "scorecard")
-DUE_FOR_RENEWAL = 2
+MADE, DUE_FOR_RENEWAL, EXISTS, ENDED, ENTERED, NO_ROOM_FOR_RESULTS = range(1, 7)
 
 _FUNCTIONS = f"""
 local ttl, card_ttl = tonumber(ARGV[1]), tonumber(ARGV[2])
@@ -66,15 +67,20 @@ local function renew_contest(first_key, delay)
     for index = first_key, #KEYS do keep(KEYS[index], math.ceil(1.01 * card_ttl + delay)) end
 end
 local function has_standing()
-    return #KEYS == 7 and redis.call('HEXISTS', KEYS[7], ARGV[#ARGV - 3]) == 1
+    return #KEYS == 7 and redis.call('HEXISTS', KEYS[7], ARGV[#ARGV - 4]) == 1
+end
+local function is_barred()
+    return #KEYS == 7 and redis.call('HEXISTS', KEYS[7], ARGV[#ARGV - 4] .. ':entrant') == 1
 end
 local function take_out(places, entries, entry)
     local old = redis.call('HGET', entries, entry)
     return old and redis.call('ZREM', places, old:match('^[^\\n]*')) or 0
 end
 local function place()
-    local entry, member, save, delay = unpack(ARGV, #ARGV - 3)
+    local entry, member, save, entrant, delay = unpack(ARGV, #ARGV - 4)
     local life = redis.call('PTTL', KEYS[7])
+    if save == '' then save = redis.call('HGET', KEYS[7], entry):match('\\n(.*)') end
+    if entrant ~= '' then redis.call('HSET', KEYS[7], entry .. ':entrant', entrant) end
     take_out(KEYS[6], KEYS[7], entry)
     redis.call('ZADD', KEYS[6], 0, member)
     redis.call('HSET', KEYS[7], entry, member .. '\\n' .. save)
@@ -113,36 +119,42 @@ local function catch_up_own_card()
 end
 """
 
-# Redis itself refuses only at its limit, which would stop the games in progress too.
+# Redis itself refuses only at its limit, which would stop the games in progress too. The third
+# value is the share of its memory up to which results are taken, or 1 for a session that leaves
+# none.
 _KEEP_RESERVE = f"""
 local info = redis.pcall('INFO', 'memory')
 if type(info) == 'string' and info:find('maxmemory_policy:noeviction', 1, true) then
     local function figure(name) return tonumber(info:match('\\n' .. name .. ':(%d+)') or 0) end
     local used = figure('used_memory') - figure('mem_not_counted_for_evict')
-    if figure('maxmemory') > 0 and used > figure('maxmemory') * {SHARE_FOR_NEW_SESSIONS} then
+    local most = figure('maxmemory')
+    if most > 0 and used > most * {SHARE_FOR_NEW_SESSIONS} then
         return redis.error_reply('OOM the rest is kept for games in progress')
     end
+    if most > 0 and used > most * ARGV[3] then return {NO_ROOM_FOR_RESULTS} end
 end
 """
 
 # In a script, Redis checks its memory limit only until the first write. So the first write in
 # each of the next three is one that the limit refuses, and none is refused halfway.
 INSERT = f"""{_COMMON}
-if exists or redis.call('EXISTS', own_card) == 1 or has_standing() then return 0 end
+if exists then return {EXISTS} end
+if has_standing() or is_barred() then return {ENTERED} end
+if redis.call('EXISTS', own_card) == 1 then return {ENDED} end
 {_KEEP_RESERVE}
-insert(unpack(ARGV, 3, 8))
-return #KEYS == 7 and place() or 1
+insert(unpack(ARGV, 4, 9))
+return #KEYS == 7 and place() or {MADE}
 """
 
 # After the card's key, description and delay come five keys, an id and six values for each session.
-INSERT_SCORECARD = f"""{_FUNCTIONS}
-local card, description = KEYS[1], ARGV[3]
-if redis.call('HEXISTS', card, 'card') == 1 then return 0 end
+INSERT_CARD = f"""{_FUNCTIONS}
+local card, description = KEYS[1], ARGV[4]
+if redis.call('HEXISTS', card, 'card') == 1 then return {EXISTS} end
 {_KEEP_RESERVE}
 redis.call('HSET', card, 'card', description)
-redis.call('PEXPIRE', card, card_ttl + ARGV[4])
+redis.call('PEXPIRE', card, card_ttl + ARGV[5])
 for index = 0, (#KEYS - 1) / 5 - 1 do
-    local at = 5 + 7 * index
+    local at = 6 + 7 * index
     use_session(2 + 5 * index)
     insert(unpack(ARGV, at + 1, at + 6))
     redis.call('HSET', card, ARGV[at], ARGV[at + 6])
@@ -204,7 +216,37 @@ redis.call('SET', KEYS[1], '')
 redis.call('DEL', KEYS[1])
 """
 
-FETCH_SCORECARD = "return redis.call('HGETALL', KEYS[1])"
+FETCH_CARD = "return redis.call('HGETALL', KEYS[1])"
+
+REPLACE_CARD = """
+if redis.call('HGET', KEYS[1], 'card') ~= ARGV[3] then return 0 end
+redis.call('HSET', KEYS[1], 'card', ARGV[4])
+return redis.call('PEXPIRE', KEYS[1], math.ceil(1.01 * ARGV[2] + ARGV[5]))
+"""
+
+UNLIST = """
+for index = 4, #ARGV do
+    local listed_at = redis.call('ZSCORE', KEYS[1], ARGV[index])
+    if listed_at and tonumber(listed_at) < tonumber(ARGV[3]) then
+        redis.call('ZREM', KEYS[1], ARGV[index])
+    end
+end
+"""
+
+HOLD = f"""{_COMMON}
+if not exists then return end
+local life = math.max(ttl, tonumber(ARGV[3]))
+for _, key in ipairs({{head, opening, journal, receipts}}) do redis.call('PEXPIRE', key, life) end
+redis.call('PEXPIRE', own_card, life + card_ttl)
+"""
+
+# It gets a session's head, or the card that keeps its record.
+EXTRAS_WITH = """
+local extras
+if KEYS[1]:find(':head$') then extras = (redis.call('GET', KEYS[1]) or ''):match('\\n(.*)')
+else extras = redis.call('HGET', KEYS[1], KEYS[1]:match('{(.*)}')) end
+return extras and extras:find(ARGV[3], 1, true) and extras
+"""
 
 # The sixth key stays for a minute, and tells other servers' streams that this was no expiry.
 DELETE = f"""{_COMMON}
@@ -222,17 +264,36 @@ return exists and 1 or 0
 RENEW = f"{_FUNCTIONS} renew_contest(1, ARGV[3])"
 
 # The rest get the two keys of a shard.
+SET_LIFETIME = """
+for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, math.ceil(1.01 * ARGV[2] + ARGV[3])) end
+"""
+
+CLEAR = "redis.call('UNLINK', KEYS[1], KEYS[2])"
+
 READ_PAGE = """
+local members = redis.call('ZRANGEBYLEX', KEYS[1], '[' .. ARGV[3], '+', 'LIMIT', 0, ARGV[4])
+local entrants = {}
+for index, member in ipairs(members) do
+    entrants[index] = redis.call('HGET', KEYS[2], member:match('"id":"(.-)"') .. ':entrant')
+end
 return {
-    redis.call('ZRANGEBYLEX', KEYS[1], '[' .. ARGV[3], '+', 'LIMIT', 0, ARGV[4]),
-    redis.call('ZLEXCOUNT', KEYS[1], '-', '(' .. ARGV[3]),
-    redis.call('ZCARD', KEYS[1])
+    members, entrants,
+    redis.call('ZLEXCOUNT', KEYS[1], '-', '(' .. ARGV[3]), redis.call('ZCARD', KEYS[1])
 }
 """
 
-READ_ENTRY = "return redis.call('HGET', KEYS[2], ARGV[3])"
+READ_ENTRY = "return redis.call('HMGET', KEYS[2], ARGV[3], ARGV[3] .. ':entrant')"
+
+SET_ENTRANT = """
+if redis.call('HEXISTS', KEYS[2], ARGV[3]) == 0 then return 0 end
+redis.call('HSET', KEYS[2], ARGV[3] .. ':entrant', ARGV[4])
+return 1
+"""
 
 REMOVE_ENTRY = f"""{_FUNCTIONS}
-take_out(KEYS[1], KEYS[2], ARGV[3])
-return redis.call('HDEL', KEYS[2], ARGV[3])
+local entry, entrant = ARGV[3], ARGV[3] .. ':entrant'
+if take_out(KEYS[1], KEYS[2], entry) == 0 then return 0 end
+if ARGV[4] == '1' then redis.call('HSET', KEYS[2], entrant, '')
+else redis.call('HDEL', KEYS[2], entrant) end
+return redis.call('HDEL', KEYS[2], entry)
 """

@@ -26,6 +26,10 @@ def key(id: str, part: str) -> str:
     return f"flipgames:{{{tag}}}:{part}"
 
 
+def id_of(key: str) -> str:
+    return key.partition("{")[2].partition("}")[0]
+
+
 def slot_of(key: str) -> int:
     return key_slot(key.encode())
 

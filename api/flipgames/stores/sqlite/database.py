@@ -3,37 +3,40 @@
 import asyncio
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from apsw import Connection
 
+from flipgames.engine.contests import Contest
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.base import full
+from flipgames.stores.base import Creation, Scorecard
 from flipgames.stores.journal.database import (
     Database,
     Fetched,
     Missing,
     NewSession,
-    StoredScorecard,
+    StoredCard,
     Unchanged,
     Write,
 )
-from flipgames.stores.journal.format import JournalEnd, read_extras
+from flipgames.stores.journal.format import JournalEnd, read_extras, write_card
+from flipgames.stores.room import full, full_of_results, most_cards, most_sessions
 from flipgames.stores.sqlite import queries
 from flipgames.stores.sqlite.connections import Role, connections_to
 from flipgames.stores.sqlite.file import prepare
 from flipgames.stores.sqlite.lifetimes import Lifetimes
 from flipgames.stores.sqlite.queries import NOW, Table
-from flipgames.stores.sqlite.standings import SqliteStandings, has_standing, place
+from flipgames.stores.sqlite.standings import SqliteStandings, has_entered, place
 from flipgames.stores.sqlite.thread import ConnectionThread
+from flipgames.stores.standings import Placing, seconds_to_close
 
 _NEWS_SECONDS = 0.05
 # A nearly full disk may take a small write and refuse a move, which changes several pages.
 _PROBE_BYTES = 48 * 1024
 
-# A job returns this, because raising would undo the other jobs in its transaction.
-_Insertion = Literal["inserted", "taken", "full"]
+T = TypeVar("T")
 
 
 class SqliteDatabase(Database):
@@ -79,35 +82,89 @@ class SqliteDatabase(Database):
         finally:
             self._connections.close()
 
-    async def insert(self, session: NewSession) -> bool:
-        def insert(db: Connection) -> _Insertion:
-            if queries.is_taken(db, session.id) or (
-                session.placing and has_standing(db, session.placing)
-            ):
-                return "taken"
-            # A ranked session will leave a scorecard.
-            cards = 1 if read_extras(session.extras).tally else 0
-            return self._insert_sessions(db, [session], cards)
+    async def insert(self, session: NewSession) -> Creation:
+        placing = session.placing
 
-        return _was_inserted(await self._writer.run(insert))
+        def insert(db: Connection) -> Creation | Refusal:
+            if (holder := queries.holder_of(db, session.id)) == "sessions":
+                return "exists"
+            if placing and has_entered(db, placing):
+                return "entered"
+            if holder:
+                return "ended"
+            is_reserved = bool(placing and placing.is_reserved)
+            if read_extras(session.extras).tally and not self._has_room_for_a_card(db, is_reserved):
+                return full_of_results()
+            return "made" if self._insert_sessions(db, [session], placing) else full()
 
-    async def insert_scorecard(
-        self, scorecard_id: str, description: bytes, sessions: Sequence[NewSession], delay: float
+        return _unless_refused(await self._writer.run(insert))
+
+    async def hold(self, session_id: str, seconds: float) -> None:
+        lifetime = max(seconds, self._lifetimes.of_session)
+        await self._writer.run(
+            lambda db: queries.set_lifetime(db, "sessions", session_id, lifetime)
+        )
+
+    async def extras_with(self, mark: bytes) -> Mapping[str, bytes]:
+        found: dict[str, bytes] = {}
+        # Sessions come first, since one that ends meanwhile is then found among the episodes.
+        tables: tuple[Literal["sessions", "episodes"], ...] = "sessions", "episodes"
+        for table in tables:
+            after: int | None = 0
+            while after is not None:
+                search = partial(queries.extras_with, table=table, mark=mark, after=after)
+                some, after = await self._reader.run(search)
+                found |= some
+        return found
+
+    async def insert_card(
+        self, card_id: str, card: Scorecard | Contest, sessions: Sequence[NewSession]
     ) -> bool:
-        def insert(db: Connection) -> _Insertion:
-            if queries.is_taken(db, scorecard_id):
-                return "taken"
-            if self._insert_sessions(db, sessions, cards=1) == "full":
-                return "full"
+        description, lifetime = write_card(card), self._lifetime_of(card)
+
+        def insert(db: Connection) -> bool | Refusal:
+            if queries.holder_of(db, card_id):
+                return False
+            if not self._has_room_for_a_card(db, isinstance(card, Contest) and card.is_reserved):
+                return full_of_results()
+            if not self._insert_sessions(db, sessions):
+                return full()
             episodes = {one.id: one.extras for one in sessions}
-            lifetime = delay + self._lifetimes.of_scorecard
-            queries.insert_scorecard(db, scorecard_id, description, episodes, lifetime)
-            return "inserted"
+            queries.insert_card(db, card_id, description, episodes, lifetime)
+            return True
 
-        return _was_inserted(await self._writer.run(insert))
+        return _unless_refused(await self._writer.run(insert))
 
-    async def fetch_scorecard(self, scorecard_id: str) -> StoredScorecard | None:
-        return await self._reader.run(lambda db: queries.read_scorecard(db, scorecard_id))
+    async def fetch_card(self, card_id: str) -> StoredCard | None:
+        return await self._reader.run(lambda db: queries.read_card(db, card_id))
+
+    async def delete_card(self, card_id: str) -> None:
+        def delete(db: Connection) -> None:
+            queries.holder_of(db, card_id)  # A session that has expired leaves its record now.
+            db.execute("DELETE FROM scorecards WHERE id = ?", [card_id])
+
+        await self._writer.run(delete)
+
+    async def replace_contest(self, card_id: str, expected: bytes, contest: Contest) -> bool:
+        values = write_card(contest), card_id, expected
+
+        def replace(db: Connection) -> bool:
+            db.execute(
+                "UPDATE scorecards SET description = ? WHERE id = ? AND description = ?", values
+            )
+            if is_replaced := bool(db.changes()):
+                queries.set_lifetime(db, "scorecards", card_id, self._lifetime_of(contest))
+            return is_replaced
+
+        return await self._writer.run(replace)
+
+    async def contest_ids(self, game_id: str) -> list[str]:
+        # A slash is the character after a dot.
+        query = (
+            f"SELECT id FROM scorecards WHERE id > ? AND id < ? AND +expires > {NOW} ORDER BY id"
+        )
+        bounds = f"{game_id}.", f"{game_id}/"
+        return await self._reader.run(lambda db: [id for (id,) in db.execute(query, bounds)])
 
     async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
         def fetch(db: Connection) -> tuple[Fetched, float]:
@@ -126,7 +183,7 @@ class SqliteDatabase(Database):
         fetched, seconds_left = await self._reader.run(fetch)
         if seconds_left <= 0:
             # This drops it, so that its record can be read. A renewal may have come first.
-            await self._writer.run(lambda db: queries.is_taken(db, session_id))
+            await self._writer.run(lambda db: queries.holder_of(db, session_id))
             return await self.fetch(session_id, known)
         if self._lifetimes.needs_renewal(seconds_left):
             self._lifetimes.renew_soon(session_id)
@@ -146,7 +203,7 @@ class SqliteDatabase(Database):
                 queries.renew(db, "sessions", session_id, lifetimes.of_session)
             if card := write.scorecard:
                 queries.write_episode(db, card, session_id, write.extras, lifetimes.of_scorecard)
-            if write.placing and has_standing(db, write.placing):
+            if write.placing:
                 place(db, write.placing, lifetimes.of_scorecard)
             return True
 
@@ -201,28 +258,37 @@ class SqliteDatabase(Database):
             return False
         return await self._writer.run(lambda db: queries.drop_expired(db, table))
 
+    def _lifetime_of(self, card: Scorecard | Contest) -> float:
+        delay = seconds_to_close(card) if isinstance(card, Contest) else 0
+        return delay + self._lifetimes.of_scorecard
+
+    def _has_room_for_a_card(self, db: Connection, is_reserved: bool) -> bool:
+        return _make_room(db, "scorecards", most_cards(self._max_sessions, is_reserved) - 1)
+
     def _insert_sessions(
-        self, db: Connection, sessions: Sequence[NewSession], cards: int
-    ) -> _Insertion:
-        """All of them or none, and only if there is room for these scorecards too."""
-        has_room = not cards or self._make_room(db, "scorecards", cards)
-        if not (has_room and self._make_room(db, "sessions", len(sessions))):
-            return "full"
+        self, db: Connection, sessions: Sequence[NewSession], placing: Placing | None = None
+    ) -> bool:
+        """All of them, or none if there is no room."""
+        most = most_sessions(self._max_sessions, placing)
+        if not _make_room(db, "sessions", most - len(sessions)):
+            return False
         lifetimes = self._lifetimes
         for session in sessions:
             queries.insert_session(db, session, lifetimes.of_session, lifetimes.of_scorecard)
-            if session.placing:
-                place(db, session.placing, lifetimes.of_scorecard)
-        return "inserted"
-
-    def _make_room(self, db: Connection, table: Table, needed: int) -> bool:
-        while queries.count(db, table) + needed > self._max_sessions:
-            if not queries.drop_expired(db, table):
-                return False
+        if placing:
+            place(db, placing, lifetimes.of_scorecard)
         return True
 
 
-def _was_inserted(result: _Insertion) -> bool:
-    if result == "full":
-        raise full()
-    return result == "inserted"
+def _make_room(db: Connection, table: Table, most: int) -> bool:
+    while queries.count(db, table) > most:
+        if not queries.drop_expired(db, table):
+            return False
+    return True
+
+
+def _unless_refused(result: T | Refusal) -> T:
+    """A job returns its refusal, because raising would undo the other jobs in its transaction."""
+    if isinstance(result, Refusal):
+        raise result
+    return result

@@ -120,8 +120,25 @@ _FORMAT_5 = (
         DELETE FROM standings WHERE scorecard = old.id;
     END""",
 )
-# No table changes. The new number keeps out older servers, which cannot read its receipts.
-_FORMAT_6 = ()
+# An entry's name moves to its entrant, so that removing the entry leaves it nowhere else.
+_WITHOUT_NAME = """SET extras = CAST(json_set(CAST(extras AS TEXT), '$.entry.name', NULL) AS BLOB)
+    WHERE instr(extras, CAST('"entry":{' AS BLOB))"""
+_FORMAT_6 = (
+    "ALTER TABLE standings ADD COLUMN entrant BLOB NOT NULL DEFAULT x''",
+    """UPDATE standings SET
+        entrant = CAST(json_object('name', CAST(standing AS TEXT) -> 'name') AS BLOB),
+        standing = CAST(json_set(CAST(standing AS TEXT), '$.name', NULL) AS BLOB)""",
+    f"UPDATE sessions {_WITHOUT_NAME}",
+    f"UPDATE episodes {_WITHOUT_NAME}",
+    """CREATE TABLE barred (
+        scorecard TEXT NOT NULL,
+        entry TEXT NOT NULL,
+        PRIMARY KEY (scorecard, entry)
+    ) WITHOUT ROWID""",
+    """CREATE TRIGGER bars_gone AFTER DELETE ON scorecards BEGIN
+        DELETE FROM barred WHERE scorecard = old.id;
+    END""",
+)
 _MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5, _FORMAT_6)
 """Each leads to its format from the one before. A new file goes through all of them."""
 

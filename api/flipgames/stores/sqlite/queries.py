@@ -7,12 +7,11 @@ from typing import Literal
 
 from apsw import Connection
 
-from flipgames.stores.base import Scorecard
 from flipgames.stores.journal.database import (
     Header,
     NewSession,
     Rewrite,
-    StoredScorecard,
+    StoredCard,
     Tail,
     Whole,
     Write,
@@ -21,7 +20,7 @@ from flipgames.stores.journal.format import (
     JournalEnd,
     count_additions,
     read_extras,
-    write_scorecard,
+    write_kept_record,
 )
 
 Table = Literal["sessions", "scorecards"]
@@ -32,6 +31,7 @@ _SWEPT_BYTES = 16 * 1024
 # A description lists its sessions, so this much is about two hundred episodes.
 _SWEPT_DESCRIPTION_BYTES = 5 * 1024
 _SWEPT_STANDINGS = 200
+_SEARCHED_ROWS = 2_000
 # A stream asks within seconds why its session has gone, so this many deletions are enough.
 _DELETIONS = 10_000
 
@@ -49,7 +49,7 @@ def data_version(db: Connection) -> int:
 
 
 def move_clock(db: Connection, seen: float | None, seconds: float) -> float:
-    """The clock after this. A first look moves it by a hair, so that others see it move."""
+    """The clock after this. It always moves a little, so that other processes see the change."""
     query = "UPDATE store SET clock = clock + max(?, 0.001) WHERE clock = coalesce(?, clock)"
     db.execute(query, (seconds, seen))
     return float(db.execute(f"SELECT {NOW}").get)
@@ -60,14 +60,34 @@ def renew(db: Connection, table: Table, id: str, lifetime: float) -> None:
     db.execute(f"UPDATE {table} SET expires = max(expires, {NOW} + ?) WHERE id = ?", (lifetime, id))
 
 
-def is_taken(db: Connection, id: str) -> bool:
-    """Whether a session or a scorecard has the id. One that has expired is dropped first."""
+def holder_of(db: Connection, id: str) -> Table | None:
+    """Whether a session or a card has the id. One that has expired is dropped first."""
     query = f"SELECT session FROM sessions WHERE id = ? AND expires <= {NOW}"
     if (session := db.execute(query, [id]).get) is not None:
         _end_session(db, session)
     db.execute(f"DELETE FROM scorecards WHERE id = ? AND expires <= {NOW}", [id])
-    query = "SELECT 1 FROM sessions WHERE id = ?1 UNION SELECT 1 FROM scorecards WHERE id = ?1"
-    return bool(db.execute(query, [id]).get)
+    tables: tuple[Table, ...] = "sessions", "scorecards"
+    return next(
+        (one for one in tables if db.execute(f"SELECT 1 FROM {one} WHERE id = ?", [id]).get), None
+    )
+
+
+def set_lifetime(db: Connection, table: Table, id: str, lifetime: float) -> None:
+    query = f"UPDATE {table} SET expires = {NOW} + ? WHERE id = ? AND expires > {NOW}"
+    db.execute(query, (lifetime, id))
+
+
+def extras_with(
+    db: Connection, table: Literal["sessions", "episodes"], mark: bytes, after: int
+) -> tuple[dict[str, bytes], int | None]:
+    """By session, from a few milliseconds' worth of rows, and the last of those if there are more."""
+    query = (
+        f"SELECT rowid FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1 OFFSET {_SEARCHED_ROWS}"
+    )
+    last, session_id = db.execute(query, [after]).get, "id" if table == "sessions" else "session"
+    rows = f"{table} WHERE rowid > ? AND rowid <= ?"
+    query = f"SELECT {session_id}, extras FROM {rows} AND instr(extras, ?)"
+    return dict(db.execute(query, (after, last or 2**63 - 1, mark))), last
 
 
 def delete_session(db: Connection, id: str) -> bool:
@@ -81,17 +101,17 @@ def delete_session(db: Connection, id: str) -> bool:
 
 
 def _end_session(db: Connection, session: int) -> None:
-    _leave_own_card(db, session)
+    _leave_record(db, session)
     db.execute("DELETE FROM sessions WHERE session = ?", [session])
 
 
-def _leave_own_card(db: Connection, session: int) -> None:
+def _leave_record(db: Connection, session: int) -> None:
     query = (
         f"SELECT id, game, extras, kept + min(0, expires - {NOW}) FROM sessions WHERE session = ?"
     )
     id, game, extras, lifetime = db.execute(query, [session]).get
     if read_extras(extras).tally:
-        insert_scorecard(db, id, write_scorecard(Scorecard(game, [id])), {id: extras}, lifetime)
+        insert_card(db, id, write_kept_record(game, id), {id: extras}, lifetime)
 
 
 def has_expired(db: Connection, table: Table) -> bool:
@@ -103,13 +123,18 @@ def drop_expired(db: Connection, table: Table) -> bool:
     return _drop_expired_sessions(db) if table == "sessions" else _drop_expired_scorecards(db)
 
 
+def drop_some_standings(db: Connection, card_id: str) -> bool:
+    """False if there were none."""
+    some = f"SELECT rowid FROM standings WHERE scorecard = ? LIMIT {_SWEPT_STANDINGS}"
+    db.execute(f"DELETE FROM standings WHERE rowid IN ({some})", [card_id])
+    return bool(db.changes())
+
+
 def _drop_expired_scorecards(db: Connection) -> bool:
     query = f"SELECT id, length(description) FROM scorecards WHERE expires <= {NOW} LIMIT 50"
     expired, left = [*db.execute(query)], _SWEPT_DESCRIPTION_BYTES
     for id, size in expired:
-        some = f"SELECT rowid FROM standings WHERE scorecard = ? LIMIT {_SWEPT_STANDINGS}"
-        db.execute(f"DELETE FROM standings WHERE rowid IN ({some})", [id])
-        if db.changes():
+        if drop_some_standings(db, id):
             break
         db.execute("DELETE FROM scorecards WHERE id = ?", [id])
         if (left := left - size) <= 0:
@@ -131,10 +156,10 @@ def _drop_expired_sessions(db: Connection) -> bool:
 
 
 def _shorten(db: Connection, session: int, size: int) -> None:
-    """What is left is no journal, so the row first loses its id, and nothing can renew it."""
-    _leave_own_card(db, session)
-    nobodys = "id = randomblob(16), expires = 0, extras = x''"
-    db.execute(f"UPDATE sessions SET {nobodys}, size = ? WHERE session = ?", (size, session))
+    """A journal that has lost its end must never be read, so the row first loses its id."""
+    _leave_record(db, session)
+    abandoned = "id = randomblob(16), expires = 0, extras = x''"
+    db.execute(f"UPDATE sessions SET {abandoned}, size = ? WHERE session = ?", (size, session))
     db.execute("DELETE FROM journal WHERE session = ? AND size > ?", (session, size))
 
 
@@ -194,7 +219,7 @@ def read_since(
     return Whole(Header(game, levels, creation or None), tail(0))
 
 
-def insert_scorecard(
+def insert_card(
     db: Connection, id: str, description: bytes, episodes: Mapping[str, bytes], lifetime: float
 ) -> None:
     db.execute(f"INSERT INTO scorecards VALUES (?, {NOW} + ?, ?, 0)", (id, lifetime, description))
@@ -211,12 +236,12 @@ def write_episode(db: Connection, id: str, session_id: str, extras: bytes, lifet
         renew(db, "scorecards", id, lifetime)
 
 
-def read_scorecard(db: Connection, id: str) -> StoredScorecard | None:
+def read_card(db: Connection, id: str) -> StoredCard | None:
     query = f"SELECT description FROM scorecards WHERE id = ? AND expires > {NOW}"
     if (description := db.execute(query, [id]).get) is None:
         return None
     episodes = db.execute("SELECT session, extras FROM episodes WHERE scorecard = ?", [id])
-    return StoredScorecard(description, dict(episodes))
+    return StoredCard(description, dict(episodes))
 
 
 def _pack(db: Connection, levels: bytes) -> int:

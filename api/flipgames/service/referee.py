@@ -1,0 +1,114 @@
+"""What a contest asks of its entries' sessions: that they stop at the close, and report results.
+
+The operator may move the close at any time, and reading the contest for each move would double that
+move's cost. So each process trusts what it has read for a moment, and whoever changes a contest
+waits that long before answering. After that answer, no server goes by the old terms.
+"""
+
+import asyncio
+import time
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.json import encode
+
+from flipgames.contract.dicts import SessionDict
+from flipgames.engine.contests import Contest, Entry, standing_of, status_of
+from flipgames.engine.game import AnyGame, Run
+from flipgames.engine.saves import write_save
+from flipgames.engine.tally import Tally
+from flipgames.engine.value import replace
+from flipgames.errors.refusal import Refusal
+from flipgames.stores.base import Record, Store
+from flipgames.stores.standings import Placing
+
+_TRUSTED_SECONDS = 0.5
+
+
+class _Terms(NamedTuple):
+    trusted_until: float
+    exists: bool
+    edition: str | None = None
+    """None if the contest has been removed."""
+    closes_at: float | None = None
+
+
+class Referee:
+    def __init__(self, store: Store, is_shared: bool) -> None:
+        self._store = store
+        self._is_shared = is_shared
+        self._terms: OrderedDict[str, _Terms] = OrderedDict()  # The oldest is first.
+
+    def known(self, entry: Entry) -> Entry | None:
+        """The entry with the close that holds now, unless that must first be read."""
+        terms = self._terms.get(entry.contest)
+        return _under(entry, terms) if terms and time.monotonic() < terms.trusted_until else None
+
+    async def current(self, entry: Entry) -> Entry:
+        if known := self.known(entry):
+            return known
+        now = time.monotonic()
+        terms = _Terms(now + _TRUSTED_SECONDS, exists=False)
+        if isinstance(contest := await self._store.read_card(entry.contest), Contest):
+            edition = None if contest.is_removed else contest.edition
+            terms = terms._replace(exists=True, edition=edition, closes_at=contest.closes_at)
+        self._terms[entry.contest] = terms
+        self._terms.move_to_end(entry.contest)
+        while next(iter(self._terms.values())).trusted_until < now:
+            self._terms.popitem(last=False)
+        return _under(entry, terms)
+
+    async def up_to_date(self, record: Record) -> Record:
+        entry = record.extras.entry
+        return with_entry(record, await self.current(entry)) if entry else record
+
+    async def announce(self, card_id: str) -> None:
+        """Return once every server knows that this contest has changed."""
+        if self._is_shared:
+            await asyncio.sleep(_TRUSTED_SECONDS)
+        self._terms.pop(card_id, None)
+
+
+def _under(entry: Entry, terms: _Terms) -> Entry:
+    """An entry of levels that have been replaced or removed is one whose contest has closed."""
+    closes_at = terms.closes_at if terms.edition == entry.edition else 0.0
+    return (
+        replace(entry, closes_at=closes_at)
+        if terms.exists and closes_at != entry.closes_at
+        else entry
+    )
+
+
+def with_entry(record: Record, entry: Entry) -> Record:
+    if entry is record.extras.entry:
+        return record
+    return replace(record, extras=replace(record.extras, entry=entry))
+
+
+def placing_after(
+    game: AnyGame, entry: Entry, before: Tally, tally: Tally, trail: Sequence[Run]
+) -> Placing | None:
+    """None unless the actions that led through `trail` have changed the entry's standing."""
+    if (results := len(tally.results)) > len(before.results):
+        # A batch may go on to undo the move that gave a level its result.
+        run = next(one for one in trail if tally.results_in(one) == results)
+        return placing_of(game, entry, tally, run)
+    if status_of(tally) != status_of(before):
+        return Placing(entry, standing_of(entry, tally), b"")
+    return None
+
+
+def placing_of(game: AnyGame, entry: Entry, tally: Tally, run: Run) -> Placing:
+    """Its save also has the tally, which serves if the session's own record expires first."""
+    save = encode({**write_save(game, run), "levels": [], "tally": tally})
+    return Placing(entry, standing_of(entry, tally), save)
+
+
+def contest_closed(session: SessionDict | None = None) -> Refusal:
+    detail = "This contest has closed, so its standings are final."
+    return Refusal("contest_closed", detail, session=session)
+
+
+def already_entered() -> Refusal:
+    return Refusal("already_entered", "This player has entered before, and that session has ended.")
