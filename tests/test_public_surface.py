@@ -88,7 +88,7 @@ def test_modules(name):
 
 @pytest.mark.parametrize("client", [Client, AsyncClient])
 def test_clients(client):
-    assert parameters(client) == "url api_key timeout retries transport"
+    assert parameters(client) == "url api_key headers cookies timeout retries transport"
     game = client().gap_flip
     public = [name for name in dir(game) if not name.startswith("_")]
     assert {name: parameters(getattr(game, name)) for name in public} == OPERATIONS
