@@ -239,13 +239,18 @@ def test_one_file_has_all_games_and_drafts_and_replaces_nothing(page, api, tmp_p
     for added in "1 game and 1 draft", "0 games and 0 drafts":
         open_file(page, "Open a save file", path)
         warns(page, f"all.json has added {added}.")
-    assert games_kept(page) == before and page.evaluate("window.hasAsked")
+    assert [game["save"] for game in games_kept(page)] == [game["save"] for game in before]
+    assert page.evaluate("window.hasAsked")
+    expect(page.get_by_role("alert").locator("p")).to_have_css("color", "rgb(30, 34, 53)")
     button(page, "Continue Two Axes").click()
     says(page, "after 1 flip")
     press(page, "u")
     says(page, "after 0 flips")
     go_home(page)
     open_file(page, "Open a save file", path)
+    warns(page, "0 games and 0 drafts. Since it was last opened, you have changed or deleted 1.")
+    expect(button(page, CONTINUE)).to_have_count(1)
+    button(page, "Add the file's version too").click()
     expect(button(page, CONTINUE)).to_have_count(2)
     path.write_text(json.dumps({"format": "flipgames-browser", "games": [7], "drafts": []}))
     open_file(page, "Open a save file", path)
@@ -330,9 +335,9 @@ def test_only_the_player_removes_a_played_game_and_can_restore_it(page, api):
     go_home(page)
     button(page, "Remove Twin (2)").click()
     page.reload()
-    assert "played118" not in {game["key"] for game in games_kept(page)}
+    assert [game["key"] for game in games_kept(page) if "removedAt" in game] == ["played118"]
     button(page, "Restore Twin").click()
-    assert json.loads(played[118][1]) in games_kept(page)
+    assert json.loads(played[118][1]) | {"format": 2} in games_kept(page)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ export class Connection {
   live;
   /** The newest Session, once there is one. */
   session;
+  /** How many moves are waiting for their answers. */
+  moves = 0;
   #game;
   #keeper;
   #listener;
@@ -23,6 +25,8 @@ export class Connection {
   #rebuilds = new WeakMap();
   /** The moves that the session's end has left unplayed, by their idempotency keys. */
   #unplayed = new Map();
+  /** The Session that the first waiting move is meant for. The stream may be ahead of it. */
+  #meantFor;
 
   /**
    * `listener` has `followed(session)`, `heard(session, isNews)`, `rebuilding(promise)`,
@@ -64,14 +68,18 @@ export class Connection {
 
   async act(turn, action, idempotencyKey) {
     const isSentAgain = this.#unplayed.delete(idempotencyKey);
+    if (!this.moves++) this.#meantFor = this.session;
     try {
       const result = await turn.act(action, { idempotencyKey });
+      this.#meantFor = result.session;
       // If another tab has played it, the save has it already.
       if (!isSentAgain) this.#keeper.addMove(action, result);
       return result;
     } catch (error) {
       if (hasEnded(error)) this.#unplayed.set(idempotencyKey, { action, idempotencyKey });
       throw error;
+    } finally {
+      this.moves--;
     }
   }
 
@@ -107,7 +115,8 @@ export class Connection {
       return false;
     }
     // The save may have a move of another tab's that this one never saw.
-    const isOvertaken = unplayed.length && !next.version && !same(next.state, this.session?.state);
+    const isOvertaken =
+      unplayed.length && !next.version && !same(next.state, this.#meantFor?.state);
     if (isOvertaken) this.#unplayed.clear();
     this.#keeper.moved();
     // Another tab may have moved in the new session. Sent for its first version, the unplayed moves

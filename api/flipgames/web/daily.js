@@ -2,28 +2,42 @@
 
 import { openDialog } from "./dialogs.js";
 import { count, element } from "./dom.js";
-import { library, newEntry, store } from "./library.js";
+import { entryOf, library, newEntry, store } from "./library.js";
+import { playerToEnter } from "./player.js";
 import { attempt } from "./server.js";
 import { go, resume } from "./start.js";
 import { keep, recall } from "./storage.js";
 
 const SHOWN = 10;
 
+const explain = ({ code, message }) =>
+  code === "already_entered"
+    ? "You have had your attempt at today's puzzle, and the server no longer has that game."
+    : message;
+
 export function playToday(game) {
-  return attempt(game, async (api, options) => {
+  async function task(api, options) {
     const { id: day } = await api.contest("today", { ...options, limit: 1 });
     const known = library.all().find((one) => one.game === game.id && one.contest?.day === day);
-    if (known) return resume(game, known);
+    if (known) {
+      library.restore(known);
+      return resume(game, known);
+    }
     const name = recall("name") ?? (await askForName());
     if (name === undefined) return;
-    const { id } = await api.enter(day, { name }, options).catch((error) => {
-      if (error.status === 422) keep("name", null); // So that the player is asked again.
-      throw error;
-    });
+    const { id } = await api
+      .enter(day, { name, player: playerToEnter() }, options)
+      .catch((error) => {
+        if (error.status === 422) keep("name", null); // So that the player is asked again.
+        throw error;
+      });
+    // Another tab may have entered meanwhile, and got the same session.
+    const entry = entryOf(id) ?? newEntry(game, { sessions: [id] });
     // The session is named twice, since the game may go on in another that is no entry.
-    store(newEntry(game, { sessions: [id], contest: { day, session: id } }));
+    store({ ...entry, contest: { day, session: id }, removedAt: undefined });
     go(`${game.id}/${id}`);
-  });
+  }
+  return attempt(game, task, explain);
 }
 
 /** It is empty if the player skips it, and undefined if they change their mind. */

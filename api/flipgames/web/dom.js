@@ -22,7 +22,15 @@ export function animate(node, keyframes, duration) {
   node.animate(keyframes, { duration, easing: "ease-out" });
 }
 
-export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+const withSortedKeys = (_, value) =>
+  value && typeof value === "object" && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+/** JSON that is the same for equal values, whatever the order of their keys. */
+export const textOf = (value) => JSON.stringify(value, withSortedKeys);
+
+export const same = (a, b) => textOf(a) === textOf(b);
 
 export const button = (label, onclick, properties = {}) =>
   element("button", { type: "button", onclick, ...properties }, label);

@@ -1,9 +1,8 @@
 // The draft that is being edited: its changes, their undos, and other tabs' changes to it.
 
 import { same } from "./dom.js";
-import { drafts, drawingOf, emptyRoom } from "./drafts.js";
+import { designOf, draftOf, drafts, emptyRoom } from "./drafts.js";
 import { warn } from "./notice.js";
-import { newKey } from "./storage.js";
 
 const MAX_UNDOS = 200;
 
@@ -18,14 +17,20 @@ export class Draft {
   /** The file as this tab last read or wrote it. */
   #known;
 
-  constructor(game, key) {
+  /** Without an `index`, it opens at the room that was last on show in any tab. */
+  constructor(game, key, index = drafts.get(key)?.index ?? 0) {
     [this.#game, this.#key] = [game, key];
-    this.index = drafts.get(key)?.index ?? 0;
     this.catchUp();
+    this.index = Math.min(index, this.file.levels.length - 1);
   }
 
   get room() {
     return this.file.levels[this.index];
+  }
+
+  show(index) {
+    this.index = index;
+    drafts.amend({ key: this.#key }, { index });
   }
 
   /** True if another tab had changed it. */
@@ -55,19 +60,23 @@ export class Draft {
 
   /** It is the server's finding and not the designer's change, so it has no undo. */
   notePar(par) {
-    if (par === (this.room.par ?? null) || this.#isOvertaken()) return;
-    this.#write(this.file.levels.with(this.index, { ...this.room, par: par ?? undefined }));
+    if (par === (this.room.par ?? null) || this.#differsFrom(this.#known)) return;
+    const levels = this.file.levels.with(this.index, { ...this.room, par: par ?? undefined });
+    this.file = this.#known = { ...this.file, levels };
+    drafts.amend({ key: this.#key }, { file: this.file });
   }
 
-  #isOvertaken() {
+  /** Whether the stored draft has other rooms than this file. */
+  #differsFrom(file) {
     const stored = drafts.get(this.#key);
-    return stored && !same(stored.file.levels.map(drawingOf), this.#known?.levels.map(drawingOf));
+    return stored && !same(designOf(stored.file), file && designOf(file));
   }
 
+  /** A draft that was removed is back in the list afterwards. */
   #write(levels) {
     // A tab that was asleep can miss the news of a change.
-    if (this.#isOvertaken()) {
-      drafts.put({ ...drafts.get(this.#key), key: newKey() });
+    if (this.#differsFrom(this.#known) && this.#differsFrom({ ...this.file, levels })) {
+      draftOf(this.#game, drafts.get(this.#key).file, this.#key);
       warn(
         "Another tab has changed this draft too. Its version is kept under Your rooms.",
         {},

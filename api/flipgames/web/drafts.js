@@ -3,7 +3,8 @@
 // A room is a level as its file has it, except that it may be unfinished. None is ever changed in
 // place.
 
-import { Shelf } from "./storage.js";
+import { same } from "./dom.js";
+import { newKey, Shelf } from "./storage.js";
 
 export const drafts = new Shelf("draft");
 export const LETTERS = "ABCDEFGH";
@@ -12,6 +13,8 @@ export const MAX_ROOMS = 100;
 
 /** What its designer has made, without the par that the server finds. */
 export const drawingOf = ({ name, start, goal }) => [name, start, goal];
+
+export const designOf = ({ title, author, levels }) => [title, author, levels.map(drawingOf)];
 
 export const emptyRoom = () => resized({ start: [], goal: [] }, 6, 6);
 
@@ -55,6 +58,17 @@ function canBeDrawn(level) {
   return (
     height > 0 && height <= MAX_SIDE && goal.length === height && [...start, ...goal].every(fits)
   );
+}
+
+/** The key of the draft that has this file's rooms, which is made if there is none but `except`. */
+export function draftOf(game, file, except) {
+  const known = drafts
+    .all()
+    .find((one) => one.key !== except && same(designOf(one.file), designOf(file)));
+  const key = known?.key ?? newKey();
+  if (known) drafts.restore(known);
+  else drafts.put({ key, game: game.id, file });
+  return key;
 }
 
 /** The file as a draft has it, if the editor can show all its rooms, finished or not. */

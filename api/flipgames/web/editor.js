@@ -4,6 +4,7 @@ import { offerToCopy } from "./dialogs.js";
 import { element, fromTemplate, same, setText } from "./dom.js";
 import { Draft } from "./draft.js";
 import {
+  draftOf,
   drafts,
   drawable,
   drawingOf,
@@ -18,7 +19,7 @@ import {
 import { download, pickLevels } from "./files.js";
 import { listen } from "./input.js";
 import { linkTo } from "./level-links.js";
-import { clearTrouble, warn } from "./notice.js";
+import { clearTrouble, inform, warn } from "./notice.js";
 import { attempt, keyedApiOf, report } from "./server.js";
 import { Sheet } from "./sheet.js";
 import { go, start } from "./start.js";
@@ -32,11 +33,9 @@ export const startDraft = (game) => go(`${game.id}/edit/${newKey()}`, { state: {
 
 /** False if the editor cannot show the file's rooms. */
 export function openAsDraft(game, opened, options) {
-  const [file, key] = [drawable(opened), newKey()];
-  if (!file) return false;
-  drafts.put({ key, game: game.id, file });
-  go(`${game.id}/edit/${key}`, options);
-  return true;
+  const file = drawable(opened);
+  if (file) go(`${game.id}/edit/${draftOf(game, file)}`, options);
+  return Boolean(file);
 }
 
 export function edit(game, key) {
@@ -44,7 +43,7 @@ export function edit(game, key) {
   const find = (selector) => root.querySelector(selector);
   const fields = find("form").elements;
   const sheet = new Sheet(find(".sheet"), paint);
-  const draft = new Draft(game, key);
+  const draft = new Draft(game, key, history.state?.index);
   let verdict = {};
   let checking = new AbortController();
   /** A stroke, or typing in one field: the room `before` it, and whether it has its undo yet. */
@@ -104,6 +103,9 @@ export function edit(game, key) {
     );
     fields.room.replaceChildren(...options);
     fields.room.selectedIndex = draft.index;
+    // A reload returns to this tab's room, whichever another tab has chosen.
+    if (history.state?.index !== draft.index)
+      history.replaceState({ ...history.state, index: draft.index }, "");
     showFields();
     enable("undo", draft.undos.length);
     enable("remove", levels.length > 1);
@@ -188,9 +190,7 @@ export function edit(game, key) {
     if (gesture?.field) gesture = undefined;
     showFields();
   });
-  fields.room.onchange = changing(() => {
-    draft.index = fields.room.selectedIndex;
-  });
+  fields.room.onchange = changing(() => draft.show(fields.room.selectedIndex));
   find(".letters").onclick = () => {
     if (fields.tool.value !== "goal") fields.tool.value = "start";
   };
@@ -203,8 +203,10 @@ export function edit(game, key) {
     farthest: () => changeRoom(withGoal(draft.room, verdict.farthest)),
     add: changing(() => draft.splice(draft.file.levels.length, 0, [emptyRoom()])),
     remove: changing(() => draft.splice(draft.index, 1, [])),
-    play: () =>
-      start(game, { levels: [draft.room] }, { explain: explainingLevels, about: { draft: key } }),
+    play() {
+      draft.show(draft.index);
+      start(game, { levels: [draft.room] }, { explain: explainingLevels, about: { draft: key } });
+    },
     link: () => offerToCopy("Link to these rooms", linkTo(game, draft.file), remark),
     download: downloadDraft,
     open: () => pickLevels(game, open),
@@ -219,6 +221,7 @@ export function edit(game, key) {
   document.title = `Room editor · ${game.title}`;
   document.querySelector("main").replaceChildren(root);
   show();
+  if (drafts.get(key)?.removedAt) inform("You have removed this draft. A change brings it back.");
   if (!drafts.get(key) && !history.state?.isNew) {
     warn(
       "This browser has no draft at that address, so this one is new. To bring a draft from another browser, use Copy link there.",

@@ -1,6 +1,6 @@
 // The start page.
 
-import { backup } from "./backup.js";
+import { aboutAddresses, backup } from "./backup.js";
 import { playToday } from "./daily.js";
 import { element, fromTemplate } from "./dom.js";
 import { startDraft } from "./editor.js";
@@ -9,6 +9,7 @@ import { GAMES } from "./games.js";
 import { listen } from "./input.js";
 import { library, store } from "./library.js";
 import { isGoing, played, showLists } from "./lists.js";
+import { inform } from "./notice.js";
 import { apiOf } from "./server.js";
 import { start, startReplay, startSave } from "./start.js";
 
@@ -25,7 +26,11 @@ export function showHome() {
   listen(home, {
     open: () => pickSave(startSave),
     replay: () => pickSave(startReplay),
-    backup: () => download("flipgames-backup.json", backup(), 0),
+    backup() {
+      const content = backup();
+      download("flipgames-backup.json", content, 0);
+      if (aboutAddresses(content.games)) inform(aboutAddresses(content.games));
+    },
   });
   const refresh = () => showLists(home);
   refresh();

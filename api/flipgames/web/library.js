@@ -1,32 +1,38 @@
 // The list of games in this browser. No game takes another's place.
 //
 // A game has a `key`, the `game`'s id, its `sessions` with the newest first, a `save` that is kept
-// up to date, the player's own `checkpoint`, the run that a restart or load `replaced`,
-// any moves that are `waiting` for a new session, the `contest` of a day's puzzle, and
-// what the start page says of it.
+// up to date and the session's `version` that it is of, the player's own `checkpoint`, the run that
+// a restart or load `replaced`, any moves that are `waiting` for a new session, the `contest` of a
+// day's puzzle, and what the start page says of it. A copy has its `origin`'s key, and a game from
+// a backup has a random word in `restored`.
 
 import { warn } from "./notice.js";
-import { forget, newKey, recall, Shelf } from "./storage.js";
+import { digestOf, newKey, recall, Shelf } from "./storage.js";
 
 const MAX_UNPLAYED = 20;
 export const library = new Shelf("game");
-/** The games and drafts that the player has removed lately, each as a `value`. */
-export const removed = new Shelf("removed");
 let hasWarned = false;
 
 export const entryOf = (id) => library.all().find(({ sessions }) => sessions.includes(id));
 
-export const newEntry = (game, fields) => ({
-  sessions: [],
-  ...fields,
-  game: game.id,
-  key: newKey(),
-});
+/** Two tabs that meet a session at the same moment arrive at one key, and so at one game. */
+export const keyOf = digestOf;
 
-/** A game or a draft under a new key, with no part in the original's session or contest. */
-export function copyOf({ contest, waiting, replaced, ...original }) {
+export function newEntry(game, { sessions = [], ...fields }) {
+  const key = sessions.length && keyOf(sessions[0]);
+  return { ...fields, sessions, game: game.id, key: key && !library.get(key) ? key : newKey() };
+}
+
+/** A game under a new key, with no part in the original's session or contest. */
+export function copyOf({ contest, waiting, replaced, version, restored, removedAt, ...original }) {
   return { ...original, sessions: [], key: newKey(), origin: original.key };
 }
+
+/** The moves that the game's save lacks, with those that the client keeps for its session. */
+export const waitingIn = (entry) =>
+  withWaiting(entry, recall(`waiting.${entry.sessions[0]}`)?.moves ?? []);
+
+export const hasMoves = (entry) => entry.isPlayed || waitingIn(entry).length > 0;
 
 /** False if it will not outlast the page. */
 export function store(entry) {
@@ -36,14 +42,13 @@ export function store(entry) {
   // Only the player removes a game that has been played.
   const unplayed = library
     .all()
-    .filter(({ key, isPlayed, contest }) => key !== entry.key && !isPlayed && !contest);
-  for (const other of unplayed.slice(isKept ? MAX_UNPLAYED : 0)) library.remove(other);
-  if (!isKept) for (const one of removed.all()) removed.remove(one);
+    .filter((one) => one.key !== entry.key && !hasMoves(one) && !one.contest);
+  for (const other of unplayed.slice(isKept ? MAX_UNPLAYED : 0)) library.delete(other);
   isKept ||= library.put(entry);
   if (!isKept && entry.isPlayed && !hasWarned) {
     hasWarned = true;
     warn(
-      "This browser cannot keep your games once the page is closed. Use Download.",
+      "This browser cannot keep your games once the page is closed. Use Download, or make room by deleting what you have removed.",
       {},
       "lasting",
     );
@@ -53,25 +58,18 @@ export function store(entry) {
 
 /** These moves are played when the game next gets a session. */
 export function addWaiting(entry, moves) {
-  const known = entry?.waiting ?? [];
-  // Two tabs may both report a move.
-  const added = moves
-    .filter(
-      (move) => move.action && !known.some((one) => one.idempotencyKey === move.idempotencyKey),
-    )
-    .map(({ action, idempotencyKey }) => ({ action, idempotencyKey }));
-  if (entry && added.length) store({ ...entry, waiting: [...known, ...added] });
+  const waiting = entry && withWaiting(entry, moves);
+  if (waiting?.length > (entry?.waiting?.length ?? 0)) store({ ...entry, waiting });
 }
 
-/** Releases 1.0 and 1.1 kept up to two saves and two sessions for each game. */
-export function takeOverOldGames(game) {
-  for (const slot of ["save", "puzzle", "current.campaign", "current.puzzle"]) {
-    const old = recall(`${game.id}.${slot}`);
-    if (!old) continue;
-    const fields = old.id
-      ? { sessions: [old.id], title: old.title }
-      : { save: old, checkpoint: old, title: "Saved game", moves: old.actions?.length };
-    const entry = newEntry(game, { ...fields, isPlayed: true });
-    if (library.put(entry)) forget(`${game.id}.${slot}`);
-  }
+function withWaiting({ waiting = [], version }, moves) {
+  // A move whose answer was lost is in the save already, if another tab has heard of it.
+  const unsaved = moves.slice(Math.max(0, version - moves[0]?.version || 0));
+  // Two tabs may both report a move.
+  const added = unsaved
+    .filter(
+      (move) => move.action && !waiting.some((one) => one.idempotencyKey === move.idempotencyKey),
+    )
+    .map(({ action, idempotencyKey }) => ({ action, idempotencyKey }));
+  return [...waiting, ...added];
 }

@@ -1,34 +1,54 @@
 // The start page's lists: games in progress, finished ones, drafts, and what has been removed.
 
-import { button, count, element } from "./dom.js";
+import { openDialog } from "./dialogs.js";
+import { button, count, element, setText } from "./dom.js";
 import { drafts } from "./drafts.js";
 import { GAMES } from "./games.js";
-import { library, removed } from "./library.js";
+import { isOver } from "./keeper.js";
+import { hasMoves, library, waitingIn } from "./library.js";
+import { standing } from "./runs.js";
 import { go, resume, startReplay } from "./start.js";
 
 // The rest of a longer list is folded away, so that the games themselves stay in view.
 const SHOWN = 4;
-const MAX_REMOVED = 20;
 const AS_A_MOMENT = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
 
 const isOffered = ({ game }) => GAMES.has(game);
-export const played = () => library.all().filter((one) => one.isPlayed && isOffered(one));
-export const isGoing = ({ status }) => status !== "completed";
+export const played = () => library.listed().filter((one) => hasMoves(one) && isOffered(one));
+/** A game with secrets has no undo or restart, so one that is lost is finished too. */
+export const isGoing = ({ game, status }) =>
+  GAMES.get(game).hasSecrets ? !isOver(status) : status !== "completed";
 const shelfOf = ({ file }) => (file ? drafts : library);
+
+export const removed = () =>
+  [...library.removed(), ...drafts.removed()]
+    .filter(isOffered)
+    .sort((a, b) => b.removedAt - a.removedAt);
+
+/** What another tab has brought back meanwhile stays. */
+export function deleteForGood(values) {
+  for (const value of values)
+    if (shelfOf(value).get(value.key)?.removedAt) shelfOf(value).delete(value);
+}
 
 export function showLists(home) {
   function remove(value) {
     shelfOf(value).remove(value);
-    removed.put({ key: value.key, value });
-    for (const old of removed.all().slice(MAX_REMOVED)) removed.remove(old);
     showLists(home);
-    home.querySelector(".removed button").focus({ preventScroll: true });
+    home.querySelector(".removed li button").focus({ preventScroll: true });
   }
   function restore(value) {
-    // Another tab may have gone on with it, and what that has kept is newer.
-    if (!shelfOf(value).get(value.key)) shelfOf(value).put(value, value.at);
-    removed.remove(value);
+    shelfOf(value).restore(value);
     showLists(home);
+  }
+  function askToDelete(values) {
+    const dialog = openDialog("delete");
+    setText(dialog.querySelector("h2"), `Delete ${count(values.length, "item")} for good?`);
+    dialog.querySelector("[data-do=delete]").onclick = () => {
+      dialog.close();
+      deleteForGood(values);
+      showLists(home);
+    };
   }
   const withRemove = (waysOf) => (value) => ({ ...waysOf(value), Remove: () => remove(value) });
   const fill = (name, values, waysOf) => fillList(home.querySelector(name), values, waysOf);
@@ -39,9 +59,10 @@ export function showLists(home) {
     entries.filter((one) => !isGoing(one)),
     withRemove(waysOfFinished),
   );
-  fill(".drafts", drafts.all().filter(isOffered), withRemove(waysOfDraft));
-  const gone = removed.all().map(({ value }) => value);
-  fill(".removed", gone.filter(isOffered), (value) => ({ Restore: () => restore(value) }));
+  fill(".drafts", drafts.listed().filter(isOffered), withRemove(waysOfDraft));
+  const gone = removed();
+  fill(".removed", gone, (value) => ({ Restore: () => restore(value) }));
+  home.querySelector(".removed > button").onclick = () => askToDelete(gone);
   home.querySelector(".going button")?.classList.add("primary");
 }
 
@@ -78,22 +99,25 @@ const aboutDraft = ({ file: { title, levels } }) => [
 
 function aboutGame(entry) {
   const game = GAMES.get(entry.game);
-  const { level, levelCount, practises, isCampaign, origin } = entry;
+  const { level, levelCount, practises, isCampaign, origin, restored, save } = entry;
   const moves = movesIn(game, entry);
   const facts = [
     game.title,
     practises && "Practice",
-    origin && "An earlier run",
+    origin && (restored ? "From a backup" : "An earlier run"),
+    !save && "Only on the server",
     levelCount > 1 && isGoing(entry) && `${game.noun} ${level} of ${levelCount}`,
     moves > 0 && count(moves, "move"),
   ];
-  return [isCampaign && !isGoing(entry) ? "The campaign" : entry.title, facts];
+  return [isCampaign && !isGoing(entry) ? "The campaign" : (entry.title ?? game.title), facts];
 }
 
 /** The moves that stand, as the summary counts them. Leaving a level is none. */
-function movesIn({ waysOut }, { save, moves, level }) {
-  const worth = (action) => (action === "undo" ? -1 : Number(!waysOut.includes(action)));
-  return save?.actions.reduce((sum, action) => sum + worth(action), 0) ?? moves - level + 1;
+function movesIn({ waysOut, spell }, entry) {
+  const { save, moves, level } = entry;
+  if (!save) return moves - level + 1;
+  const actions = [...save.actions, ...waitingIn(entry).map(({ action }) => spell(action))];
+  return standing(actions).filter((action) => !waysOut.includes(action)).length;
 }
 
 function rowOf(title, facts, at, ways) {

@@ -5,11 +5,13 @@ import { GAMES } from "./games.js";
 import { showHome } from "./home.js";
 import { ignoreStrayTap } from "./input.js";
 import { fileIn } from "./level-links.js";
-import { entryOf, takeOverOldGames } from "./library.js";
+import { entryOf } from "./library.js";
 import { clearNotice, warn } from "./notice.js";
 import { play } from "./play.js";
+import { player } from "./player.js";
 import { replay } from "./replay.js";
 import { start } from "./start.js";
+import { upgrade } from "./upgrade.js";
 import { explainingLevels } from "./verdict.js";
 import { watch } from "./watch.js";
 
@@ -66,5 +68,6 @@ addEventListener("keydown", (event) => {
 addEventListener("click", ignoreStrayTap, { capture: true });
 history.scrollRestoration = "manual";
 addEventListener("popstate", show);
-GAMES.forEach(takeOverOldGames);
+upgrade(GAMES.values());
+player();
 show();

@@ -27,6 +27,9 @@ export function warn(text, ways = {}, kind = "passing", ...nodes) {
   notice.replaceChildren(element("p", {}, text), ...buttons, ...nodes, close);
 }
 
+/** For what is no trouble. It stays until it is dismissed. */
+export const inform = (text, ways = {}) => warn(text, ways, "news");
+
 export function clearNotice() {
   if (notice.contains(document.activeElement)) {
     document.querySelector(".game")?.focus({ preventScroll: true });

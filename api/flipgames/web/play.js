@@ -4,6 +4,7 @@ import { offerToCopy } from "./dialogs.js";
 import { count } from "./dom.js";
 import { pickSave } from "./files.js";
 import { listen } from "./input.js";
+import { isOver } from "./keeper.js";
 import { library } from "./library.js";
 import { CLOSED } from "./rebuild.js";
 import { Saves } from "./saves.js";
@@ -33,8 +34,9 @@ export function play(game, id) {
   for (const name of forSecrets) screen.button(name).hidden = true;
 
   function changed(session) {
-    const isOver = ["completed", "deadlocked"].includes(session.state.status);
-    if (game.hasSecrets) for (const name of ["download", "summary"]) screen.enable(name, isOver);
+    if (game.hasSecrets) {
+      for (const name of ["download", "summary"]) screen.enable(name, isOver(session.state.status));
+    }
     controls.draw(session);
     saves.notePlace(session.state);
     summary.follow(session, { opensAtTheEnd: true });

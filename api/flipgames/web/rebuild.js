@@ -2,7 +2,7 @@
 
 import { addWaiting, library, store } from "./library.js";
 import { isLost } from "./server.js";
-import { moveStorage } from "./storage.js";
+import { moveStorage, uuidOf } from "./storage.js";
 
 // Addresses in the browser's history may still hold this many of a game's earlier sessions.
 const MAX_SESSIONS = 8;
@@ -46,10 +46,11 @@ export async function keepDropped(live, key) {
 /** The id of the session that takes the place of the one that has `ended`. */
 export async function sessionAfter(ended, entry, api, options) {
   const latest = () => library.get(entry.key) ?? entry;
-  const { sessions, save, waiting = [] } = latest();
+  const { sessions, save, waiting = [], restored = "" } = latest();
   if (sessions[0] !== ended) return sessions[0]; // Another tab has made it.
   const id =
-    (await sharedStart(ended, save, api, options)) ?? (await api.create({ save }, options)).id;
+    (await sharedStart(ended && restored + ended, save, api, options)) ??
+    (await api.create({ save }, options)).id;
   if (latest().sessions[0] !== ended) return latest().sessions[0];
   // The tab that made these moves may send them too. With the same versions, they are played once.
   let expectedVersion = 0;
@@ -62,6 +63,7 @@ export async function sessionAfter(ended, entry, api, options) {
   store({
     ...latest(),
     waiting: [],
+    version: undefined,
     isShared: false,
     sessions: [id, ...sessions].slice(0, MAX_SESSIONS),
   });
@@ -69,23 +71,16 @@ export async function sessionAfter(ended, entry, api, options) {
 }
 
 /**
- * Tabs that rebuild at the same moment send the same key, and so get the same session. One that has
- * been played in since, as by the browser that a backup came from, is of no use.
+ * Tabs that rebuild at the same moment have the same `secret`, and so get the same session. One that
+ * has been played in since is of no use.
  */
-async function sharedStart(ended, save, api, options) {
-  if (!ended) return undefined;
+async function sharedStart(secret, save, api, options) {
+  if (!secret) return undefined;
+  const idempotencyKey = uuidOf(new TextEncoder().encode(secret.padEnd(16)).slice(0, 16));
   try {
-    const made = await api.create({ save }, { ...options, idempotencyKey: uuidOf(ended) });
+    const made = await api.create({ save }, { ...options, idempotencyKey });
     return (await api.get(made, options)).version ? undefined : made.id;
   } catch (error) {
     if (error.code !== "idempotency_key_reused") throw error;
   }
-}
-
-/** It is as secret as the session's id, whose first 16 characters it spells. */
-function uuidOf(id) {
-  const hex = Array.from(id.padEnd(16).slice(0, 16), (one) => one.charCodeAt(0).toString(16)).join(
-    "",
-  );
-  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }

@@ -4,6 +4,7 @@ import { explainingSave } from "./files.js";
 import { library, newEntry, store } from "./library.js";
 import { warn } from "./notice.js";
 import { aboutRebuild, sessionAfter, sessionFor } from "./rebuild.js";
+import { isSameRun } from "./runs.js";
 import { attempt, isLost } from "./server.js";
 
 export function go(address, { state = null, replace = false } = {}) {
@@ -30,8 +31,15 @@ export function start(game, request, { explain, about, replace } = {}) {
   return attempt(game, task, explain);
 }
 
-export const startSave = (game, save, name) =>
-  start(game, { save }, { explain: explainingSave(name) });
+/** If a game in the list is at that very position, it is the one that goes on. */
+export function startSave(game, save, name) {
+  const isThere = (one) => one.game === game.id && !one.contest && isSameRun(one.save, save);
+  const known = Array.isArray(save.actions) && library.all().find(isThere);
+  if (!known || known.save.format_version !== save.format_version)
+    return start(game, { save }, { explain: explainingSave(name) });
+  library.restore(known);
+  return resume(game, known);
+}
 
 /** For an entry whose contest has closed. */
 export const playOnUnranked = (game, entry) =>

@@ -11,9 +11,8 @@ export class Table {
   #listener;
   #connection;
   #tasks = new Set();
-  /** How much input is waiting for its turn, and how many moves for their answers. */
+  /** How much input is waiting for its turn. */
   #inputs = 0;
-  #moves = 0;
   #lastError;
   /** The Session whose save was last asked for. A failure is not tried again for the same one. */
   #tried;
@@ -49,7 +48,7 @@ export class Table {
 
   /** Whether the player is ahead of the position on the screen. */
   get isBehind() {
-    return this.#moves > 0;
+    return this.#connection.moves > 0;
   }
 
   get isConnected() {
@@ -164,14 +163,9 @@ export class Table {
   }
 
   async #act(turn, action, idempotencyKey) {
-    this.#moves++;
-    try {
-      const result = await this.#connection.act(turn, action, idempotencyKey);
-      this.#listener.kept();
-      return result;
-    } finally {
-      this.#moves--;
-    }
+    const result = await this.#connection.act(turn, action, idempotencyKey);
+    this.#listener.kept();
+    return result;
   }
 
   #succeeded() {
