@@ -76,6 +76,12 @@ def open_file(page, label, path):
     chooser.value.set_files(path)
 
 
+def back_up(page, path):
+    with page.expect_download() as download:
+        button(page, "Download everything").click()
+    download.value.save_as(path)
+
+
 def boxes(locator):
     """Where each match is. Asking for one at a time takes a hundred times as long."""
     return locator.evaluate_all("all => all.map((one) => one.getBoundingClientRect().toJSON())")

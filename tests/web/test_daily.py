@@ -1,6 +1,7 @@
 """Today's puzzle is an entry in the server's daily contest."""
 
 import re
+from uuid import UUID
 
 from playwright.sync_api import expect
 
@@ -11,10 +12,14 @@ from tests.support.processes import free_port
 from tests.support.samples import G
 from tests.web.pages import (
     actions_in,
+    back_up,
     button,
+    fault,
     games_kept,
     go_home,
     heading,
+    kept,
+    open_file,
     press,
     says,
     session_of,
@@ -92,8 +97,65 @@ def test_a_game_with_secrets_ends_at_midnight_since_it_has_no_save(page, serve, 
     page.goto(f"{serve('--game', 'tests.support.vault:Vault').url}/play/")
     button(page, "Today's puzzle").click()
     button(page, "Skip").click()
-    says(page, "Choose a move")
+    says(page, "Guess the secret")
     clock.jump(7200)
     button(page, "a").click()
     says(page, "That day's contest has closed.")
     expect(button(page, "Play on for no score")).to_have_count(0)
+
+
+def entries(api):
+    return api.get(f"{G}/contests/today").json()["total"]
+
+
+def test_neither_removing_nor_deleting_gives_a_second_entry(page, serve):
+    page.add_init_script("delete Crypto.prototype.randomUUID")  # As on plain HTTP.
+    press(page, begin(page, api := serve())[0])
+    says(page, "column 2")
+    for deletes in False, True:
+        go_home(page)
+        button(page, re.compile("^Remove Puzzle")).press("Enter")
+        if deletes:
+            button(page, "Delete these for good").press("Enter")
+            button(page, "Delete").press("Enter")
+        button(page, "Today's puzzle").first.click()
+        says(page, "column 2")
+    assert (entries(api), len(games_kept(page)), UUID(kept(page, "player")).version) == (1, 1, 4)
+
+
+def test_two_tabs_and_a_lost_answer_give_one_entry(page, serve):
+    api, tabs = serve("--test-mode"), [page, page.context.new_page()]
+    for tab in tabs:
+        tab.goto(f"{api.url}/play/")
+        button(tab, "Today's puzzle").first.click()
+        expect(button(tab, "Skip")).to_be_visible()
+    fault(api, "drop_reply", "gravity_flip_enter_contest", times=1000)
+    button(page, "Skip").click()
+    expect(button(page, "Try again")).to_be_visible()
+    api.delete("/test/faults")
+    button(page, "Try again").click()
+    button(tabs[1], "Skip").click()
+    for tab in tabs:
+        says(tab, "column 1")
+    assert (entries(api), len(games_kept(page))) == (1, 1)
+
+
+def test_a_backup_brings_its_player_unless_this_browser_has_entered(page, serve, tmp_path):
+    begin(page, api := serve())
+    first = session_of(page)
+    go_home(page)
+    back_up(page, path := tmp_path / "all.json")
+    for has_entered in False, True:
+        page.evaluate("localStorage.clear()")
+        if has_entered:
+            begin(page, api)
+            go_home(page)
+        own = kept(page, "player")
+        open_file(page, "Open a save file", path)
+        warns(page, "has added")
+        assert (kept(page, "player") == own) == has_entered
+        button(page, "Today's puzzle").first.click()
+        if not has_entered:
+            button(page, "Skip").click()
+        says(page, "column 1")
+        assert (session_of(page) == first) != has_entered

@@ -43,11 +43,8 @@ const isDraft = (one) => isNamed(one) && drawable(one.file);
 const shelfOf = ({ file }) => (file ? drafts : library);
 
 /** What a game or a draft holds, whatever its key, its text or the server's findings. */
-const contentOf = ({ game, file, save, checkpoint, sessions, contest }) =>
-  digestOf([
-    game,
-    file ? designOf(file) : [runOf(save) ?? sessions[0], runOf(checkpoint), contest],
-  ]);
+const contentOf = ({ game, file, save, checkpoint, sessions }) =>
+  digestOf([game, file ? designOf(file) : [runOf(save) ?? sessions[0], runOf(checkpoint)]]);
 
 /** The same game, as far on or further. A session that both name is the same game too. */
 function hasGoneOn(here, { key, sessions = [], save, checkpoint }) {
@@ -106,7 +103,9 @@ function add(value) {
  */
 function asRestored({ version, isShared, ...entry }) {
   const { save, contest, sessions } = entry;
-  const isDayTaken = library.all().some((one) => contest && same(one.contest, contest));
+  const isDayTaken = library
+    .all()
+    .some((one) => contest && one.game === entry.game && one.contest?.day === contest.day);
   const needsSession = !save || (contest && contest.session === sessions[0] && !isDayTaken);
   return {
     ...entry,

@@ -48,7 +48,8 @@ export class Keeper {
     try {
       const [save, { levels }] = await Promise.all([api.save(session), describe(this.#game)]);
       this.#campaign = levels;
-      this.#write(session, save);
+      // A save does not name its version. Taken for an older one's, it would get a move twice.
+      if ((await api.get(session)).version === session.version) this.#write(session, save);
     } catch (error) {
       if (!error.code) throw error;
       // In a contest, it has none until the close either.
