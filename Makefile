@@ -50,6 +50,7 @@ bench: .venv-test/installed $(PEERS)/installed
 soak: .venv-test/installed
 	$(TOOLS)/python -m benchmarks.siege
 	$(TOOLS)/python -m benchmarks.soak_cluster
+	$(TOOLS)/python -m benchmarks.soak_browser
 	$(TOOLS)/python -m benchmarks.soak $(ARGS)
 
 .venv-test/installed: EXTRAS := [dev]
