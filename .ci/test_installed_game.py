@@ -128,7 +128,7 @@ def test_the_web_client(url):
         card.get_by_role("button", name="Play the campaign").click()
         page.get_by_role("button", name="b2").click()
         expect(page.get_by_role("status")).to_contain_text("This level is won")
-        page.get_by_role("button", name="next-level").click()
+        page.get_by_role("button", name="Next level").click()
         expect(page.get_by_role("group", name="Board").get_by_role("button")).to_have_text(
             [*"#.#...#.#"]
         )

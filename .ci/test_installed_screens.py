@@ -28,7 +28,7 @@ def campaign(site):
         page.goto(f"{url}/play/")
         card = page.get_by_role("article").filter(has_text=title)
         card.get_by_role("button", name="Play the campaign").click()
-        says(page, "Choose a move")
+        says(page, "after 0 moves")
         return page
 
     yield start
@@ -67,14 +67,14 @@ def test_it_keeps_every_promise(game):
 
 def test_sokoban_by_keys_swipes_and_buttons_that_stay_in_place(campaign):
     page = campaign("Sokoban")
-    place = button(page, "right").bounding_box()
-    expect(button(page, "left")).to_be_disabled()
+    place = button(page, "Right").bounding_box()
+    expect(button(page, "Left")).to_be_disabled()
     page.keyboard.press("ArrowRight")
-    expect(button(page, "left")).to_be_enabled()
+    expect(button(page, "Left")).to_be_enabled()
     touch(page, page.get_by_role("group", name="Board"), across=80)
     says(page, "This level is won")
-    assert button(page, "right").bounding_box() == place
-    button(page, "next-level").click()
+    assert button(page, "Right").bounding_box() == place
+    button(page, "Next level").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Round the back")
     page.goto(page.url.replace("#sokoban/", "#sokoban/replay/"))
     says(page, "The start, with 3 to play")
@@ -94,7 +94,7 @@ def test_minesweeper_by_mouse_and_touch(campaign):
     says(page, "after 2 moves")
     button(page, "e2: #").tap()
     says(page, "This level is won")
-    button(page, "next-level").click()
+    button(page, "Next level").click()
     button(page, "e1: #").click()
     says(page, "This level is lost")
     expect(button(page, "Download")).to_be_enabled()

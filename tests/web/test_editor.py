@@ -166,7 +166,12 @@ def test_an_unfinished_draft_is_downloaded_and_linked_and_opens_again(page, api)
     button(page, "Copy link").click()
     link = page.get_by_role("textbox", name="Link to these rooms").input_value()
     page.goto(link)
+    says(page, "Paint some walls")
+    page.get_by_role("gridcell").last.focus()
+    press(page, "a ArrowLeft Shift+A")
+    says(page, "It cannot be solved")
     warns(page, "That link, room 1")
+    button(page, "Undo").click(click_count=2)
     expect(rooms(page)).to_have_count(2)
     new_room(page, api)
     open_file(page, "Open file", download.value.path())
@@ -268,3 +273,34 @@ def test_the_third_forms_games_drafts_and_links_open(page, api):
     says(page, "Room 2 of 10: 0 of 1 matched after 0 flips")
     page.goto(f"{api.base_url}/play/{kept['link']}")
     expect(heading(page)).to_have_text("Corner")
+
+
+def test_copy_link_warns_of_a_room_that_cannot_be_solved(page, api):
+    new_room(page, api)
+    press(page, "a ArrowRight Shift+A")
+    button(page, "Copy link").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Room 1 cannot be solved")
+
+
+@pytest.mark.parametrize("slides", [False, True], ids=["at once", "after a slide"])
+def test_a_pinch_paints_nothing_and_one_finger_does(browser, api, slides):
+    with browser.new_context(has_touch=True, viewport={"width": 390, "height": 844}) as context:
+        new_room(page := context.new_page(), api)
+        devtools = context.new_cdp_session(page)
+        points = [dict(zip("xy", centre(page, x, 2), strict=True)) for x in range(6)]
+
+        def touch(kind, *columns):
+            fingers = [points[x] | {"id": finger} for finger, x in enumerate(columns)]
+            devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+
+        touch("touchStart", 0)
+        touch("touchMove", 2)
+        touch("touchEnd")
+        expect(cells(page, "wall")).to_have_count(3)
+        touch("touchStart", 3)
+        if slides:
+            touch("touchMove", 4)
+        touch("touchStart", 3 + slides, 5)
+        touch("touchMove", 1, 5)
+        touch("touchEnd")
+        expect(cells(page, "wall")).to_have_count(3)

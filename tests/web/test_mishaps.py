@@ -149,3 +149,19 @@ def test_a_tap_on_the_board_leaves_the_next_step_on_show(page, api):
 def test_an_address_that_is_typed_without_its_hash_opens_the_page(page, api, typed):
     page.goto(f"{api.base_url}/play/{typed}")
     expect(heading(page)).to_have_text("Room editor" if "edit" in typed else "Pick a puzzle")
+
+
+def test_a_click_after_one_that_just_missed_counts(page, api):
+    visit(page, api, api.new(P))
+    [box] = boxes(button(page, "Save"))
+    page.mouse.click(box["x"] + 20, box["y"] - 2)
+    page.mouse.move(box["x"] + 20, box["y"] + 2)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    says(page, "Saved in this browser.")
+
+
+def test_a_disabled_button_says_why(page, api):
+    visit(page, api, api.new(P))
+    button(page, "Next room").click(force=True)
+    expect(page.locator(".echo")).to_have_text("Solve this room first.")

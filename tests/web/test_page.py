@@ -75,13 +75,16 @@ def screens(page, api):
     yield
 
 
-def test_at_390_px_nothing_overflows_and_every_button_is_44_px_high(page, api):
+def test_at_390_px_nothing_overflows_and_every_button_is_44_px_high_and_says_why_it_is_off(
+    page, api
+):
     page.set_viewport_size({"width": 390, "height": 844})
     for _ in screens(page, api):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         heights = [box["height"] for box in boxes(page.locator("button:visible"))]
         assert min(heights) >= 44
         assert page.locator("main img").count() == 0
+        expect(page.locator("button:disabled:visible:not([title$='.'])")).to_have_count(0)
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320), (844, 390), (1280, 720)])

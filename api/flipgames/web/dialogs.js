@@ -37,4 +37,5 @@ export function offerToCopy(title, text, remark, ways = {}) {
     () => setText(note, `It is copied. ${remark}`),
     () => {},
   );
+  return dialog;
 }

@@ -35,4 +35,11 @@ export const same = (a, b) => textOf(a) === textOf(b);
 export const button = (label, onclick, properties = {}) =>
   element("button", { type: "button", onclick, ...properties }, label);
 
+/** While it is disabled, its tooltip says `why`, which is otherwise its `data-why`. */
+export function setEnabled(button, isEnabled, why = button.dataset.why ?? "") {
+  button.dataset.purpose ??= button.title;
+  button.dataset.why = why;
+  Object.assign(button, { disabled: !isEnabled, title: isEnabled ? button.dataset.purpose : why });
+}
+
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,7 +1,7 @@
 // Drawing Gap Flip rooms. Whether one can be solved, and how, is the server's to say.
 
 import { offerToCopy } from "./dialogs.js";
-import { element, fromTemplate, same, setText } from "./dom.js";
+import { element, fromTemplate, same, setEnabled, setText } from "./dom.js";
 import { Draft } from "./draft.js";
 import {
   draftOf,
@@ -24,7 +24,7 @@ import { attempt, keyedApiOf, report } from "./server.js";
 import { Sheet } from "./sheet.js";
 import { go, start } from "./start.js";
 import { newKey } from "./storage.js";
-import { explainingLevels, verdictOf } from "./verdict.js";
+import { aboutUnsolvable, explainingLevels, verdictOf } from "./verdict.js";
 
 const CHECK_AFTER_MS = 250;
 const NEEDS_A_WHOLE_ROOM = "Hardest goal needs that first.";
@@ -34,7 +34,7 @@ export const startDraft = (game) => go(`${game.id}/edit/${newKey()}`, { state: {
 /** False if the editor cannot show the file's rooms. */
 export function openAsDraft(game, opened, options) {
   const file = drawable(opened);
-  if (file) go(`${game.id}/edit/${draftOf(game, file)}`, options);
+  if (file) go(`${game.id}/edit/${draftOf(game, file)}`, { ...options, state: { index: 0 } });
   return Boolean(file);
 }
 
@@ -42,7 +42,7 @@ export function edit(game, key) {
   const root = fromTemplate("editor").firstElementChild;
   const find = (selector) => root.querySelector(selector);
   const fields = find("form").elements;
-  const sheet = new Sheet(find(".sheet"), paint);
+  const sheet = new Sheet(find(".sheet"), paint, () => gesture?.hasUndo && commands.undo());
   const draft = new Draft(game, key, history.state?.index);
   let verdict = {};
   let checking = new AbortController();
@@ -113,17 +113,23 @@ export function edit(game, key) {
     check();
   }
 
-  function enable(name, isEnabled) {
+  function enable(name, isEnabled, why) {
     const button = find(`[data-do=${name}]`);
     if (!isEnabled && document.activeElement === button) root.focus({ preventScroll: true });
-    button.disabled = !isEnabled;
+    setEnabled(button, isEnabled, why);
   }
 
   function tell(found) {
     verdict = found;
     setText(find(".message"), verdict.text);
     find(".message").dataset.tone = verdict.tone ?? "";
-    for (const name of ["nearest", "farthest"]) enable(name, verdict[name]);
+    const isSolvable = verdict.tone === "good";
+    enable(
+      "nearest",
+      verdict.nearest,
+      isSolvable ? "This goal can be reached already." : verdict.text,
+    );
+    enable("farthest", verdict.farthest, verdict.text);
   }
 
   async function check() {
@@ -196,7 +202,23 @@ export function edit(game, key) {
   };
   find("form").onsubmit = (event) => event.preventDefault();
 
-  const remark = "It holds the rooms themselves. If one is unfinished, they open in the editor.";
+  /** The link is copied at once, since a browser allows that only just after a click. */
+  async function copyLink() {
+    const remark = "It holds the rooms themselves. If one is unfinished, they open in the editor.";
+    const dialog = offerToCopy("Link to these rooms", linkTo(game, draft.file), remark);
+    const warning = element("p", { className: "warning", ariaLive: "polite" });
+    dialog.querySelector(".row").before(warning);
+    const rooms = draft.file.levels.map(({ start, goal }) => ({ start, goal }));
+    const text = await keyedApiOf(game)
+      .checkLevels(rooms)
+      .then(aboutUnsolvable, (error) =>
+        error.status === 422
+          ? explainingLevels(error, "This draft")
+          : "The server has not checked that its rooms can be solved.",
+      );
+    setText(warning, text);
+  }
+
   const commands = {
     undo: changing(() => draft.undo()),
     nearest: () => changeRoom(withGoal(draft.room, verdict.nearest)),
@@ -207,7 +229,7 @@ export function edit(game, key) {
       draft.show(draft.index);
       start(game, { levels: [draft.room] }, { explain: explainingLevels, about: { draft: key } });
     },
-    link: () => offerToCopy("Link to these rooms", linkTo(game, draft.file), remark),
+    link: copyLink,
     download: downloadDraft,
     open: () => pickLevels(game, open),
   };

@@ -85,6 +85,11 @@ function controls({ screen, table }) {
   const canFlip = (axis) => isLegal({ type: "flip", token: choice.token, axis });
   const wayOut = () => ({ type: isLastRoom(state()) ? "finish" : "next-room" });
 
+  function whyNoFlip(axis) {
+    if (state().status !== "playing") return "This room is solved.";
+    return chosen() ? aboutFlip(chosen(), axis) : "Choose a token first.";
+  }
+
   function draw() {
     // A chosen token is for one room. An outline is for one position, which may be yet to come.
     const { tokens } = state();
@@ -100,11 +105,16 @@ function controls({ screen, table }) {
     const shown = state().status === "playing" ? { chosen: chosen(), axis: choice.axis } : {};
     screen.show(state(), table.session.status_text, shown);
     for (const axis of AXES) {
-      screen.enable(axis, canFlip(axis));
+      screen.enable(axis, canFlip(axis), whyNoFlip(axis));
       screen.button(axis).ariaPressed = String(choice.axis === axis);
     }
     screen.enable("undo", isLegal({ type: "undo" }));
-    screen.enable("leave", isLegal(wayOut()));
+    const isCompleted = state().status === "completed";
+    screen.enable(
+      "leave",
+      isLegal(wayOut()),
+      isCompleted ? "The game is finished." : "Solve this room first.",
+    );
     setText(screen.button("leave"), isLastRoom(state()) ? "Finish" : "Next room");
   }
 

@@ -1,5 +1,7 @@
 // Turning clicks and keys into commands.
 
+import { echo } from "./notice.js";
+
 const SECOND_TAP_MS = 700;
 const SECOND_TAP_PX = 24;
 let lastTap = {};
@@ -8,25 +10,36 @@ let lastTap = {};
 export function ignoreStrayTap(event) {
   if (!event.detail) return; // It came from the keyboard.
   const { timeStamp: at, clientX: x, clientY: y } = event;
-  const target = event.target.closest("button");
+  const button = event.target.closest("button");
+  const layer = button?.closest("dialog, main > *");
   const isNear = Math.hypot(x - lastTap.x, y - lastTap.y) < SECOND_TAP_PX;
-  const isSecond = isNear && at - lastTap.at < SECOND_TAP_MS;
-  const layer = target?.closest("dialog, main > *");
-  if (isSecond && target && layer !== lastTap.layer) {
+  // After a tap that missed, the next is the first that counts.
+  const isSecond = isNear && at - lastTap.at < SECOND_TAP_MS && lastTap.button;
+  if (isSecond && button && (layer !== lastTap.layer || !lastTap.button.isConnected)) {
     event.stopPropagation();
     event.preventDefault();
-  } else lastTap = { at, x, y, layer };
+  } else
+    lastTap = { at, x, y, button, layer, isDouble: event.detail > 1 && Boolean(lastTap.button) };
 }
 
-/** `commands` are named by buttons' `data-do`, and by `keys`, which work only inside `area`. */
-export function listen(area, commands, keys = {}) {
+/** A disabled button gets no click, and a finger cannot call up its tooltip. */
+export function explainDisabled({ target }) {
+  const why = target.closest?.("button:disabled")?.dataset.why;
+  if (why) echo(why);
+}
+
+/**
+ * `commands` are named by buttons' `data-do`, and by `keys`, which work only inside `area`. Only
+ * `heldKeys` repeat.
+ */
+export function listen(area, commands, keys = {}, heldKeys = []) {
   area.addEventListener("click", (event) => {
     const button = event.target.closest("[data-do]");
     if (!button) return;
     // Or else a following Enter would press the button that was just clicked.
     if (event.detail) area.focus({ preventScroll: true });
     // The second half of a double click means no more, except on a button that is used in runs.
-    if (event.detail > 1 && !("repeats" in button.dataset)) return;
+    if (event.detail > 1 && lastTap.isDouble && !("repeats" in button.dataset)) return;
     commands[button.dataset.do]?.(button.dataset.value);
   });
   area.addEventListener("keydown", (event) => {
@@ -35,9 +48,9 @@ export function listen(area, commands, keys = {}) {
     if (!keys[key] || "ended" in area.dataset || event.target.matches(ownUsers)) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    if (event.repeat) return;
+    if (event.repeat && !heldKeys.includes(key)) return;
     area.focus({ preventScroll: true });
-    commands[keys[key]](key);
+    commands[keys[key]](key, event.repeat);
   });
 }
 

@@ -3,10 +3,10 @@
 import { edit, openAsDraft } from "./editor.js";
 import { GAMES } from "./games.js";
 import { showHome } from "./home.js";
-import { ignoreStrayTap } from "./input.js";
+import { explainDisabled, ignoreStrayTap } from "./input.js";
 import { fileIn } from "./level-links.js";
 import { entryOf } from "./library.js";
-import { clearNotice, warn } from "./notice.js";
+import { clearNotice, inform, warn } from "./notice.js";
 import { play } from "./play.js";
 import { player } from "./player.js";
 import { replay } from "./replay.js";
@@ -38,8 +38,10 @@ function open() {
   if (file) {
     // Rooms that are unfinished cannot be played, but can be drawn on.
     const explain = (error) => {
-      if (error.status === 422 && game.hasEditor) openAsDraft(game, file, { replace: true });
-      return explainingLevels(error, "That link");
+      const reason = explainingLevels(error, "That link");
+      const isDrawn =
+        error.status === 422 && game.hasEditor && openAsDraft(game, file, { replace: true });
+      return isDrawn ? inform(`${reason} So it has opened in the editor.`) : reason;
     };
     start(game, file, { explain, replace: true });
     return showHome();
@@ -66,6 +68,7 @@ addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
 });
 addEventListener("click", ignoreStrayTap, { capture: true });
+addEventListener("pointerup", explainDisabled, { capture: true });
 history.scrollRestoration = "manual";
 addEventListener("popstate", show);
 upgrade(GAMES.values());

@@ -28,7 +28,9 @@ export function warn(text, ways = {}, kind = "passing", ...nodes) {
 }
 
 /** For what is no trouble. It stays until it is dismissed. */
-export const inform = (text, ways = {}) => warn(text, ways, "news");
+export function inform(text, ways = {}) {
+  warn(text, ways, "news");
+}
 
 export function clearNotice() {
   if (notice.contains(document.activeElement)) {
@@ -68,7 +70,7 @@ export async function whileWaiting(promise) {
 
 let echoTimer;
 
-/** Repeat for a moment a message that is out of view. */
+/** Show for a moment a message that would be out of view. */
 export function echo(text) {
   const node = document.querySelector(".echo");
   setText(node, text);

@@ -34,6 +34,8 @@ export class Board {
     this.#squares = cells.flatMap((row, y) =>
       row.map((_, x) => placed(element("button", { type: "button" }), x, y)),
     );
+    for (const [index, { dataset }] of this.#squares.entries())
+      Object.assign(dataset, { do: "press", value: index, repeats: "" });
     grid.replaceChildren(
       ...columns.map((text, x) => label(text, x, -1)),
       ...rows.map((text, y) => label(text, -1, y)),
@@ -55,7 +57,7 @@ function paint(square, { text, color = "#ffffff", action, second_action: second 
   );
   Object.assign(square.style, { background: color, color: brightness < 384 ? "#fff" : "#1e2235" });
   const [first, other] = [action, second].map((one) => (legal.includes(one) ? one : ""));
-  Object.assign(square.dataset, { do: first && "act", value: first, second: other, repeats: "" });
+  square.dataset.second = second ?? "";
   // A disabled button would hear no right click and no swipe.
   square.ariaDisabled = String(!(first || other));
   square.tabIndex = first || other ? 0 : -1;

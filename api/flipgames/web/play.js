@@ -9,7 +9,7 @@ import { library } from "./library.js";
 import { CLOSED } from "./rebuild.js";
 import { Saves } from "./saves.js";
 import { Screen } from "./screen.js";
-import { go, playOnUnranked, resume, start, startSave } from "./start.js";
+import { go, playOnUnranked, resume, start, startAnother, startSave } from "./start.js";
 import { Summary } from "./summary.js";
 import { Table } from "./table.js";
 
@@ -21,7 +21,11 @@ export function play(game, id) {
   const { api, inTurn } = table;
   const saves = new Saves(game, screen, table);
   const summary = new Summary(game, screen, api, () => table.keeper.entry);
-  const controls = game.controls({ screen, table });
+  const controls = game.controls({
+    screen,
+    table,
+    startAnother: () => startAnother(game, table.keeper.entry),
+  });
   const parent = () => library.get(table.keeper.entry?.practises);
   if (table.keeper.entry?.practises) screen.label = "Practice";
   screen.contest = table.keeper.entry?.contest;
@@ -35,7 +39,12 @@ export function play(game, id) {
 
   function changed(session) {
     if (game.hasSecrets) {
-      for (const name of ["download", "summary"]) screen.enable(name, isOver(session.state.status));
+      for (const name of ["download", "summary"])
+        screen.enable(
+          name,
+          isOver(session.state.status),
+          "That would give secrets away, so it waits until the game is over.",
+        );
     }
     controls.draw(session);
     saves.notePlace(session.state);
@@ -47,11 +56,14 @@ export function play(game, id) {
   }
 
   function allowed(words) {
+    const why = screen.contest
+      ? "An entry in a contest does not allow that."
+      : "This game's session does not allow that.";
     for (const name of ["hint", "share", "load"]) {
-      if (screen.button(name)) screen.enable(name, words.includes(name));
+      if (screen.button(name)) screen.enable(name, words.includes(name), why);
     }
     saves.canLoad = words.includes("load");
-    screen.enable("save", saves.canLoad);
+    screen.enable("save", saves.canLoad, why);
   }
 
   function lost(isGone) {
@@ -102,6 +114,6 @@ export function play(game, id) {
   };
   const keys = Object.entries({ ...KEYS, ...controls.keys });
   const usable = Object.fromEntries(keys.filter(([, name]) => !forSecrets.includes(name)));
-  listen(screen.root, { ...commands, ...controls.commands }, usable);
+  listen(screen.root, { ...commands, ...controls.commands }, usable, controls.heldKeys);
   return () => table.leave();
 }

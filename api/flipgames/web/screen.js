@@ -1,6 +1,6 @@
 // What playing, watching and replaying share: a heading, a board and a status.
 
-import { button, element, fromTemplate, setText } from "./dom.js";
+import { button, element, fromTemplate, setEnabled, setText } from "./dom.js";
 import { echo } from "./notice.js";
 import { describe } from "./server.js";
 import { titleOf } from "./titles.js";
@@ -51,9 +51,9 @@ export class Screen {
   }
 
   /** A button that is disabled under the focus would take the keys with it. */
-  enable(name, isEnabled) {
+  enable(name, isEnabled, why) {
     if (!isEnabled && document.activeElement === this.button(name)) this.focus();
-    this.button(name).disabled = !isEnabled;
+    setEnabled(this.button(name), isEnabled, why);
   }
 
   /** `choice` is whatever the game's board takes beside the state. */

@@ -51,14 +51,17 @@ export async function attempt(game, task, explain = (error) => error.message) {
   }
 }
 
-/** Say why a request failed, with a way to `again` where that could help. */
+/** Say why a request failed, unless `explain` gives no text, and offer `again` if that may help. */
 export function report(error, again, explain = ({ message }) => message) {
   // A dialog would cover the notice.
   document.querySelector("dialog[open]")?.close();
   clearNotice();
   const mayPass = !error.status || error.status >= 500 || [408, 429].includes(error.status);
   if (error.code === "unauthorized") askForKey(again);
-  else warn(explain(error), mayPass ? { "Try again": again } : {});
+  else {
+    const text = explain(error);
+    if (text) warn(text, mayPass ? { "Try again": again } : {});
+  }
 }
 
 function askForKey(again) {

@@ -11,26 +11,48 @@ export class Sheet {
   #node;
   #size;
 
-  /** `paint(cell, how)` gets `mark` and `picture` if a key gave them, and `isDragged` in a stroke. */
-  constructor(node, paint) {
+  /**
+   * `paint(cell, how)` gets `mark` and `picture` if a key gave them, and `isDragged` in a stroke.
+   * `takeBack()` is for a stroke that has turned out to be the start of a pinch.
+   */
+  constructor(node, paint, takeBack) {
     this.#node = node;
-    let last;
-    const stroke = (event, isDragged) => {
-      const cell = document.elementFromPoint(event.clientX, event.clientY)?.closest(".cell");
-      if (!cell) return;
-      const place = placeIn(cell);
+    /** The stroke under way: its `first` cell, and the `last` that it has painted. */
+    let stroke;
+    const cellAt = ({ clientX, clientY }) =>
+      document.elementFromPoint(clientX, clientY)?.closest(".cell");
+    const paintTo = (cell) => {
+      const [place, { last }] = [placeIn(cell), stroke];
       this.#focus(cell);
       // A fast pointer skips cells, so the stroke goes through those in between.
-      for (const one of last ? lineTo(last, place) : [place]) paint(one, { isDragged });
-      last = place;
+      for (const one of last ? lineTo(last, place) : [place])
+        paint(one, { isDragged: Boolean(last) });
+      stroke.last = place;
+    };
+    const callOff = () => {
+      if (stroke?.last) takeBack();
+      stroke = undefined;
     };
     node.onpointerdown = (event) => {
-      if (event.button) return;
-      last = undefined;
+      if (!event.isPrimary) return callOff();
+      const first = !event.button && cellAt(event);
+      stroke = first && { first };
+      if (!stroke) return;
       node.setPointerCapture(event.pointerId);
-      stroke(event, false);
+      // A finger may be the first of two, so it paints only once it lifts or leaves its cell.
+      if (event.pointerType !== "touch") paintTo(first);
     };
-    node.onpointermove = (event) => node.hasPointerCapture(event.pointerId) && stroke(event, true);
+    node.onpointermove = (event) => {
+      const cell = stroke && node.hasPointerCapture(event.pointerId) && cellAt(event);
+      if (!cell || (cell === stroke.first && !stroke.last)) return;
+      if (!stroke.last) paintTo(stroke.first);
+      paintTo(cell);
+    };
+    node.onpointerup = () => {
+      if (stroke && !stroke.last) paintTo(stroke.first);
+      stroke = undefined;
+    };
+    node.onpointercancel = callOff;
     node.onkeydown = (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       const place = placeIn(event.target);

@@ -25,11 +25,13 @@ export function startReplay(game, save, name = "That") {
 export function start(game, request, { explain, about, replace } = {}) {
   async function task(api, options) {
     const { id } = await api.create(request, options);
-    store(newEntry(game, { ...about, sessions: [id] }));
+    store(newEntry(game, { ...about, difficulty: request.generate?.difficulty, sessions: [id] }));
     go(`${game.id}/${id}`, { replace });
   }
   return attempt(game, task, explain);
 }
+
+export const startAnother = (game, entry) => start(game, game.another(entry));
 
 /** If a game in the list is at that very position, it is the one that goes on. */
 export function startSave(game, save, name) {

@@ -8,7 +8,7 @@ import { library } from "./library.js";
 import { warn } from "./notice.js";
 import { chart, pointsOf, sourceOf, squares, stepsOf, withLegend } from "./review.js";
 import { isLost } from "./server.js";
-import { go, resume, start } from "./start.js";
+import { go, resume, start, startAnother } from "./start.js";
 import { titleOf } from "./titles.js";
 
 export class Summary {
@@ -58,12 +58,13 @@ export class Summary {
     const isOwnEnd = isCompleted && this.#screen.root.dataset.mode === "play";
     setText(find("h2"), isCompleted ? "Completed!" : "So far");
     setText(find("p"), `${inWords(levels)} ${this.#game.scoreOf?.(state) ?? ""}`.trim());
-    setText(find("[data-do=again]"), isOwnEnd ? "Play again" : "New game");
+    setText(find("[data-do=again]"), isOwnEnd && !this.#game.another ? "Play again" : "New game");
     find("tbody").replaceChildren(...levels.map((level, index) => this.#row(level, index)));
     find("[data-do=replay]").onclick = () => go(`${this.#game.id}/replay/${session.id}`);
     const result = find("[data-do=result]");
     result.hidden = !(isOwnEnd && day);
-    for (const name of ["again", "replay"]) find(`[data-do=${name}]`).hidden = !save;
+    find("[data-do=replay]").hidden = !save;
+    find("[data-do=again]").hidden = !save && !this.#game.another;
     find(".standings").hidden = !day;
     if (day) {
       setText(find(".standings caption"), day.place);
@@ -119,12 +120,20 @@ export class Summary {
     if (!parent?.isCampaign) setText(back, "Back to your game");
     const draft = this.#entry()?.draft;
     dialog.querySelector("[data-do=edit]").hidden = !draft;
-    listen(dialog, {
+    const commands = {
       edit: () => go(`${game.id}/edit/${draft}`),
       again: () =>
-        start(game, { levels: this.#save.levels }, { about: { practises: parent?.key, draft } }),
+        game.another
+          ? startAnother(game, { save: this.#save, ...this.#entry() })
+          : start(
+              game,
+              { levels: this.#save.levels },
+              { about: { practises: parent?.key, draft } },
+            ),
       parent: () => resume(game, parent),
-    });
+      goOn: () => this.#wasCompleted && commands.again(),
+    };
+    listen(dialog, commands, game.another ? { enter: "goOn" } : {});
     return dialog;
   }
 

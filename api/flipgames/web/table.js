@@ -51,6 +51,11 @@ export class Table {
     return this.#connection.moves > 0;
   }
 
+  /** Whether anything is waiting that may change the position, such as an earlier page's moves. */
+  get isBusy() {
+    return this.#live.pending > 0;
+  }
+
   get isConnected() {
     return !["retrying", "gone", "closed"].includes(this.#live.status);
   }
@@ -91,6 +96,9 @@ export class Table {
       Promise.resolve(command({ act }, value)).then(() => this.isBehind || this.#succeeded()),
     );
   };
+
+  /** A command that chooses its move from the position, and so must see what earlier ones leave. */
+  onceKnown = (command) => (value) => (this.isBusy ? this.inTurn : this.atOnce)(command)(value);
 
   /** For work that no input waits for. If it fails, the player is told. */
   aside(promise) {

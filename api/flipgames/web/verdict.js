@@ -25,6 +25,14 @@ export function verdictOf({ status, par, analysis }) {
   return { ...found, tone: "bad", text: `It cannot be solved.${cause ?? ""}${limit}` };
 }
 
+/** It is empty if the server has found no fault with any of these rooms. */
+export function aboutUnsolvable(found) {
+  const numbers = found.flatMap(({ status }, at) => (status === "unsolvable" ? `${at + 1}` : []));
+  if (!numbers.length) return "";
+  const rooms = `Room${numbers.length > 1 ? "s" : ""} ${new Intl.ListFormat("en").format(numbers)}`;
+  return `${rooms} cannot be solved, so whoever opens the link will be stuck there.`;
+}
+
 /** The server's refusal of a level file, without the places that only JSON has. */
 export function explainingLevels(error, name) {
   const [first] = error.problem?.errors ?? [];
