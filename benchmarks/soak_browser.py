@@ -21,6 +21,6 @@ if __name__ == "__main__":
         command = ["node", "--experimental-vm-modules", "--no-warnings", str(_RUNNER), url]
         numbers = map(str, [_FIRST_SEED, sequences, _STEPS])
         done = subprocess.run([*command, *numbers], stdout=subprocess.PIPE, check=False)
-    rows = [[step, f"{times:,}"] for step, times in json.loads(done.stdout).items()]
+    rows = [[step, f"{times:,}"] for step, times in json.loads(done.stdout or "{}").items()]
     report.table(f"{sequences} sequences of {_STEPS} steps in a browser", ["Step", "Taken"], rows)
     sys.exit(done.returncode)

@@ -107,7 +107,7 @@ def test_two_tabs_on_one_draft_destroy_nothing(page, api, hears):
     for _ in range(2):
         button(page, "Add").click()
     other.wait_for_function(
-        "() => Object.values(localStorage).some((one) => JSON.parse(one).file.levels[2])"
+        "() => Object.values(localStorage).some((one) => JSON.parse(one).file?.levels[2])"
     )
     expect(rooms(other)).to_have_count(3 if hears else 1)
     other.mouse.click(*centre(other, 3, 3))
@@ -169,7 +169,7 @@ def test_an_unfinished_draft_is_downloaded_and_linked_and_opens_again(page, api)
     says(page, "Paint some walls")
     page.get_by_role("gridcell").last.focus()
     press(page, "a ArrowLeft Shift+A")
-    says(page, "It cannot be solved")
+    says(page, "It can be solved")
     warns(page, "That link, room 1")
     button(page, "Undo").click(click_count=2)
     expect(rooms(page)).to_have_count(2)

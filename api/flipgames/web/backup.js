@@ -4,7 +4,8 @@
 
 import { count, same } from "./dom.js";
 import { designOf, drafts, drawable } from "./drafts.js";
-import { hasMoves, library, waitingIn } from "./library.js";
+import { GAMES } from "./games.js";
+import { hasMoves, library, saveAfter, waitingIn } from "./library.js";
 import { inform, warn } from "./notice.js";
 import { adoptPlayer, player } from "./player.js";
 import { goesThrough, runOf } from "./runs.js";
@@ -37,10 +38,17 @@ const isGame = (one) =>
   Array.isArray(one.sessions) &&
   [one.save?.actions, one.checkpoint?.actions, one.waiting].every((list) =>
     Array.isArray(list ?? []),
-  );
+  ) &&
+  (one.waiting ?? []).every((move) => move?.action);
 const isDraft = (one) => isNamed(one) && drawable(one.file);
 
 const shelfOf = ({ file }) => (file ? drafts : library);
+
+/** A game counts as if its waiting moves were played. One that this server lacks stays as it is. */
+function asPlayed(value, waiting = value.waiting) {
+  const game = GAMES.get(value.game);
+  return game && value.save ? { ...value, save: saveAfter(game, value.save, waiting) } : value;
+}
 
 /** What a game or a draft holds, whatever its key, its text or the server's findings. */
 const contentOf = ({ game, file, save, checkpoint, sessions }) =>
@@ -62,19 +70,19 @@ export function restoreAll(content, name, isAgain = false) {
     return warn(`${name} is damaged, so nothing was taken from it.`);
   }
   adoptPlayer(content.player);
+  // What is listed comes first, so that nobody is sent to Removed for something that is listed.
   const known = [
-    ...library.listed(),
-    ...drafts.listed(),
-    ...library.removed(),
-    ...drafts.removed(),
-  ];
+    ...library.all().map((entry) => asPlayed(entry, waitingIn(entry))),
+    ...drafts.all(),
+  ].sort((a, b) => Boolean(a.removedAt) - Boolean(b.removedAt));
   const contents = known.map(contentOf);
   const given = new Set(recall("given") ?? []);
   const found = { added: [], removed: [], changed: [], unkept: [] };
   for (const value of [...content.games, ...content.drafts]) {
-    const held = contentOf(value);
+    const played = asPlayed(value);
+    const held = contentOf(played);
     const mark = digestOf([value.key, held]);
-    const here = known.find((one, at) => contents[at] === held || hasGoneOn(one, value));
+    const here = known.find((one, at) => contents[at] === held || hasGoneOn(one, played));
     if (here?.removedAt) found.removed.push(value);
     else if (!here && given.has(mark) && !isAgain) found.changed.push(value);
     else if (!here) {

@@ -83,6 +83,13 @@ export class Connection {
     }
   }
 
+  /** Another tab may have moved on and come back, so the state alone does not tell. */
+  #hasLeft(session, next) {
+    const { sessions = [], versionBefore } = this.#keeper.entry ?? {};
+    const hasMoved = sessions[1] === session?.id && versionBefore > session?.version;
+    return hasMoved || !same(next.state, session?.state);
+  }
+
   #hear(session) {
     const before = this.session;
     this.session = session;
@@ -115,8 +122,7 @@ export class Connection {
       return false;
     }
     // The save may have a move of another tab's that this one never saw.
-    const isOvertaken =
-      unplayed.length && !next.version && !same(next.state, this.#meantFor?.state);
+    const isOvertaken = unplayed.length && !next.version && this.#hasLeft(this.#meantFor, next);
     if (isOvertaken) this.#unplayed.clear();
     this.#keeper.moved();
     // Another tab may have moved in the new session. Sent for its first version, the unplayed moves

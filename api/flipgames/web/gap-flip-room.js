@@ -1,6 +1,8 @@
 // Drawing a Gap Flip room.
 
-import { element, setText, setVariables } from "./dom.js";
+import { element, setEnabled, setText, setVariables } from "./dom.js";
+
+const ONLY_LOOKING = "Only the player can move a token.";
 
 export const placeOf = ({ x, y }) => `column ${x + 1}, row ${y + 1}`;
 
@@ -37,7 +39,7 @@ export class Room {
       const button = this.#node.querySelector(".tokens").children[index];
       const goal = token.matched ? "on its goal" : `goal at ${placeOf(token.goal)}`;
       setVariables(button, token.position);
-      button.disabled = this.#root.dataset.mode !== "play";
+      setEnabled(button, this.#root.dataset.mode === "play", ONLY_LOOKING);
       button.classList.toggle("matched", token.matched);
       button.ariaPressed = String(token === chosen);
       button.ariaLabel = `Token ${token.id} at ${placeOf(token.position)}; ${goal}`;
@@ -46,7 +48,7 @@ export class Room {
     const ghost = this.#node.querySelector(".ghost");
     const landing = chosen?.flips[axis];
     ghost.hidden = !landing;
-    ghost.disabled = this.#root.dataset.mode !== "play";
+    setEnabled(ghost, this.#root.dataset.mode === "play", ONLY_LOOKING);
     if (landing) {
       setVariables(ghost, { ...landing, color: chosen.color });
       ghost.replaceChildren(element("span", {}, chosen.id));

@@ -1,10 +1,10 @@
 // The list of games in this browser. No game takes another's place.
 //
 // A game has a `key`, the `game`'s id, its `sessions` with the newest first, a `save` that is kept
-// up to date and the session's `version` that it is of, the player's own `checkpoint`, the run that
-// a restart or load `replaced`, any moves that are `waiting` for a new session, the `contest` of a
-// day's puzzle, and what the start page says of it. A copy has its `origin`'s key, and a game from
-// a backup has a random word in `restored`.
+// up to date, the session's `version` that it is of and the `versionBefore` that the one before had
+// reached, the player's own `checkpoint`, the run that a restart or load `replaced`, any moves that
+// are `waiting` for a new session, the `contest` of a day's puzzle, and what the start page says of
+// it. A copy has its `origin`'s key, and a game from a backup has a random word in `restored`.
 
 import { warn } from "./notice.js";
 import { digestOf, newKey, recall, Shelf } from "./storage.js";
@@ -31,6 +31,13 @@ export function copyOf({ contest, waiting, replaced, version, restored, removedA
 /** The moves that the game's save lacks, with those that the client keeps for its session. */
 export const waitingIn = (entry) =>
   withWaiting(entry, recall(`waiting.${entry.sessions[0]}`)?.moves ?? []);
+
+/** The save that the game will have once these moves are played. */
+export const saveAfter = ({ spell }, save, waiting = []) =>
+  save && {
+    ...save,
+    actions: [...(save.actions ?? []), ...waiting.map(({ action }) => spell(action))],
+  };
 
 export const hasMoves = (entry) => entry.isPlayed || waitingIn(entry).length > 0;
 
@@ -64,7 +71,11 @@ export function addWaiting(entry, moves) {
 
 function withWaiting({ waiting = [], version }, moves) {
   // A move whose answer was lost is in the save already, if another tab has heard of it.
-  const unsaved = moves.slice(Math.max(0, version - moves[0]?.version || 0));
+  let meantFor;
+  const unsaved = moves.filter((move) => {
+    meantFor = move.version ?? meantFor + 1;
+    return !(meantFor < version);
+  });
   // Two tabs may both report a move.
   const added = unsaved
     .filter(

@@ -5,7 +5,7 @@ import { button, count, element, setText } from "./dom.js";
 import { drafts } from "./drafts.js";
 import { GAMES } from "./games.js";
 import { isOver } from "./keeper.js";
-import { hasMoves, library, waitingIn } from "./library.js";
+import { hasMoves, library, saveAfter, waitingIn } from "./library.js";
 import { standing } from "./runs.js";
 import { go, resume, startReplay } from "./start.js";
 
@@ -113,11 +113,11 @@ function aboutGame(entry) {
 }
 
 /** The moves that stand, as the summary counts them. Leaving a level is none. */
-function movesIn({ waysOut, spell }, entry) {
+function movesIn(game, entry) {
   const { save, moves, level } = entry;
   if (!save) return moves - level + 1;
-  const actions = [...save.actions, ...waitingIn(entry).map(({ action }) => spell(action))];
-  return standing(actions).filter((action) => !waysOut.includes(action)).length;
+  const { actions } = saveAfter(game, save, waitingIn(entry));
+  return standing(actions).filter((action) => !game.waysOut.includes(action)).length;
 }
 
 function rowOf(title, facts, at, ways) {

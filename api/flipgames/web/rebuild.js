@@ -64,6 +64,7 @@ export async function sessionAfter(ended, entry, api, options) {
     ...latest(),
     waiting: [],
     version: undefined,
+    versionBefore: latest().version,
     isShared: false,
     sessions: [id, ...sessions].slice(0, MAX_SESSIONS),
   });

@@ -89,6 +89,7 @@ export const STEPS = {
     weight: 1,
     take: (now) =>
       visit(now, () => {
+        now.tab.reconnect();
         now.web.keep("name", "");
         return now.web.playToday(now.web.GAMES.get("gap-flip"));
       }),
