@@ -1,7 +1,6 @@
 """A game of one's own plays well with no front end written."""
 
 import os
-import re
 from itertools import combinations
 
 import pytest
@@ -94,20 +93,13 @@ def test_a_press_is_judged_against_the_moves_that_are_waiting(page, api, flags):
 
 
 def test_a_lost_or_finished_game_offers_another(page, api):
-    asked = []
-
-    def with_a_seed(route):
-        """The page must leave the seed to the server. The test needs a level that it knows."""
-        asked.append(generate := route.request.post_data_json["generate"])
-        route.continue_(post_data={"generate": {**generate, "seed": 1}})
-
-    page.route(re.compile("(minesweeper|lights-out)/sessions$"), with_a_seed)
     visit(page, api, lost := api.new(MINES))
     button(page, "e1: #").click()
     says(page, "the game is over")
     button(page, "New game").click()
     says(page, "Level 1 of 1 after 0 moves")
     assert session_of(page) != lost
+    expect(page.locator(".squares button")).to_have_count(64)
     go_home(page)
     expect(page.locator(".finished li")).to_contain_text("Meadow")
 
@@ -116,7 +108,7 @@ def test_a_lost_or_finished_game_offers_another(page, api):
     expect(page.get_by_role("dialog")).to_contain_text("Completed!")
     press(page, "Enter")
     says(page, "after 0 moves")
-    assert asked == [{}, {}]
+    expect(page.locator(".squares button")).to_have_count(9)
 
     visit(page, api, api.new(SOKOBAN, levels=[{"name": "Short", "rows": ["@$."]}]))
     press(page, "ArrowRight")
