@@ -136,6 +136,17 @@ def test_a_removed_draft_whose_key_the_fourth_form_used_again_is_saved(page, api
     expect(page.locator(".drafts b")).to_have_count(2)
 
 
+def test_a_game_that_the_fourth_form_listed_twice_is_one_with_its_save(page, api):
+    game = json.loads(stored_games(1)["flipgames.game.k0"]) | {"sessions": ["shared"]}
+    older = game | {"key": "old", "checkpoint": game["save"]}
+    removed = {"format": 1, "at": 1, "key": "old", "value": older}
+    stored = {"flipgames.game.k0": game, "flipgames.removed.old": removed}
+    fill_storage(page, api, {name: json.dumps(value) for name, value in stored.items()})
+    page.goto(f"{api.base_url}/play/")
+    expect(page.locator(".list li")).to_have_count(1)
+    assert [one["checkpoint"] for one in games_kept(page)] == [game["save"]]
+
+
 @pytest.mark.parametrize("source", ["storage", "backup"])
 def test_the_fifth_form_and_its_backup_open(page, api, tmp_path, source):
     old = json.loads((FIXTURES / "browser-v5.json").read_text())

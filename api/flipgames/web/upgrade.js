@@ -1,7 +1,8 @@
 // Taking over what earlier releases have stored.
 
 import { drafts } from "./drafts.js";
-import { library, newEntry } from "./library.js";
+import { entryOf, library, newEntry } from "./library.js";
+import { goesThrough } from "./runs.js";
 import { forget, newKey, recall, Shelf } from "./storage.js";
 
 export function upgrade(games) {
@@ -27,12 +28,18 @@ function takeOverRemoved() {
   const old = new Shelf("removed");
   for (const { value, at } of old.all()) {
     const shelf = value.file ? drafts : library;
-    const moved = { ...value, key: shelf.get(value.key) ? newKey() : value.key, removedAt: at };
-    // A game that has gone on in the same session is in the list already.
-    const isListed = library.all().some(({ sessions }) => sessions.includes(value.sessions?.[0]));
+    const key = shelf.get(value.key) ? newKey() : value.key;
+    const moved = { ...value, key, removedAt: at };
+    const listed = !value.file && entryOf(value.sessions[0]);
     // In a full storage, the old form must go first to make room for the new.
     old.delete(value);
-    if (isListed || shelf.put(moved, value.at)) continue;
+    // A game that was opened again is listed anew, without what only the removed one knows.
+    if (listed) {
+      library.amend(listed, { checkpoint: value.checkpoint, contest: value.contest, ...listed });
+      if (goesThrough(listed.save, value.save)) continue;
+      Object.assign(moved, { sessions: [], contest: undefined });
+    }
+    if (shelf.put(moved, value.at)) continue;
     shelf.delete(moved);
     old.put({ key: value.key, value }, at);
   }
