@@ -23,7 +23,6 @@ from flipgames.testing import live_server
 from tools.samples import MIRROR, save_of
 
 _FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures"
-_KEY, _OPERATOR = ("--api-key", "key"), {"Authorization": "Bearer key"}
 _GAMES = {
     "gravity-flip": (["advance", "jump", "flip-advance"], {"obstacles": ["ceiling", "floor"]}),
     "gap-flip": (["A h", "jump", "undo"], MIRROR),
@@ -31,7 +30,7 @@ _GAMES = {
 
 
 def _play(url: str) -> list[Json]:
-    with httpx.Client(base_url=url, headers=_OPERATOR, trust_env=False) as http:
+    with httpx.Client(base_url=url, trust_env=False) as http:
         return [_play_game(http, game, *sample) for game, sample in _GAMES.items()]
 
 
@@ -61,13 +60,12 @@ def _play_game(http: httpx.Client, game_id: str, actions: list[str], level: Json
     scorecard, link = f"{game}/scorecards/{card['id']}", http.post(f"{ranked}/share").json()["url"]
     contest = f"{game}/contests/{send(f'{game}/contests', {'levels': [level]})['id']}"
     for name in "Idle", "Winner":
-        entry = (
-            f"{game}/sessions/{send(f'{contest}/entries', {'name': name, 'player': name})['id']}"
-        )
+        entrant = {"name": name, "player": str(uuid4())}
+        entry = f"{game}/sessions/{send(f'{contest}/entries', entrant)['id']}"
     send(f"{entry}/batch", {"actions": actions})
     views = [f"{one}/record" for one in (ranked, link, deleted)]
     views += [f"{ranked}/permissions", scorecard, contest, f"{entry}/standing"]
-    views += [f"{game}/players/Winner/entries"]
+    views += [f"{game}/players/{entrant['player']}/entries"]
     return {
         "path": session,
         **{name: http.get(session).json()[name] for name in ("version", "state")},
@@ -100,7 +98,7 @@ def _commands(redis: Any) -> Iterator[list[bytes]]:
 
 def _record(folder: Path) -> None:
     version, stored = f"v{FORMAT_VERSION}", {}
-    with live_server("--store", f"sqlite:///{folder}/games.db", *_KEY) as url:
+    with live_server("--store", f"sqlite:///{folder}/games.db") as url:
         stored[f"sqlite_{version}"] = _play(url)
     back_up(folder / "games.db", folder / "copy.db")
     shutil.copyfile(folder / "copy.db", _FIXTURES / f"sqlite-{version}.sqlite")
@@ -110,7 +108,7 @@ def _record(folder: Path) -> None:
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as redis:
         try:
             next(line for line in redis.stdout or () if "Ready to accept" in line)
-            with live_server("--store", f"redis://127.0.0.1:{port}", "--lossy-store", *_KEY) as url:
+            with live_server("--store", f"redis://127.0.0.1:{port}", "--lossy-store") as url:
                 stored[f"redis_{version}"] = _play(url)
             commands = [
                 [part.decode("latin-1") for part in one]

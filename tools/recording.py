@@ -165,6 +165,7 @@ def _problems() -> Iterator[bytes]:
         yield http.get(f"{game_path(GAMES[0])}/scorecards/{SESSION_ID}").content
         yield http.get(f"{game_path(GAMES[0])}/contests/{SESSION_ID}").content
         yield http.get(f"{session}/standing").content
+        yield http.get(f"{session}/nothing").content
         yield http.post(f"{session}/actions", content="{}").content
         yield http.post(f"{session}/actions", json={"action": "x" * 2**22}).content
         yield http.post(f"{session}/actions", json={}).content

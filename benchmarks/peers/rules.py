@@ -22,6 +22,7 @@ _runs: dict[str, tuple[Run, int]] = {}
 
 def create(levels: Sequence[Level] | None) -> str:
     session_id = token_hex(16)
+    assert GAME.example_level
     _runs[session_id] = GAME.start(make_pack(GAME, levels or [GAME.example_level])), 0
     return session_id
 

@@ -6,18 +6,14 @@ import pytest
 from flipgames.conformance.checks import Choice, run_checks
 from flipgames.conformance.contract import Contract
 from flipgames.conformance.curl import Bodies
-from flipgames.conformance.probes import probes
+from flipgames.conformance.kit import checks_of
 from flipgames.conformance.profiles import Profile, profile_of_check
-from flipgames.conformance.transcripts.playing import transcripts_in
 from flipgames.games import GAMES
 from tests.conformance.faulty_proxy import Faithful, faulty_proxy
 from tests.conformance.planted import FAULTS, PROFILES
 from tests.support.processes import flipgames, need, run
-from tests.support.samples import ROOT
 
-CHECKS = {
-    one.name: one for one in transcripts_in(ROOT / "schemas" / "transcripts") + probes(GAMES, 0)
-}
+CHECKS = {one.name: one for game in GAMES for one in checks_of(game, False, 0)}
 
 
 @pytest.fixture(scope="module")

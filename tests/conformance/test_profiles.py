@@ -99,7 +99,7 @@ def test_a_broken_promise_is_named_first_and_its_long_bodies_can_be_found(proxy)
     proxy.fault = FAULTS["a batch has no limit"][0]
     lines = flipgames("conform", proxy.url, "--only", "gap-flip/limits").stdout.splitlines()
     assert lines[:2] == [
-        "The profile play holds as far as it was checked. The next, safe, lacks:",
+        "Nothing failed in the profile play, but not all of it was checked. The next, safe, lacks:",
         "  gap-flip/limits: 1,001 actions are refused",
     ]
     folder = Path(lines[-2].partition(" are in ")[2])

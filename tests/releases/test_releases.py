@@ -11,7 +11,7 @@ from pathlib import Path
 import griffe
 import pytest
 
-from tests.releases.openapi_breaks import breaks
+from flipgames.conformance.breaks import breaks
 from tests.releases.snapshot import LAST, python_surface
 from tests.support.api import OPENAPI
 from tests.support.processes import flipgames
@@ -59,7 +59,8 @@ def test_the_transcripts_still_pass(serve, flags):
     done = flipgames("conform", serve(*flags).url, *flags, "--transcripts", LAST / "transcripts")
     assert done.stdout.count("ok  ") > 25, done.stdout
     failed = set(re.findall(r"(?m)^FAIL +(\S+)", done.stdout))
-    assert (failed, done.returncode) == (with_a_step("transcript"), bool(failed)), done.stdout
+    excused = with_a_step("transcript") | (with_a_step("guarded-transcript") if flags else set())
+    assert (failed, done.returncode) == (excused, bool(failed)), done.stdout
 
 
 def test_only_a_step_of_the_coming_release_excuses_a_break():

@@ -48,6 +48,7 @@ def test_no_answer_of_any_operation_has_the_marker(serve, source):
                 "share_id": api.post(f"{session}/share").json()["share_id"],
                 "scorecard_id": card["id"],
                 "contest_id": contest["id"],
+                "player": "nobody",
                 "entry_id": api.get(f"{entry}/standing").json()["entry_id"],
             }
             content = operation.get("requestBody", {}).get("content", {}).get("application/json")
@@ -107,7 +108,7 @@ def test_a_finished_entry_keeps_the_secret_until_its_contest_closes(serve, clock
     assert own["score"] > 0 and MARKER not in api.get(contest).text
     clock.jump(DAY - 120)
     api.get(entry)  # It must not expire first.
-    clock.jump(120)
+    clock.jump(120 + 3600)
     assert all(api.get(view).is_success for view in views) and MARKER in api.get(contest).text
 
 

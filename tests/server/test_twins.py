@@ -41,6 +41,7 @@ class Twin:
             "share_id": post(f"{V}/sessions/{alone}/share").json()["share_id"],
             "scorecard_id": card["id"],
             "contest_id": contest,
+            "player": "nobody",
             "entry_id": api.get(f"{V}/sessions/{entry}/standing").json()["entry_id"],
         }
         self.path = f"{V}/sessions/{self.ids['session_id']}"

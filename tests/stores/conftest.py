@@ -32,6 +32,7 @@ class Player:
         self.sessions, self.store = backend.sessions[GAP.id], backend.store
         self.scorecards, self.links = backend.scorecards[GAP.id], backend.links[GAP.id]
         self.contests = backend.contests[GAP.id]
+        self.entries = backend.entries[GAP.id]
         self.read_answer = json.loads
 
     async def new(self, *levels, key=None):

@@ -13,6 +13,8 @@ from flipgames.stores.journal.format import FORMAT_VERSION
 from tests.support.processes import flipgames
 from tests.support.samples import FIXTURES
 
+KEY = {"Authorization": "Bearer key"}
+
 
 def stored(store, version):
     """The sessions in a fixture, and the keyed requests that made them."""
@@ -33,7 +35,9 @@ def install(request, tmp_path, store, version):
 @pytest.mark.parametrize("store", ["sqlite", "redis"])
 def test_stored_sessions_open_with_their_saves_and_keys(request, tmp_path, serve, store, version):
     url = install(request, tmp_path, store, version)
-    api, other = serve("--store", url), serve("--store", url)
+    # Format 5's entries name their players as only the operator now may.
+    api, other = (serve("--store", url, "--api-key", "key") for _ in range(2))
+    api.headers.update(KEY), other.headers.update(KEY)
     for known in stored(store, version):
         session = known["path"]
         assert api.get(session).json()["version"] == known["version"]
@@ -63,6 +67,23 @@ def test_stored_records_links_and_scorecards_open_and_go_on(
                 before = api.get(path).json()
                 if api.delete(path.removesuffix("/record")).is_success:
                     assert api.get(path).json() == before
+
+
+@pytest.mark.parametrize("store", ["sqlite", "redis"])
+def test_entries_of_format_5_can_be_listed_renamed_and_erased(request, tmp_path, serve, store):
+    api = serve("--store", install(request, tmp_path, store, 5), "--api-key", "key")
+    api.headers.update(KEY)
+    game = "/v1/games/gap-flip"
+    [listed] = api.get(f"{game}/contests").json()["contests"]
+    contest = f"{game}/contests/{listed['id']}"
+    [entry] = api.get(f"{game}/players/Winner/entries").json()["entries"]
+    assert (entry["name"], entry["status"], entry["rank"]) == ("Winner", "won", 1)
+    idle = api.post(f"{contest}/entries", json={"player": "Idle"}).headers["location"]
+    api.act(idle, "A v"), api.act(idle, "A h")
+    api.patch(f"{contest}/entries/{entry['entry_id']}", json={"name": "Renamed"})
+    assert [one["name"] for one in api.get(contest).json()["standings"]] == ["Renamed", "Idle"]
+    api.delete("/v1/players/Idle").raise_for_status()
+    assert (api.get(contest).json()["total"], api.get(f"{idle}/record").status_code) == (1, 404)
 
 
 @pytest.mark.parametrize("store", ["sqlite", "redis"])

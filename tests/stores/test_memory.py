@@ -12,12 +12,12 @@ from uuid import uuid4
 import pytest
 
 from flipgames.contract.api_models import api_models
-from flipgames.contract.requests import EntryRequest
 from flipgames.engine.levels import make_pack
 from flipgames.errors.refusal import Refusal
 from flipgames.games import GAMES
 from flipgames.service import turns
 from flipgames.service.backend import Backend
+from flipgames.service.policy import Caller
 from flipgames.service.scorecards import ScorecardPlan
 from flipgames.service.sessions import ranked
 from flipgames.service.settings import Settings
@@ -67,7 +67,7 @@ async def forks(player, number):
 async def shared_scorecards(player, number):
     async def plan():
         levels = [GAP.example_level.model_copy(update={"par": 1000 + n}) for n in range(20)]
-        return ScorecardPlan(str(number), levels, 500)
+        return ScorecardPlan(str(number), levels, 500, None, Caller(Settings()))
 
     answer = (await player.scorecards.create(plan, None)).answer
     for index, session in enumerate(json.loads(answer)["sessions"]):
@@ -79,10 +79,10 @@ async def shared_scorecards(player, number):
 
 async def contests(player, number):
     request = api_models(GAP).contest_request(levels=[MIRROR] * 3, name=str(number))
-    contest = await player.contests.find((await player.contests.create(request, None)).id)
+    contest = await player.contests.find((await player.contests.create(request, None, False)).id)
     for index in range(30):
-        name = EntryRequest(name=f"{index:02}" + "\U0001f9e9" * 78)
-        session = (await player.contests.enter(contest, name, None)).id
+        name = f"{index:02}" + "\U0001f9e9" * 78
+        session = (await player.entries.enter(contest, name, None, None)).id
         await player.batch(session, ["A h", "next-room"] * (index % 3))
         if index % 4:
             await player.sessions.delete(session)
@@ -139,7 +139,7 @@ async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fil
     player = await backend("memory", memory_budget=1)
     player.read_answer = len  # No answer is looked at, and parsing is slow while it is traced.
     if fill is contests:  # The first loads the game's own levels and starts a search worker.
-        await player.contests.create(api_models(GAP).contest_request(levels=[MIRROR]), None)
+        await player.contests.create(api_models(GAP).contest_request(levels=[MIRROR]), None, False)
     tracemalloc.start()
     try:
         before = traced()
@@ -261,7 +261,7 @@ async def test_scorecards_are_charged_within_a_quarter_of_what_they_take(game):
     levels = [game.example_level.model_copy(update={"name": str(n)}) for n in range(100)]
 
     async def plan():
-        return ScorecardPlan("standard", levels, 500)
+        return ScorecardPlan("standard", levels, 500, None, Caller(Settings()))
 
     await backend.scorecards[game.id].create(plan, None)  # Later cards share its levels.
     tracemalloc.start()

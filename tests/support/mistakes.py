@@ -176,6 +176,8 @@ class Ordinary(Puzzle[Map, Tour]):
 
 
 class OutOfRange(Ordinary):
+    id = "out-of-range"
+
     def encode(self, state):
         return [state.at / 2]
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from flipgames.conformance.scripts.script import Script
 from flipgames.engine.fields import Json
-from tools.transcripts.script import Script
 
 _ABOUT = (
     "Run a folder from its top against a flipgames server with default settings. Each request's "
@@ -16,7 +16,7 @@ _ABOUT = (
 def postman_collection(scripts: Mapping[str, Script]) -> Json:
     games: dict[str, list[Json]] = {}
     for name, script in sorted(scripts.items()):
-        if set(script.requires) <= {"hints"}:
+        if set(script.requires) <= {"hints", "no API key"}:
             game, _, title = name.partition("/")
             steps = [_item(step, is_first=not at) for at, step in enumerate(script.steps)]
             folder = {"name": title, "description": script.about, "item": steps}

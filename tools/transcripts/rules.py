@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from flipgames.conformance.sample import Sample
+from flipgames.conformance.scripts.script import Script
 from flipgames.engine.fields import Json
 from tools.samples import ENDLESS, UNSOLVABLE, save_of
-from tools.transcripts.gap_oracle import GapOracle
-from tools.transcripts.gravity_oracle import GravityOracle
-from tools.transcripts.script import CORRIDORS, ROOMS, A, F, Script
+from tools.transcripts.samples import CORRIDORS, GAP, GRAVITY, ROOMS, A, F
 
 
 def gravity_rules() -> Iterator[tuple[str, Script]]:
     def script(about: str) -> Script:
-        return Script(about, GravityOracle, CORRIDORS)
+        return Script(about, GRAVITY, CORRIDORS)
 
     yield "steps-and-score", script("Rules 1, 2, 3 and 6.").act(A, F, A, F, F)
     yield (
@@ -41,7 +41,7 @@ def gravity_rules() -> Iterator[tuple[str, Script]]:
 
 def gap_rules() -> Iterator[tuple[str, Script]]:
     def script(about: str, levels: list[Json] = ROOMS) -> Script:
-        return Script(about, GapOracle, levels)
+        return Script(about, GAP, levels)
 
     def flip(token: str, axis: str) -> Json:
         return {"type": "flip", "token": token, "axis": axis}
@@ -128,3 +128,57 @@ def gap_rules() -> Iterator[tuple[str, Script]]:
             json=solved,
         ),
     )
+
+
+def hints(g: Sample) -> Script:
+    """Each level here has only one shortest solution."""
+    is_gap = g is GAP
+    stairs = {"start": ["A.#", "#..", "##."], "goal": ["..#", "#..", "##A"]}
+    levels = [stairs, UNSOLVABLE] if is_gap else g.levels
+    s = Script("Hints are shortest, and par is exact.", g, levels, ["hints"])
+
+    def hint() -> None:
+        found = s.oracle.solution() if s.oracle.state()["status"] != "deadlocked" else None
+        actions = [
+            {"type": "flip", "token": a[0], "axis": "horizontal" if a[2] == "h" else "vertical"}
+            if is_gap
+            else a
+            for a in found or []
+        ]
+        answer = {
+            "status": "unsolvable" if found is None else "found",
+            "distance": None if found is None else len(found),
+        }
+        s.ok("hint", "GET", f"{s.path}/hint", {**answer, "actions": actions})
+
+    for actions in (
+        [[], ["A h"], ["A v", "A h", "A v"], ["next-room"]] if is_gap else [[], [F, A], [A]]
+    ):
+        s.act(*actions)
+        hint()
+    ways = [g.oracle([level]).solution() for level in levels]
+    checks = [
+        {"status": "solvable" if one else "unsolvable", "par": one and len(one)} for one in ways
+    ]
+    return s.ok(
+        "check", "POST", f"{s.game}/levels/check", {"levels": checks}, json={"levels": levels}
+    )
+
+
+def ranked_pars(g: Sample) -> Script:
+    s = Script("A ranked session has each level's true par.", g)
+    creates, pars = (
+        f"{s.game}/sessions",
+        [len(g.oracle([one]).solution() or ()) for one in g.levels],
+    )
+    s.create({"levels": g.levels, "ranked": {}}, "ranked")
+    s.ok("filled in", "GET", f"{s.path}/record", {"levels": [{"par": par} for par in pars]})
+    if g is GAP:
+        for about, level, pointer in [
+            ("a wrong par", {**g.levels[0], "par": 9}, "/levels/0/par"),
+            ("an unsolvable room", UNSOLVABLE, "/levels/0"),
+            ("a wrong solution", {**g.levels[0], "solution": ["A v"]}, "/levels/0/solution"),
+        ]:
+            body = {"levels": [level], "ranked": {}}
+            s.refused(about, "POST", creates, 422, "invalid_level", pointer, json=body)
+    return s

@@ -26,6 +26,7 @@ _COMMANDS = (
     "tasks",
     "mcp",
     "conform",
+    "contract",
 )
 _MODULES = {"eval": "evaluate"}
 

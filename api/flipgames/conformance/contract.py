@@ -34,6 +34,15 @@ class Contract:
             cause = error.message[-_MAX_MESSAGE:]
             yield f"/json{place}: does not fit the schema {name}: ...{cause}"
 
+    def has_game(self, game_id: str) -> bool:
+        return f"/v1/games/{game_id}" in self._document["paths"]
+
+    def routes(self, game_id: str) -> Iterator[tuple[str, str]]:
+        """The method and the path of each of the game's operations, and of the server's own."""
+        for path, operations in self._document["paths"].items():
+            if not path.startswith("/v1/games/") or path.split("/")[3] == game_id:
+                yield from ((method.upper(), path) for method in operations)
+
     def template_of(self, method: str, path: str) -> str | None:
         """The path as the contract has it, or None if it declares no such operation."""
         path = path.partition("?")[0].rstrip("/")

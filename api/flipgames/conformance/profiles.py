@@ -24,7 +24,8 @@ _ROUTES = {
     Profile.TOOLS: "POST G/steps, POST G/replay, GET S/replay, GET S/board, GET S/board.png, "
     "GET S/progress, GET S/hint, POST G/levels/check",
     Profile.WEB: "GET S/events, GET S/permissions, GET S/record, POST S/share, DELETE S/share, "
-    "GET S/standing, POST G/contests, GET C, POST C/entries",
+    "GET S/standing, POST G/contests, GET C, POST C/entries, "
+    "PATCH C/entries/{entry_id}, GET G/players/{player}/entries",
 }
 _FIRST_CHECKS = {
     Profile.PLAY: "campaign limit saves bulk walk-with-saves",

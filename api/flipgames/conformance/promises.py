@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, cast
 
 from msgspec.json import decode, encode
 
+from flipgames.conformance.sample import choices
 from flipgames.contract.api_models import api_models
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.authors_code import Endless
@@ -64,18 +65,10 @@ class _Trial:
         """Each run of some random walks, and the action that is played on it next."""
         for seed in range(_WALKS_IN_A_LEVEL):
             run, choose = self.start(), random.Random(seed).choice
-            while len(self.moves) < _MOVES and (choices := _choices(self.game, run)):
-                self.moves.append(action := choose(choices))
+            while len(self.moves) < _MOVES and (options := choices(self.game, run)):
+                self.moves.append(action := choose(options))
                 yield run, action
                 run = self.game.reduce(run, action)[0]
-
-
-def _choices(game: AnyGame, run: Run) -> Sequence[str]:
-    """The legal actions. If the game lists none, its guesses and any texts in its levels."""
-    if (legal := game.legal_actions(run)) or run.status != "playing":
-        return legal
-    values = (value for level in decode(run.pack.source) for value in level.values())
-    return [*game.guesses, *filter(None, map(game.read_action, values))]
 
 
 def _shown(game: AnyGame, run: Run) -> bytes:
@@ -107,7 +100,7 @@ def _apart(trial: _Trial, others: Sequence[_Trial]) -> None:
     alone = [_shown(game, game.reduce(run, action)[0]) for run, action in trial.walk()]
     for (run, action), expected, other in zip(trial.walk(), alone, cycle(starts)):
         opened = game.start(other.pack)
-        game.reduce(opened, next(iter(_choices(game, opened)), None))
+        game.reduce(opened, next(iter(choices(game, opened)), None))
         cause = "Playing another level changed the last move. Keep all that it needs in the State."
         _require(_shown(game, game.reduce(run, action)[0]) == expected, cause)
 
@@ -115,7 +108,7 @@ def _apart(trial: _Trial, others: Sequence[_Trial]) -> None:
 def _legal(trial: _Trial) -> None:
     game = trial.game
     advice = "Give its fields examples, as in Field(examples=[...])."
-    _require(_choices(game, trial.start()), f"No action could be made up to try. {advice}")
+    _require(choices(game, trial.start()), f"No action could be made up to try. {advice}")
     for run, action in trial.walk():
         legal = game.legal_actions(run)
         for other in random.Random(len(trial.moves)).sample(legal, min(len(legal), _LEGAL_TRIED)):

@@ -13,15 +13,24 @@ _MAX_PROMISES = 5
 def standing(verdicts: Sequence[Verdict], asked: Profile, is_whole: bool) -> Iterator[str]:
     """Which profile holds, and what the next one lacks."""
     failed = [verdict for verdict in verdicts if verdict.failure]
-    holds = "holds" if is_whole else "holds as far as it was checked"
+    gaps = [verdict for verdict in verdicts if verdict.is_a_gap]
+
+    def claim(profile: Profile) -> str:
+        if is_whole and not any(gap.profile <= profile for gap in gaps):
+            return f"The profile {profile} holds."
+        return f"Nothing failed in the profile {profile}, but not all of it was checked."
+
     if not failed:
-        yield f"The profile {asked} {holds}."
+        yield claim(asked)
+        yield from (f"  {gap.name}: {gap.skipped}" for gap in gaps[:_MAX_PROMISES])
+        if gaps[_MAX_PROMISES:]:
+            yield f"  and {len(gaps) - _MAX_PROMISES} more below"
         if asked < Profile.WEB:
             yield f"Our web client and the React example need the profile {Profile.WEB}."
         return
     broken = min(verdict.profile for verdict in failed)
     if broken:
-        yield f"The profile {Profile(broken - 1)} {holds}. The next, {broken}, lacks:"
+        yield f"{claim(Profile(broken - 1))} The next, {broken}, lacks:"
     else:
         yield f"No profile holds. The first, {broken}, lacks:"
     failed = [verdict for verdict in failed if verdict.profile == broken]

@@ -22,6 +22,8 @@ Headers = Mapping[str, str | None]
 """A header that is None is not sent."""
 
 _MAX_DIFFERENCES = 8
+_FOR_OTHERS = re.compile(r"/metrics|/v1/games(/[^/]+(/(shared|scorecards|contests)(/.*)?)?)?")
+_SESSION_ID, _PLAYER = "a session's id", "a player"
 
 
 class Failure(Exception):
@@ -36,6 +38,10 @@ class OutOfScope(Exception):
     """A check has come to a request that this run must not send. The message is its route."""
 
 
+class NotChecked(Exception):
+    """A check cannot be made for this game. The message says why."""
+
+
 @dataclass
 class Scope:
     """What a run may ask for, and what it has learnt of the server."""
@@ -44,6 +50,12 @@ class Scope:
     games: Collection[str] | None = None
     answered: set[str] = field(default_factory=set)
     """The routes that have been seen to work, so that a later 404 is not taken for their lack."""
+    checked: set[str] = field(default_factory=set)
+    """Those, and the routes that have refused a caller who may not use them."""
+    unknown_games: set[str] = field(default_factory=set)
+    """Those that were asked for, and of which the contract says nothing."""
+    secrets: dict[str, str] = field(default_factory=dict)
+    """What no answer for other people may have in it, and what each is."""
 
 
 def require(promise: str, faults: Iterable[str]) -> None:
@@ -114,7 +126,23 @@ class Subject:
         self.log[-1] = Sent(request, self._note_session(answer), other_ids=_other_ids(answer))
         self.require_route(method, path, answer)
         require(promise, self.contract.faults(method, path, answer))
+        self._note_secrets(request, answer)
+        if method == "GET" and _FOR_OTHERS.fullmatch(path.partition("?")[0]) and answer.is_success:
+            self.require_no_secret(
+                f"{answer.headers.multi_items()} {answer.text}", "authorization" in request.headers
+            )
         return answer
+
+    def require_no_secret(self, text: str, is_for_the_operator: bool = False) -> None:
+        for secret, kind in self._scope.secrets.items():
+            if secret in text and not (is_for_the_operator and kind == _PLAYER):
+                raise Failure(f"An answer that others may read has no secret in it\nit has {kind}")
+
+    def _note_secrets(self, request: httpx.Request, answer: httpx.Response) -> None:
+        if answer.status_code == 201 and isinstance(made := parts_of(answer).get("json"), dict):
+            self._scope.secrets |= dict.fromkeys(made.get("sessions", ()), _SESSION_ID)
+            if player := re.search(rb'"player": "([^"]{8,})"', request.content):
+                self._scope.secrets[player[1].decode()] = _PLAYER
 
     def post(
         self,
@@ -159,6 +187,12 @@ class Subject:
         template = self.contract.template_of(method, path)
         if template is None:
             return
+        if (
+            answer.status_code < 400
+            or answer.status_code in (401, 403)
+            or b"extra_not_installed" in answer.read()
+        ):
+            self._scope.checked.add(f"{method} {template}")
         if answer.is_success:
             self._scope.answered.add(f"{method} {template}")
         elif _says_no_route(answer) and f"{method} {template}" not in self._scope.answered:
@@ -175,6 +209,8 @@ class Subject:
         game = re.match(r"/v1/games/([^/?]+)", path)
         if game and self._scope.games is not None and game[1] not in self._scope.games:
             raise OutOfScope(f"a route of {game[1]}")
+        if game and not self.contract.has_game(game[1]):
+            self._scope.unknown_games.add(game[1])
         if template := self.contract.template_of(method, path):
             route = short_route(method, template)
             if profile_of_route(route) > self._scope.profile:
@@ -204,6 +240,7 @@ class Subject:
             if answer.status_code == 201:
                 session = answer.json()
                 self._sessions.add(f"/v1/games/{session['game']}/sessions/{session['id']}")
+                self._scope.secrets[str(session["id"])] = _SESSION_ID
                 return str(session["id"])
         return None
 

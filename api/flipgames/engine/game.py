@@ -112,9 +112,8 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     outcomes: Mapping[OutcomeT, bool]
     """Each outcome, and whether it changes the run."""
     models: GameModels
-    example_level: LevelT
-    drill: tuple[LevelT, tuple[str, ...]]
-    """A level, and actions that each change a run of it when they are played round and round."""
+    example_level: LevelT | None
+    """One that may be published."""
     wording: Wording
 
     solver: Solver[RunT] | None = None
@@ -137,6 +136,9 @@ class Game(Protocol[LevelT, BuiltLevelT, RunT, OutcomeT]):
     def digest(self, run: RunT, /) -> str | None:
         """What shows that a replay has ended where the run did. None if the rules never change."""
         return None
+
+    def has_digest(self, run: RunT, digest: str, /) -> bool:
+        return digest == self.digest(run)
 
     def build_level(self, level: LevelT, /) -> BuiltLevelT:
         """The level in the form that the reducer uses."""

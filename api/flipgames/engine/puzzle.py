@@ -65,6 +65,8 @@ class Puzzle(ABC, Generic[LevelT, StateT]):
     actions: Sequence[str] | type[Action] | UnionType
     """An `Action` class, or several as `Place | Note`, or every move of any position as text."""
     campaign: Sequence[LevelT]
+    example: LevelT | None = None
+    """A level that may be published, for the contract of a game whose campaign is secret."""
     keys: Mapping[str, str | Action] = MappingProxyType({})
     """The action of each key, by the browser's name for it, such as `ArrowUp` or `w`."""
 

@@ -88,7 +88,9 @@ def check_replay(
 ) -> None:
     if isinstance(save, OwnSave) and save.digest:
         mark = _mark_of(save.actions)
-        if save.digest.startswith(mark) and save.digest != f"{mark}{game.digest(run)}":
+        if save.digest.startswith(mark) and not game.has_digest(
+            run, save.digest.removeprefix(mark)
+        ):
             cause = (
                 f"The save's actions now lead to another position, so {game.title}'s rules have "
                 "changed. Open it where the old rules run, or remove its digest to play it here."

@@ -51,7 +51,7 @@ class Rebuilds:
         game = self._games[run.pack.game]
         with _under_changed_rules(game):
             run = await self._play_journal(game, run, journal)
-            if digest and digest != game.digest(run):
+            if digest and not game.has_digest(run, digest):
                 raise ValueError("its moves lead to another position")
         return run
 

@@ -175,20 +175,26 @@ class Sessions:
         return tally_of(await self.lasting_extras(session_id))
 
     async def lasting_extras(self, session_id: str) -> Extras:
-        if extras := await self.extras_if_kept(session_id):
+        """A ranked session's are kept for a while after it has gone."""
+        if extras := await self._lasting_extras(session_id):
             return extras
         raise session_not_found()
 
     async def extras_if_kept(self, session_id: str) -> Extras | None:
-        """A ranked session's are kept for a while after it has gone. They need no rules."""
+        """The same, even for a session whose rules have changed."""
         try:
-            if record := await self._store.read(session_id):
-                return record.extras if record.run.pack.game == self.game.id else None
+            return await self._lasting_extras(session_id)
         except RulesChanged as refusal:
             return refusal.extras if refusal.game == self.game.id else None
+
+    async def _lasting_extras(self, session_id: str) -> Extras | None:
+        if record := await self._store.read(session_id):
+            return record.extras if record.run.pack.game == self.game.id else None
         kept = await self._store.read_card(session_id)
-        is_ours = isinstance(kept, KeptRecord) and kept.game.partition("@")[0] == self.game.id
-        return kept.extras if is_ours and isinstance(kept, KeptRecord) else None
+        # A kept record needs no rules, so it is read whichever version of them it was stored under.
+        if isinstance(kept, KeptRecord) and kept.game.partition("@")[0] == self.game.id:
+            return kept.extras
+        return None
 
     def show(self, session_id: str, record: Record) -> SessionDict:
         return views.session(self.game, session_id, record.run, record.version)

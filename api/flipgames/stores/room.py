@@ -36,5 +36,5 @@ def full() -> Refusal:
 def full_of_results() -> Refusal:
     return Refusal(
         "server_full",
-        "The server has no room for more results until older ones expire. Unranked play goes on.",
+        "The server is full of results, and takes more when those expire. Unranked play goes on.",
     )

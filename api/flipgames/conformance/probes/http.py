@@ -1,9 +1,9 @@
 """What the manual promises of headers, spellings and limits."""
 
 import json
-import re
 
 from flipgames.conformance.probes.playground import Playground, expect_version
+from flipgames.conformance.probes.streams import new_link
 from flipgames.conformance.subject import Subject, expect, parts_of
 from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.contract.requests import MAX_ITEMS
@@ -34,9 +34,9 @@ def spellings(ground: Playground, subject: Subject) -> None:
     subject.post("An offer of HTTP/2 does not cost a request its body", path, third, _H2C)
     stale = {"expected_version": 0}
     subject.post(
-        "An offer of HTTP/2 does not cost a restart its guard",
-        f"{session}/restart",
-        stale,
+        "An offer of HTTP/2 does not cost a request its guard",
+        f"{session}/{'actions' if ground.is_a_player else 'restart'}",
+        stale | move if ground.is_a_player else stale,
         _H2C,
         409,
     )
@@ -62,7 +62,9 @@ def headers(ground: Playground, subject: Subject) -> None:
     )
 
     promise = "A problem's type is its code as a URI"
-    problem = subject.post(promise, f"{ground.path}/sessions/none/restart", status=404)
+    problem = subject.post(
+        promise, f"{ground.path}/sessions/none/actions", {"action": ground.no_op}, status=404
+    )
     expect(promise, {"type": "urn:flipgames:problem:session_not_found"}, problem)
 
     promise = "A session id has 128 unguessable bits"
@@ -77,14 +79,16 @@ def limits(ground: Playground, subject: Subject) -> None:
     largest = json.dumps({"action": ground.action}).encode().ljust(MAX_BODY_BYTES)
     subject.post("A body of 4 MiB is taken", f"{session}/actions", largest)
     promise = "A 422 names at most ten faults"
-    problem = subject.post(promise, sessions, {"levels": [{}] * 50}, status=422)
+    problem = subject.post(promise, sessions, {"levels": [ground.bad_level] * 50}, status=422)
     expect(promise, True, len(problem["errors"]) <= 10, "/json/errors has at most ten")
-    step = {"session_id": "none", "action": "nothing"}
+    step = {"session_id": "none", "action": ground.no_op}
     for path, field, item, limit, status in [
         (sessions, "levels", ground.level, MAX_LEVELS, 201),
-        (f"{session}/batch", "actions", "nothing", MAX_ITEMS, 200),
+        (f"{session}/batch", "actions", ground.no_op, MAX_ITEMS, 200),
         (f"{ground.path}/steps", "steps", step, MAX_ITEMS, 200),
     ]:
+        if field == "actions" and ground.is_a_player:
+            continue
         subject.post(f"{limit:,} {field} are taken", path, {field: [item] * limit}, status=status)
         subject.post(
             f"{limit + 1:,} {field} are refused", path, {field: [item] * (limit + 1)}, status=422
@@ -132,19 +136,21 @@ def monitoring(ground: Playground, subject: Subject) -> None:
     ground.move(subject, session)
     for path in "/healthz", "/readyz":
         subject.get(f"{path} answers", path)
-    promise = "/metrics answers, and holds no session id"
-    clean = {"$matches": rf"(?s)^(?!.*{re.escape(session.rpartition('/')[2])})"}
-    expect(
-        promise,
-        {"status": 200, "text": clean},
-        parts_of(subject.send(promise, "GET", "/metrics")),
-        "",
-    )
+    promise = "/metrics answers"
+    expect(promise, 200, subject.send(promise, "GET", "/metrics").status_code, "/status")
 
 
 def png(ground: Playground, subject: Subject) -> None:
+    _check_png(subject, ground.new_session(subject))
+
+
+def png_of_a_link(ground: Playground, subject: Subject) -> None:
+    _check_png(subject, new_link(ground, subject, ground.new_session(subject)))
+
+
+def _check_png(subject: Subject, path: str) -> None:
     promise = "board.png is a PNG, unless the server says that it lacks the means"
-    answer = subject.send(promise, "GET", f"{subject.create(ground.path)}/board.png")
+    answer = subject.send(promise, "GET", f"{path}/board.png")
     if answer.status_code != 501:
         expect(promise, 200, answer.status_code, "/status")
         expect(promise, "PNG", answer.content[1:4].decode("latin-1"), "the file's signature")

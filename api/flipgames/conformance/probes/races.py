@@ -21,17 +21,19 @@ def races(ground: Playground, subject: Subject) -> None:
         answers = subject.race(promise, path, [{**body, "expected_version": 0}] * _RIVALS)
         statuses = sorted(answer.status_code for answer in answers)
         expect(promise, [200] + [409] * (_RIVALS - 1), statuses, "statuses")
-        if route == "actions" and not ground.can_repeat:
-            continue
 
+        session = ground.new_session(subject)
+        path = f"{session}/{route}"
         promise = f"Racing {route} requests with one Idempotency-Key are applied once"
         answers = subject.race(promise, path, [body] * _RIVALS, {"idempotency-key": "race"})
-        expect(promise, [2] * _RIVALS, _versions(answers), "versions")
+        expect(promise, [1] * _RIVALS, _versions(answers), "versions")
+        expect_version(subject, promise, session, 1)
 
-        promise = f"Racing {route} requests with no guard are all applied, one after another"
-        answers = subject.race(promise, path, [body] * _RIVALS)
-        expect(promise, [*range(3, 3 + _RIVALS)], _versions(answers), "versions")
-        expect_version(subject, promise, session, 2 + _RIVALS)
+        if ground.can_repeat(route):
+            promise = f"Racing {route} requests with no guard are all applied, one after another"
+            answers = subject.race(promise, path, [body] * _RIVALS)
+            expect(promise, [*range(2, 2 + _RIVALS)], _versions(answers), "versions")
+            expect_version(subject, promise, session, 1 + _RIVALS)
 
     subject.start_over()
     promise, key = (

@@ -50,7 +50,7 @@ def creates(ground: Playground, subject: Subject) -> None:
     for path, body in (
         (f"{ground.path}/sessions", {"levels": [ground.level]}),
         (f"{parent}/fork", {}),
-    ):
+    )[: 1 if ground.is_a_player else 2]:
         key, route = uuid4(), path.rpartition("/")[2]
         first = subject.post(
             "A create or a fork takes a UUID as its key", path, body, _key(key), 201
@@ -70,7 +70,7 @@ def window(ground: Playground, subject: Subject) -> None:
     # Trying after one other key first keeps the report short for a server that remembers only one.
     for numbers in range(1, 2), range(2, REMEMBERED_KEYS):
         for number in numbers:
-            subject.post("A no-op takes a key", path, {"action": "nothing"}, _key(number))
+            subject.post("A no-op takes a key", path, {"action": ground.no_op}, _key(number))
         promise = (
             f"A session remembers {REMEMBERED_KEYS} keys, and {numbers[-1]} came after this one"
         )

@@ -1,11 +1,12 @@
 """What both kinds of stream have in common."""
 
+import json
 import time
 from collections.abc import Callable
 
 from flipgames.conformance.probes.playground import Playground
 from flipgames.conformance.subject import Failure, Subject, expect, require
-from flipgames.contract.api_models import api_models
+from flipgames.contract.api_models import schema_prefix
 from flipgames.engine.fields import Json
 
 WAIT_SECONDS = 5
@@ -15,8 +16,10 @@ class Stream:
     """Messages as WebSocket frames. `read` raises TimeoutError or EOFError if none comes."""
 
     def __init__(self, ground: Playground, subject: Subject, read: Callable[[], object]) -> None:
-        self._schema = f"{api_models(ground.game).prefix}ServerFrame"
-        self._contract = subject.contract
+        self._schema = f"{schema_prefix(ground.game)}ServerFrame"
+        self._subject = subject
+        self.is_public = False
+        """Whether it is a link's, which others may read."""
         self._read = read
 
     def expect(self, promise: str, expected: Json) -> None:
@@ -31,7 +34,9 @@ class Stream:
         except (EOFError, ValueError) as error:
             raise Failure(f"{promise}\n{error}") from None
         expect(promise, expected, frame, "message")
-        require(promise, self._contract.schema_faults(self._schema, frame))
+        require(promise, self._subject.contract.schema_faults(self._schema, frame))
+        if self.is_public:
+            self._subject.require_no_secret(json.dumps(frame))
 
 
 def new_link(ground: Playground, subject: Subject, session: str) -> str:
@@ -42,6 +47,7 @@ def new_link(ground: Playground, subject: Subject, session: str) -> str:
 def follows_until_revoked(
     ground: Playground, subject: Subject, session: str, link: str, stream: Stream
 ) -> None:
+    stream.is_public = True
     promise, share_id = "A link's stream has the share id for an id", link.rpartition("/")[2]
     stream.expect(promise, {"type": "session", "session": {"id": share_id}})
     now = ground.move(subject, session)
@@ -51,12 +57,15 @@ def follows_until_revoked(
 
 
 def follows_changes(ground: Playground, subject: Subject, session: str, stream: Stream) -> None:
-    if not ground.can_repeat:
-        now = subject.post("A session restarts", f"{session}/restart")["session"]
-        stream.expect("A stream shows a restart", {"type": "session", "session": now})
     for route, body in ground.changes.items():
-        subject.post("A no-op is answered", f"{session}/actions", {"action": "nothing"})
-        now = subject.post("A change is made", f"{session}/{route}", body)["session"]
+        if not (ground.can_repeat(route) or ground.is_a_player):
+            now = subject.post("A session restarts", f"{session}/restart")["session"]
+            stream.expect("A stream shows a restart", {"type": "session", "session": now})
+        subject.post("A no-op is answered", f"{session}/actions", {"action": ground.no_op})
+        if ground.is_a_player:
+            now = ground.move(subject, session)
+        else:
+            now = subject.post("A change is made", f"{session}/{route}", body)["session"]
         promise = f"A stream shows the session after a change by {route}, and nothing after a no-op"
         stream.expect(promise, {"type": "session", "session": now})
     subject.send("A session can be deleted", "DELETE", session)

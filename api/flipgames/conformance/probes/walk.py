@@ -7,13 +7,15 @@ from pydantic_core import to_jsonable_python
 
 from flipgames.conformance.probes.playground import Playground
 from flipgames.conformance.profiles import Profile
+from flipgames.conformance.sample import choices
 from flipgames.conformance.subject import Subject, expect
 from flipgames.engine.fields import Json
-from flipgames.engine.game import Level, Run
+from flipgames.engine.game import AnyGame, Level, Run
 from flipgames.engine.generate import Generate
-from flipgames.engine.levels import generate_levels, make_pack
+from flipgames.engine.levels import dealt, generate_levels, make_pack
 from flipgames.engine.needs import solve
 from flipgames.engine.saves import write_save
+from flipgames.engine.seeded_random import SeededRandom
 from flipgames.files.reading import campaign_of
 from flipgames.service import turns, views
 
@@ -24,9 +26,9 @@ _BUDGET = 20_000
 _ANY_TEXT = {"$type": "string"}
 
 
-def walk(seed: int, profile: Profile, ground: Playground, subject: Subject) -> None:
+def walk(seed: int, profile: Profile, game: AnyGame, ground: Playground, subject: Subject) -> None:
     """It uses the routes of `profile`."""
-    rng, game = random.Random(seed), ground.game
+    rng = random.Random(seed)
     for _ in range(_WALKS):
         subject.start_over()
         if game.generator:
@@ -38,9 +40,11 @@ def walk(seed: int, profile: Profile, ground: Playground, subject: Subject) -> N
             )
         else:
             levels = rng.choices(game.campaign, k=2)
-        walker = _Walker(ground, subject, rng, levels)
+        walker = _Walker(
+            game, ground, subject, rng, dealt(game, levels, SeededRandom(f"{rng.random()}"))
+        )
         kinds = {walker.act: 12, walker.read: 1}
-        if profile >= Profile.PLAY:
+        if profile >= Profile.PLAY and not ground.is_a_player:
             kinds |= {walker.batch: 4, walker.preview: 2, walker.save: 2}
             kinds |= {walker.restart: 1, walker.load: 1, walker.fork: 1}
         if profile >= Profile.TOOLS:
@@ -49,20 +53,24 @@ def walk(seed: int, profile: Profile, ground: Playground, subject: Subject) -> N
             request()
 
 
-def campaign(ground: Playground, subject: Subject) -> None:
-    _Walker(ground, subject, random.Random(), None).play_through()
+def campaign(game: AnyGame, ground: Playground, subject: Subject) -> None:
+    if game.has_chance:  # The server picks its draws, so they cannot be foreseen.
+        subject.create(ground.path)
+    else:
+        _Walker(game, ground, subject, random.Random(), None).play_through()
 
 
 class _Walker:
     def __init__(
         self,
+        game: AnyGame,
         ground: Playground,
         subject: Subject,
         rng: random.Random,
         levels: Sequence[Level] | None,
     ) -> None:
         """With no levels, it plays the campaign."""
-        self._ground, self._game, self._subject, self._rng = ground, ground.game, subject, rng
+        self._ground, self._game, self._subject, self._rng = ground, game, subject, rng
         pack = make_pack(self._game, levels or campaign_of(self._game))
         self._start = self._run = self._saved = self._game.start(pack)
         self._version = 0
@@ -140,8 +148,8 @@ class _Walker:
         good = solve(self._game, run, _BUDGET).actions[:1]
         others = self._game.actions
         if self._game.controls():  # Its examples have only one of its own moves.
-            others += tuple(self._game.legal_actions(run))
-        return self._rng.choice([*good * 2 * len(others), *others, "nothing"])
+            others += tuple(choices(self._game, run))
+        return self._rng.choice([*good * 2 * len(others), *others, self._ground.no_op])
 
     def _choose_many(self, run: Run) -> list[str]:
         actions = []

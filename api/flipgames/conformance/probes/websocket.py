@@ -24,7 +24,6 @@ from flipgames.engine.fields import Json
 class _Socket(Stream):
     def __init__(self, ground: Playground, subject: Subject, connection: ClientConnection) -> None:
         super().__init__(ground, subject, self._receive)
-        self._subject = subject
         self.connection = connection
 
     def send(self, frame: object) -> None:
@@ -76,15 +75,19 @@ def playing(ground: Playground, subject: Subject) -> None:
         for version, reply in (
             (2, {"request_id": 7}),
             (3, {"request_id": "seven"}),
-            (4, {"outcome": "restarted"}),
         ):
             socket.expect(promise, {"type": "result", "session": {"version": version}, **reply})
-        expect_version(subject, "What a frame plays is stored", session, 4)
+        restarted = {"type": "result", "outcome": "restarted", "session": {"version": 4}}
+        # A WebSocket carries no API key, so in a game with secrets it is always a player's.
+        socket.expect(promise, {"code": "not_permitted"} if ground.has_secrets else restarted)
+        expect_version(
+            subject, "What a frame plays is stored", session, 3 if ground.has_secrets else 4
+        )
         follows_changes(ground, subject, session, socket)
     with _open(ground, subject, ground.new_session(subject)) as socket:
         socket.expect("The WebSocket opens with the current session", {"type": "session"})
         for mark in {}, {"replayed": True}:
-            socket.send({"type": "restart", "idempotency_key": "once"})
+            socket.send({"type": "action", "action": ground.action, "idempotency_key": "once"})
             socket.expect("A repeated result says so", {"session": {"version": 1}, **mark})
 
 

@@ -35,7 +35,7 @@ class Step(_Part):
 class Transcript(_Part):
     format_version: Literal[1]
     about: str = ""
-    requires: list[Literal["hints", "no hints", "an API key"]] = []
+    requires: list[Literal["hints", "no hints", "an API key", "no API key"]] = []
     steps: list[Step] = Field(min_length=1)
 
 

@@ -48,6 +48,9 @@ def differences(expected: Any, actual: Any, place: str) -> Iterator[str]:
         case {"$matches": pattern}:
             if not isinstance(actual, str) or not re.search(pattern, actual):
                 yield f"{place}: expected text that matches {pattern}, got {_show(actual)}"
+        case {"$in": list(choices)}:
+            if actual not in choices:
+                yield f"{place}: expected one of {_show(choices)}, got {_show(actual)}"
         case dict() if isinstance(actual, dict):
             for key, value in expected.items():
                 yield from differences(value, actual.get(key, _MISSING), f"{place}/{key}")

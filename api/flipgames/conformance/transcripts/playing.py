@@ -17,14 +17,15 @@ from flipgames.errors.fatal import FileError
 def transcripts_in(folder: Path) -> list[Check]:
     checks = []
     for path in sorted(folder.rglob("*.[jJ][sS][oO][nN]")):
-        name, transcript = (
-            path.relative_to(folder).with_suffix("").as_posix(),
-            read_transcript(path),
-        )
-        checks.append(Check(name, partial(_play, path, transcript), transcript.requires))
+        name = path.relative_to(folder).with_suffix("").as_posix()
+        checks.append(check_of(name, read_transcript(path), path))
     if not checks:
         raise FileError(folder, "This is not a folder with a .json file in it.")
     return checks
+
+
+def check_of(name: str, transcript: Transcript, path: Path) -> Check:
+    return Check(name, partial(_play, path, transcript), transcript.requires)
 
 
 def _play(path: Path, transcript: Transcript, subject: Subject) -> None:

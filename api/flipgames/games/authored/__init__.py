@@ -2,8 +2,9 @@
 
 import inspect
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 from hashlib import sha256
+from itertools import combinations, islice
 from typing import TYPE_CHECKING, Any
 
 from msgspec import json
@@ -13,7 +14,7 @@ from flipgames.contract.dicts import ControlsDict
 from flipgames.engine.authors_code import register
 from flipgames.engine.capabilities import Generator, Solver
 from flipgames.engine.game import Difficulty, Game, Narration, View, as_any_game
-from flipgames.engine.levels import make_pack, without_seed
+from flipgames.engine.levels import without_seed
 from flipgames.engine.pack import Pack
 from flipgames.engine.pars import finding_of, with_par
 from flipgames.engine.pictures import Picture
@@ -38,6 +39,13 @@ if TYPE_CHECKING:
     from flipgames.engine.encoding import Encoding
 
 _MAX_ATTEMPTS = 100
+_MOST_NEW_FIELDS = 4
+_MOST_DIGESTS = 500
+
+
+def _digest(run: Run, fields: Mapping[str, object]) -> str:
+    facts = run.status, run.moves_by_level, fields
+    return sha256(json.encode(facts, order="sorted")).hexdigest()[:16]
 
 
 @cache
@@ -68,9 +76,11 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         self.summary = tuple(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
         self.wording = wording.wording_of(rules, text)
         self.campaign = list(map(self._published, puzzle.campaign))
-        self.example_level = self.campaign[0]
+        self.example_level = None if rules.view_model else self.campaign[0]
+        if isinstance(puzzle.example, level):
+            self.example_level = self._published(puzzle.example)
         self._find_capabilities()
-        opening = rules.opening(self.example_level)
+        opening = rules.opening(self.campaign[0])
         if not isinstance(opening, state):
             raise TypeError(f"start must give a {state.__name__}")
         try:
@@ -113,15 +123,6 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         # A worker process imports the author's class, and makes its own game of that.
         return authored, (type(self._puzzle),)
 
-    @cached_property
-    def drill(self) -> tuple[Level, tuple[str, ...]]:  # type: ignore[override]
-        for level in self.campaign:
-            run = self.start(make_pack(self, [level]))  # type: ignore[arg-type]
-            for action in self.legal_actions(run):
-                if self.reduce(run, action)[0].status != "completed":
-                    return level, (action, UNDO)
-        raise ValueError(f"Every first move of {self.title}'s campaign wins")
-
     def build_level(self, level: Level) -> Stage:
         name = (without_seed(level) if self.has_secrets else level).name
         return Stage(name, level.par, to_json(level, exclude_none=True), chance_seed_of(level))
@@ -151,8 +152,18 @@ class Authored(Game[Level, Stage, Run, Outcome]):
         return run.level, run.state
 
     def digest(self, run: Run) -> str:
-        facts = run.status, run.moves_by_level, shown(run.state)
-        return sha256(json.encode(facts, order="sorted")).hexdigest()[:16]
+        return _digest(run, shown(run.state))
+
+    def has_digest(self, run: Run, digest: str) -> bool:
+        """A state may have gained a few fields since, which changes none of the old positions."""
+        fields = shown(run.state)
+        gained = (
+            names for count in range(_MOST_NEW_FIELDS + 1) for names in combinations(fields, count)
+        )
+        return any(
+            digest == _digest(run, {name: fields[name] for name in fields if name not in names})
+            for names in islice(gained, _MOST_DIGESTS)
+        )
 
     def controls(self) -> ControlsDict:
         actions = self._rules.actions

@@ -64,7 +64,6 @@ class GapFlip(Game[GapFlipLevel, room.Room, rules.Run, rules.Outcome]):
         legal_action=models.LegalAction,
     )
     example_level = GapFlipLevel(name="Mirror", start=["#.A...."], goal=["#....A."], par=1)
-    drill = GapFlipLevel(start=["A...", "...."], goal=["....", "A..."]), ("A h",)
     wording = wording.WORDING
 
     build_level = staticmethod(room.build_room)

@@ -42,7 +42,6 @@ class GravityFlip(Game[GravityFlipLevel, rules.Corridor, rules.Run, rules.Outcom
         legal_action=models.LegalAction,
     )
     example_level = GravityFlipLevel(name="Hop", obstacles=["floor", "ceiling"])
-    drill = GravityFlipLevel(obstacles=["ceiling"] * 200), (rules.ADVANCE,)
     wording = wording.WORDING
 
     build_level = staticmethod(rules.build_corridor)

@@ -39,13 +39,13 @@ def example(body: Mapping[str, object] | None) -> Any:
 
 
 def example_levels(game: AnyGame) -> Json | None:
-    if game.has_secrets:
+    if game.has_secrets or not game.example_level:
         return None
     return {"levels": from_json(make_pack(game, [game.example_level]).source)}
 
 
 def example_save(game: AnyGame) -> Json | None:
-    if game.has_secrets:
+    if game.has_secrets or not game.example_level:
         return None
     start = game.start(make_pack(game, [game.example_level]))
     return {"save": write_save(game, game.reduce(start, game.actions[0])[0])}

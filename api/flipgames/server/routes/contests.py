@@ -25,6 +25,7 @@ from flipgames.service.days import day_named
 
 _CURSOR = "Where the page starts. To go on, send an answer's `next_cursor`."
 Cursor = Annotated[str, Query(pattern="^[A-Za-z0-9_-]{0,80}$", description=_CURSOR)]
+_Place = Annotated[str, Query(pattern="^[A-Za-z0-9_-]{0,64}$", description=_CURSOR)]
 Limit = Annotated[int, Query(ge=1, le=MAX_STANDINGS, description="The most that a page may have.")]
 _PAGE = 50
 
@@ -89,7 +90,7 @@ def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
     async def get_contest(
         found: Annotated[Found, the_contest],
         caller: TheCaller,
-        cursor: Cursor = "",
+        cursor: _Place = "",
         limit: Limit = _PAGE,
     ) -> Response:
         """Read a contest's standings.

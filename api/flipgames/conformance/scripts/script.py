@@ -1,52 +1,40 @@
 """Writing a transcript step by step, while an oracle plays along."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Self
 
+from flipgames.conformance.sample import Sample
+from flipgames.contract.paths import game_path
 from flipgames.engine.fields import Json
-from tools.samples import MIRROR, save_of
-from tools.transcripts.gap_oracle import GapOracle
-from tools.transcripts.gravity_oracle import GravityOracle
 
-Oracle = GravityOracle | GapOracle
-
-CHANGES = {
-    *("advanced", "level_cleared", "completed", "collided", "deadlocked"),
-    *("flipped", "solved", "undone", "next_room", "restarted", "loaded"),
-}
 TEXT = {"$type": "string"}
-A, F = "advance", "flip-advance"
-CORRIDORS: list[Json] = [
-    {"name": "One", "obstacles": ["ceiling", "floor", "floor"]},
-    {"obstacles": ["floor", "ceiling"]},
-]
-ROOMS: list[Json] = [
-    {"name": "One", **MIRROR, "par": 1},
-    {"start": ["#.A...B"], "goal": ["#...A.B"]},
-]
-# For each game: its oracle, two levels, and actions that clear the first.
-GAMES: list[tuple[type[Oracle], list[Json], list[str]]] = [
-    (GravityOracle, CORRIDORS, [A, F, A]),
-    (GapOracle, ROOMS, ["A h", "next-room"]),
-]
+TIME = {"$matches": r"^\d{4}-\d\d-\d\dT"}
+NO_KEY: Json = {"headers": {"authorization": None}}
+"""For a request that is sent as a visitor would send it."""
+
+_KEPT_FROM_PLAYERS = re.compile(r"\}\}/(batch|restart|preview|fork|load|save|hint|replay)\b")
 
 
 class Script:
-    """A transcript in the making, with an oracle that plays along."""
+    """A transcript in the making, with an oracle that plays along.
+
+    For a player of a game with secrets, it leaves out what only the operator may ask.
+    """
 
     def __init__(
         self,
         about: str,
-        oracle: type[Oracle],
-        levels: list[Json],
+        sample: Sample,
+        levels: list[Json] | None = None,
         requires: Sequence[str] = (),
         body: Json | None = None,
     ) -> None:
-        self.about, self.requires = about, list(requires)
+        self.about, self.requires, self.sample = about, list(requires), sample
         self.steps: list[Json] = []
-        self.oracle, self.version, self.id = oracle(levels), 0, "{{id}}"
-        self.game = f"/v1/games/{oracle.game}"
-        self.create({"levels": levels} if body is None else body)
+        self.oracle, self.version, self.id = sample.oracle(levels or sample.levels), 0, "{{id}}"
+        self.game = game_path(sample.game)
+        self.create({"levels": self.oracle.levels} if body is None else body)
 
     @property
     def path(self) -> str:
@@ -61,6 +49,8 @@ class Script:
         keep: Json | None = None,
         **request: Any,
     ) -> Self:
+        if self.sample.is_a_player and "/contests/" not in path and _KEPT_FROM_PLAYERS.search(path):
+            return self
         step = {"about": about, "request": {"method": method, "path": path, **request}}
         self.steps.append({**step, "expect": expect, **({"keep": keep} if keep else {})})
         return self
@@ -88,7 +78,7 @@ class Script:
         return self.step(about, method, path, expect, **request)
 
     def session(self) -> Json:
-        head = {"id": self.id, "game": self.oracle.game, "version": self.version}
+        head = {"id": self.id, "game": self.sample.game.id, "version": self.version}
         state = {"state": self.oracle.state(), "legal_actions": self.oracle.legal()}
         return {**head, **state, "status_text": TEXT}
 
@@ -101,12 +91,17 @@ class Script:
         route = route or f"{self.game}/sessions"
         return self.step("create", "POST", route, expect, {name: "/json/id"}, json=body, **request)
 
+    def start_again(self, levels: list[Json] | None = None) -> Self:
+        """For the next session that is made."""
+        self.oracle = self.sample.oracle(levels or self.sample.levels)
+        return self
+
     def read(self, about: str = "read") -> Self:
         return self.ok(about, "GET", self.path, self.session())
 
     def result(self, outcome: str, effect: Json | None) -> Json:
-        self.version += outcome in CHANGES
-        head = {"outcome": outcome, "changed": outcome in CHANGES, "message": TEXT}
+        head = {**self._outcome(outcome), "message": TEXT}
+        self.version += head["changed"]
         return {**head, "effect": effect, "session": self.session()}
 
     def played(self, action: object) -> Json:
@@ -120,29 +115,37 @@ class Script:
         return self
 
     def outcomes(self, actions: Sequence[str]) -> list[Json]:
-        return [
-            {"outcome": name, "changed": name in CHANGES} for name in map(self.oracle.play, actions)
-        ]
+        return [*map(self._outcome, map(self.oracle.play, actions))]
+
+    def _outcome(self, name: str) -> Json:
+        changes: dict[str, bool] = {**self.sample.game.outcomes}  # type: ignore[dict-item]
+        return {"outcome": name, "changed": changes.get(name, True)}
 
     def batch(self, actions: Sequence[str]) -> Self:
+        if self.sample.is_a_player:
+            return self.act(*actions)
         outcomes = self.outcomes(actions)
         self.version += any(one["changed"] for one in outcomes)
         answer = {"outcomes": outcomes, "session": self.session()}
         return self.ok("batch", "POST", f"{self.path}/batch", answer, json={"actions": actions})
 
     def restart(self) -> Self:
+        if self.sample.is_a_player:
+            return self.act(self.sample.no_op)  # It counts in a record as a restart does.
         self.oracle.restart()
         result = self.result("restarted", None)
         return self.ok("restart", "POST", f"{self.path}/restart", result)
 
     def saved(self) -> Json:
-        return save_of(self.oracle.game, self.oracle.levels, list(self.oracle.standing))
+        return self.sample.save_of(self.oracle)
 
     def save(self) -> Self:
-        return self.ok("save", "GET", f"{self.path}/save", self.saved())
+        return self.ok("save", "GET", f"{self.path}/save", without_digest(self.saved()))
 
     def load(self, save: Json, written: Json | None = None) -> Self:
-        self.oracle = type(self.oracle)(save["levels"])
+        if self.sample.is_a_player:
+            return self
+        self.oracle = self.sample.oracle(save["levels"])
         assert all(one["changed"] for one in self.outcomes(save["actions"]))
         body = {"save": {**save, **(written or {})}}
         return self.ok("load", "POST", f"{self.path}/load", self.result("loaded", None), json=body)
@@ -156,3 +159,8 @@ class Script:
             }
         self.steps.append({"about": about, "request": request, "expect": expect})
         return self
+
+
+def without_digest(save: Json) -> Json:
+    """A digest changes with a new field in the state, which breaks nothing."""
+    return {name: value for name, value in save.items() if name != "digest"}

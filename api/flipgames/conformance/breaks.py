@@ -1,12 +1,17 @@
 """What in a new OpenAPI document would break a program that was written against an old one."""
 
-LOWER_BOUNDS = ("minimum", "minLength", "minItems")
-UPPER_BOUNDS = ("maximum", "maxLength", "maxItems", "maxProperties")
+from collections.abc import Iterator
+from typing import Any
+
+from flipgames.engine.fields import Json
+
+LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
+UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
 
 
-def breaks(old, new):
+def breaks(old: Json, new: Json) -> Iterator[str]:
     comparison = Comparison(old, new)
-    for name in old["components"]["schemas"].keys() - new["components"]["schemas"].keys():
+    for name in sorted(old["components"]["schemas"].keys() - new["components"]["schemas"].keys()):
         yield f"the schema {name} is gone"
     for path, methods in old["paths"].items():
         for method, before in methods.items():
@@ -21,10 +26,10 @@ def breaks(old, new):
 
 
 class Comparison:
-    def __init__(self, old, new):
+    def __init__(self, old: Json, new: Json) -> None:
         self.old, self.new = old["components"]["schemas"], new["components"]["schemas"]
 
-    def operation(self, old, new):
+    def operation(self, old: Json, new: Json) -> Iterator[str]:
         if old["operationId"] != new["operationId"]:
             yield "its id has changed"
         if new.get("security") and not old.get("security"):
@@ -38,10 +43,10 @@ class Comparison:
                 yield f"the parameter {name} is now required"
             if name in before:
                 yield from self.schema(before[name]["schema"], parameter["schema"], name, True)
-        before, after = (side.get("requestBody", {}) for side in (old, new))
-        if after.get("required") and not before.get("required"):
+        old_body, new_body = (side.get("requestBody", {}) for side in (old, new))
+        if new_body.get("required") and not old_body.get("required"):
             yield "a body is now required"
-        yield from self.content(before, after, "body", is_sent=True)
+        yield from self.content(old_body, new_body, "body", is_sent=True)
         for status, before in old["responses"].items():
             after = new["responses"].get(status, {"content": {}, "gone": True})
             if (
@@ -51,7 +56,7 @@ class Comparison:
                 yield f"the answer {status}, or a header of it, is gone"
             yield from self.content(before, after, status, is_sent=False)
 
-    def content(self, old, new, place, is_sent):
+    def content(self, old: Json, new: Json, place: str, is_sent: bool) -> Iterator[str]:
         for media_type, before in old.get("content", {}).items():
             after = new.get("content", {}).get(media_type)
             if after is None:
@@ -59,7 +64,7 @@ class Comparison:
             else:
                 yield from self.schema(before["schema"], after["schema"], place, is_sent)
 
-    def schema(self, old, new, place, is_sent):
+    def schema(self, old: Json, new: Json, place: str, is_sent: bool) -> Iterator[str]:
         """What was sent must still be taken, and what is answered must still be understood."""
         before, after = members(old, self.old), members(new, self.new)
         for one in before:
@@ -76,7 +81,7 @@ class Comparison:
                 if one.get("type") not in known
             )
 
-    def member(self, old, new, place, is_sent):
+    def member(self, old: Json, new: Json, place: str, is_sent: bool) -> Iterator[str]:
         before, after = values_of(old), values_of(new)
         if after and (before - after or (is_sent and not before)):
             yield f"{place}: some values are gone"
@@ -92,11 +97,16 @@ class Comparison:
         before, after = ({*side.get("required", ())} for side in (old, new))
         for name in after - before if is_sent else before - after:
             yield f"{place}/{name}: is now {'required' if is_sent else 'optional'}"
-        if "items" in old:
-            yield from self.schema(old["items"], new["items"], place, is_sent)
+        for part in "items", "additionalProperties":
+            if isinstance(old.get(part), dict) and isinstance(new.get(part), dict):
+                yield from self.schema(old[part], new[part], place, is_sent)
+        for at, pair in enumerate(
+            zip(old.get("prefixItems", ()), new.get("prefixItems", ()), strict=False)
+        ):
+            yield from self.schema(*pair, f"{place}/{at}", is_sent)
 
 
-def members(schema, named):
+def members(schema: Json, named: Json) -> list[Json]:
     if "$ref" in schema:
         name = schema["$ref"].rpartition("/")[2]
         return members(named[name], named) if name in named else []
@@ -104,11 +114,11 @@ def members(schema, named):
     return [one for member in union for one in members(member, named)] if union else [schema]
 
 
-def values_of(schema):
+def values_of(schema: Json) -> set[Any]:
     return {schema["const"]} if "const" in schema else {*schema.get("enum", ())}
 
 
-def narrower(old, new):
+def narrower(old: Json, new: Json) -> Iterator[str]:
     infinity = float("inf")
     yield from (one for one in LOWER_BOUNDS if new.get(one, -infinity) > old.get(one, -infinity))
     yield from (one for one in UPPER_BOUNDS if new.get(one, infinity) < old.get(one, infinity))
