@@ -60,7 +60,11 @@ soak: .venv-test/installed
 	$(@D)/bin/python -m pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS)"
 	touch $@
 
+# This example has a copy of the client, and not a link to it.
+examples/react/node_modules: $(wildcard clients/js/*.js clients/js/types/*)
+
 %/node_modules: %/package.json
+	rm -rf $@/flipgames
 	cd $* && $(NPM)
 	touch $@
 

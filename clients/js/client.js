@@ -68,6 +68,7 @@ class Http {
     this.headers = new Headers(headers);
     if (apiKey) this.headers.set("Authorization", `Bearer ${apiKey.trim()}`);
     this.eventStreams = 0;
+    this.ownSocket = options.WebSocket;
     this.timeout = timeout;
     this.retries = retries;
     this.getRandomValues = getRandomValues;
@@ -154,8 +155,7 @@ class Http {
       if (session) hear(session);
     };
     // Node 20 has no WebSocket, and no WebSocket can send the header that a sign-in may need.
-    const opened =
-      globalThis.WebSocket && (await this.#socket(path, onMessage, limit.signal).catch(() => {}));
+    const opened = await this.#socket(path, onMessage, limit.signal).catch(() => {});
     const hasRoom = this.eventStreams < MAX_EVENT_STREAMS || !globalThis.document;
     if (!opened && hasRoom && !limit.signal.aborted) {
       this.eventStreams++;
@@ -167,7 +167,9 @@ class Http {
 
   /** @param {string} path @param {(session?: Session) => void} hear @param {AbortSignal} signal */
   async #socket(path, hear, signal) {
-    const socket = new WebSocket(`${this.base}${path}/ws`.replace("http", "ws"));
+    const Socket = this.ownSocket === undefined ? globalThis.WebSocket : this.ownSocket;
+    if (!Socket) return false;
+    const socket = new Socket(`${this.base}${path}/ws`.replace("http", "ws"));
     socket.onmessage = ({ data }) => signal.aborted || hear(parse(data)?.session);
     let opened = false;
     socket.onopen = () => {

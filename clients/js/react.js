@@ -72,8 +72,10 @@ function storeOf(game, given, storage) {
   function changer(name) {
     return (value, options) => {
       failure = null;
+      /** @type {Record<typeof name, (...values: any[]) => Promise<any>> | undefined} */
+      const changes = open();
       const result =
-        open()?.[name](value, options) ?? Promise.reject(new Error("There is no session."));
+        changes?.[name](value, options) ?? Promise.reject(new Error("There is no session."));
       // The failure is shown in `error`, so a caller that ignores the promise leaves none unhandled.
       result.catch((error) => {
         failure = error;

@@ -8,23 +8,24 @@ export type ErrorCode = Problem["code"] | "connection_failed" | "unexpected_answ
 /** A Session, a scorecard, a contest, or its id. A share id stands for a session to watch. */
 export type Id = string | { id: string };
 
-type Prefix = "GapFlip" | "GravityFlip";
-type Types<P extends Prefix, Action> = {
+type Named<S, Name extends string> = S[Name & keyof S];
+type Types<S, P extends string, Action> = {
   Action: Action;
-  BatchResult: Schemas[`${P}BatchResult`];
-  Contest: Schemas[`${P}Contest`];
-  ContestRequest: Schemas[`${P}ContestRequest`];
-  CreateRequest: Schemas[`${P}CreateRequest`];
-  Description: Schemas[`${P}GameDescription`];
-  Hint: Schemas[`${P}Hint`];
-  Level: Schemas[`${P}Level`];
-  ReplayRequest: Omit<Schemas[`${P}ReplayRequest`], "actions"> & { actions?: Action[] | null };
-  ReplayResult: Schemas[`${P}ReplayResult`];
-  Result: Schemas[`${P}Result`];
-  Save: Schemas[`${P}Save`];
-  ScorecardRequest: Schemas[`${P}ScorecardRequest`];
-  Session: Schemas[`${P}Session`];
+  BatchResult: Named<S, `${P}BatchResult`>;
+  Contest: Named<S, `${P}Contest`>;
+  ContestRequest: Named<S, `${P}ContestRequest`>;
+  CreateRequest: Named<S, `${P}CreateRequest`>;
+  Description: Named<S, `${P}GameDescription`>;
+  Hint: Named<S, `${P}Hint`>;
+  Level: Named<S, `${P}Level`>;
+  ReplayRequest: With<Named<S, `${P}ReplayRequest`>, { actions?: Action[] | null }>;
+  ReplayResult: Named<S, `${P}ReplayResult`>;
+  Result: Named<S, `${P}Result`>;
+  Save: Named<S, `${P}Save`>;
+  ScorecardRequest: Named<S, `${P}ScorecardRequest`>;
+  Session: Named<S, `${P}Session`>;
 };
+type With<T, Fields> = Omit<T, keyof Fields> & Fields;
 
 type Token = "A" | "B" | "C" | "D" | "E" | "F" | "G" | "H";
 type GapFlipText =
@@ -32,16 +33,74 @@ type GapFlipText =
   | Exclude<Schemas["GapFlipAction"]["type"], "flip">;
 
 /** A game's types, as in `GapFlip["Session"]`. */
-export type GapFlip = Types<"GapFlip", Schemas["GapFlipAction"] | GapFlipText>;
-export type GravityFlip = Types<"GravityFlip", Schemas["GravityFlipAction"]>;
-/** A game that is not built in. Its own parts are not known here. */
+export type GapFlip = Types<Schemas, "GapFlip", Schemas["GapFlipAction"] | GapFlipText>;
+export type GravityFlip = Types<Schemas, "GravityFlip", Schemas["GravityFlipAction"]>;
+
+type OwnOutcome =
+  | ("moved" | "solved" | "completed" | "lost" | "undone" | "next_level" | "restarted" | "loaded")
+  | ("illegal_action" | "unknown_action" | "nothing_to_undo" | "not_solved" | "frozen")
+  | "limit_reached";
+type PrefixIn<Name> = Name extends `${infer P}StepsRequest` ? P : never;
+type WithText<A> = A | (A extends { type: infer T extends string } ? T | `${T} ${string}` : never);
+type ActionOf<Session> = Session extends { legal_actions: (infer A)[] } ? WithText<A> : never;
+type OwnTypes<S, P extends string> = With<
+  Types<S, P, ActionOf<Named<S, `${P}Session`>>>,
+  { Result: With<Named<S, `${P}Result`>, { outcome: OwnOutcome }> }
+>;
+/** An own game's types, from the `components` that openapi-typescript makes of its contract. */
+export type OwnGame<C extends { schemas: object }> = OwnTypes<
+  C["schemas"],
+  PrefixIn<keyof C["schemas"]>
+>;
+
 // biome-ignore lint/suspicious/noExplicitAny: `unknown` would need a cast at every use.
-export type AnyGame = Record<Exclude<keyof GapFlip, "Session">, any> & {
-  Session: Omit<GapFlip["Session"], "game" | "state" | "legal_actions"> & {
-    game: string;
-    state: AnyGame["Level"];
-    legal_actions: string[];
-  };
+type Open = any;
+type AnyAction = string | { type: string; [field: string]: Open };
+type AnyLevel = { name?: string | null; [field: string]: Open };
+type AnyState = {
+  status: "playing" | "solved" | "completed" | "deadlocked";
+  level: number;
+  level_count: number;
+  name: string | null;
+  moves: number;
+  par: number | null;
+  score?: number | null;
+  position: Open;
+  board: string;
+  cells: { text: string; color?: string; action?: Open; second_action?: Open }[][];
+  words: string;
+};
+type AnySession = With<
+  GapFlip["Session"],
+  { game: string; state: AnyState; legal_actions: Open[] }
+>;
+type AnySave = With<GapFlip["Save"], { game: string; levels: AnyLevel[]; digest?: string | null }>;
+type Played = { outcome: OwnOutcome; effect: { action: Open } | null };
+type Outcomes = { outcomes: { outcome: OwnOutcome; changed: boolean }[] };
+type AnyLevels = { levels?: AnyLevel[] | null };
+type AnyFrame = With<Schemas["GapFlipReplayFrame"], Played & { state: AnyState; best?: Open }>;
+/** An own game whose contract is not known here. Only its positions, levels and actions are open. */
+export type AnyGame = {
+  Action: AnyAction;
+  BatchResult: Outcomes & { session: AnySession };
+  Contest: With<GapFlip["Contest"], { levels: AnyLevel[] | null }>;
+  ContestRequest: With<GapFlip["ContestRequest"], AnyLevels>;
+  CreateRequest: With<GapFlip["CreateRequest"], AnyLevels & { save?: AnySave | null }>;
+  Description: With<GapFlip["Description"], { levels: AnyLevel[]; actions: Open[] }>;
+  Hint: With<GapFlip["Hint"], { actions: Open[] }>;
+  Level: AnyLevel;
+  ReplayRequest: With<
+    GapFlip["ReplayRequest"],
+    AnyLevels & { actions?: AnyAction[] | null; save?: AnySave | null }
+  >;
+  ReplayResult: With<
+    GapFlip["ReplayResult"],
+    Outcomes & { state: AnyState; start?: AnyState | null; frames?: AnyFrame[] | null }
+  >;
+  Result: With<GapFlip["Result"], Played & { session: AnySession }>;
+  Save: AnySave;
+  ScorecardRequest: With<GapFlip["ScorecardRequest"], AnyLevels>;
+  Session: AnySession;
 };
 
 export interface ClientOptions {
@@ -55,6 +114,8 @@ export interface ClientOptions {
   /** 5 if left out. */
   retries?: number;
   fetch?: typeof fetch;
+  /** In place of the global one. With null, a session is followed through `fetch` alone. */
+  WebSocket?: (new (url: string) => WebSocket) | null;
   /** Fills an array with secure random bytes, for a host that has no `crypto`. */
   getRandomValues?: (bytes: Uint8Array) => unknown;
 }
@@ -109,6 +170,8 @@ export class Client {
   game(id: "gravity-flip"): Game<GravityFlip>;
   game(id: "gap-flip"): Game<GapFlip>;
   game(id: string): Game<AnyGame>;
+  /** `T` is the `components` that openapi-typescript makes of the game's contract. */
+  game<T extends { schemas: object }>(id: string): Game<OwnGame<T>>;
   games(options?: Options): Promise<Schemas["GameSummary"][]>;
   /** Erases a player's entries, names, sessions and records, in every game. */
   erasePlayer(player: string, options?: Options): Promise<void>;
