@@ -191,7 +191,7 @@ FAULTS = {
         )
         for route in ("actions", "batch", "restart", "load")
     },
-    "a link shows the session's id": (LeaksTheId(), "gap-flip/links", "(watch)"),
+    "a link shows the session's id": (LeaksTheId(), "gap-flip/links", "it has a session's id"),
     "a scorecard adds up wrongly": (
         Rewrites(r'"score":0\.5,', '"score":1.0,'),
         "gap-flip/scorecards",

@@ -1,5 +1,6 @@
 """The kit holds an own game to as much as ours, from its code or from its contract's files."""
 
+import os
 import re
 
 import httpx
@@ -20,6 +21,14 @@ from tests.support.vault import MARKER
 LIGHTS, WORDS, TILES = "lights_out:LightsOut", "words:Words", "twenty48:Twenty48"
 KEY = "a-key-that-is-long"
 REACH = re.search(r'title="reach.py"\n(.*?)```', (ROOT / "docs/tutorial.md").read_text(), re.S)[1]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _examples_can_be_imported():
+    folders = [str(ROOT / "examples" / name) for name in ("lights-out", "words", "2048")]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", os.pathsep.join(folders))
+        yield
 
 
 @pytest.fixture(scope="module")

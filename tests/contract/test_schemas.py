@@ -86,7 +86,6 @@ def test_the_transcripts_cover_every_outcome_operation_and_code_that_a_client_ca
         left_out = {"malformed_request", "request_timeout", "host_not_allowed", "headers_too_large"}
         left_out.add("rate_limited")  # It would refuse the other transcripts too.
         left_out.add("read_only")  # Only a WebSocket gives it, and a probe checks that.
-        left_out.add("contest_closed")  # It takes a date, so a probe checks that too.
         left_out.add("rules_changed")  # It takes a new version of an author's game.
         codes = {code for code, status in STATUSES.items() if status < 500} - left_out
         assert {one.get("code") for one in answers} == {*codes, None}

@@ -28,7 +28,7 @@ def test_only_the_games_that_are_named_are_served(ice):
 
 def test_a_game_with_irreversible_moves_conforms(ice):
     report = flipgames("conform", ice.url, "--game", ICE, cwd=ROOT)
-    assert report.stdout.endswith("20 passed, 0 failed, 0 skipped\n"), report.stdout + report.stderr
+    assert report.stdout.startswith("The profile full holds.\n"), report.stdout + report.stderr
 
 
 def test_what_a_game_lacks_is_refused_with_the_reason(ice):

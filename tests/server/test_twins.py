@@ -74,10 +74,10 @@ class Twin:
             self.counted.add(" ".join([self.secrets[self.view["level"] - 1], *self._guesses]))
 
 
-def random_request(rng, operations):
+def random_request(rng, operations, unasked):
     ends = "/actions", "/batch", "/save"
     moves = [one for end in ends for one in operations if one[1].endswith(end)]
-    method, path, operation = rng.choice(rng.choice([operations, moves, moves[:1]]))
+    method, path, operation = rng.choice(rng.choice([unasked or operations, moves, moves[:1]]))
     content = operation.get("requestBody", {}).get("content", {}).get("application/json")
     body = content and {**content.get("examples", {}).get("example", {}).get("value", {})}
     if body and "action" in body:
@@ -113,7 +113,8 @@ def test_twins_cannot_be_told_apart(serve, any_store, has_key, tmp_path, monkeyp
         limit = rng.choice([2, 50, 50])
         twins = [Twin(servers[0], own, kind, limit) for own in letters]
         for _ in range(40):
-            api, request = rng.choice(servers), random_request(rng, operations)
+            unasked = [one for one in operations if one[:2] not in asked]
+            api, request = rng.choice(servers), random_request(rng, operations, unasked)
             one, other = (twin.ask(api, *request) for twin in twins)
             asked.add((request[0], request[1].partition("?")[0]))
             level, status = twins[0].view["level"], twins[0].view["status"]

@@ -169,7 +169,10 @@ def contests_operator(g: Sample) -> Script:
         "The operator makes, closes and removes a contest, and erases a player.", g, "an API key"
     )
     contest, player = f"{s.game}/contests/{{{{uuid}}}}", "conformance-{{uuid}}"
-    s.ok("make", "PUT", contest, {"id": "{{uuid}}", "total": 0}, json=body)
+    early = {**body, "opens_at": "2099-01-01T00:00:00Z"}
+    s.ok("make", "PUT", contest, {"id": "{{uuid}}", "total": 0}, json=early)
+    s.refused("too early", "POST", f"{contest}/entries", 409, "contest_not_open", json={})
+    s.ok("open", "PUT", contest, {"opens_at": None}, json=body)
     s.create({"player": player}, "entrant", f"{contest}/entries").batch(g.way[: g.ending.moves])
     _note_entry(s, {"player": player})
     s.ok("the same levels keep their entries", "PUT", contest, {"total": 1}, json=body)
