@@ -72,13 +72,13 @@ class Tells(Faithful):
     """Adds the newest entry's session id, or its player, to each page of standings."""
 
     def __init__(self, pattern):
-        self.pattern = pattern
+        self.pattern, self.secret = pattern, ""
 
     async def answer(self, request, forward):
         answer = await forward(request)
         if request.url.path.endswith("/entries") and request.method == "POST":
             found = re.search(self.pattern, request.content.decode() + answer.text)
-            self.secret = found[1] if found else ""
+            self.secret = found[1] if found else self.secret
         if '"standings":[{' not in answer.text:
             return answer
         leaky = answer.text.replace('"rank":', f'"ticket":"{self.secret}","rank":')
@@ -114,7 +114,7 @@ def test_a_planted_fault_is_caught(proxy, kits, game, name, fault):
     check = checks.get(f"{game}/{name}-as-a-player") or checks[f"{game}/{name}"]
     with httpx.Client(base_url=proxy.url, timeout=60, trust_env=False) as http:
         (verdict,) = run_checks(http, [check], Choice(), contract, Bodies())
-    assert words in verdict.failure or "it has a session's id" in verdict.failure
+    assert words in verdict.failure
 
 
 def test_what_was_not_checked_is_named(serve, tmp_path):
