@@ -23,14 +23,25 @@ def transcript(*steps, **fields):
 
 def test_this_server_conforms_on_every_store_and_is_left_empty(serve, any_store):
     api = serve("--store", any_store)
-    assert skipped_in(flipgames("conform", api.url)) == {"api-key", "api-key-contests", "contests-operator", "no-hints"}
+    assert skipped_in(flipgames("conform", api.url)) == {
+        "api-key",
+        "api-key-contests",
+        "contests-operator",
+        "no-hints",
+    }
     eventually(lambda: api.metric("flipgames_sessions") == 0)  # Redis's count is kept for a while.
 
 
 def test_it_conforms_with_a_key_and_without_hints(serve):
     flags = ("--api-key", "key", "--no-hints")
     done = flipgames("conform", serve(*flags).url, *flags, "--skip", "*/campaign", "--seed", 1)
-    assert skipped_in(done) == {"campaign", "contests-no-operator", "frames-with-hints", "hints", "ranked-hints"}
+    assert skipped_in(done) == {
+        "campaign",
+        "contests-no-operator",
+        "frames-with-hints",
+        "hints",
+        "ranked-hints",
+    }
 
 
 def test_a_failure_is_printed_without_the_key_written_as_junit_and_in_the_exit_status(

@@ -135,7 +135,7 @@ async def test_a_move_appends_and_a_journal_stays_in_proportion_to_its_run(backe
     session = await player.new()
 
     async def size():
-        return len((await player.store._database.fetch(session, None)).tail.journal)
+        return len((await player.store.fetch(session, None)).tail.journal)
 
     for _ in range(5):
         await player.batch(session, ["A h"] * 1000)

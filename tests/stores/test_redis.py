@@ -7,7 +7,7 @@ import pytest
 from redis.crc import key_slot
 
 from flipgames.client import Client
-from flipgames.stores.redis.database import RedisDatabase
+from flipgames.stores.redis.store import RedisStore
 from tests.support.api import eventually, refused
 from tests.support.processes import RedisServer, flipgames
 from tests.support.proxy import switch
@@ -207,7 +207,7 @@ def test_a_replica_is_noticed_while_nobody_plays(api, redis_server, replica):
 
 @pytest.mark.anyio
 async def test_news_is_pushed_for_followed_sessions_even_after_a_restart(redis_server):
-    ours, theirs = (RedisDatabase(redis_server.url, 60, 60, False) for _ in range(2))
+    ours, theirs = (RedisStore(None, 0, redis_server.url, 60, 60, False) for _ in range(2))
     async with asyncio.timeout(30):
         await asyncio.gather(ours.open(), theirs.open())
         ours.follow("a")
@@ -216,8 +216,8 @@ async def test_news_is_pushed_for_followed_sessions_even_after_a_restart(redis_s
         assert await ours.wait_for_news() == {"a"}
         ours.follow("b")
         assert await ours.wait_for_news() == {"b"}
-        for database, session_id in (ours, "a"), (theirs, "c"), (theirs, "b"):
-            await database.delete(session_id)
+        for store, session_id in (ours, "a"), (theirs, "c"), (theirs, "b"):
+            await store.delete(session_id)
         assert await ours.wait_for_news() == {"b"}
         ours.unfollow("a")
         ours.unfollow("b")

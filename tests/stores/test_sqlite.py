@@ -89,7 +89,7 @@ def test_servers_may_start_together_on_a_new_private_wal_file(path):
 @pytest.mark.anyio
 @pytest.mark.parametrize(("setting", "level"), [({}, 2), ({"sqlite_sync": "normal"}, 1)])
 async def test_each_commit_is_flushed_unless_that_is_turned_off(backend, path, setting, level):
-    writes = (await backend(f"sqlite:///{path}", **setting)).store._database._writer
+    writes = (await backend(f"sqlite:///{path}", **setting)).store._writer
     assert await writes.run(lambda db: db.execute("PRAGMA synchronous").fetchone()) == (level,)
     assert await writes.run(lambda db: db.execute("PRAGMA fullfsync").fetchone()) == (1,)
 
@@ -98,9 +98,7 @@ async def test_each_commit_is_flushed_unless_that_is_turned_off(backend, path, s
 async def test_moves_that_arrive_together_share_a_commit(backend, path):
     player, commits = await backend(f"sqlite:///{path}"), []
     sessions = [await player.new() for _ in range(32)]
-    await player.store._database._writer.run(
-        lambda db: db.set_commit_hook(lambda: bool(commits.append(1)))
-    )
+    await player.store._writer.run(lambda db: db.set_commit_hook(lambda: bool(commits.append(1))))
     await asyncio.gather(*(player.act(session, "A h") for session in sessions))
     assert 1 <= len(commits) <= 4
 

@@ -92,7 +92,7 @@ async def test_a_sites_reader_lets_no_other_server_into_a_write(backend, serve, 
         look(path)
         return other.post(f"{P}/sessions")
 
-    refused(await player.store._database._writer.run(write), "store_unavailable")
+    refused(await player.store._writer.run(write), "store_unavailable")
     assert other.new(P) and sessions_in(path) == 1
 
 
@@ -108,7 +108,7 @@ async def test_a_sites_reader_lets_no_other_process_change_a_read(backend, path)
         elsewhere(path, "INSERT INTO deletions VALUES (1, 'later')", "PRAGMA wal_checkpoint")
         return db.execute("SELECT id FROM deletions").fetchall()
 
-    assert await player.store._database._reader.run(read) == []
+    assert await player.store._reader.run(read) == []
 
 
 @on_linux
@@ -162,7 +162,7 @@ async def test_a_write_whose_log_goes_meanwhile_is_not_acknowledged(backend, pat
     player = await backend(f"sqlite:///{path}")
     await player.new()
     with pytest.raises(Refusal, match="not answering"):
-        await player.store._database._writer.run(lambda _: path.with_name("games.db-wal").unlink())
+        await player.store._writer.run(lambda _: path.with_name("games.db-wal").unlink())
     await player.new()
     assert sessions_in(path) == 2
 

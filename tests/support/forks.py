@@ -25,7 +25,7 @@ _CONTEXT.set_forkserver_preload(
     [
         *(f"flipgames.cli.{name}" for name in ("commands", "conform", "evaluate", "serve")),
         "flipgames.server.runtime.serving",
-        "flipgames.stores.redis.database",
+        "flipgames.stores.redis.store",
         __name__,
     ]
 )

@@ -27,8 +27,6 @@ from flipgames.service.watchdog import watching
 from flipgames.service.watchers import Watchers
 from flipgames.service.workers.pool import WorkerPool
 from flipgames.stores.base import Store
-from flipgames.stores.journal.database import Database
-from flipgames.stores.journal.store import JournaledStore
 from flipgames.stores.memory.store import MemoryStore
 
 log = logging.getLogger("flipgames")
@@ -134,19 +132,17 @@ async def _repeat(task: Callable[[], Awaitable[None]], pause: float) -> None:
 
 
 def _store(settings: Settings, rebuilds: Rebuilds) -> Store:
+    ttls, cache = (settings.session_ttl, settings.scorecard_ttl), settings.cache_budget * _MIB
     if settings.store == "memory":
-        ttls, budget = (settings.session_ttl, settings.scorecard_ttl), settings.memory_budget * _MIB
+        budget = settings.memory_budget * _MIB
         return MemoryStore(*ttls, settings.max_sessions, budget, time.monotonic)
-    return JournaledStore(_database(settings), rebuilds, settings.cache_budget * _MIB)
-
-
-def _database(settings: Settings) -> Database:
-    ttls = settings.session_ttl, settings.scorecard_ttl
     if settings.store.startswith(SQLITE):
-        from flipgames.stores.sqlite.database import SqliteDatabase  # Most servers do without it.
+        from flipgames.stores.sqlite.store import SqliteStore  # Most servers do without it.
 
         path = Path(settings.store.removeprefix(SQLITE))
-        return SqliteDatabase(path, *ttls, settings.max_sessions, settings.sqlite_sync)
+        return SqliteStore(
+            rebuilds, cache, path, *ttls, settings.max_sessions, settings.sqlite_sync
+        )
     with needing_extra("redis", "The Redis store"):
-        from flipgames.stores.redis.database import RedisDatabase
-    return RedisDatabase(settings.store, *ttls, settings.lossy_store)
+        from flipgames.stores.redis.store import RedisStore
+    return RedisStore(rebuilds, cache, settings.store, *ttls, settings.lossy_store)

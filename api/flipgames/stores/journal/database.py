@@ -1,13 +1,10 @@
-"""The part of a journaled store that differs between SQLite and Redis."""
+"""What a journaled store writes to its database, and what it fetches."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Mapping, Sequence
 
-from flipgames.engine.contests import Contest
 from flipgames.engine.value import Value
-from flipgames.stores.base import Creation, Scorecard, random_id
 from flipgames.stores.journal.format import Entry, JournalEnd
-from flipgames.stores.standings import Placing, Standings
+from flipgames.stores.standings import Placing
 
 
 class Header(Value):
@@ -86,63 +83,3 @@ class Write(Value):
     scorecard: str | None
     """If this card is still there and has the session, it gets the extras too, and is renewed."""
     placing: Placing | None = None
-
-
-class Database(Protocol):
-    """Every method is atomic. Those that are not described here are as in `Store`."""
-
-    standings: Standings
-
-    async def open(self) -> None: ...
-
-    async def close(self) -> None: ...
-
-    async def insert(self, session: NewSession) -> Creation: ...
-
-    async def hold(self, session_id: str, seconds: float) -> None: ...
-
-    async def extras_with(self, mark: bytes) -> Mapping[str, bytes]:
-        """By session, those of sessions and kept records that have these bytes in them."""
-
-    async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
-        """What has happened since the journal ended at `known`, or all of it."""
-
-    async def write(self, session_id: str, write: Write) -> bool:
-        """False, with nothing written, unless the journal ends where it is expected to."""
-
-    async def delete(self, session_id: str) -> bool: ...
-
-    async def was_deleted(self, session_id: str) -> bool: ...
-
-    async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
-        return [random_id() for _ in range(count)]
-
-    async def insert_card(
-        self, card_id: str, card: Scorecard | Contest, sessions: Sequence[NewSession]
-    ) -> bool: ...
-
-    async def fetch_card(self, card_id: str) -> StoredCard | None: ...
-
-    async def delete_card(self, card_id: str) -> None: ...
-
-    async def replace_contest(self, card_id: str, expected: bytes, contest: Contest) -> bool:
-        """False, with nothing written, unless its description is the expected one."""
-
-    async def contest_ids(self, game_id: str) -> list[str]: ...
-
-    def follow(self, session_id: str) -> None: ...
-
-    def unfollow(self, session_id: str) -> None: ...
-
-    async def wait_for_news(self) -> Collection[str] | None: ...
-
-    async def stamps(self, session_ids: Sequence[str]) -> Mapping[str, bytes]:
-        """Of those sessions that exist. This renews none of them."""
-
-    async def sweep(self) -> bool: ...
-
-    async def count(self) -> int: ...
-
-    async def secret(self) -> bytes: ...
-
-    async def check_writable(self) -> None: ...

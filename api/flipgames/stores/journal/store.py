@@ -1,7 +1,8 @@
 """A store that many processes share. This package's docstring says how it works."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Protocol, TypeVar
@@ -28,17 +29,19 @@ from flipgames.stores.base import (
 from flipgames.stores.journal.cache import Cache, Cached
 from flipgames.stores.journal.database import (
     Append,
-    Database,
+    Fetched,
     Header,
     Missing,
     NewSession,
     Rewrite,
+    StoredCard,
     Tail,
     Unchanged,
     Whole,
     Write,
 )
 from flipgames.stores.journal.format import (
+    JournalEnd,
     additions_to_keep,
     entry,
     mark_of,
@@ -97,33 +100,58 @@ class _SessionQueue:
 
 
 class JournaledStore(Store):
-    def __init__(self, database: Database, replayer: Replayer, cache_budget: int) -> None:
-        self._database = database
-        self.standings = database.standings
+    """The part that SQLite and Redis share. They add the abstract methods, each of them atomic."""
+
+    def __init__(self, replayer: Replayer, cache_budget: int) -> None:
         self._replayer = replayer
         self._cache = Cache(cache_budget)
         self._queues: WeakValueDictionary[str, _SessionQueue] = WeakValueDictionary()
 
-    async def open(self) -> None:
-        await self._database.open()
+    @abstractmethod
+    async def insert(self, session: NewSession) -> Creation: ...
 
-    async def close(self) -> None:
-        await self._database.close()
+    @abstractmethod
+    async def fetch(self, session_id: str, known: JournalEnd | None) -> Fetched:
+        """What has happened since the journal ended at `known`, or all of it."""
+
+    @abstractmethod
+    async def write(self, session_id: str, write: Write) -> bool:
+        """False, with nothing written, unless the journal ends where it is expected to."""
+
+    @abstractmethod
+    async def delete_journal(self, session_id: str) -> bool: ...
+
+    @abstractmethod
+    async def stamps(self, session_ids: Sequence[str]) -> Mapping[str, bytes]:
+        """Of those sessions that exist. This renews none of them."""
+
+    @abstractmethod
+    async def extras_with(self, mark: bytes) -> Mapping[str, bytes]:
+        """By session, the extras that contain these bytes. It includes those of kept records."""
+
+    @abstractmethod
+    async def insert_card(
+        self, card_id: str, card: Scorecard | Contest, sessions: Sequence[NewSession]
+    ) -> bool: ...
+
+    @abstractmethod
+    async def fetch_card(self, card_id: str) -> StoredCard | None: ...
+
+    @abstractmethod
+    async def replace_contest(self, card_id: str, expected: bytes, contest: Contest) -> bool:
+        """False, with nothing written, unless its description is the expected one."""
 
     async def create(
         self, session_id: str, record: Record, placing: Placing | None = None
     ) -> Creation:
         session = replace(self._new_session(session_id, record), placing=placing)
-        if (creation := await self._database.insert(session)) == "made":
+        if (creation := await self.insert(session)) == "made":
             end = session.first.end
             self._cache.put(session_id, Cached(replace(record, stamp=end.stamp), end))
         return creation
 
-    async def hold(self, session_id: str, seconds: float) -> None:
-        await self._database.hold(session_id, seconds)
-
     async def sessions_of(self, player: str) -> Mapping[str, Extras]:
-        marked = await self._database.extras_with(mark_of(player))
+        marked = await self.extras_with(mark_of(player))
         return {id: read_extras(extras) for id, extras in marked.items()}
 
     async def read(self, session_id: str) -> Record | None:
@@ -161,68 +189,32 @@ class JournaledStore(Store):
 
     async def delete(self, session_id: str) -> bool:
         self._cache.drop(session_id)
-        return await self._database.delete(session_id)
-
-    async def was_deleted(self, session_id: str) -> bool:
-        return await self._database.was_deleted(session_id)
-
-    async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
-        return await self._database.ids_for_scorecard(scorecard_id, count)
+        return await self.delete_journal(session_id)
 
     async def create_card(
         self, card_id: str, card: Scorecard | Contest, records: Sequence[Record] = ()
     ) -> bool:
         ids = card.sessions if isinstance(card, Scorecard) else ()
-        return await self._database.insert_card(
-            card_id, card, [*map(self._new_session, ids, records)]
-        )
+        return await self.insert_card(card_id, card, [*map(self._new_session, ids, records)])
 
     async def read_card(self, card_id: str) -> Card | None:
-        stored = await self._database.fetch_card(card_id)
+        stored = await self.fetch_card(card_id)
         return read_card(card_id, stored.description, stored.episodes) if stored else None
-
-    async def delete_card(self, card_id: str) -> None:
-        await self._database.delete_card(card_id)
 
     async def change_contest(
         self, card_id: str, edit: Callable[[Contest], Contest]
     ) -> Contest | None:
-        while stored := await self._database.fetch_card(card_id):
-            if not isinstance(
-                old := read_card(card_id, stored.description, stored.episodes), Contest
-            ):
+        while stored := await self.fetch_card(card_id):
+            old = read_card(card_id, stored.description, stored.episodes)
+            if not isinstance(old, Contest):
                 break
-            if await self._database.replace_contest(card_id, stored.description, new := edit(old)):
+            if await self.replace_contest(card_id, stored.description, new := edit(old)):
                 return new
         return None
 
-    async def contest_ids(self, game_id: str) -> list[str]:
-        return await self._database.contest_ids(game_id)
-
-    def follow(self, session_id: str) -> None:
-        self._database.follow(session_id)
-
-    def unfollow(self, session_id: str) -> None:
-        self._database.unfollow(session_id)
-
-    async def wait_for_news(self) -> Collection[str] | None:
-        return await self._database.wait_for_news()
-
     async def changed_elsewhere(self, stamps: Mapping[str, bytes]) -> list[str]:
-        stored = await self._database.stamps(list(stamps))
+        stored = await self.stamps(list(stamps))
         return [id for id, stamp in stamps.items() if stored.get(id) != stamp]
-
-    async def sweep(self) -> bool:
-        return await self._database.sweep()
-
-    async def count(self) -> int:
-        return await self._database.count()
-
-    async def secret(self) -> bytes:
-        return await self._database.secret()
-
-    async def check_writable(self) -> None:
-        await self._database.check_writable()
 
     async def _write(self, session_id: str, cached: Cached, change: Change) -> Change | None:
         """The change as it was stored, or None if another writer came first."""
@@ -245,7 +237,7 @@ class JournaledStore(Store):
             scorecard,
             change.placing,
         )
-        if not await self._database.write(session_id, write):
+        if not await self.write(session_id, write):
             return None
         record = replace(record, stamp=journal.entry.end.stamp)
         self._cache.put(session_id, Cached(record, journal.entry.end))
@@ -253,7 +245,7 @@ class JournaledStore(Store):
 
     async def _refresh(self, session_id: str, cached: Cached | None) -> Cached | None:
         """The session as the database has it now."""
-        match await self._database.fetch(session_id, cached.end if cached else None):
+        match await self.fetch(session_id, cached.end if cached else None):
             case Missing():
                 cached = None
             case Unchanged():

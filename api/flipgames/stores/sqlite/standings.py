@@ -16,7 +16,7 @@ _OF_ENTRY = f"scorecard = {_LIVE} AND entry = ?2"
 class SqliteStandings(Standings):
     reader: ConnectionThread
     writer: ConnectionThread
-    """The database sets these when it opens."""
+    """The store sets these when it opens."""
 
     async def page(self, contest: str, first_place: str, count: int) -> Page:
         def read(db: Connection) -> Page:

@@ -31,8 +31,6 @@ class ConnectionThread:
         self._waiting: list[_Waiting] = []
         self._running: asyncio.Task[None] | None = None
         self._is_failing = self._is_finished = False
-        self.last_failure = -math.inf
-        """When a transaction last failed, by `time.monotonic`."""
 
     def run(self, job: Job[T]) -> asyncio.Future[T]:
         """The job's result, once it is committed."""
@@ -68,7 +66,7 @@ class ConnectionThread:
     def _fail(self, jobs: list[_Waiting], error: Exception) -> None:
         if not self._is_failing:  # An outage is logged once, not for each request in it.
             log.warning("SQLite failed: %s", error)
-        self._is_failing, self.last_failure = True, time.monotonic()
+        self._is_failing = True
         for one in jobs:
             if not one.future.cancelled():
                 one.future.set_exception(unavailable())

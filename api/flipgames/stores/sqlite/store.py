@@ -13,7 +13,6 @@ from flipgames.engine.contests import Contest
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import Creation, Scorecard
 from flipgames.stores.journal.database import (
-    Database,
     Fetched,
     Missing,
     NewSession,
@@ -22,6 +21,7 @@ from flipgames.stores.journal.database import (
     Write,
 )
 from flipgames.stores.journal.format import JournalEnd, read_extras, write_card
+from flipgames.stores.journal.store import JournaledStore, Replayer
 from flipgames.stores.room import full, full_of_results, most_cards, most_sessions
 from flipgames.stores.sqlite import queries
 from flipgames.stores.sqlite.connections import Role, connections_to
@@ -39,17 +39,20 @@ _PROBE_BYTES = 48 * 1024
 T = TypeVar("T")
 
 
-class SqliteDatabase(Database):
+class SqliteStore(JournaledStore):
     standings: SqliteStandings
 
     def __init__(
         self,
+        replayer: Replayer,
+        cache_budget: int,
         path: Path,
         ttl: float,
         scorecard_ttl: float,
         max_sessions: int,
         sync: Literal["normal", "full"],
     ) -> None:
+        super().__init__(replayer, cache_budget)
         self._path = path
         self._ttls = ttl, scorecard_ttl
         self._max_sessions = max_sessions
@@ -213,7 +216,7 @@ class SqliteDatabase(Database):
             lifetimes.renew_soon(session_id)  # The session is in use, though the move is lost.
             raise
 
-    async def delete(self, session_id: str) -> bool:
+    async def delete_journal(self, session_id: str) -> bool:
         return await self._writer.run(lambda db: queries.delete_session(db, session_id))
 
     async def was_deleted(self, session_id: str) -> bool:

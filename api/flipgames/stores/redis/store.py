@@ -19,7 +19,6 @@ from flipgames.errors.fatal import StoreError
 from flipgames.errors.refusal import Refusal
 from flipgames.stores.base import Creation, Scorecard, random_id, unavailable
 from flipgames.stores.journal.database import (
-    Database,
     Fetched,
     Header,
     Missing,
@@ -32,6 +31,7 @@ from flipgames.stores.journal.database import (
     Write,
 )
 from flipgames.stores.journal.format import JournalEnd, read_extras, write_card
+from flipgames.stores.journal.store import JournaledStore, Replayer
 from flipgames.stores.redis import scripts
 from flipgames.stores.redis.cluster import Cluster
 from flipgames.stores.redis.news import News
@@ -87,10 +87,19 @@ def _values_of(session: NewSession) -> tuple[object, ...]:
     return header.game, header.levels, creation, first.text, first.end.stamp, session.extras
 
 
-class RedisDatabase(Database):
+class RedisStore(JournaledStore):
     standings: RedisStandings
 
-    def __init__(self, url: str, ttl: float, scorecard_ttl: float, accepts_loss: bool) -> None:
+    def __init__(
+        self,
+        replayer: Replayer,
+        cache_budget: int,
+        url: str,
+        ttl: float,
+        scorecard_ttl: float,
+        accepts_loss: bool,
+    ) -> None:
+        super().__init__(replayer, cache_budget)
         self._ttl = max(1, round(ttl * 1000))
         self._scorecard_ttl = max(1, round(scorecard_ttl * 1000))
         self.standings = RedisStandings(self)
@@ -257,7 +266,7 @@ class RedisDatabase(Database):
             await self.standings.renew(placing)
         return int(reply)
 
-    async def delete(self, session_id: str) -> bool:
+    async def delete_journal(self, session_id: str) -> bool:
         keys = [*_keys_of(session_id), key(session_id, "deleted")]
         return bool(await self.script(scripts.DELETE, keys, self._news.sender))
 
