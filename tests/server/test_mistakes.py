@@ -12,7 +12,7 @@ from flipgames.files.installed import game_named
 from flipgames.games.authored import search
 from flipgames.gym.levels import Levels
 from flipgames.gym.tasks import Task
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 from flipgames.stores.usage import MemoryUsage
 from tests.support.api import eventually, refused
 from tests.support.clock import from_now
@@ -178,14 +178,14 @@ def test_memory_is_counted_to_within_a_factor_of_two(name, level, actions, forks
     after(game, open_run(game, level), *actions[:2])
 
     def play():
-        records = [Record(open_run(game, level)) for _ in range(3)]
+        records = [StoredSession(open_run(game, level)) for _ in range(3)]
         for index, record in enumerate(records):
             usage.add(record)
             for action in actions:
                 records[index] = replace(record, run=after(game, record.run, action))
                 usage.replace(record, record := records[index])
         for _ in range(forks):
-            records.append(Record(after(game, records[0].run, "undo", actions[-1])))
+            records.append(StoredSession(after(game, records[0].run, "undo", actions[-1])))
             usage.add(records[-1])
         gc.collect()
         return records

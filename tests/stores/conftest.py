@@ -9,7 +9,7 @@ from flipgames.games import GAMES
 from flipgames.service import turns
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 from flipgames.stores.receipts import Key
 from tests.support.samples import ENDLESS, GAP, open_run
 
@@ -37,7 +37,7 @@ class Player:
 
     async def new(self, *levels, key=None):
         async def opened():
-            return Record(open_run(GAP, *(levels or [ENDLESS])))
+            return StoredSession(open_run(GAP, *(levels or [ENDLESS])))
 
         return (await self.sessions.create(opened, key and Key.of(key, b"a create")))[0]
 

@@ -11,7 +11,7 @@ import pytest
 from flipgames.errors.refusal import Refusal
 from flipgames.service import turns
 from flipgames.stores import receipts
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 from flipgames.stores.journal import store as journal_store
 from tests.support.api import eventually, refused
 from tests.support.clock import TTL
@@ -31,7 +31,7 @@ async def code_of(request):
 async def test_a_session_is_made_read_changed_and_deleted(backend, any_store):
     player = await backend(any_store)
     session = await player.new()
-    assert await player.store.create(session, Record(open_run(GAP, MIRROR))) == "exists"
+    assert await player.store.create(session, StoredSession(open_run(GAP, MIRROR))) == "exists"
     assert (await player.act(session, "A h"))["session"]["version"] == 1
     assert (await player.act(session, "B h"))["session"]["version"] == 1
     assert (await player.history(session), await player.store.count()) == (["A h"], 1)

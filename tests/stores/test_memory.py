@@ -21,7 +21,7 @@ from flipgames.service.policy import Caller
 from flipgames.service.scorecards import ScorecardPlan
 from flipgames.service.sessions import ranked
 from flipgames.service.settings import Settings
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 from flipgames.stores.memory.store import MemoryStore
 from flipgames.stores.receipts import Key
 from tests.support.samples import ENDLESS, GAP, GRAVITY, MIRROR, WORST, campaign, open_run
@@ -38,7 +38,7 @@ TALL = {
 def packs_of(game, level):
     async def fill(player, number):
         levels = [{**level, "name": f"{number} {n} " + "\U0001f9e9" * 70} for n in range(50)]
-        await player.store.create(str(number), Record(open_run(game, *levels)))
+        await player.store.create(str(number), StoredSession(open_run(game, *levels)))
 
     return fill
 
@@ -59,7 +59,7 @@ async def long_runs(player, number):
 
 async def forks(player, number):
     if number == 0:
-        await player.store.create("0", Record(open_run(GAP, WORST)))
+        await player.store.create("0", StoredSession(open_run(GAP, WORST)))
     await player.store.create(str(number + 1), await player.store.read(str(number // 2)))
     await player.batch(str(number + 1), ["undo", "E v", "H v"] + ["A h", "D h"] * 40)
 
@@ -171,7 +171,7 @@ async def test_played_sessions_give_the_garbage_collector_nothing_to_look_at(gam
             level = game.example_level.model_copy(update={"name": session})
             start = game.start(make_pack(game, [level]))
             await backend.store.create(
-                session, ranked(game, [level], 500) if number % 2 else Record(start)
+                session, ranked(game, [level], 500) if number % 2 else StoredSession(start)
             )
             play = partial(turns.batch, game.actions * 2)
             await sessions.change(session, play, key=Key.of(session, bytes(8)))
@@ -201,12 +201,14 @@ async def test_expired_sessions_make_room_and_are_swept_a_few_at_a_time():
         ttl=10, scorecard_ttl=10, max_sessions=120, budget=BUDGET, clock=lambda: now
     )
     for number in range(120):
-        await store.create(str(number), Record(open_run(GAP, {**ENDLESS, "name": str(number)})))
+        await store.create(
+            str(number), StoredSession(open_run(GAP, {**ENDLESS, "name": str(number)}))
+        )
     now = 9
     assert await store.read("0")
     assert not await store.sweep()
     now = 10
-    assert await store.create("new", Record(open_run(GAP, MIRROR))) == "made"
+    assert await store.create("new", StoredSession(open_run(GAP, MIRROR))) == "made"
     assert [await store.sweep() for _ in range(3)] == [True, True, False]
     assert (await store.count(), await store.read("1")) == (2, None)
     now = 20
@@ -221,7 +223,7 @@ async def test_forks_are_charged_for_their_shared_history_once(backend):
         await player.batch(original, ["A h"] * 1000)
     run = (await player.sessions.read(original)).run
     for number in range(1000):
-        await player.store.create(str(number), Record(run))
+        await player.store.create(str(number), StoredSession(run))
         await player.batch(str(number), ["undo"] * (number % 100) + ["A v"] * (number % 90))
     await player.sessions.delete(original)
     for number in range(999):

@@ -26,7 +26,7 @@ from flipgames.service.referee import Referee
 from flipgames.service.scorecards import card_id_for, make_once
 from flipgames.service.sessions import Made, ranked, tally_of
 from flipgames.service.settings import Settings
-from flipgames.stores.base import Record, Store, random_id
+from flipgames.stores.base import Store, StoredSession, random_id
 from flipgames.stores.receipts import Key
 from flipgames.stores.standings import seconds_to_close
 
@@ -120,7 +120,7 @@ class Contests:
     ) -> Made:
         contest_id = await card_id_for(self._store, f"contest\0{self._game.id}", key)
 
-        async def make(fingerprint: str | None) -> tuple[Contest, list[Record]]:
+        async def make(fingerprint: str | None) -> tuple[Contest, list[StoredSession]]:
             if not is_operator and len(await self.ids()) >= MAX_CONTESTS:
                 detail = f"This game has {MAX_CONTESTS:,} contests, which is the most. Try later."
                 raise Refusal("server_full", detail)

@@ -29,7 +29,7 @@ from flipgames.service.rebuilds import Rebuilds
 from flipgames.service.referee import Referee, contest_closed, placing_of
 from flipgames.service.sessions import Made, Sessions, tally_of
 from flipgames.service.views import timestamp
-from flipgames.stores.base import Extras, Record, Store, random_id
+from flipgames.stores.base import Extras, Store, StoredSession, random_id
 from flipgames.stores.receipts import Key
 from flipgames.stores.standings import Placing, Row
 
@@ -63,20 +63,22 @@ class Entries:
             found.card_id, entry_id(first_edition), None, contest.closes_at, contest.edition
         )
 
-        async def open_record() -> Record:
+        async def open_session() -> StoredSession:
             await self._check_takes_entries(found)
             tally = replace(contest.tally, started_at=time.time())
-            return Record(self._start(found), extras=Extras(tally, entry=entry, player=player))
+            return StoredSession(
+                self._start(found), extras=Extras(tally, entry=entry, player=player)
+            )
 
-        def place(record: Record) -> Placing:
-            tally = tally_of(record.extras)
+        def place(stored: StoredSession) -> Placing:
+            tally = tally_of(stored.extras)
             return replace(
-                placing_of(self._game, entry, tally, record.run),
+                placing_of(self._game, entry, tally, stored.run),
                 entrant=Entrant(visible(name), player, session_id, tally.started_at),
                 is_reserved=contest.is_reserved or bool(found.day),
             )
 
-        made = await self._sessions.create_as(session_id, open_record, key, bool(who), place)
+        made = await self._sessions.create_as(session_id, open_session, key, bool(who), place)
         if (await self._referee.current(entry)).closes_at == 0:
             # The contest was replaced meanwhile, and its standings may have been cleared already.
             await self._standings.remove(found.card_id, entry.id, bars_return=False)
@@ -101,7 +103,7 @@ class Entries:
         return await self._id_for(found.card_id, who, found.contest.edition)
 
     async def _id_for(self, card_id: str, who: str, edition: str = "") -> str:
-        """The same player always arrives at the same session, so no record of players is needed."""
+        """The same player always arrives at the same session, so no list of players is needed."""
         derived = keyed_id(await self._store.secret(), f"entry\0{edition}{card_id} {who}")
         return await self._standings.session_id_for(card_id, derived)
 

@@ -23,7 +23,7 @@ def entry_id(session_id: str) -> str:
 def new_share_id(secret: bytes, session_id: str) -> str:
     """A random nonce, and then the session's id under a mask that only the secret can make of it.
 
-    So a link leads to its session with no second record to keep in step. The session holds its
+    So a link leads to its session with no second row to keep in step. The session holds its
     current share id and refuses any other, so a link can be revoked and cannot be forged.
     """
     nonce = secrets.token_bytes(_NONCE_BYTES)

@@ -10,7 +10,7 @@ from flipgames.service.ids import new_share_id, session_behind
 from flipgames.service.referee import Referee
 from flipgames.service.sessions import session_not_found
 from flipgames.service.watchers import Viewer, Watchers
-from flipgames.stores.base import Appended, Change, Extras, Record, Store
+from flipgames.stores.base import Appended, Change, Extras, Store, StoredSession
 
 
 class Links:
@@ -42,30 +42,30 @@ class Links:
 
         self._watchers.announce(session_id, await self._change(session_id, revoked))
 
-    async def follow(self, share_id: str) -> tuple[Viewer, Record]:
+    async def follow(self, share_id: str) -> tuple[Viewer, StoredSession]:
         session_id = session_behind(await self._store.secret(), share_id)
-        record = await self._store.read(session_id) if session_id else None
+        stored = await self._store.read(session_id) if session_id else None
         if not (
             session_id
-            and record
-            and record.run.pack.game == self._game.id
-            and compare_digest(record.extras.share_id or "", share_id)
+            and stored
+            and stored.run.pack.game == self._game.id
+            and compare_digest(stored.extras.share_id or "", share_id)
         ):
             detail = "This link shows no session. It may be revoked, or its session may be gone."
             raise Refusal("session_not_found", detail)
         return Viewer(
-            session_id, share_id, record.extras.revocations
-        ), await self._referee.up_to_date(record)
+            session_id, share_id, stored.extras.revocations
+        ), await self._referee.up_to_date(stored)
 
-    async def _change(self, session_id: str, edit: Callable[[Extras], Extras]) -> Record:
-        def decide(record: Record) -> Change:
-            if record.run.pack.game != self._game.id:
+    async def _change(self, session_id: str, edit: Callable[[Extras], Extras]) -> StoredSession:
+        def decide(stored: StoredSession) -> Change:
+            if stored.run.pack.game != self._game.id:
                 raise session_not_found()
-            if (extras := edit(record.extras)) is not record.extras:
-                record = replace(record, extras=extras)
-            return Change(record, Appended(()), b"")
+            if (extras := edit(stored.extras)) is not stored.extras:
+                stored = replace(stored, extras=extras)
+            return Change(stored, Appended(()), b"")
 
         change = await self._store.update(session_id, decide)
         if change is None:
             raise session_not_found()
-        return change.record
+        return change.stored

@@ -17,7 +17,7 @@ from flipgames.engine.tally import levels_digest
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
 from flipgames.service.settings import Settings
-from flipgames.stores.base import Extras, Record
+from flipgames.stores.base import Extras, StoredSession
 
 UUID = re.compile("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$")
 
@@ -107,34 +107,36 @@ class Caller(NamedTuple):
         """Elsewhere, and for a session that no account made, to know its id is enough."""
         return self.is_operator or not self.has_sign_in or extras.player in (None, self.account)
 
-    def as_maker(self, record: Record, forbid: Collection[Permission] | None) -> Record:
+    def as_maker(
+        self, stored: StoredSession, forbid: Collection[Permission] | None
+    ) -> StoredSession:
         if not (forbid or self.account):
-            return record
+            return stored
         forbidden = tuple(one for one in PERMISSIONS if one in (forbid or ()))
         return replace(
-            record, extras=replace(record.extras, forbidden=forbidden, player=self.account)
+            stored, extras=replace(stored.extras, forbidden=forbidden, player=self.account)
         )
 
     def check(self, extras: Extras, permission: Permission) -> None:
         if refusal := self._in_a_session(extras, permission):
             raise refusal
 
-    def allowed(self, record: Record) -> list[Permission]:
-        return [one for one in PERMISSIONS if not self._in_a_session(record.extras, one)]
+    def allowed(self, stored: StoredSession) -> list[Permission]:
+        return [one for one in PERMISSIONS if not self._in_a_session(stored.extras, one)]
 
-    def check_load(self, record: Record, loaded: Pack[object]) -> None:
+    def check_load(self, stored: StoredSession, loaded: Pack[object]) -> None:
         """Loading other levels is as good as making a session of them."""
-        if not self.may("play") and levels_digest(loaded) != levels_digest(record.run.pack):
+        if not self.may("play") and levels_digest(loaded) != levels_digest(stored.run.pack):
             self.require("play", "This save has other levels than the session, so loading it")
 
     def check_secret(self, what: str) -> None:
         if self._is_kept_from_secrets:
             raise _has_secrets(what)
 
-    def check_save(self, record: Record) -> None:
-        if record.run.status not in ("completed", "deadlocked"):
+    def check_save(self, stored: StoredSession) -> None:
+        if stored.run.status not in ("completed", "deadlocked"):
             self.check_secret("save or replay until the run is over")
-        if _is_in_a_running_contest(record.extras):
+        if _is_in_a_running_contest(stored.extras):
             self.check_secret("save or replay until the contest closes")
 
     def sees_all_levels(self, extras: Extras) -> bool:

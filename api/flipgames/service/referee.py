@@ -20,7 +20,7 @@ from flipgames.engine.saves import write_save
 from flipgames.engine.tally import Tally
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Refusal
-from flipgames.stores.base import Record, Store
+from flipgames.stores.base import Store, StoredSession
 from flipgames.stores.standings import Placing
 
 _TRUSTED_SECONDS = 0.5
@@ -59,9 +59,9 @@ class Referee:
             self._terms.popitem(last=False)
         return _under(entry, terms)
 
-    async def up_to_date(self, record: Record) -> Record:
-        entry = record.extras.entry
-        return with_entry(record, await self.current(entry)) if entry else record
+    async def up_to_date(self, stored: StoredSession) -> StoredSession:
+        entry = stored.extras.entry
+        return with_entry(stored, await self.current(entry)) if entry else stored
 
     async def announce(self, card_id: str) -> None:
         """Return once every server knows that this contest has changed."""
@@ -80,10 +80,10 @@ def _under(entry: Entry, terms: _Terms) -> Entry:
     )
 
 
-def with_entry(record: Record, entry: Entry) -> Record:
-    if entry is record.extras.entry:
-        return record
-    return replace(record, extras=replace(record.extras, entry=entry))
+def with_entry(stored: StoredSession, entry: Entry) -> StoredSession:
+    if entry is stored.extras.entry:
+        return stored
+    return replace(stored, extras=replace(stored.extras, entry=entry))
 
 
 def placing_after(

@@ -17,7 +17,7 @@ from flipgames.service import views
 from flipgames.service.ids import keyed_id
 from flipgames.service.policy import Caller
 from flipgames.service.sessions import Made, key_reused, ranked, tally_of
-from flipgames.stores.base import Record, Scorecard, Store, random_id
+from flipgames.stores.base import Scorecard, Store, StoredSession, random_id
 from flipgames.stores.receipts import Key
 
 CardT = TypeVar("CardT", Scorecard, Contest)
@@ -43,7 +43,7 @@ class Scorecards:
     ) -> Made:
         scorecard_id = await card_id_for(self._store, f"scorecard\0{self._game.id}", key)
 
-        async def make(fingerprint: str | None) -> tuple[Scorecard, list[Record]]:
+        async def make(fingerprint: str | None) -> tuple[Scorecard, list[StoredSession]]:
             return await self._make(scorecard_id, await make_plan(), fingerprint)
 
         scorecard, is_replayed = await make_once(self._store, scorecard_id, make, key)
@@ -52,19 +52,19 @@ class Scorecards:
 
     async def _make(
         self, scorecard_id: str, plan: ScorecardPlan, fingerprint: str | None
-    ) -> tuple[Scorecard, list[Record]]:
+    ) -> tuple[Scorecard, list[StoredSession]]:
         game = self._game
         pack = make_pack(game, plan.levels)
         highest_par = max(game.par(level) or 0 for level in pack.levels)
         usual = DEFAULT_RANKED_ACTIONS if game.scorer else DEFAULT_EPISODE_ACTIONS
         limit = plan.max_actions or action_limit(usual, highest_par)
-        records = [
+        sessions = [
             plan.maker.as_maker(ranked(game, [level], limit, scorecard_id), plan.forbidden)
             for level in plan.levels
         ]
-        sessions = await self._store.ids_for_scorecard(scorecard_id, len(records))
-        episodes, digest = [record.extras for record in records], shown_digest(game, pack)
-        return Scorecard(game.id, sessions, episodes, plan.name, digest, fingerprint), records
+        ids = await self._store.ids_for_scorecard(scorecard_id, len(sessions))
+        episodes, digest = [stored.extras for stored in sessions], shown_digest(game, pack)
+        return Scorecard(game.id, ids, episodes, plan.name, digest, fingerprint), sessions
 
     async def show(self, scorecard_id: str) -> ScorecardDict:
         card = await self._store.read_card(scorecard_id)
@@ -89,14 +89,14 @@ async def card_id_for(store: Store, scope: str, key: Key | None) -> str:
 async def make_once(
     store: Store,
     card_id: str,
-    make: Callable[[str | None], Awaitable[tuple[CardT, list[Record]]]],
+    make: Callable[[str | None], Awaitable[tuple[CardT, list[StoredSession]]]],
     key: Key | None,
 ) -> tuple[CardT, bool]:
     """The card, and whether the key had already made it. `make` gets the request's fingerprint."""
     fingerprint = key.fingerprint.hex() if key else None
     while not (key and (first := cast("CardT | None", await store.read_card(card_id)))):
-        card, records = await make(fingerprint)
-        if await store.create_card(card_id, card, records):
+        card, sessions = await make(fingerprint)
+        if await store.create_card(card_id, card, sessions):
             return card, False
     if first.fingerprint != fingerprint:
         raise key_reused()

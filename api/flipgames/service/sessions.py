@@ -37,9 +37,9 @@ from flipgames.stores.base import (
     Change,
     Extras,
     KeptRecord,
-    Record,
     RulesChanged,
     Store,
+    StoredSession,
     random_id,
 )
 from flipgames.stores.receipts import ANY_RUN, KeptAnswer, Key, Past, Receipt, Receipts
@@ -61,8 +61,8 @@ _SLOW_TURN = 0.1
 class _NeedsAWorker(Exception):
     """A turn is too slow for the event loop. It is pure, so a worker can play it from the start."""
 
-    def __init__(self, record: Record) -> None:
-        self.record = record
+    def __init__(self, stored: StoredSession) -> None:
+        self.stored = stored
 
 
 class _NeedsTheReferee(Exception):
@@ -90,9 +90,9 @@ def _play_from(game: AnyGame, past: Past, play: Play[AnswerT]) -> Turn[AnswerT]:
     return play(game, repeat_changes(game, game.start(read_pack(game, past.levels)), past.actions))
 
 
-def _identity(record: Record) -> object:
+def _identity(stored: StoredSession) -> object:
     """Equal for two readings of a session if nothing has been played between them."""
-    return record.version, record.stamp, record.extras
+    return stored.version, stored.stamp, stored.extras
 
 
 class Sessions:
@@ -116,19 +116,22 @@ class Sessions:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(
-        self, open_record: Callable[[], Awaitable[Record]], key: Key | None = None, parent: str = ""
+        self,
+        open_session: Callable[[], Awaitable[StoredSession]],
+        key: Key | None = None,
+        parent: str = "",
     ) -> Made:
         """A fork's key is scoped to its `parent`."""
         session_id = await self._new_id(key, parent)
-        return await self.create_as(session_id, open_record, key, may_exist=key is not None)
+        return await self.create_as(session_id, open_session, key, may_exist=key is not None)
 
     async def create_as(
         self,
         session_id: str,
-        open_record: Callable[[], Awaitable[Record]],
+        open_session: Callable[[], Awaitable[StoredSession]],
         key: Key | None,
         may_exist: bool,
-        place: Callable[[Record], Placing] | None = None,
+        place: Callable[[StoredSession], Placing] | None = None,
     ) -> Made:
         """If another request has made this session, the answer is the session as it is now."""
         while True:
@@ -138,12 +141,12 @@ class Sessions:
                     _check_request(key, kept)
                     return Made(session_id, kept.answer, is_replayed=True)
                 return Made(session_id, encode(self.show(session_id, first)))
-            record = await open_record()
-            answer = encode(self.show(session_id, record))
+            stored = await open_session()
+            answer = encode(self.show(session_id, stored))
             if key:
                 kept = KeptAnswer.of(key.digest, key.fingerprint, answer)
-                record = replace(record, receipts=Receipts(kept))
-            match await self._store.create(session_id, record, place(record) if place else None):
+                stored = replace(stored, receipts=Receipts(kept))
+            match await self._store.create(session_id, stored, place(stored) if place else None):
                 case "made":
                     return Made(session_id, answer)
                 case "exists":
@@ -156,7 +159,7 @@ class Sessions:
                     )
                     raise Refusal.without_field("idempotency_key_reused", detail)
 
-    async def made_with(self, key: Key | None, parent: str) -> Record | None:
+    async def made_with(self, key: Key | None, parent: str) -> StoredSession | None:
         """The session that a create with this key has made, if it is still there."""
         return await self._store.read(await self._new_id(key, parent)) if key else None
 
@@ -165,11 +168,11 @@ class Sessions:
             return random_id()
         return keyed_id(await self._store.secret(), f"{self.game.id} {parent} {key.text}")
 
-    async def read(self, session_id: str) -> Record:
-        record = await self._store.read(session_id)
-        if record is None or record.run.pack.game != self.game.id:
+    async def read(self, session_id: str) -> StoredSession:
+        stored = await self._store.read(session_id)
+        if stored is None or stored.run.pack.game != self.game.id:
             raise session_not_found()
-        return await self._referee.up_to_date(record)
+        return await self._referee.up_to_date(stored)
 
     async def tally(self, session_id: str) -> Tally:
         return tally_of(await self.lasting_extras(session_id))
@@ -188,16 +191,16 @@ class Sessions:
             return refusal.extras if refusal.game == self.game.id else None
 
     async def _lasting_extras(self, session_id: str) -> Extras | None:
-        if record := await self._store.read(session_id):
-            return record.extras if record.run.pack.game == self.game.id else None
+        if stored := await self._store.read(session_id):
+            return stored.extras if stored.run.pack.game == self.game.id else None
         kept = await self._store.read_card(session_id)
         # A kept record needs no rules, so it is read whichever version of them it was stored under.
         if isinstance(kept, KeptRecord) and kept.game.partition("@")[0] == self.game.id:
             return kept.extras
         return None
 
-    def show(self, session_id: str, record: Record) -> SessionDict:
-        return views.session(self.game, session_id, record.run, record.version)
+    def show(self, session_id: str, stored: StoredSession) -> SessionDict:
+        return views.session(self.game, session_id, stored.run, stored.version)
 
     async def extras(self, session_id: str) -> Extras:
         """These need no rules, so even a session whose rules have changed gives them."""
@@ -215,15 +218,19 @@ class Sessions:
         self._watchers.end(session_id, "deleted")
 
     async def preview(
-        self, session_id: str, record: Record, play: Play[AnswerT], expected_version: int | None
+        self,
+        session_id: str,
+        stored: StoredSession,
+        play: Play[AnswerT],
+        expected_version: int | None,
     ) -> AnswerT:
         if expected_version is not None:
-            self._check_version(session_id, record, expected_version)
+            self._check_version(session_id, stored, expected_version)
         try:
-            turn, *_ = self._play_here(play, record)
+            turn, *_ = self._play_here(play, stored)
         except _NeedsAWorker:
-            turn, *_ = await self._play_elsewhere(play, record)
-        return self._answer(session_id, turn, record.version)
+            turn, *_ = await self._play_elsewhere(play, stored)
+        return self._answer(session_id, turn, stored.version)
 
     async def change(
         self,
@@ -241,41 +248,41 @@ class Sessions:
         ready: dict[object, _Played[AnswerT]] = {}
         just_read: dict[str, Entry] = {}
 
-        def decide(record: Record) -> Change:
-            if record.run.pack.game != self.game.id:
+        def decide(stored: StoredSession) -> Change:
+            if stored.run.pack.game != self.game.id:
                 raise session_not_found()
-            if key and (receipt := record.receipts.find(key)):
+            if key and (receipt := stored.receipts.find(key)):
                 _check_request(key, receipt)
-                return Change(record, Appended(()), b"", is_replayed=True)
-            if entry := record.extras.entry:
+                return Change(stored, Appended(()), b"", is_replayed=True)
+            if entry := stored.extras.entry:
                 if not (current := self._referee.known(entry) or just_read.get(entry.id)):
                     raise _NeedsTheReferee(entry)
                 if is_closed(current, time.time()):
-                    raise contest_closed(self.show(session_id, record))
-                record = with_entry(record, current)
+                    raise contest_closed(self.show(session_id, stored))
+                stored = with_entry(stored, current)
             if expected_version is not None:
-                self._check_version(session_id, record, expected_version)
-            if tally := record.extras.tally:
-                self._check_limit(session_id, record, tally, actions)
-            played = (ready and ready.get(_identity(record))) or self._play_here(play, record)
+                self._check_version(session_id, stored, expected_version)
+            if tally := stored.extras.tally:
+                self._check_limit(session_id, stored, tally, actions)
+            played = (ready and ready.get(_identity(stored))) or self._play_here(play, stored)
             turn, extras, placing = played
-            version, receipts = record.version + turn.changed, record.receipts
+            version, receipts = stored.version + turn.changed, stored.receipts
             answer = encode(self._answer(session_id, turn, version))
             edit, addition = turn.edit, None
             if key or receipts.packed:
                 changes = len(edit.lines) if isinstance(edit, Appended) else None
-                addition = receipts.addition(key, record.version, record.run, turn.run, changes)
+                addition = receipts.addition(key, stored.version, stored.run, turn.run, changes)
                 receipts = receipts.add(addition) if addition else receipts
             if turn.changed or key or extras.tally:
-                record = Record(turn.run, version, receipts, extras)
-            return Change(record, edit, answer, turn.outcomes, False, placing, addition)
+                stored = StoredSession(turn.run, version, receipts, extras)
+            return Change(stored, edit, answer, turn.outcomes, False, placing, addition)
 
         async def store() -> Change | None:
             while True:
                 try:
                     return await self._store.update(session_id, decide, must_count=has_secrets)
                 except _NeedsAWorker as slow:
-                    ready[_identity(slow.record)] = await self._play_elsewhere(play, slow.record)
+                    ready[_identity(slow.stored)] = await self._play_elsewhere(play, slow.stored)
                 except _NeedsTheReferee as unread:
                     just_read[unread.entry.id] = await self._referee.current(unread.entry)
 
@@ -287,66 +294,68 @@ class Sessions:
             change = await store()
         if change is None:
             raise session_not_found()
-        self._watchers.announce(session_id, change.record)
+        self._watchers.announce(session_id, change.stored)
         if key and change.is_replayed:
-            answer = await self._first_answer(session_id, change.record, play, key)
+            answer = await self._first_answer(session_id, change.stored, play, key)
             return replace(change, answer=answer)
         self._metrics.count_outcomes(self.game.id, change.outcomes)
         return change
 
     async def _first_answer(
-        self, session_id: str, record: Record, play: Play[AnswerT], key: Key
+        self, session_id: str, stored: StoredSession, play: Play[AnswerT], key: Key
     ) -> bytes:
         """The request is played again from where the run stood, and nothing is stored."""
-        receipt = record.receipts.find(key)
+        receipt = stored.receipts.find(key)
         if isinstance(receipt, KeptAnswer):
             return receipt.answer
         assert receipt
         if receipt.length == ANY_RUN:
-            turn = play(self.game, record.run)
-        elif past := record.receipts.past_of(receipt, record.run):
+            turn = play(self.game, stored.run)
+        elif past := stored.receipts.past_of(receipt, stored.run):
             turn = await run_job(self._pool, len(past.actions), _play_from, self.game, past, play)
         else:
             detail = (
                 "This request has been played, but so much has been taken back since that its "
                 "answer is gone. This answer has the current session."
             )
-            raise Refusal("version_conflict", detail, session=self.show(session_id, record))
+            raise Refusal("version_conflict", detail, session=self.show(session_id, stored))
         return encode(self._answer(session_id, turn, receipt.version + turn.changed))
 
-    def _play_here(self, play: Play[AnswerT], record: Record) -> _Played[AnswerT]:
+    def _play_here(self, play: Play[AnswerT], stored: StoredSession) -> _Played[AnswerT]:
         if self.game.is_built_in:
-            return _played(self.game, play, record.run, record.extras)
+            return _played(self.game, play, stored.run, stored.extras)
         try:
             with one_turn():
-                return _played(self.game, play, record.run, record.extras)
+                return _played(self.game, play, stored.run, stored.extras)
         except TooSlow:
-            raise _NeedsAWorker(record) from None
+            raise _NeedsAWorker(stored) from None
 
-    async def _play_elsewhere(self, play: Play[AnswerT], record: Record) -> _Played[AnswerT]:
+    async def _play_elsewhere(self, play: Play[AnswerT], stored: StoredSession) -> _Played[AnswerT]:
         # A turn that has begun against a secret must not be refused for a full queue.
         weight = 0 if self.game.has_secrets else _SLOW_TURN
         return await self._pool.run(
-            _played, self.game, play, record.run, record.extras, weight=weight
+            _played, self.game, play, stored.run, stored.extras, weight=weight
         )
 
-    def _check_version(self, session_id: str, record: Record, expected: int) -> None:
-        if expected != record.version:
+    def _check_version(self, session_id: str, stored: StoredSession, expected: int) -> None:
+        if expected != stored.version:
             raise Refusal(
                 "version_conflict",
-                f"The session is at version {record.version}, not {expected}. "
+                f"The session is at version {stored.version}, not {expected}. "
                 "This answer has the current session; choose your action again from that.",
-                session=self.show(session_id, record),
+                session=self.show(session_id, stored),
             )
 
-    def _check_limit(self, session_id: str, record: Record, tally: Tally, actions: int) -> None:
+    def _check_limit(
+        self, session_id: str, stored: StoredSession, tally: Tally, actions: int
+    ) -> None:
         left = tally.max_actions - tally.actions
         if actions > left:
             raise Refusal(
                 "action_limit_reached",
                 f"This ranked session has {left} of its {tally.max_actions} actions left, and the "
                 f"request has {actions}. {'Send fewer.' if left else 'Its record is final.'}",
-                session=self.show(session_id, record),
+                session=self.show(session_id, stored),
             )
 
     def _answer(self, session_id: str, turn: Turn[AnswerT], version: int) -> AnswerT:
@@ -355,7 +364,7 @@ class Sessions:
 
 def ranked(
     game: AnyGame, levels: Sequence[Level], max_actions: int | None, scorecard: str | None = None
-) -> Record:
+) -> StoredSession:
     """The levels must have been given their pars."""
     # Whoever knew the seed could make the same level in a session that gives hints.
     levels = [*map(without_seed, levels)]
@@ -363,7 +372,9 @@ def ranked(
     # Leaving a level may take an action too.
     needed = sum((game.par(level) or 0) + 1 for level in start.pack.levels)
     limit = max_actions or action_limit(DEFAULT_RANKED_ACTIONS, needed)
-    return Record(start, extras=Extras(start_tally(game, levels, limit, time.time()), scorecard))
+    return StoredSession(
+        start, extras=Extras(start_tally(game, levels, limit, time.time()), scorecard)
+    )
 
 
 def tally_of(extras: Extras) -> Tally:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flipgames.contract.frames import EndReason
 from flipgames.errors.refusal import Refusal
 from flipgames.service.metrics import Gauge
-from flipgames.stores.base import Record, Store
+from flipgames.stores.base import Store, StoredSession
 
 
 class Heartbeat:
@@ -31,29 +31,29 @@ class Viewer(NamedTuple):
 
 
 class Watcher:
-    """One stream's mailbox. It holds only the latest record, so a slow reader queues nothing."""
+    """One stream's mailbox. It holds only the latest version, so a slow reader queues nothing."""
 
     def __init__(self, heartbeat: float, link_number: int | None) -> None:
         self._link_number = link_number
-        self.latest: Record | None = None
+        self.latest: StoredSession | None = None
         self.ending: EndReason | None = None
         self._heartbeat = heartbeat
         self._next_version = 0
         self._held = False
         self._news = asyncio.Event()
 
-    def offer(self, record: Record, is_current: bool = False) -> None:
+    def offer(self, stored: StoredSession, is_current: bool = False) -> None:
         """News can overtake other news, so a lower version counts only if it `is_current`.
 
         The session has then gone back, as after a failover or a restore.
         """
         old = self.latest
-        if self._link_number is not None and record.extras.revocations > self._link_number:
+        if self._link_number is not None and stored.extras.revocations > self._link_number:
             self.end("revoked")
-        elif old is None or record.version >= old.version or is_current:
-            self.latest = record
-            if old and record.version <= old.version and not _shows_the_same(old, record):
-                self._next_version = record.version
+        elif old is None or stored.version >= old.version or is_current:
+            self.latest = stored
+            if old and stored.version <= old.version and not _shows_the_same(old, stored):
+                self._next_version = stored.version
             if self._unsent():
                 self._news.set()
 
@@ -65,21 +65,21 @@ class Watcher:
         """Keep news back while the stream's own request runs, so that versions never fall."""
         self._held = True
 
-    def release(self, shown: Record | None) -> None:
-        """The reply is out. `shown` is the record in it, if it had one."""
+    def release(self, shown: StoredSession | None) -> None:
+        """The reply is out. `shown` is the session in it, if it had one."""
         self._held = False
         if shown:
             self._next_version = max(self._next_version, shown.version + 1)
         if self.ending or self._unsent():
             self._news.set()
 
-    async def updates(self) -> AsyncIterator[Record | Heartbeat | Ended]:
-        """Records of rising versions, with heartbeats between them, and at last why it ended."""
+    async def updates(self) -> AsyncIterator[StoredSession | Heartbeat | Ended]:
+        """The session at rising versions, with heartbeats between them, and at last why it ended."""
         while True:
             self._news.clear()
-            if record := self._unsent():
-                self._next_version = record.version + 1
-                yield record
+            if stored := self._unsent():
+                self._next_version = stored.version + 1
+                yield stored
             elif self.ending and not self._held:
                 yield Ended(self.ending)
                 return
@@ -90,12 +90,12 @@ class Watcher:
                 except TimeoutError:
                     yield Heartbeat()
 
-    def _unsent(self) -> Record | None:
+    def _unsent(self) -> StoredSession | None:
         is_new = not self._held and self.latest and self.latest.version >= self._next_version
         return self.latest if is_new else None
 
 
-def _shows_the_same(one: Record, other: Record) -> bool:
+def _shows_the_same(one: StoredSession, other: StoredSession) -> bool:
     return one.version == other.version and (one.run is other.run or one.run == other.run)
 
 
@@ -145,9 +145,9 @@ class Watchers:
                 del self._by_session[session_id], self._renewed[session_id]
                 self._store.unfollow(session_id)
 
-    def announce(self, session_id: str, record: Record) -> None:
+    def announce(self, session_id: str, stored: StoredSession) -> None:
         for watcher in self._by_session.get(session_id, ()):
-            watcher.offer(record)
+            watcher.offer(stored)
 
     def end(self, session_id: str, reason: EndReason) -> None:
         for watcher in self._by_session.get(session_id, ()):
@@ -190,12 +190,12 @@ class Watchers:
         with suppress(Refusal):  # The next poll tries again.
             asked = time.monotonic()  # The answer may be held up long after the store renewed it.
             before = {one: one.latest for one in self._by_session.get(session_id, ())}
-            record = await self._store.read(session_id)
-            if record is None:
+            stored = await self._store.read(session_id)
+            if stored is None:
                 is_deleted = await self._store.was_deleted(session_id)
                 self.end(session_id, "deleted" if is_deleted else "expired")
             elif session_id in self._renewed:
                 self._renewed[session_id] = asked
                 for watcher in self._by_session[session_id]:
                     # What was read is current unless other news has come since it was asked for.
-                    watcher.offer(record, is_current=watcher.latest is before.get(watcher))
+                    watcher.offer(stored, is_current=watcher.latest is before.get(watcher))

@@ -37,7 +37,7 @@ class Extras(Value):
 NO_EXTRAS = Extras()
 
 
-class Record(Value):
+class StoredSession(Value):
     run: Run
     version: int = 0
     receipts: Receipts = Receipts()
@@ -88,8 +88,8 @@ Edit = Appended | Replaced
 
 
 class Change(Value):
-    record: Record
-    """The record to store. If it is the one that was read, nothing is written."""
+    stored: StoredSession
+    """What to store. If it is the one that was read, nothing is written."""
     edit: Edit
     answer: bytes
     outcomes: Sequence[Outcome] = ()
@@ -97,10 +97,10 @@ class Change(Value):
     """Whether this is the first answer again, to a request whose key was already used."""
     placing: Placing | None = None
     addition: Addition | None = None
-    """What the record's receipts have gained."""
+    """What the session's receipts have gained."""
 
 
-Decide = Callable[[Record], Change]
+Decide = Callable[[StoredSession], Change]
 
 
 class Store(Protocol):
@@ -113,27 +113,27 @@ class Store(Protocol):
     async def close(self) -> None: ...
 
     async def create(
-        self, session_id: str, record: Record, placing: Placing | None = None
+        self, session_id: str, stored: StoredSession, placing: Placing | None = None
     ) -> Creation: ...
 
     async def hold(self, session_id: str, seconds: float) -> None:
         """Keep it for this long from now even if it is idle, in place of any earlier hold."""
 
     async def sessions_of(self, player: str) -> Mapping[str, Extras]:
-        """With those that have left a record. It looks at all, while other requests go on."""
+        """This includes ended ones whose records are kept. It scans the store without blocking."""
 
-    async def read(self, session_id: str) -> Record | None: ...
+    async def read(self, session_id: str) -> StoredSession | None: ...
 
     async def update(
         self, session_id: str, decide: Decide, must_count: bool = False
     ) -> Change | None:
-        """Store what `decide` makes of the current record, atomically.
+        """Store what `decide` makes of the current session, atomically.
 
         `decide` must be pure: it is called again if another writer came first. The same write
         copies a changed tally to the session's scorecard, and renews that.
 
         With `must_count`, the store does what it can to refuse before it calls `decide`, and not
-        after. It gives `decide` no record that may be stale.
+        after. It gives `decide` no session that may be stale.
         """
 
     async def delete(self, session_id: str) -> bool: ...
@@ -146,7 +146,7 @@ class Store(Protocol):
         return [random_id() for _ in range(count)]
 
     async def create_card(
-        self, card_id: str, card: Scorecard | Contest, records: Sequence[Record] = ()
+        self, card_id: str, card: Scorecard | Contest, sessions: Sequence[StoredSession] = ()
     ) -> bool:
         """Store the card and all of its new sessions, or nothing. False if its id is taken."""
 
@@ -159,7 +159,7 @@ class Store(Protocol):
     async def change_contest(
         self, card_id: str, edit: Callable[[Contest], Contest]
     ) -> Contest | None:
-        """Store what `edit` makes of it, atomically, and keep it as long as its close asks."""
+        """Store what `edit` makes of it, atomically, and keep it at least until its close."""
 
     async def contest_ids(self, game_id: str) -> list[str]:
         """The ids of their cards, in order. Each is the game's id, a dot and the contest's."""
@@ -176,7 +176,7 @@ class Store(Protocol):
         """
 
     async def changed_elsewhere(self, stamps: Mapping[str, bytes]) -> list[str]:
-        """Those sessions that no longer have these stamps, or are gone."""
+        """The sessions that no longer have these stamps, or are gone."""
 
     async def sweep(self) -> bool:
         """Free a few expired sessions or scorecards. True if there may be more."""
@@ -202,7 +202,7 @@ def random_id() -> str:
     return secrets.token_urlsafe(ID_BYTES)
 
 
-def scorecard_to_update(old: Record, new: Record) -> str | None:
+def scorecard_to_update(old: StoredSession, new: StoredSession) -> str | None:
     return new.extras.scorecard if new.extras.tally is not old.extras.tally else None
 
 

@@ -1,4 +1,4 @@
-"""The memory that some records take. What they share is counted once."""
+"""The memory that some sessions take. What they share is counted once."""
 
 from collections import Counter, defaultdict
 from itertools import count
@@ -9,11 +9,11 @@ from flipgames.engine.game import Run
 from flipgames.engine.history import History
 from flipgames.engine.pack import Pack
 from flipgames.engine.sizes import size_of
-from flipgames.stores.base import NO_EXTRAS, Extras, Record, Scorecard
+from flipgames.stores.base import NO_EXTRAS, Extras, Scorecard, StoredSession
 
 # These sizes are measured and rounded up. The tests hold them above what tracemalloc sees.
-_RECORD = 432
-_PLAYED_RECORD = 592
+_SESSION = 432
+_PLAYED_SESSION = 592
 _NEWEST_ACTION = 8
 _OLDER_CHUNK = 832
 _RECEIPTS = 320
@@ -39,30 +39,30 @@ class MemoryUsage:
     def __init__(self) -> None:
         self.total = 0
         self._pack_users: Counter[Pack[object]] = Counter()
-        # A chunk's users are the records and the chunks directly after it. The key is its id(),
+        # A chunk's users are the sessions and the chunks directly after it. The key is its id(),
         # because hashing a history reads all of it.
         self._chunk_users: Counter[int] = Counter()
         # For each sequence of `kept_positions`, each position's users and its size, by its id().
         self._positions: defaultdict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
 
-    def add(self, record: Record) -> None:
-        pack = record.run.pack
+    def add(self, stored: StoredSession) -> None:
+        pack = stored.run.pack
         self._pack_users[pack] += 1
-        self.total += _size_of(record) + (_size_of_pack(pack) if self._pack_users[pack] == 1 else 0)
-        self._add_user(record.run.history.older)
-        self._count_positions(record.run, 1)
+        self.total += _size_of(stored) + (_size_of_pack(pack) if self._pack_users[pack] == 1 else 0)
+        self._add_user(stored.run.history.older)
+        self._count_positions(stored.run, 1)
 
-    def remove(self, record: Record) -> None:
-        pack = record.run.pack
+    def remove(self, stored: StoredSession) -> None:
+        pack = stored.run.pack
         self._pack_users[pack] -= 1
-        self.total -= _size_of(record)
+        self.total -= _size_of(stored)
         if not self._pack_users[pack]:
             del self._pack_users[pack]
             self.total -= _size_of_pack(pack)
-        self._remove_user(record.run.history.older)
-        self._count_positions(record.run, -1)
+        self._remove_user(stored.run.history.older)
+        self._count_positions(stored.run, -1)
 
-    def replace(self, old: Record, new: Record) -> None:
+    def replace(self, old: StoredSession, new: StoredSession) -> None:
         before, after = old.run.history, new.run.history
         if after.older is before.older and new.run.pack is old.run.pack:
             if new.run.kept_positions:
@@ -132,40 +132,39 @@ def size_of_standing(save: bytes, entrant: Entrant) -> int:
     return _PLACING + _ENTRY + len(save) + getsizeof(entrant.name) + getsizeof(entrant.player)
 
 
-def size_left_on_scorecard(record: Record) -> int:
+def size_left_on_scorecard(stored: StoredSession) -> int:
     """What a card shared with one of its sessions, and keeps when that session has gone."""
-    return _SESSION_ID + _size_of_extras(record.extras)
+    return _SESSION_ID + _size_of_extras(stored.extras)
 
 
-def size_of_kept_record(record: Record) -> int:
+def size_of_kept_record(stored: StoredSession) -> int:
     """It is no more than the session took, so the end of a session never needs room."""
-    return _RECORD + _size_of_extras(record.extras)
+    return _SESSION + _size_of_extras(stored.extras)
 
 
-def most_left_by(record: Record) -> int:
+def most_left_by(stored: StoredSession) -> int:
     """What a session may leave when it has gone, however it is played until then."""
-    if not (tally := record.extras.tally):
+    if not (tally := stored.extras.tally):
         return 0
-    levels = (_TALLIED_LEVEL + _PLAYED_LEVEL + _ENDING * (tally.endings is not None)) * len(
-        tally.pars
-    )
-    size = _RECORD + _EXTRAS + _TALLY + _PLAYED_TALLY + _ENTRY * bool(record.extras.entry) + levels
-    return 2 * size if record.extras.scorecard else size
+    level = _TALLIED_LEVEL + _PLAYED_LEVEL + _ENDING * (tally.endings is not None)
+    levels = level * len(tally.pars)
+    size = _SESSION + _EXTRAS + _TALLY + _PLAYED_TALLY + _ENTRY * bool(stored.extras.entry) + levels
+    return 2 * size if stored.extras.scorecard else size
 
 
-def _size_of(record: Record) -> int:
-    history = record.run.history
-    size = _RECORD + _NEWEST_ACTION * len(history.newest) + record.run.history_bytes
+def _size_of(stored: StoredSession) -> int:
+    history = stored.run.history
+    size = _SESSION + _NEWEST_ACTION * len(history.newest) + stored.run.history_bytes
     if history.newest or history.older:
-        size += _PLAYED_RECORD
-    receipts = record.receipts
+        size += _PLAYED_SESSION
+    receipts = stored.receipts
     if receipts.creation:
         size += _RECEIPTS + len(receipts.creation.deflated)
     if receipts.packed:
         size += _RECEIPTS + len(receipts.packed) + receipts.cut_bytes
     for kept in receipts.answers:
         size += _RECEIPTS + len(kept.deflated)
-    return size if record.extras is NO_EXTRAS else size + _size_of_extras(record.extras)
+    return size if stored.extras is NO_EXTRAS else size + _size_of_extras(stored.extras)
 
 
 def _size_of_extras(extras: Extras) -> int:

@@ -11,7 +11,7 @@ from flipgames.service import turns
 from flipgames.service.backend import Backend
 from flipgames.service.settings import Settings
 from flipgames.service.watchers import Ended, Viewer, Watcher
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 from tests.support.api import eventually, refused
 from tests.support.clock import TTL
 from tests.support.samples import ENDLESS, GAP, G, P, on_a_cluster_too, open_run
@@ -138,16 +138,16 @@ async def test_a_slow_reader_skips_to_the_latest_and_queues_nothing():
     watcher = Watcher(heartbeat=60, link_number=None)
     updates = watcher.updates()
     for version in *range(1000), 5:
-        watcher.offer(Record(None, version))
+        watcher.offer(StoredSession(None, version))
     watcher.end("deleted")
     async with asyncio.timeout(30):
-        assert [update async for update in updates] == [Record(None, 999), Ended("deleted")]
+        assert [update async for update in updates] == [StoredSession(None, 999), Ended("deleted")]
 
 
 @pytest.mark.anyio
 async def test_a_stream_that_opens_late_hides_no_change_from_an_earlier_one(shared_store):
     here, there = (Backend(Settings(store=shared_store), GAMES) for _ in range(2))
-    opening = Record(open_run(GAP, ENDLESS))
+    opening = StoredSession(open_run(GAP, ENDLESS))
     async with here.running(), there.running():
         await there.store.create("id", opening)
         with ExitStack() as stack:
@@ -157,6 +157,6 @@ async def test_a_stream_that_opens_late_hides_no_change_from_an_earlier_one(shar
             moved = await there.sessions[GAP.id].change("id", partial(turns.act, "A h"))
             early.offer(opening)
             for watcher in late:
-                watcher.offer(moved.record)
+                watcher.offer(moved.stored)
             await here.watchers.poll()
             assert early.latest.version == 1

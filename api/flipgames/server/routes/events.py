@@ -27,7 +27,7 @@ from flipgames.server.routing.shared import Shared
 from flipgames.service import frames
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher, Watchers
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 
 _HEADERS = NO_STORE | {"X-Accel-Buffering": "no", "Content-Type": f"{EVENT_STREAM}; charset=utf-8"}
 
@@ -63,9 +63,9 @@ class _EventStream(Stream):
                 {"type": "http.response.body", "body": self._event(update), "more_body": True}
             )
 
-    def _event(self, update: Record | Heartbeat | Ended) -> bytes:
+    def _event(self, update: StoredSession | Heartbeat | Ended) -> bytes:
         match update:
-            case Record():
+            case StoredSession():
                 session = encode(self._sessions.show(self._viewer.shown_id, update)).decode()
                 return format_sse_event(event="session", id=str(update.version), data_str=session)
             case Heartbeat():

@@ -32,7 +32,7 @@ from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import frames, turns
 from flipgames.service.policy import Caller
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 from flipgames.stores.receipts import Key
 
 _OF_A_CHANGE: tuple[ProblemCode, ...] = (
@@ -120,7 +120,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
     async def preview(
         session_id: SessionId,
         body: Annotated[models.action_request, example({"action": action})],
-        record: Annotated[Record, allowing("preview")],
+        stored: Annotated[StoredSession, allowing("preview")],
     ) -> Response:
         """See what an action would do.
 
@@ -128,7 +128,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         does not rise.
         """
         play = partial(turns.act, body.action)
-        return JsonResponse(await sessions.preview(session_id, record, play, body.expected_version))
+        return JsonResponse(await sessions.preview(session_id, stored, play, body.expected_version))
 
     @router.post(f"{SESSION}/restart", response_model=models.result)
     @refuses(*_OF_A_CHANGE, *of_secrets(game))
@@ -152,7 +152,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         request: Request,
         session_id: SessionId,
         body: Annotated[models.load_request, example(example_save(game))],
-        record: Annotated[Record, allowing("load")],
+        stored: Annotated[StoredSession, allowing("load")],
         caller: TheCaller,
         key: ChangeKey,
     ) -> Response:
@@ -161,7 +161,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         The save's actions are played through the rules, so undo works afterwards. If the server has
         an API key, a save of other levels than the session's own needs it.
         """
-        caller.check_load(record, make_pack(game, body.save.levels))
+        caller.check_load(stored, make_pack(game, body.save.levels))
         saved = await unless_abandoned(request, shared.backend.replays.restore(game, body.save))
         return await change(session_id, partial(turns.load, saved), body, key)
 

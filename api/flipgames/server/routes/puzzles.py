@@ -28,7 +28,7 @@ from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import views
 from flipgames.service.policy import hints_disabled
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 
 
 def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
@@ -57,11 +57,13 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return JsonResponse(description)
 
     @router.get(f"{SESSION}/hint", response_model=models.hint, dependencies=[RATE_LIMIT])
-    async def get_hint(request: Request, record: Annotated[Record, allowing("hint")]) -> Response:
+    async def get_hint(
+        request: Request, stored: Annotated[StoredSession, allowing("hint")]
+    ) -> Response:
         """Find a shortest way to clear the current level."""
-        current = slice(record.run.level - 1, record.run.level)
-        await contests.refuse_to_solve(lambda: levels_of(game, record.run.pack.source, current))
-        search = backend.searchers.run(solve, game, record.run, settings.search_budget)
+        current = slice(stored.run.level - 1, stored.run.level)
+        await contests.refuse_to_solve(lambda: levels_of(game, stored.run.pack.source, current))
+        search = backend.searchers.run(solve, game, stored.run, settings.search_budget)
         return JsonResponse(views.hint(game, await unless_abandoned(request, search)))
 
     @router.post(

@@ -59,7 +59,7 @@ def score_routes(shared: Shared, game: AnyGame) -> APIRouter:
     @refuses("not_ranked")
     async def get_shared_record(seen: Annotated[Seen, Depends(by_share_id)]) -> Response:
         """Read a ranked session's record."""
-        return JsonResponse(views.record(tally_of(seen.record.extras)))
+        return JsonResponse(views.record(tally_of(seen.stored.extras)))
 
     @router.post(
         "/records",

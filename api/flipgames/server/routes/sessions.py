@@ -28,7 +28,7 @@ from flipgames.server.routing.responses import JsonResponse, created, no_content
 from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service.sessions import ranked
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 
 
 def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
@@ -58,22 +58,22 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
         or your own `levels`, or a `save`.
         """
 
-        async def open_record() -> Record:
+        async def open_session() -> StoredSession:
             may_take_long, work = body.save or body.generate or body.ranked, work_out(body)
             return caller.as_maker(
                 await (unless_abandoned(request, work) if may_take_long else work), body.forbid
             )
 
-        return created(request, router.prefix + SESSION, await sessions.create(open_record, key))
+        return created(request, router.prefix + SESSION, await sessions.create(open_session, key))
 
-    async def work_out(body: models.create_request) -> Record:
+    async def work_out(body: models.create_request) -> StoredSession:
         if body.save:
-            return Record(await backend.replays.restore(game, body.save))
+            return StoredSession(await backend.replays.restore(game, body.save))
         if body.ranked:
             scored = await levels.to_score(None, body.levels, body.generate)
             return ranked(game, scored, body.ranked.max_actions)
         chosen = await levels.to_play(body.levels, body.generate)
-        return Record(
+        return StoredSession(
             campaign if chosen is levels.campaign else game.start(make_pack(game, chosen))
         )
 
@@ -88,11 +88,11 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return no_content()
 
     @refuses(*NO_SESSION, *problems_of("fork"))
-    async def original(session_id: SessionId, caller: TheCaller, key: CreateKey) -> Record:
+    async def original(session_id: SessionId, caller: TheCaller, key: CreateKey) -> StoredSession:
         """A retry is answered even if the original has gone, so the fork then stands in for it."""
-        record = await sessions.made_with(key, session_id) or await sessions.read(session_id)
-        caller.check(record.extras, "fork")
-        return record
+        stored = await sessions.made_with(key, session_id) or await sessions.read(session_id)
+        caller.check(stored.extras, "fork")
+        return stored
 
     @router.post(
         f"{SESSION}/fork",
@@ -103,7 +103,7 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
     async def fork(
         request: Request,
         session_id: SessionId,
-        record: Annotated[Record, Depends(original)],
+        stored: Annotated[StoredSession, Depends(original)],
         key: CreateKey,
         caller: TheCaller,
         body: Annotated[EmptyRequest, example({})] = EmptyRequest(),
@@ -114,8 +114,8 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
         undo. It has the original's `forbid` list.
         """
 
-        async def copy() -> Record:
-            return caller.as_maker(Record(record.run), record.extras.forbidden)
+        async def copy() -> StoredSession:
+            return caller.as_maker(StoredSession(stored.run), stored.extras.forbidden)
 
         answer = await sessions.create(copy, key, session_id)
         return created(request, router.prefix + SESSION, answer)

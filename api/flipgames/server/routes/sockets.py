@@ -26,7 +26,7 @@ from flipgames.service import frames
 from flipgames.service.commands import Command, parse_frame, read_command, request_id_of
 from flipgames.service.sessions import Sessions
 from flipgames.service.watchers import Ended, Heartbeat, Viewer, Watcher, Watchers
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 
 log = logging.getLogger("flipgames")
 
@@ -151,7 +151,7 @@ class _Connection:
     async def _push(self) -> None:
         async for update in self.watcher.updates():
             match update:
-                case Record():
+                case StoredSession():
                     session = self.sessions.show(self.viewer.shown_id, update)
                     await self.send(as_message(frames.session(session)))
                 case Heartbeat():
@@ -174,15 +174,15 @@ class _Connection:
             await self.send(as_message(reply))
             self.watcher.release(shown)
 
-    async def _answer(self, data: str | bytes) -> tuple[bytes, Record | None]:
-        """The reply to a frame, and the record that it shows, if it shows the current one."""
+    async def _answer(self, data: str | bytes) -> tuple[bytes, StoredSession | None]:
+        """The reply to a frame, and the session that it shows, if it shows the current one."""
         try:
             command = self.read(data)
             made = await self.sessions.change(
                 self.viewer.session_id, command.play, command.expected_version, command.key
             )
-            # A retry's answer is an old one, so it does not show the record as it is now.
-            shown = None if made.is_replayed else made.record
+            # A retry's answer is an old one, so it does not show the session as it is now.
+            shown = None if made.is_replayed else made.stored
             return frames.result(made.answer, command.request_id, made.is_replayed), shown
         except Refusal as refusal:
             return frames.problem(refusal, request_id_of(data)), None

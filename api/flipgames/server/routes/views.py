@@ -47,7 +47,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
     @router.get("", response_model=models.session)
     async def get_session(seen: Annotated[Seen, look_up]) -> Response:
         """Read a session."""
-        return JsonResponse(backend.sessions[game.id].show(seen.viewer.shown_id, seen.record))
+        return JsonResponse(backend.sessions[game.id].show(seen.viewer.shown_id, seen.stored))
 
     @router.get(
         "/board",
@@ -62,7 +62,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         The drawing is for people and may change between releases; programs should read the state.
         `prompt` is all that a language model needs, and names its version in its first line.
         """
-        run = seen.record.run
+        run = seen.stored.run
         if format == "svg":
             return Response(draw_svg(game.board_picture(run)), 200, _BOARD_HEADERS, "image/svg+xml")
         text = views.prompt(game, run) if format == "prompt" else game.board_text(run)
@@ -80,13 +80,13 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
 
         It is the same drawing as the SVG, for chat apps and vision models.
         """
-        png = await unless_abandoned(request, backend.draw_png(game.board_picture(seen.record.run)))
+        png = await unless_abandoned(request, backend.draw_png(game.board_picture(seen.stored.run)))
         return Response(png, 200, _BOARD_HEADERS, "image/png")
 
     @router.get("/progress", response_model=Progress)
     async def get_progress(seen: Annotated[Seen, look_up]) -> Response:
         """Sum up the run, level by level."""
-        return JsonResponse(views.progress(game, seen.record.run))
+        return JsonResponse(views.progress(game, seen.stored.run))
 
     @refuses("invalid_request", *problems_of("hint"))
     async def allowed_distances(
@@ -95,14 +95,14 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         distances: Annotated[bool, Query(description=_DISTANCES)] = False,
     ) -> bool:
         if distances:
-            caller.check(seen.record.extras, "hint")
-            source = seen.record.run.pack.source
+            caller.check(seen.stored.extras, "hint")
+            source = seen.stored.run.pack.source
             await backend.contests[game.id].refuse_to_solve(lambda: levels_of(game, source))
         return distances
 
     @refuses(*of_secrets(game))
     async def once_it_is_over(seen: Annotated[Seen, look_up], caller: TheCaller) -> Seen:
-        caller.check_save(seen.record)
+        caller.check_save(seen.stored)
         return seen
 
     @router.get("/replay", response_model=models.replay_result, dependencies=[RATE_LIMIT])
@@ -113,7 +113,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         first_frame: FirstFrame = 0,
     ) -> Response:
         """Replay the game so far, with a frame for each action."""
-        run = seen.record.run
+        run = seen.stored.run
         replay = backend.replays.play(game, run.pack, list(run.history), first_frame, has_distances)
         return JsonResponse(await unless_abandoned(request, replay))
 
@@ -124,7 +124,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         Use it to hide controls that would be refused. Under a watch-only link, the only possible
         word is `hint`, which means that a replay may have `distances`.
         """
-        allowed = [one for one in caller.allowed(seen.record) if one == "hint" or place == SESSION]
+        allowed = [one for one in caller.allowed(seen.stored) if one == "hint" or place == SESSION]
         return JsonResponse({"allowed": allowed})
 
     @router.get("/save", response_model=models.save)
@@ -136,7 +136,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         In a running contest, and in a game with secrets, a player's save has only the levels that
         the run has reached.
         """
-        write = write_save if caller.sees_all_levels(seen.record.extras) else write_reached
-        return JsonResponse(write(game, seen.record.run))
+        write = write_save if caller.sees_all_levels(seen.stored.extras) else write_reached
+        return JsonResponse(write(game, seen.stored.run))
 
     return router

@@ -18,7 +18,7 @@ from flipgames.server.routing.shared import Shared
 from flipgames.service.policy import Caller, Right, hints_disabled
 from flipgames.service.sessions import session_not_found
 from flipgames.service.watchers import Viewer
-from flipgames.stores.base import Record
+from flipgames.stores.base import StoredSession
 from flipgames.stores.receipts import Key
 
 NO_SESSION: tuple[ProblemCode, ...] = ("session_not_found", "not_found", "store_unavailable")
@@ -149,14 +149,14 @@ CreateKey = Annotated[Key | None, _key(UUID_KEY)]
 
 class Seen(NamedTuple):
     viewer: Viewer
-    record: Record
+    stored: StoredSession
 
 
 @refuses(*NO_SESSION)
 async def by_session_id(request: JsonRequest, session_id: SessionId) -> Seen:
     assert request.game
-    record = await request.shared.backend.sessions[request.game.id].read(session_id)
-    return Seen(Viewer(session_id, session_id), record)
+    stored = await request.shared.backend.sessions[request.game.id].read(session_id)
+    return Seen(Viewer(session_id, session_id), stored)
 
 
 @refuses(*NO_SESSION)
@@ -176,11 +176,13 @@ def of_secrets(game: AnyGame) -> list[ProblemCode]:
 
 
 def allowing(permission: Permission) -> Any:
-    """The session's record, if the session allows this to the caller."""
+    """The stored session, if it allows this to the caller."""
 
     @refuses(*problems_of(permission))
-    async def record(seen: Annotated[Seen, Depends(by_session_id)], caller: TheCaller) -> Record:
-        caller.check(seen.record.extras, permission)
-        return seen.record
+    async def stored(
+        seen: Annotated[Seen, Depends(by_session_id)], caller: TheCaller
+    ) -> StoredSession:
+        caller.check(seen.stored.extras, permission)
+        return seen.stored
 
-    return Depends(record)
+    return Depends(stored)

@@ -4,7 +4,7 @@ What is stored
 --------------
 
 A session is a header, a journal, a version, its latest receipts and its extras. The header names
-the game and holds the levels. The journal is text: each write adds one entry, which is a line for
+the game and holds the levels. The journal is text: each write adds one block, which is a line for
 each change and then a line with a random stamp. No state is stored. A server gets the run back by
 playing the journal's lines through the rules, so stored data depends on the rules alone. The extras
 are what the journal cannot tell, such as a ranked session's tally, and each write replaces them.
@@ -19,7 +19,7 @@ Each process caches the runs that it has seen, with the stamp at which their jou
 cache is never trusted:
 
 1. The server plays the move on its cached run, and builds the answer.
-2. It asks the database to append the entry, set the version and add the receipt, on the condition
+2. It asks the database to append the block, set the version and add the receipt, on the condition
    that the journal still ends with the cached stamp. That is one transaction in SQLite, and one
    script in Redis.
 3. If the condition fails, another process came first. The server fetches what it missed, plays

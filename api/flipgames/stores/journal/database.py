@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from flipgames.engine.value import Value
-from flipgames.stores.journal.format import Entry, JournalEnd
+from flipgames.stores.journal.format import Block, JournalEnd
 from flipgames.stores.standings import Placing
 
 
@@ -19,7 +19,7 @@ class Header(Value):
 class NewSession(Value):
     id: str
     header: Header
-    first: Entry
+    first: Block
     extras: bytes
     placing: Placing | None = None
 
@@ -62,13 +62,13 @@ Fetched = Missing | Unchanged | Tail | Whole
 
 
 class Append(Value):
-    entry: Entry
+    block: Block
 
 
 class Rewrite(Value):
-    """Replace the levels, and start the journal again with this entry."""
+    """Replace the levels, and start the journal again with this block."""
 
-    entry: Entry
+    block: Block
     levels: bytes
 
 

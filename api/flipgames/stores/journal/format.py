@@ -34,28 +34,28 @@ class JournalEnd(Value):
     size: int
 
 
-class Entry(Value):
+class Block(Value):
     text: bytes
     end: JournalEnd
     """The journal's end once this is on it."""
 
 
-def entry(lines: Iterable[str], offset: int = 0, has_addition: bool = False) -> Entry:
+def block(lines: Iterable[str], offset: int = 0, has_addition: bool = False) -> Block:
     stamp = f"{MARKED_STAMP if has_addition else '@'}{secrets.token_urlsafe(_STAMP_BYTES)}\n"
     text = "\n".join([*lines, stamp]).encode()
-    return Entry(text, JournalEnd(stamp.encode(), offset + len(text)))
+    return Block(text, JournalEnd(stamp.encode(), offset + len(text)))
 
 
 def changes_in(journal: bytes) -> list[str]:
     return [line for line in journal.decode().split("\n")[:-1] if not line.startswith("@")]
 
 
-def count_entries(journal: bytes) -> int:
+def count_blocks(journal: bytes) -> int:
     return journal.count(b"\n@") + journal.startswith(b"@")
 
 
 def count_changes(journal: bytes) -> int:
-    return journal.count(b"\n") - count_entries(journal)
+    return journal.count(b"\n") - count_blocks(journal)
 
 
 def count_additions(journal: bytes) -> int:

@@ -19,10 +19,10 @@ from flipgames.stores.base import (
     Creation,
     Decide,
     Extras,
-    Record,
     RulesChanged,
     Scorecard,
     Store,
+    StoredSession,
     scorecard_to_update,
     unavailable,
 )
@@ -43,7 +43,7 @@ from flipgames.stores.journal.database import (
 from flipgames.stores.journal.format import (
     JournalEnd,
     additions_to_keep,
-    entry,
+    block,
     mark_of,
     read_card,
     read_extras,
@@ -142,19 +142,19 @@ class JournaledStore(Store):
         """False, with nothing written, unless its description is the expected one."""
 
     async def create(
-        self, session_id: str, record: Record, placing: Placing | None = None
+        self, session_id: str, stored: StoredSession, placing: Placing | None = None
     ) -> Creation:
-        session = replace(self._new_session(session_id, record), placing=placing)
+        session = replace(self._new_session(session_id, stored), placing=placing)
         if (creation := await self.insert(session)) == "made":
             end = session.first.end
-            self._cache.put(session_id, Cached(replace(record, stamp=end.stamp), end))
+            self._cache.put(session_id, Cached(replace(stored, stamp=end.stamp), end))
         return creation
 
     async def sessions_of(self, player: str) -> Mapping[str, Extras]:
         marked = await self.extras_with(mark_of(player))
         return {id: read_extras(extras) for id, extras in marked.items()}
 
-    async def read(self, session_id: str) -> Record | None:
+    async def read(self, session_id: str) -> StoredSession | None:
         if self._cache.get(session_id):
             return await self._read(session_id)
         # The first in the queue rebuilds the session, and the others then find it in the cache.
@@ -170,21 +170,21 @@ class JournaledStore(Store):
     def _queue(self, session_id: str) -> _SessionQueue:
         return self._queues.setdefault(session_id, _SessionQueue())
 
-    async def _read(self, session_id: str) -> Record | None:
+    async def _read(self, session_id: str) -> StoredSession | None:
         cached = await self._refresh(session_id, self._cache.get(session_id))
-        return cached.record if cached else None
+        return cached.stored if cached else None
 
     async def _update(self, session_id: str, decide: Decide, must_count: bool) -> Change | None:
         cached = self._cache.get(session_id)
-        change = _change_to_try(decide, cached.record) if cached and not must_count else None
-        if cached and change and (stored := await self._write(session_id, cached, change)):
-            return stored
+        change = _change_to_try(decide, cached.stored) if cached and not must_count else None
+        if cached and change and (written := await self._write(session_id, cached, change)):
+            return written
         while cached := await self._refresh(session_id, cached):
-            change = decide(cached.record)
-            if change.record is cached.record:
+            change = decide(cached.stored)
+            if change.stored is cached.stored:
                 return change
-            if stored := await self._write(session_id, cached, change):
-                return stored
+            if written := await self._write(session_id, cached, change):
+                return written
         return None
 
     async def delete(self, session_id: str) -> bool:
@@ -192,56 +192,56 @@ class JournaledStore(Store):
         return await self.delete_journal(session_id)
 
     async def create_card(
-        self, card_id: str, card: Scorecard | Contest, records: Sequence[Record] = ()
+        self, card_id: str, card: Scorecard | Contest, sessions: Sequence[StoredSession] = ()
     ) -> bool:
         ids = card.sessions if isinstance(card, Scorecard) else ()
-        return await self.insert_card(card_id, card, [*map(self._new_session, ids, records)])
+        return await self.insert_card(card_id, card, [*map(self._new_session, ids, sessions)])
 
     async def read_card(self, card_id: str) -> Card | None:
-        stored = await self.fetch_card(card_id)
-        return read_card(card_id, stored.description, stored.episodes) if stored else None
+        card = await self.fetch_card(card_id)
+        return read_card(card_id, card.description, card.episodes) if card else None
 
     async def change_contest(
         self, card_id: str, edit: Callable[[Contest], Contest]
     ) -> Contest | None:
-        while stored := await self.fetch_card(card_id):
-            old = read_card(card_id, stored.description, stored.episodes)
+        while card := await self.fetch_card(card_id):
+            old = read_card(card_id, card.description, card.episodes)
             if not isinstance(old, Contest):
                 break
-            if await self.replace_contest(card_id, stored.description, new := edit(old)):
+            if await self.replace_contest(card_id, card.description, new := edit(old)):
                 return new
         return None
 
     async def changed_elsewhere(self, stamps: Mapping[str, bytes]) -> list[str]:
-        stored = await self.stamps(list(stamps))
-        return [id for id, stamp in stamps.items() if stored.get(id) != stamp]
+        now = await self.stamps(list(stamps))
+        return [id for id, stamp in stamps.items() if now.get(id) != stamp]
 
     async def _write(self, session_id: str, cached: Cached, change: Change) -> Change | None:
         """The change as it was stored, or None if another writer came first."""
-        record, run = change.record, change.record.run
+        stored, run = change.stored, change.stored.run
         addition = write_addition(change.addition) if change.addition else None
         allowance = _JOURNAL_BYTES + _JOURNAL_BYTES_PER_ACTION * len(run.history)
         journal: Append | Rewrite
         if isinstance(change.edit, Appended) and cached.end.size <= allowance:
-            journal = Append(entry(change.edit.lines, cached.end.size, bool(addition)))
+            journal = Append(block(change.edit.lines, cached.end.size, bool(addition)))
         else:
-            journal = Rewrite(entry(run.history), run.pack.source)
-        extras, scorecard = self._extras_of(record), scorecard_to_update(cached.record, record)
+            journal = Rewrite(block(run.history), run.pack.source)
+        extras, scorecard = self._extras_of(stored), scorecard_to_update(cached.stored, stored)
         write = Write(
             cached.end,
             journal,
-            record.version,
+            stored.version,
             addition,
-            additions_to_keep(record.receipts),
+            additions_to_keep(stored.receipts),
             extras,
             scorecard,
             change.placing,
         )
         if not await self.write(session_id, write):
             return None
-        record = replace(record, stamp=journal.entry.end.stamp)
-        self._cache.put(session_id, Cached(record, journal.entry.end))
-        return replace(change, record=record)
+        stored = replace(stored, stamp=journal.block.end.stamp)
+        self._cache.put(session_id, Cached(stored, journal.block.end))
+        return replace(change, stored=stored)
 
     async def _refresh(self, session_id: str, cached: Cached | None) -> Cached | None:
         """The session as the database has it now."""
@@ -252,8 +252,8 @@ class JournaledStore(Store):
                 pass
             case Tail() as tail:
                 assert cached is not None
-                with _naming_the_session(cached.record.run.pack.game, tail):
-                    cached = await self._catch_up(cached.record, tail)
+                with _naming_the_session(cached.stored.run.pack.game, tail):
+                    cached = await self._catch_up(cached.stored, tail)
             case Whole(header, tail):
                 with _naming_the_session(header.game.partition("@")[0], tail):
                     cached = await self._rebuild(header, tail)
@@ -268,23 +268,23 @@ class JournaledStore(Store):
         if start is None:
             return None
         creation = read_kept_answer(header.creation) if header.creation else None
-        return await self._catch_up(Record(start, receipts=Receipts(creation)), tail)
+        return await self._catch_up(StoredSession(start, receipts=Receipts(creation)), tail)
 
-    async def _catch_up(self, record: Record, tail: Tail) -> Cached:
+    async def _catch_up(self, stored: StoredSession, tail: Tail) -> Cached:
         extras = read_extras(tail.extras)
-        run = await self._replayer.play_journal(record.run, tail.journal, extras.digest)
-        receipts = read_receipts(record.receipts, tail.receipts, tail.dictionary)
-        return Cached(Record(run, tail.version, receipts, extras, tail.end.stamp), tail.end)
+        run = await self._replayer.play_journal(stored.run, tail.journal, extras.digest)
+        receipts = read_receipts(stored.receipts, tail.receipts, tail.dictionary)
+        return Cached(StoredSession(run, tail.version, receipts, extras, tail.end.stamp), tail.end)
 
-    def _new_session(self, session_id: str, record: Record) -> NewSession:
-        pack, first = record.run.pack, entry(record.run.history)
-        creation = write_kept_answer(kept) if (kept := record.receipts.creation) else None
+    def _new_session(self, session_id: str, stored: StoredSession) -> NewSession:
+        pack, first = stored.run.pack, block(stored.run.history)
+        creation = write_kept_answer(kept) if (kept := stored.receipts.creation) else None
         header = Header(self._replayer.stored_name(pack.game), pack.source, creation)
-        return NewSession(session_id, header, first, self._extras_of(record))
+        return NewSession(session_id, header, first, self._extras_of(stored))
 
-    def _extras_of(self, record: Record) -> bytes:
-        digest = self._replayer.digest(record.run)
-        return write_extras(replace(record.extras, digest=digest) if digest else record.extras)
+    def _extras_of(self, stored: StoredSession) -> bytes:
+        digest = self._replayer.digest(stored.run)
+        return write_extras(replace(stored.extras, digest=digest) if digest else stored.extras)
 
 
 @contextmanager
@@ -296,10 +296,10 @@ def _naming_the_session(game: str, tail: Tail) -> Iterator[None]:
         raise
 
 
-def _change_to_try(decide: Decide, cached: Record) -> Change | None:
+def _change_to_try(decide: Decide, cached: StoredSession) -> Change | None:
     """None for a refusal or a no-op, since no write would show that the cache was right."""
     try:
         change = decide(cached)
     except Refusal:
         return None
-    return None if change.record is cached else change
+    return None if change.stored is cached else change

@@ -46,24 +46,24 @@ class Expiring(Generic[T]):
             self._put(id, self._take(id), delay)
 
     def parts(self) -> list[Mapping[str, Timed[T]]]:
-        """All entries, in parts that are small enough to look through between two requests."""
+        """All values, in parts that are small enough to look through between two requests."""
         return [self._waiting, *self._shards]
 
     def find(self, id: str, renew: bool = False) -> Timed[T] | None:
         if self._starts:
             self._start_those_due()
         shard = self._shards[hash(id) % _SHARDS]
-        entry = shard.get(id)
-        if entry is None:
+        timed = shard.get(id)
+        if timed is None:
             return self._waiting.get(id)
         now = self._clock()
-        if entry.expires <= now:
+        if timed.expires <= now:
             self.drop(id)
             return None
         if renew:
-            entry.expires = now + self._ttl
+            timed.expires = now + self._ttl
             shard.move_to_end(id)
-        return entry
+        return timed
 
     def drop(self, id: str) -> None:
         self._length -= 1
@@ -79,13 +79,13 @@ class Expiring(Generic[T]):
             self._sweeping = (self._sweeping + 1) % _SHARDS
         return False
 
-    def _put(self, id: str, entry: Timed[T], delay: float) -> None:
+    def _put(self, id: str, timed: Timed[T], delay: float) -> None:
         start = self._clock() + delay
-        entry.expires = start + self._ttl
+        timed.expires = start + self._ttl
         if delay <= 0:
-            self._shards[hash(id) % _SHARDS][id] = entry
+            self._shards[hash(id) % _SHARDS][id] = timed
             return
-        self._waiting[id] = entry
+        self._waiting[id] = timed
         heappush(self._starts, (start, id))
         # A start that has been replaced stays in the heap, so now and then that is made afresh.
         if len(self._starts) > 2 * len(self._waiting) + _SHARDS:
@@ -101,5 +101,5 @@ class Expiring(Generic[T]):
             if not self._starts or self._starts[0][0] > (now := self._clock()):
                 return
             _, id = heappop(self._starts)
-            if (entry := self._waiting.get(id)) and entry.expires <= now + self._ttl + 0.001:
+            if (timed := self._waiting.get(id)) and timed.expires <= now + self._ttl + 0.001:
                 self._shards[hash(id) % _SHARDS][id] = self._waiting.pop(id)

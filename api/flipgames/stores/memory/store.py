@@ -16,9 +16,9 @@ from flipgames.stores.base import (
     Decide,
     Extras,
     KeptRecord,
-    Record,
     Scorecard,
     Store,
+    StoredSession,
     scorecard_to_update,
 )
 from flipgames.stores.memory.expiring import Expiring, T
@@ -71,7 +71,7 @@ class MemoryStore(Store):
         """The bytes of what outlives sessions, with what the ranked ones in play will leave."""
         self._contests: defaultdict[str, set[str]] = defaultdict(set)
         self.standings = MemoryStandings(self._grow_results)
-        self._records = Expiring(ttl, clock, self._on_session_dropped)
+        self._sessions = Expiring(ttl, clock, self._on_session_dropped)
         self._cards = Expiring(scorecard_ttl, clock, self._on_card_dropped)
         self._secret = secrets.token_bytes(32)
 
@@ -82,9 +82,9 @@ class MemoryStore(Store):
         pass
 
     async def create(
-        self, session_id: str, record: Record, placing: Placing | None = None
+        self, session_id: str, stored: StoredSession, placing: Placing | None = None
     ) -> Creation:
-        if self._records.find(session_id, renew=True):
+        if self._sessions.find(session_id, renew=True):
             return "exists"
         if (
             placing
@@ -95,24 +95,24 @@ class MemoryStore(Store):
         if self._cards.find(session_id):
             return "ended"
         size = size_of_standing(placing.save, placing.entrant) if placing and placing.entrant else 0
-        if record.extras.tally:
+        if stored.extras.tally:
             self._make_room_for_results(
-                size + most_left_by(record), bool(placing and placing.is_reserved)
+                size + most_left_by(stored), bool(placing and placing.is_reserved)
             )
-        self._add({session_id: record}, size, most_sessions(self._max_sessions, placing))
+        self._add({session_id: stored}, size, most_sessions(self._max_sessions, placing))
         if placing:
             self._place(placing)
         return "made"
 
     async def hold(self, session_id: str, seconds: float) -> None:
-        self._records.restart(session_id, max(0, seconds - self._ttl))
+        self._sessions.restart(session_id, max(0, seconds - self._ttl))
 
     async def sessions_of(self, player: str) -> Mapping[str, Extras]:
         # Sessions come first, since one that ends meanwhile is then found among the cards.
         found = {
-            id: record.extras
-            async for id, record in _each(self._records)
-            if record.extras.player == player
+            id: stored.extras
+            async for id, stored in _each(self._sessions)
+            if stored.extras.player == player
         }
         async for id, kept in _each(self._cards):
             if isinstance(kept.card, KeptRecord) and kept.card.extras.player == player:
@@ -120,15 +120,15 @@ class MemoryStore(Store):
         return found
 
     async def create_card(
-        self, card_id: str, card: Scorecard | Contest, records: Sequence[Record] = ()
+        self, card_id: str, card: Scorecard | Contest, sessions: Sequence[StoredSession] = ()
     ) -> bool:
         if self._cards.find(card_id):
             return False
         size, is_contest = size_of_card(card), isinstance(card, Contest)
         is_reserved = isinstance(card, Contest) and card.is_reserved
-        self._make_room_for_results(size + sum(map(most_left_by, records)), is_reserved)
-        sessions = card.sessions if isinstance(card, Scorecard) else ()
-        self._add(dict(zip(sessions, records, strict=True)), size, self._max_sessions)
+        self._make_room_for_results(size + sum(map(most_left_by, sessions)), is_reserved)
+        ids = card.sessions if isinstance(card, Scorecard) else ()
+        self._add(dict(zip(ids, sessions, strict=True)), size, self._max_sessions)
         self._grow_results(size)
         self._cards.add(
             card_id, _Kept(card, size), seconds_to_close(card) if isinstance(card, Contest) else 0
@@ -160,35 +160,35 @@ class MemoryStore(Store):
     async def contest_ids(self, game_id: str) -> list[str]:
         return sorted(self._contests[game_id])
 
-    async def read(self, session_id: str) -> Record | None:
-        entry = self._records.find(session_id, renew=True)
-        return entry.value if entry else None
+    async def read(self, session_id: str) -> StoredSession | None:
+        timed = self._sessions.find(session_id, renew=True)
+        return timed.value if timed else None
 
     async def update(
         self, session_id: str, decide: Decide, must_count: bool = False
     ) -> Change | None:
-        entry = self._records.find(session_id, renew=True)
-        if entry is None:
+        timed = self._sessions.find(session_id, renew=True)
+        if timed is None:
             return None
         if must_count:
             self._make_room_for_a_move()
-        change = decide(entry.value)
-        self._usage.replace(entry.value, change.record)
+        change = decide(timed.value)
+        self._usage.replace(timed.value, change.stored)
         while self._usage.total > self._budget and not must_count:
             if not self._drop_expired():
-                self._usage.replace(change.record, entry.value)
+                self._usage.replace(change.stored, timed.value)
                 raise full()
-        if scorecard_id := scorecard_to_update(entry.value, change.record):
-            self._update_card(scorecard_id, session_id, change.record.extras)
+        if scorecard_id := scorecard_to_update(timed.value, change.stored):
+            self._update_card(scorecard_id, session_id, change.stored.extras)
         if change.placing:
             self._place(change.placing)
-        entry.value = change.record
+        timed.value = change.stored
         return change
 
     async def delete(self, session_id: str) -> bool:
-        if self._records.find(session_id) is None:
+        if self._sessions.find(session_id) is None:
             return False
-        self._records.drop(session_id)
+        self._sessions.drop(session_id)
         return True
 
     async def was_deleted(self, session_id: str) -> bool:
@@ -210,7 +210,7 @@ class MemoryStore(Store):
         return all(self._drop_expired() for _ in range(_MAX_SWEPT_AT_ONCE))
 
     async def count(self) -> int:
-        return len(self._records)
+        return len(self._sessions)
 
     async def secret(self) -> bytes:
         return self._secret
@@ -234,17 +234,17 @@ class MemoryStore(Store):
         self._usage.total += size
         self._results += size
 
-    def _on_session_dropped(self, session_id: str, record: Record) -> None:
-        self._usage.remove(record)
-        self._results -= most_left_by(record)
-        if record.extras.tally:
+    def _on_session_dropped(self, session_id: str, stored: StoredSession) -> None:
+        self._usage.remove(stored)
+        self._results -= most_left_by(stored)
+        if stored.extras.tally:
             kept = _Kept(
-                KeptRecord(record.run.pack.game, record.extras), size_of_kept_record(record)
+                KeptRecord(stored.run.pack.game, stored.extras), size_of_kept_record(stored)
             )
             self._cards.add(session_id, kept)
             self._grow_results(kept.size)
-        if record.extras.scorecard and (found := self._cards.find(record.extras.scorecard)):
-            found.value.size += (left := size_left_on_scorecard(record))
+        if stored.extras.scorecard and (found := self._cards.find(stored.extras.scorecard)):
+            found.value.size += (left := size_left_on_scorecard(stored))
             self._grow_results(left)
 
     def _on_card_dropped(self, card_id: str, kept: _Kept) -> None:
@@ -269,24 +269,24 @@ class MemoryStore(Store):
             found.value.card = replace(card, episodes=episodes)
             self._cards.find(card_id, renew=True)
 
-    def _add(self, records: Mapping[str, Record], spare_bytes: int, most: int) -> None:
+    def _add(self, sessions: Mapping[str, StoredSession], spare_bytes: int, most: int) -> None:
         """Add all of these sessions, or none."""
-        for record in records.values():
-            self._usage.add(record)
+        for stored in sessions.values():
+            self._usage.add(stored)
         while (
-            len(self._records) + len(records) > most
+            len(self._sessions) + len(sessions) > most
             or self._usage.total + spare_bytes > self._budget * SHARE_FOR_NEW_SESSIONS
         ):
             if not self._drop_expired():
-                for record in records.values():
-                    self._usage.remove(record)
+                for stored in sessions.values():
+                    self._usage.remove(stored)
                 raise full()
-        for session_id, record in records.items():
-            self._records.add(session_id, record)
-            self._results += most_left_by(record)
+        for session_id, stored in sessions.items():
+            self._sessions.add(session_id, stored)
+            self._results += most_left_by(stored)
 
     def _drop_expired(self) -> bool:
-        return self._records.drop_expired() or self._cards.drop_expired()
+        return self._sessions.drop_expired() or self._cards.drop_expired()
 
 
 async def _each(table: Expiring[T]) -> AsyncIterator[tuple[str, T]]:

@@ -91,8 +91,8 @@ local function place()
     redis.call('PEXPIRE', KEYS[6], life) -- The set is a new key if it had no other member.
     return 1
 end
-local function insert(game, levels, origin, entry, stamp, extras)
-    redis.call('SET', journal, entry)
+local function insert(game, levels, origin, block, stamp, extras)
+    redis.call('SET', journal, block)
     redis.call('HSET', opening, 'game', game, 'levels', levels, 'origin', origin)
     redis.call('DEL', receipts)
     set_head(0, stamp, extras)
@@ -164,13 +164,13 @@ return 1
 
 # For a session on a scorecard, that is a sixth key, and the session's id follows.
 WRITE = f"""{_COMMON}
-local expected, entry, new_stamp, new_version, new_extras, addition, kept, levels, sender =
+local expected, block, new_stamp, new_version, new_extras, addition, kept, levels, sender =
     unpack(ARGV, 3)
 if not exists or stamp ~= expected then return 0 end
 if levels == '' then
-    redis.call('APPEND', journal, entry)
+    redis.call('APPEND', journal, block)
 else
-    redis.call('SET', journal, entry)
+    redis.call('SET', journal, block)
     redis.call('HSET', opening, 'levels', levels)
 end
 if addition ~= '' then

@@ -239,11 +239,11 @@ class RedisStore(JournaledStore):
         return Whole(Header(game.decode(), levels, creation or None), tail)
 
     async def write(self, session_id: str, write: Write) -> bool:
-        entry = write.journal.entry
+        block = write.journal.block
         # A script's arguments are all strings, so an empty one stands for none.
         levels = write.journal.levels if isinstance(write.journal, Rewrite) else b""
         keys = _keys_of(session_id)
-        values = [write.expected.stamp, entry.text, entry.end.stamp, write.version, write.extras]
+        values = [write.expected.stamp, block.text, block.end.stamp, write.version, write.extras]
         values += [write.addition or b"", write.additions_to_keep, levels, self._news.sender]
         if write.scorecard:
             keys.append(self._scorecard_key(write.scorecard, slot_of(session_id)))

@@ -174,7 +174,7 @@ def insert_session(db: Connection, session: NewSession, lifetime: float, kept: f
 
 
 def write_session(db: Connection, session: int, write: Write) -> None:
-    text, end = write.journal.entry.text, write.journal.entry.end
+    text, end = write.journal.block.text, write.journal.block.end
     db.execute(
         "UPDATE sessions SET version = ?, stamp = ?, size = ?, extras = ? WHERE session = ?",
         (write.version, end.stamp, end.size, write.extras, session),
@@ -212,7 +212,7 @@ def read_since(
         return Tail(end, version, journal, receipts, dictionary, extras)
 
     query = "SELECT entry FROM journal WHERE session = ? AND size = ?"
-    if known and any(entry.endswith(known.stamp) for entry in column(query, known.size)):
+    if known and any(block.endswith(known.stamp) for block in column(query, known.size)):
         return tail(known.size)
     query = "SELECT game, levels, origin FROM sessions JOIN packs USING (pack) WHERE session = ?"
     game, levels, creation = db.execute(query, (session,)).get
