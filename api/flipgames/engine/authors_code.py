@@ -25,10 +25,10 @@ class Endless(Exception):
 
 
 def register(puzzle: Puzzle[Any, Any]) -> None:
-    for name, usual in vars(Puzzle).items():
-        if inspect.isfunction(usual) and not name.startswith("_"):
+    for name, default in vars(Puzzle).items():
+        if inspect.isfunction(default) and not name.startswith("_"):
             code = getattr(inspect.unwrap(getattr(puzzle, name)), "__code__", None)
-            if code and code is not usual.__code__:
+            if code and code is not default.__code__:
                 METHODS[code] = name
 
 
@@ -38,5 +38,7 @@ def authors_call(frame: FrameType | None) -> FrameType | None:
     while frame:
         if frame.f_globals.get("__name__", "").startswith(SETTING_UP):
             return found
-        found, frame = frame if frame.f_code in METHODS else found, frame.f_back
+        if frame.f_code in METHODS:
+            found = frame
+        frame = frame.f_back
     return found

@@ -5,6 +5,7 @@ and then, and an exception is raised inside the call that is found there.
 """
 
 import ctypes
+import math
 import sys
 import threading
 from collections.abc import Iterator
@@ -42,21 +43,24 @@ class CallTimer:
         return None
 
 
-_ends_of_turns: dict[int, float] = {}
-"""Of each thread's latest turn."""
-_open_turns: dict[float, object] = {}
-"""By its end, what to raise in a turn that is still going on."""
+_deadlines: dict[int, float] = {}
+"""By thread, when the turn that it is in must end."""
+# A turn cannot end while the watcher holds this, so `TooSlow` never hits the code after a turn.
+_deadlines_lock = threading.RLock()
 
 
 @contextmanager
 def one_turn() -> Iterator[None]:
     """For pure work on a watched thread. If an author's code makes it slow, `TooSlow` ends it."""
-    _ends_of_turns[threading.get_ident()] = end = perf_counter() + _TURN_SECONDS
-    _open_turns[end] = ctypes.py_object(TooSlow)
+    thread, deadline = threading.get_ident(), perf_counter() + _TURN_SECONDS
+    _deadlines[thread] = deadline
     try:
         yield
     finally:
-        _open_turns.pop(end, None)
+        with _deadlines_lock:
+            # After an interruption this can run late, when the thread is in another turn.
+            if _deadlines.get(thread) == deadline:
+                del _deadlines[thread]
 
 
 @contextmanager
@@ -80,6 +84,8 @@ def _watch(thread: int, done: threading.Event) -> None:
         if cause := timer.overdue(call, _LOOK_SECONDS):
             Endless.latest = cause
             raise_there(ctypes.py_object(Endless))
-        elif call and perf_counter() > (end := _ends_of_turns.get(thread, 0)):
-            # This runs no Python code, so the turn cannot end between the look-up and the raise.
-            any(map(raise_there, filter(None, map(_open_turns.pop, [end], [None]))))
+        elif call:
+            with _deadlines_lock:
+                if perf_counter() > _deadlines.get(thread, math.inf):
+                    del _deadlines[thread]
+                    raise_there(ctypes.py_object(TooSlow))
