@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from pydantic import AwareDatetime, BaseModel
 from typing_extensions import TypeAliasType
 
+from flipgames.contract.frames import TaggedProblem, TaggedResult
 from flipgames.engine.fields import Output
 from flipgames.engine.saves import Save
 
@@ -26,6 +27,8 @@ _PARAMETERS = {
     "EffectT": _OBJECT,
     "FrameT": "ReplayFrameDict",
 }
+# The server makes these by adding a field to another answer.
+_SPLICED = (TaggedResult, TaggedProblem)
 _PLAIN: dict[object, str] = {NoneType: "None", AwareDatetime: "str", Any: "object"}
 
 
@@ -65,7 +68,7 @@ def typed_dicts(modules: Sequence[ModuleType], prefix: str = "") -> str:
     for module in modules:
         for one in vars(module).values():
             is_own = isinstance(one, type) and one.__module__ == module.__name__
-            if is_own and (issubclass(one, Output) or one is Save):
+            if is_own and (issubclass(one, Output) or one is Save) and one not in _SPLICED:
                 name_of(one)
     return "\n".join([_START, *classes.values()])
 

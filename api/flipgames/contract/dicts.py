@@ -275,28 +275,6 @@ class ConflictDict(TypedDict):
     session: SessionDict
 
 
-class TaggedResultDict(TypedDict):
-    outcome: str
-    changed: bool
-    message: str
-    effect: Mapping[str, object] | None
-    session: SessionDict
-    type: Literal["result"]
-    request_id: NotRequired[str | int | None]
-    replayed: NotRequired[bool | None]
-
-
-class TaggedProblemDict(TypedDict):
-    type: Literal["problem"]
-    status: int
-    title: str
-    detail: str
-    code: str
-    errors: Sequence[ProblemErrorDict]
-    request_id: NotRequired[str | int | None]
-    session: NotRequired[SessionDict | None]
-
-
 class TaggedRecordDict(TypedDict):
     actions: int
     max_actions: int

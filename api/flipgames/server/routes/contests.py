@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from flipgames.contract.answers import ContestList, NewContest
 from flipgames.contract.api_models import api_models
+from flipgames.contract.dicts import ContestListDict
 from flipgames.contract.paths import CONTEST
 from flipgames.contract.requests import MAX_STANDINGS, ContestChange
 from flipgames.engine.game import AnyGame
@@ -44,11 +45,8 @@ def finding(shared: Shared, game: AnyGame) -> Any:
 
 def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
     router, models, backend = new_router(shared, game), api_models(game), shared.backend
-    contests, entries, the_contest = (
-        backend.contests[game.id],
-        backend.entries[game.id],
-        finding(shared, game),
-    )
+    contests, entries = backend.contests[game.id], backend.entries[game.id]
+    the_contest = finding(shared, game)
     source = {"generate": {"difficulty": "easy"}} if game.generator else example_levels(game)
     a_contest = source and {"name": "Friday cup", **source}
 
@@ -84,7 +82,7 @@ def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
         """
         found, next_cursor = await contests.page(cursor, limit)
         listed = [await entries.summary(one, caller) for one in found]
-        return JsonResponse({"contests": listed, "next_cursor": next_cursor})
+        return JsonResponse(ContestListDict(contests=listed, next_cursor=next_cursor))
 
     @router.get(CONTEST, response_model=models.contest)
     async def get_contest(
@@ -137,9 +135,8 @@ def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
         One that has closed has shown its levels, so it cannot be opened again.
         """
         moment = datetime.now(UTC) if body.closes_at == "now" else body.closes_at
-        return JsonResponse(
-            await entries.show(await contests.close_at(found, moment), "", _PAGE, caller)
-        )
+        changed = await contests.close_at(found, moment)
+        return JsonResponse(await entries.show(changed, "", _PAGE, caller))
 
     @router.delete(CONTEST, status_code=204, dependencies=[needing("manage")])
     @refuses("contest_not_found", "not_found", "store_unavailable")

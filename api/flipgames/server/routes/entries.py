@@ -40,7 +40,7 @@ from flipgames.service.rebuilds import rules_changed
 def entry_routes(shared: Shared, game: AnyGame) -> APIRouter:
     router, models, backend = new_router(shared, game), api_models(game), shared.backend
     entries, the_contest = backend.entries[game.id], finding(shared, game)
-    of_old_rules: list[ProblemCode] = [] if game.is_built_in else ["rules_changed"]
+    stale_rules: list[ProblemCode] = [] if game.is_built_in else ["rules_changed"]
 
     @refuses("unauthorized", "not_permitted")
     async def to_enter(found: Annotated[Found, the_contest], caller: TheCaller) -> Found:
@@ -53,7 +53,7 @@ def entry_routes(shared: Shared, game: AnyGame) -> APIRouter:
         response_model=models.session,
         dependencies=[RATE_LIMIT],
     )
-    @refuses("contest_not_open", "contest_closed", "already_entered", *of_old_rules)
+    @refuses("contest_not_open", "contest_closed", "already_entered", *stale_rules)
     async def enter_contest(
         request: Request,
         contest_id: ContestId,
@@ -71,9 +71,8 @@ def entry_routes(shared: Shared, game: AnyGame) -> APIRouter:
         player = caller.player(body.player)
         if key and contest_id == "today":
             found = await entries.retried(found, player, key)
-        return created(
-            request, router.prefix + SESSION, await entries.enter(found, body.name, player, key)
-        )
+        made = await entries.enter(found, body.name, player, key)
+        return created(request, router.prefix + SESSION, made)
 
     @router.get(f"{SESSION}/standing", response_model=OwnStanding)
     @refuses(*NO_SESSION, "entry_not_found")
@@ -91,7 +90,7 @@ def entry_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return JsonResponse(views.record(await entries.record_of(found, entry_id)))
 
     @router.get(f"{ENTRY}/replay", response_model=models.replay_result, dependencies=[RATE_LIMIT])
-    @refuses("not_permitted", "entry_not_found", *of_old_rules)
+    @refuses("not_permitted", "entry_not_found", *stale_rules)
     async def get_entry_replay(
         request: Request,
         found: Annotated[Found, the_contest],

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 
 from flipgames.contract.api_models import api_models
+from flipgames.contract.dicts import StepsResultDict
 from flipgames.contract.paths import SESSION
 from flipgames.contract.requests import ChangeRequest, Step
 from flipgames.engine.game import AnyGame
@@ -22,7 +23,7 @@ from flipgames.server.routing.guards import (
     allowing,
     check_owner,
     needing,
-    of_secrets,
+    secrecy_problems,
 )
 from flipgames.server.routing.lean import lean
 from flipgames.server.routing.problems import refuses
@@ -35,7 +36,7 @@ from flipgames.service.policy import Caller
 from flipgames.stores.base import StoredSession
 from flipgames.stores.receipts import Key
 
-_OF_A_CHANGE: tuple[ProblemCode, ...] = (
+_CHANGE_PROBLEMS: tuple[ProblemCode, ...] = (
     *NO_SESSION,
     "version_conflict",
     "action_limit_reached",
@@ -58,7 +59,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return JsonResponse(made.answer, is_replayed=made.is_replayed)
 
     @router.post(f"{SESSION}/actions", response_model=models.result)
-    @refuses(*_OF_A_CHANGE)
+    @refuses(*_CHANGE_PROBLEMS)
     @lean
     async def act(
         session_id: SessionId,
@@ -72,7 +73,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         """
         return await change(session_id, partial(turns.act, body.action), body, key)
 
-    @refuses(*of_secrets(game))
+    @refuses(*secrecy_problems(game))
     async def may_batch(caller: TheCaller) -> None:
         """A batch that lost a race would count for nothing, and its time would tell the secret."""
         caller.check_secret("batch")
@@ -80,7 +81,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
     batch_guards = [Depends(may_batch)] if game.has_secrets else []
 
     @router.post(f"{SESSION}/batch", response_model=models.batch_result, dependencies=batch_guards)
-    @refuses(*_OF_A_CHANGE)
+    @refuses(*_CHANGE_PROBLEMS)
     @lean
     async def batch(
         session_id: SessionId,
@@ -107,7 +108,8 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         Steps run in order, and each stands or fails by itself. To make a retry safe, give each an
         `expected_version`.
         """
-        return JsonResponse({"results": await answer_each(body.steps, partial(play_step, caller))})
+        results = await answer_each(body.steps, partial(play_step, caller))
+        return JsonResponse(StepsResultDict(results=results))
 
     async def play_step(caller: Caller, step: Step[object]) -> bytes:
         await check_owner(shared, caller, step.session_id)
@@ -131,7 +133,7 @@ def play_routes(shared: Shared, game: AnyGame) -> APIRouter:
         return JsonResponse(await sessions.preview(session_id, stored, play, body.expected_version))
 
     @router.post(f"{SESSION}/restart", response_model=models.result)
-    @refuses(*_OF_A_CHANGE, *of_secrets(game))
+    @refuses(*_CHANGE_PROBLEMS, *secrecy_problems(game))
     async def restart(
         session_id: SessionId,
         caller: TheCaller,

@@ -7,7 +7,7 @@ from msgspec.json import decode
 
 from flipgames.contract.answers import CheckResult
 from flipgames.contract.api_models import api_models
-from flipgames.contract.dicts import ControlsDict, GameDescriptionDict
+from flipgames.contract.dicts import CheckResultDict, ControlsDict, GameDescriptionDict
 from flipgames.contract.paths import SESSION
 from flipgames.engine.game import AnyGame
 from flipgames.engine.levels import levels_of
@@ -19,7 +19,7 @@ from flipgames.server.routing.guards import (
     TheCaller,
     allowing,
     needing,
-    of_secrets,
+    secrecy_problems,
 )
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
@@ -82,7 +82,7 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
         solver_of(game)
         await contests.refuse_to_solve(lambda: body.levels)
         search = levels.check(body.levels, bool(body.analysis))
-        return JsonResponse({"levels": await unless_abandoned(request, search)})
+        return JsonResponse(CheckResultDict(levels=await unless_abandoned(request, search)))
 
     @router.post(
         "/replay", response_model=models.replay_result, dependencies=[needing("play"), RATE_LIMIT]
@@ -92,7 +92,7 @@ def puzzle_routes(shared: Shared, game: AnyGame) -> APIRouter:
         "invalid_save",
         "unsupported_save_version",
         "hints_disabled",
-        *of_secrets(game),
+        *secrecy_problems(game),
     )
     async def replay(
         request: Request,

@@ -8,6 +8,7 @@ from msgspec.json import encode
 
 from flipgames.contract.answers import NewScorecard, RankedRecord, Scorecard
 from flipgames.contract.api_models import api_models
+from flipgames.contract.dicts import RecordsResultDict, TaggedRecordDict
 from flipgames.contract.paths import SCORECARD, SESSION, SHARED
 from flipgames.contract.requests import RecordsRequest
 from flipgames.engine.game import AnyGame
@@ -72,13 +73,13 @@ def score_routes(shared: Shared, game: AnyGame) -> APIRouter:
         caller: TheCaller,
     ) -> Response:
         """Read the records of many ranked sessions."""
-        return JsonResponse(
-            {"records": await answer_each(body.session_ids, partial(tagged_record, caller))}
-        )
+        records = await answer_each(body.session_ids, partial(tagged_record, caller))
+        return JsonResponse(RecordsResultDict(records=records))
 
     async def tagged_record(caller: Caller, session_id: str) -> bytes:
         await check_owner(shared, caller, session_id)
-        return encode({"type": "record", **views.record(await sessions.tally(session_id))})
+        record = views.record(await sessions.tally(session_id))
+        return encode(TaggedRecordDict(type="record", **record))
 
     @router.post(
         "/scorecards",

@@ -60,9 +60,8 @@ def session_routes(shared: Shared, game: AnyGame) -> APIRouter:
 
         async def open_session() -> StoredSession:
             may_take_long, work = body.save or body.generate or body.ranked, work_out(body)
-            return caller.as_maker(
-                await (unless_abandoned(request, work) if may_take_long else work), body.forbid
-            )
+            stored = await (unless_abandoned(request, work) if may_take_long else work)
+            return caller.as_maker(stored, body.forbid)
 
         return created(request, router.prefix + SESSION, await sessions.create(open_session, key))
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from flipgames.contract.answers import GameList, Health
+from flipgames.contract.dicts import GameListDict, HealthDict
 from flipgames.server.routing.guards import OWN_NAME, needing
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.responses import NO_STORE, JsonResponse, public_path
@@ -21,19 +22,19 @@ def status_routes(shared: Shared) -> APIRouter:
     async def list_games(request: Request) -> Response:
         """List the games."""
         root = public_path(request.scope, "")
-        return JsonResponse({"games": [views.summary(game, root) for game in shared.games]})
+        return JsonResponse(GameListDict(games=[views.summary(one, root) for one in shared.games]))
 
     @router.get("/healthz", response_model=Health)
     async def check_health() -> Response:
         """Check that the process answers."""
-        return JsonResponse({"status": "ok"})
+        return JsonResponse(HealthDict(status="ok"))
 
     @router.get("/readyz", response_model=Health)
     @refuses("store_unavailable", "server_full")
     async def check_ready() -> Response:
         """Check that the store can be written to."""
         await store.check_writable()
-        return JsonResponse({"status": "ok"})
+        return JsonResponse(HealthDict(status="ok"))
 
     @router.get(
         "/metrics", response_class=PlainTextResponse, dependencies=[needing("host"), OWN_NAME]

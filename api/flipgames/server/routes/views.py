@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from flipgames.contract.answers import Permissions, Progress
 from flipgames.contract.api_models import api_models
+from flipgames.contract.dicts import PermissionsDict
 from flipgames.contract.paths import SESSION, SHARED
 from flipgames.drawing.svg import draw_svg
 from flipgames.engine.game import AnyGame
@@ -17,8 +18,8 @@ from flipgames.server.routing.guards import (
     TheCaller,
     by_session_id,
     by_share_id,
-    of_secrets,
     problems_of,
+    secrecy_problems,
 )
 from flipgames.server.routing.problems import refuses
 from flipgames.server.routing.races import unless_abandoned
@@ -100,7 +101,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
             await backend.contests[game.id].refuse_to_solve(lambda: levels_of(game, source))
         return distances
 
-    @refuses(*of_secrets(game))
+    @refuses(*secrecy_problems(game))
     async def once_it_is_over(seen: Annotated[Seen, look_up], caller: TheCaller) -> Seen:
         caller.check_save(seen.stored)
         return seen
@@ -125,7 +126,7 @@ def view_routes(shared: Shared, game: AnyGame, place: str) -> APIRouter:
         word is `hint`, which means that a replay may have `distances`.
         """
         allowed = [one for one in caller.allowed(seen.stored) if one == "hint" or place == SESSION]
-        return JsonResponse({"allowed": allowed})
+        return JsonResponse(PermissionsDict(allowed=allowed))
 
     @router.get("/save", response_model=models.save)
     async def get_save(

@@ -50,9 +50,8 @@ ACCOUNT, IN_PROCESS = "flipgames.account", "flipgames.in_process"
 async def _caller(request: JsonRequest) -> Caller:
     shared, header = request.shared, request.headers.get("authorization", "")
     key = shared.settings.api_key
-    is_operator = IN_PROCESS in request.scope or bool(
-        key and is_api_key(header.encode("latin-1"), key)
-    )
+    has_key = bool(key and is_api_key(header.encode("latin-1"), key))
+    is_operator = has_key or IN_PROCESS in request.scope
     account = None if is_operator else request.scope.get(ACCOUNT)
     return Caller(shared.settings, request.game, is_operator, account, bool(shared.sign_in))
 
@@ -171,7 +170,7 @@ def problems_of(permission: Permission) -> list[ProblemCode]:
     return [*codes, "hints_disabled"] if permission == "hint" else codes
 
 
-def of_secrets(game: AnyGame) -> list[ProblemCode]:
+def secrecy_problems(game: AnyGame) -> list[ProblemCode]:
     return ["not_permitted"] if game.has_secrets else []
 
 

@@ -13,7 +13,7 @@ from flipgames.errors.codes import STATUSES, ProblemCode
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
-_OF_ANY_REQUEST: set[ProblemCode] = {
+_COMMON_PROBLEMS: set[ProblemCode] = {
     "malformed_request",
     "host_not_allowed",
     "request_timeout",
@@ -34,7 +34,7 @@ def refuses(*codes: ProblemCode) -> Callable[[FunctionT], FunctionT]:
 
 
 def declared_problems(route: APIRoute, game: AnyGame | None) -> set[ProblemCode]:
-    codes = {*_OF_ANY_REQUEST, *_codes_of(route.dependant)}
+    codes = {*_COMMON_PROBLEMS, *_codes_of(route.dependant)}
     if route.methods != {"GET"}:
         codes.add("origin_not_allowed")
     if route.body_field:

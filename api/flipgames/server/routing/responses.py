@@ -44,7 +44,7 @@ class JsonResponse(Response):
 
 
 class Stream(Response):
-    """It opens while the dependencies last, but runs after them, so it holds nothing of theirs."""
+    """It starts its answer before the route's dependencies end, and streams after they have."""
 
     def opened(
         self, scope: Scope, receive: Receive, send: Send
@@ -81,8 +81,9 @@ def problem_response(refusal: Refusal) -> Response:
 
 def public_path(scope: Scope, path: str) -> str:
     """Where the caller reaches this path of ours, under a proxy's and a site's prefix."""
-    root = scope.get("root_path", "")
-    asked = (
-        scope["path"].removeprefix(root) if scope["path"].startswith(f"{root}/") else scope["path"]
-    )
-    return quote(root + asked.rsplit("/", scope["route"].path.count("/"))[0]) + path
+    root, asked = scope.get("root_path", ""), scope["path"]
+    if asked.startswith(f"{root}/"):
+        asked = asked.removeprefix(root)
+    # What is left without our own route's segments is the site's prefix.
+    prefix = asked.rsplit("/", scope["route"].path.count("/"))[0]
+    return quote(root + prefix) + path
