@@ -22,7 +22,7 @@ from flipgames.server.openapi.files import as_texts, documents_of
 from flipgames.service.settings import Settings
 
 # These pin a game's rules. The other transcripts pin the server, and a campaign may change freely.
-_OF_THE_RULES = ("rules", "saves-open", "generator", "scorecards")
+_RULE_CHECKS = ("rules", "saves-open", "generator", "scorecards")
 _MOST_SHOWN = 10
 
 
@@ -79,7 +79,7 @@ def _breaks(game: AnyGame, folder: Path) -> Iterator[str]:
         causes.setdefault(re.sub(r".*/(?=[^/]*: )", "", one), one)
     yield from causes.values()
     if not game.is_built_in:
-        checks = [one for one in checks if one.name.partition("/")[2] in _OF_THE_RULES]
+        checks = [one for one in checks if one.name.partition("/")[2] in _RULE_CHECKS]
     else:
         checks = [one for one in checks if one.profile == 0]
     choice = Choice(["hints", "an API key"], api_key=key, games=[game.id])

@@ -13,7 +13,7 @@ from flipgames.conformance.probes import probes, walks
 from flipgames.conformance.probes.playground import Playground, playground_of
 from flipgames.conformance.profiles import profile_of_check
 from flipgames.conformance.sample import public_levels, sample_of, with_fixed_chance
-from flipgames.conformance.scripts import OF_AN_OWN_GAME, OF_EVERY_GAME, scripts_of, text_of
+from flipgames.conformance.scripts import COMMON_SCRIPTS, OWN_GAME_SCRIPTS, scripts_of, text_of
 from flipgames.conformance.subject import NotChecked
 from flipgames.conformance.transcripts.format import Transcript
 from flipgames.conformance.transcripts.playing import check_of, transcripts_in
@@ -96,7 +96,7 @@ def _kit_of(game: AnyGame, levels: Sequence[Level]) -> tuple[Kit, dict[str, str]
         if not levels:
             raise NotChecked(_NO_LEVEL)
         sample = sample_of(game, levels)
-        for name, script in scripts_of(sample, OF_EVERY_GAME + OF_AN_OWN_GAME):
+        for name, script in scripts_of(sample, COMMON_SCRIPTS + OWN_GAME_SCRIPTS):
             if isinstance(script, NotChecked):
                 kit.gaps[name] = str(script)
             else:

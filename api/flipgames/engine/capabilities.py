@@ -19,7 +19,8 @@ class Solver(NamedTuple, Generic[RunT]):
     solve: Callable[[RunT, int], Solution]
     """A shortest way to clear the run's current level, within a budget."""
     guide: Callable[[RunT, Budget], Callable[[RunT], Guidance]]
-    """What it gives serves every run in the same level as this one, within the one budget."""
+    """It makes a guide to any position of this run's level. All of its searches share the budget.
+    """
     analyse: Callable[[RunT, Budget], Analysis]
     """It is given the start of a level."""
 

@@ -35,7 +35,7 @@ class Contest(Value):
     edition: str = ""
     """It changes when the levels are replaced, so that the old entries' sessions cannot score."""
     is_reserved: bool = False
-    """Whether it is a day or the operator's, for which a store keeps room."""
+    """Whether it is a daily contest or the operator's. A store keeps room for those."""
     is_removed: bool = False
 
 

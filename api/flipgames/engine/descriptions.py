@@ -25,9 +25,8 @@ def field_descriptions(model: type[BaseModel]) -> dict[str, str]:
 @cache
 def _docstrings(module: str) -> dict[str, dict[str, str]]:
     """For each class of a module, each field's docstring, or "" if it has none."""
-    with suppress(
-        OSError, TypeError, KeyError
-    ):  # A class from an interactive session has no source.
+    # A class from an interactive session has no source.
+    with suppress(OSError, TypeError, KeyError):
         tree = ast.parse(inspect.getsource(sys.modules[module]))
         return {one.name: _in_class(one) for one in tree.body if isinstance(one, ast.ClassDef)}
     return {}

@@ -54,9 +54,8 @@ class _Published(BaseModel):
         properties = handler.resolve_ref_schema(schema).get("properties", {})
         for name, text in field_descriptions(cls).items():
             field = cls.model_fields[name]
-            for key in {name, str(field.validation_alias), field.serialization_alias} & {
-                *properties
-            }:
+            spellings = {name, str(field.validation_alias), field.serialization_alias}
+            for key in spellings.intersection(properties):
                 properties[key]["description"] = text
         return schema
 

@@ -39,7 +39,7 @@ def figures_of(game: AnyGame) -> tuple[str, ...]:
 
 
 def solve(game: AnyGame, run: Run, budget: int) -> Solution:
-    """For one who can do without an answer. With no solver, nothing is known."""
+    """For a caller that needs no solver. Without one, the status is unknown."""
     return game.solver.solve(run, budget) if game.solver else Solution("unknown")
 
 

@@ -23,7 +23,7 @@ class Finding(NamedTuple):
     par: int | None = None
     is_proven: bool = False
     flaw: str | None = None
-    """Why the level's own solution is none."""
+    """What is wrong with the solution that the level states."""
 
 
 def needs_par(game: AnyGame) -> bool:

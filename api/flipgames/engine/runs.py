@@ -25,11 +25,10 @@ def play(
 def repeat_changes(game: AnyGame, run: Run, changes: Iterable[str]) -> Run:
     """The run after changes that were made once before."""
     for change in changes:
-        run = (
-            game.restart(run)
-            if change == RESTART
-            else game.reduce(run, game.read_action(change))[0]
-        )
+        if change == RESTART:
+            run = game.restart(run)
+        else:
+            run, _ = game.reduce(run, game.read_action(change))
     return run
 
 

@@ -53,9 +53,8 @@ def write_save(game: AnyGame, run: Run) -> SaveDict:
         "actions": list(run.history),
     }
     if position := game.digest(run):
-        return cast(
-            SaveDict, save | {"format_version": 2, "digest": _mark_of(save["actions"]) + position}
-        )
+        digest = _mark_of(save["actions"]) + position
+        return cast(SaveDict, save | {"format_version": 2, "digest": digest})
     return save
 
 
@@ -80,6 +79,7 @@ def restore(game: AnyGame, save: Save[Level]) -> Run:
 
 
 def _mark_of(actions: Iterable[str]) -> str:
+    """The start of a digest, which shows whether the actions have been edited."""
     return sha256(to_json([*actions])).hexdigest()[:8]
 
 
@@ -88,9 +88,8 @@ def check_replay(
 ) -> None:
     if isinstance(save, OwnSave) and save.digest:
         mark = _mark_of(save.actions)
-        if save.digest.startswith(mark) and not game.has_digest(
-            run, save.digest.removeprefix(mark)
-        ):
+        is_unedited = save.digest.startswith(mark)
+        if is_unedited and not game.has_digest(run, save.digest.removeprefix(mark)):
             cause = (
                 f"The save's actions now lead to another position, so {game.title}'s rules have "
                 "changed. Open it where the old rules run, or remove its digest to play it here."

@@ -75,13 +75,11 @@ class Tally(Value):
 
     @property
     def levels(self) -> list[LevelTally]:
-        rest = [None] * len(self.pars)
+        # Each list is padded, since the later levels have nothing yet.
+        padding = [None] * len(self.pars)
         actions = [*self.cleared, self.uncleared] + [0] * len(self.pars)
-        times, proven, scores = (
-            [*self.cleared_at, *rest],
-            [*self.proven, *rest],
-            [*self.results, *rest],
-        )
+        times, proven = [*self.cleared_at, *padding], [*self.proven, *padding]
+        scores = [*self.results, *padding]
         return [
             LevelTally(at < len(self.cleared), actions[at], par, proven[at], times[at], scores[at])
             for at, par in enumerate(self.pars)
@@ -106,10 +104,8 @@ class Tally(Value):
         endings = self.endings
         for actions, after in enumerate(trail, self.actions + 1):
             if game.scorer and endings is not None and self.results_in(after) > len(endings):
-                endings = (
-                    *endings,
-                    Ending(game.scorer(after), actions, now, after.status in CLEARED),
-                )
+                ending = Ending(game.scorer(after), actions, now, after.status in CLEARED)
+                endings = (*endings, ending)
             uncleared += run.level > len(cleared)
             if levels_cleared(after) > len(cleared):
                 times = (*times, *[None] * (len(cleared) - len(times)), now)

@@ -37,7 +37,7 @@ from flipgames.service.settings import Settings
 if TYPE_CHECKING:
     from flipgames.client import AsyncClient
 
-_OF_AN_APPLICATION = ("allowed_host", "cors_origin", "root_path", "mcp", "mcp_tools")
+_APP_SETTINGS = ("allowed_host", "cors_origin", "root_path", "mcp", "mcp_tools")
 
 
 class Router(APIRouter):
@@ -62,7 +62,7 @@ def create_router(
     `player` is a dependency that gives the id of the account that is signed in, or None.
     """
     settings = settings or Settings()
-    if names := [name for name in _OF_AN_APPLICATION if getattr(settings, name)]:
+    if names := [name for name in _APP_SETTINGS if getattr(settings, name)]:
         raise ValueError(
             f"{', '.join(names)} would have no effect on a router. Leave that to the site's own "
             "middleware, or mount create_app(settings) instead."

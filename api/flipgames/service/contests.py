@@ -68,7 +68,7 @@ class Contests:
         self._calendar = Calendar(settings.day_zone)
 
     async def stored(self, contest_id: str) -> Found | None:
-        """Even if it is marked as removed."""
+        """The contest with this id, even if it is marked as removed."""
         contest = await self._store.read_card(card_id := f"{self._game.id}.{contest_id}")
         return Found(contest_id, card_id, contest) if isinstance(contest, Contest) else None
 
@@ -76,13 +76,12 @@ class Contests:
         return [one.partition(".")[2] for one in await self._store.contest_ids(self._game.id)]
 
     async def page(self, cursor: str, limit: int) -> tuple[list[Found], str | None]:
-        """In the order of their ids, and the id that the next page starts with."""
+        """Some contests in the order of their ids, and the id that starts the next page."""
         ids = await self.ids()
         ids = ids[bisect_left(ids, cursor) :]
         found = [await self.stored(one) for one in ids[:limit]]
-        return [one for one in found if one and not one.contest.is_removed], next(
-            iter(ids[limit:]), None
-        )
+        next_id = ids[limit] if len(ids) > limit else None
+        return [one for one in found if one and not one.contest.is_removed], next_id
 
     async def find(self, contest_id: str) -> Found:
         """A day's contest is stored when it is first asked for."""
@@ -102,7 +101,11 @@ class Contests:
         return day <= self._calendar.today() or str(day) <= (await self._resolve("today"))[0]
 
     async def _resolve(self, contest_id: str) -> tuple[str, Found | None]:
-        """A stored day keeps its midnight if the zone is changed, and then today starts there."""
+        """The id that `today` stands for, and its contest if that is stored.
+
+        A stored day keeps its midnight even if the zone changes, so today is the first that has
+        not ended.
+        """
         if contest_id != "today":
             return contest_id, await self.stored(contest_id)
         day = self._calendar.today()
@@ -125,11 +128,8 @@ class Contests:
                 detail = f"This game has {MAX_CONTESTS:,} contests, which is the most. Try later."
                 raise Refusal("server_full", detail)
             terms = self._terms(request, None)
-            return replace(
-                terms(await self._with_levels(request)),
-                fingerprint=fingerprint,
-                is_reserved=is_operator,
-            ), []
+            contest = terms(await self._with_levels(request))
+            return replace(contest, fingerprint=fingerprint, is_reserved=is_operator), []
 
         _, is_replayed = await make_once(self._store, f"{self._game.id}.{contest_id}", make, key)
         return Made(contest_id, encode(NewContestDict(id=contest_id)), is_replayed)
@@ -137,10 +137,8 @@ class Contests:
     async def put(self, contest_id: str, request: ContestRequest[Level]) -> Found:
         """The entries stay only if the levels and the limit on actions do."""
         contest_id, old = await self._resolve(contest_id)
-        terms, card_id = (
-            self._terms(request, day_named(contest_id)),
-            f"{self._game.id}.{contest_id}",
-        )
+        card_id = f"{self._game.id}.{contest_id}"
+        terms = self._terms(request, day_named(contest_id))
         sources = sha256(request.model_dump_json(include=_SOURCES).encode()).hexdigest()
         kept = old.contest if old and not old.contest.is_removed else None
         # A repeated request must not pick another secret seed.
@@ -153,19 +151,17 @@ class Contests:
             return await self._change(old, lambda _: replace(new, edition=kept.edition))
         if old:
             await self._empty(old)
-        while not (
-            await self._store.change_contest(card_id, lambda _: new)
-            or await self._store.create_card(card_id, new)
-        ):
-            pass
+        # Another request may make or delete the card between the two calls.
+        while not await self._store.change_contest(card_id, lambda _: new):
+            if await self._store.create_card(card_id, new):
+                break
         await self._referee.announce(card_id)
         return Found(contest_id, card_id, new)
 
     async def close_at(self, found: Found, moment: datetime) -> Found:
         """A moment that has passed means now, since moves until now have counted."""
-        closes_at = _checked_close(
-            max(moment.timestamp(), time.time() - 0.001), may_have_passed=True
-        )
+        closes_at = max(moment.timestamp(), time.time() - 0.001)
+        _check_close(closes_at, may_have_passed=True)
 
         def close(contest: Contest) -> Contest:
             if has_passed(closes_at) and is_closed(contest, time.time()):
@@ -201,20 +197,19 @@ class Contests:
 
     def seconds_to_hold(self, contest: Contest) -> float:
         """How long a player's session must be kept, however idle it is, for them to go on."""
-        return (
-            self._settings.scorecard_ttl if contest.closes_at is None else seconds_to_close(contest)
-        )
+        if contest.closes_at is None:
+            return self._settings.scorecard_ttl
+        return seconds_to_close(contest)
 
     async def _hold_sessions(self, found: Found, seconds: float) -> None:
-        """In place of the hold that the contest's old terms gave them."""
+        """Keep its players' sessions for this long, in place of any earlier hold."""
         if max(seconds, self.seconds_to_hold(found.contest)) <= self._settings.session_ttl:
             return
         place = ""
         while rows := (await self._store.standings.page(found.card_id, place, _HELD_AT_ONCE)).rows:
             held = (row.entrant.session_id for row in rows if row.entrant.player)
-            await asyncio.gather(
-                *(self._store.hold(one, seconds) for one in held if one), asyncio.sleep(0)
-            )
+            await asyncio.gather(*(self._store.hold(one, seconds) for one in held if one))
+            await asyncio.sleep(0)  # The memory store never waits, so others get their turn here.
             place = f"{rows[-1].standing.place}~"
 
     async def refuse_to_solve(self, levels: Callable[[], Sequence[Level]]) -> None:
@@ -231,9 +226,8 @@ class Contests:
             is_over = found.contest.is_removed or is_closed(found.contest, time.time())
             if is_over or not await self.has_begun(found.day):
                 continue
-            if _likenesses(self._game, found.contest.levels) & {
-                *map(self._game.likeness, levels())
-            }:
+            daily = _likenesses(self._game, found.contest.levels)
+            if daily.intersection(map(self._game.likeness, levels())):
                 detail = (
                     "This is the puzzle of the day, so it is not solved here until that closes."
                 )
@@ -242,16 +236,14 @@ class Contests:
     def _terms(
         self, request: ContestRequest[Level], day: date | None
     ) -> Callable[[Contest], Contest]:
-        """What gives a contest the request's name and times. They are checked before any search."""
+        """Check the request's times before any search, and give a function that applies them."""
         midnight = self._calendar.end_of(day) if day else None
-        closes_at = (
-            request.closes_at.timestamp()
-            if request.closes_at
-            else midnight and midnight + GRACE_SECONDS
-        )
+        closes_at = midnight + GRACE_SECONDS if midnight else None
+        if request.closes_at:
+            closes_at = request.closes_at.timestamp()
         opens_at = request.opens_at.timestamp() if request.opens_at else None
         if closes_at is not None:
-            _checked_close(closes_at)
+            _check_close(closes_at)
         if opens_at is not None and not 0 < opens_at < (closes_at or _LATEST):
             detail = "opens_at must be after 1970, and before the close."
             raise Refusal("invalid_request", detail, [Fault(("opens_at",), detail)])
@@ -306,11 +298,10 @@ def has_passed(moment: float | None) -> bool:
     return moment is not None and time.time() >= moment
 
 
-def _checked_close(moment: float, may_have_passed: bool = False) -> float:
+def _check_close(moment: float, may_have_passed: bool = False) -> None:
     if moment >= _LATEST or (has_passed(moment) and not may_have_passed):
         detail = "closes_at must be in the future, and before the year 9000."
         raise Refusal("invalid_request", detail, [Fault(("closes_at",), detail)])
-    return moment
 
 
 def _cannot_go_on() -> Refusal:

@@ -35,7 +35,7 @@ from flipgames.stores.standings import Placing, Row
 
 
 class Entries:
-    """Those of one game's contests."""
+    """The entries of one game's contests."""
 
     def __init__(
         self,
@@ -58,10 +58,9 @@ class Entries:
     ) -> Made:
         who = f"player {player}" if player else f"key {key.text}" if key else None
         contest, session_id = found.contest, await self._session_id(found, who)
-        first_edition = await self._id_for(found.card_id, who) if who else session_id
-        entry = Entry(
-            found.card_id, entry_id(first_edition), None, contest.closes_at, contest.edition
-        )
+        # A player's entry has the same id in every edition, so it can be found from the player.
+        id = entry_id(await self._id_for(found.card_id, who) if who else session_id)
+        entry = Entry(found.card_id, id, None, contest.closes_at, contest.edition)
 
         async def open_session() -> StoredSession:
             await self._check_takes_entries(found)
@@ -128,9 +127,8 @@ class Entries:
         page = await self._standings.page(found.card_id, cursor, limit + 1)
         summary = _summary(found, caller, page.total)
         # Levels that were made for other rules may not fit the contract.
-        shows_levels = summary["closed"] and contest.game == self._rebuilds.stored_name(
-            self._game.id
-        )
+        has_these_rules = contest.game == self._rebuilds.stored_name(self._game.id)
+        shows_levels = summary["closed"] and has_these_rules
         rows = enumerate(page.rows[:limit], page.ahead + 1)
         return {
             **summary,
@@ -152,25 +150,19 @@ class Entries:
     async def of_player(
         self, player: str, cursor: str, limit: int, caller: Caller
     ) -> PlayerEntriesDict:
-        newest_first = sorted(
-            (
-                (
-                    f"{round(row.entrant.entered_at * 1000):013}{contest_id}",
-                    contest_id,
-                    row.standing.id,
-                )
-                for contest_id, row in await self._rows_of(player)
-            ),
-            reverse=True,
-        )
-        left, entries = [one for one in newest_first if not cursor or one[0] <= cursor], []
-        for _, contest_id, id in left[:limit]:
+        # An entry's cursor sorts as the time at which it was made.
+        by_cursor = {
+            f"{round(row.entrant.entered_at * 1000):013}{contest_id}": (contest_id, row.standing.id)
+            for contest_id, row in await self._rows_of(player)
+        }
+        left = sorted((one for one in by_cursor if not cursor or one <= cursor), reverse=True)
+        entries = []
+        for contest_id, id in map(by_cursor.__getitem__, left[:limit]):
             found = await self._contests.stored(contest_id)
-            if found and (
-                own := await self._own_standing(found.card_id, id, found.contest.tally, caller)
-            ):
+            own = found and await self._own_standing(found.card_id, id, found.contest.tally, caller)
+            if own:
                 entries.append(own[1])
-        return {"entries": entries, "next_cursor": left[limit][0] if left[limit:] else None}
+        return {"entries": entries, "next_cursor": left[limit] if len(left) > limit else None}
 
     async def erase(self, player: str) -> None:
         for contest_id, row in await self._rows_of(player):
@@ -200,18 +192,14 @@ class Entries:
             page = await self._standings.page(card_id, placed[0].standing.place, 1)
             if page.rows and (row := page.rows[0]).standing.id == id:
                 shown = _shown(row, page.ahead + 1, tally, caller)
-                return row.entrant, {
-                    **shown,
-                    "contest_id": card_id.partition(".")[2],
-                    "total": page.total,
-                }
+                contest_id = card_id.partition(".")[2]
+                return row.entrant, {**shown, "contest_id": contest_id, "total": page.total}
         return None
 
     async def record_of(self, found: Found, id: str) -> Tally:
         row, save = await self._after_the_close(found, id, "record")
-        if row.entrant.session_id and (
-            extras := await self._sessions.extras_if_kept(row.entrant.session_id)
-        ):
+        session_id = row.entrant.session_id
+        if session_id and (extras := await self._sessions.extras_if_kept(session_id)):
             return tally_of(extras)
         if "tally" not in save:
             raise Refusal("entry_not_found", "This entry was stored without its record.")

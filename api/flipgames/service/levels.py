@@ -89,10 +89,10 @@ class Levels:
         generate: Generate | None,
         weight: float = 1,
     ) -> Sequence[Level]:
-        """The same, or a suite, with their pars."""
-        levels = await self.to_play(
-            self.suite(suite) if suite is not None else levels, generate, weight
-        )
+        """The levels of `to_play`, or a suite, with their pars."""
+        if suite is not None:
+            levels = self.suite(suite)
+        levels = await self.to_play(levels, generate, weight)
         return levels if generate and all(map(stated_par, levels)) else await self.with_pars(levels)
 
     async def with_pars(self, levels: Sequence[Level]) -> Sequence[Level]:

@@ -53,9 +53,8 @@ class Links:
         ):
             detail = "This link shows no session. It may be revoked, or its session may be gone."
             raise Refusal("session_not_found", detail)
-        return Viewer(
-            session_id, share_id, stored.extras.revocations
-        ), await self._referee.up_to_date(stored)
+        viewer = Viewer(session_id, share_id, stored.extras.revocations)
+        return viewer, await self._referee.up_to_date(stored)
 
     async def _change(self, session_id: str, edit: Callable[[Extras], Extras]) -> StoredSession:
         def decide(stored: StoredSession) -> Change:

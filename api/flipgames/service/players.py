@@ -8,7 +8,7 @@ from flipgames.stores.base import Store
 
 
 async def erase(player: str, store: Store, watchers: Watchers, games: Iterable[Entries]) -> None:
-    """What leads to a thing goes after that thing, so that a repeat can finish what a crash left."""
+    """Sessions go last, since they lead to the rest. So a repeat can finish what a crash left."""
     sessions = await store.sessions_of(player)
     session_ids = {*sessions}
     for entries in games:

@@ -25,8 +25,8 @@ Right = Literal["play", "run_bots", "host", "manage"]
 """To start games; to make scorecards and use many sessions at once; to start contests and read the
 metrics; and to list, change and erase."""
 
-_OF_A_PLAYER: tuple[Right, ...] = ("play", "run_bots")
-_OF_A_VISITOR: dict[str, tuple[Right, ...]] = {
+_PLAYERS_RIGHTS: tuple[Right, ...] = ("play", "run_bots")
+_VISITORS_RIGHTS: dict[str, tuple[Right, ...]] = {
     "unguarded": ("play", "run_bots", "host"),
     "public": ("play",),
     "private": (),
@@ -52,9 +52,8 @@ class Caller(NamedTuple):
         return "public" if self.settings.public else "private"
 
     def may(self, right: Right) -> bool:
-        return self.is_operator or right in (
-            _OF_A_PLAYER if self.account else _OF_A_VISITOR[self._server]
-        )
+        rights = _PLAYERS_RIGHTS if self.account else _VISITORS_RIGHTS[self._server]
+        return self.is_operator or right in rights
 
     def require(self, right: Right, what: str) -> None:
         if not self.may(right):
@@ -62,7 +61,7 @@ class Caller(NamedTuple):
 
     def _refusal(self, right: Right, what: str) -> Refusal:
         if self.has_sign_in:
-            who = "a player who is signed in" if right in _OF_A_PLAYER else "the site's operator"
+            who = "a player who is signed in" if right in _PLAYERS_RIGHTS else "the site's operator"
             return Refusal("not_permitted", f"{what} is only for {who}.")
         if self.settings.api_key:
             detail = f"{what} needs the server's API key. Add the header Authorization: Bearer KEY."
@@ -104,7 +103,7 @@ class Caller(NamedTuple):
     # A session
 
     def owns(self, extras: Extras) -> bool:
-        """Elsewhere, and for a session that no account made, to know its id is enough."""
+        """Without a sign-in, or if no account made the session, whoever has its id owns it."""
         return self.is_operator or not self.has_sign_in or extras.player in (None, self.account)
 
     def as_maker(

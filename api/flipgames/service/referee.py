@@ -41,7 +41,7 @@ class Referee:
         self._terms: OrderedDict[str, _Terms] = OrderedDict()  # The oldest is first.
 
     def known(self, entry: Entry) -> Entry | None:
-        """The entry with the close that holds now, unless that must first be read."""
+        """The entry with the contest's present close, or None if the contest must first be read."""
         terms = self._terms.get(entry.contest)
         return _under(entry, terms) if terms and time.monotonic() < terms.trusted_until else None
 
@@ -71,13 +71,10 @@ class Referee:
 
 
 def _under(entry: Entry, terms: _Terms) -> Entry:
-    """An entry of levels that have been replaced or removed is one whose contest has closed."""
+    """The entry with the contest's present close. A replaced or removed contest counts as closed."""
     closes_at = terms.closes_at if terms.edition == entry.edition else 0.0
-    return (
-        replace(entry, closes_at=closes_at)
-        if terms.exists and closes_at != entry.closes_at
-        else entry
-    )
+    is_outdated = terms.exists and closes_at != entry.closes_at
+    return replace(entry, closes_at=closes_at) if is_outdated else entry
 
 
 def with_entry(stored: StoredSession, entry: Entry) -> StoredSession:

@@ -13,6 +13,7 @@ from flipgames.engine.pack import Pack
 from flipgames.engine.review import review
 from flipgames.engine.runs import play
 from flipgames.engine.saves import Save, check_replay, restore
+from flipgames.engine.search import Guidance
 from flipgames.service import turns, views
 from flipgames.service.jobs import run_job
 from flipgames.service.workers.pool import WorkerPool
@@ -40,7 +41,8 @@ class Replays:
         levels = save.levels if save else request.levels
         pack = make_pack(game, levels) if levels else campaign
         actions = save.actions if save else request.actions or []
-        first_frame = request.first_frame or 0 if request.frames or request.distances else None
+        has_frames = request.frames or request.distances
+        first_frame = (request.first_frame or 0) if has_frames else None
         return await self.play(game, pack, actions, first_frame, request.distances, save)
 
     async def play(
@@ -92,17 +94,18 @@ def _replay(
             found = review(game, runs, budget)
             answer["start_distance"] = found[0].distance
             for frame, action, (before, after) in zip(frames, shown, pairwise(found), strict=True):
-                played = game.read_action(action)
-                is_nearer = before.distance and after.distance == before.distance - 1
-                is_best = played in before.best or is_nearer
-                best = played if is_best else next(iter(before.best), None)
-                frame["distance"], frame["best"] = (
-                    after.distance,
-                    best and game.publish_action(best),
-                )
+                frame["distance"] = after.distance
+                frame["best"] = _best_action(game, game.read_action(action), before, after)
         answer["frames"] = frames
         answer["next_frame"] = page.stop if page.stop < len(actions) else None
     return encode(answer)
+
+
+def _best_action(game: AnyGame, played: str | None, before: Guidance, after: Guidance) -> object:
+    """The action that was played if that is as good as any, and otherwise a better one."""
+    is_nearer = before.distance and after.distance == before.distance - 1
+    best = played if played in before.best or is_nearer else next(iter(before.best), None)
+    return best and game.publish_action(best)
 
 
 def _frame(game: AnyGame, turn: turns.SingleTurn) -> ReplayFrameDict:

@@ -178,13 +178,13 @@ class Sessions:
         return tally_of(await self.lasting_extras(session_id))
 
     async def lasting_extras(self, session_id: str) -> Extras:
-        """A ranked session's are kept for a while after it has gone."""
+        """A session's extras. Those of a ranked session can be read for a while after it has gone."""
         if extras := await self._lasting_extras(session_id):
             return extras
         raise session_not_found()
 
     async def extras_if_kept(self, session_id: str) -> Extras | None:
-        """The same, even for a session whose rules have changed."""
+        """As `lasting_extras`, but None if it has gone, and even if its rules have changed."""
         try:
             return await self._lasting_extras(session_id)
         except RulesChanged as refusal:
@@ -203,7 +203,7 @@ class Sessions:
         return views.session(self.game, session_id, stored.run, stored.version)
 
     async def extras(self, session_id: str) -> Extras:
-        """These need no rules, so even a session whose rules have changed gives them."""
+        """A live session's extras, which can be read even if its rules have changed."""
         try:
             return (await self.read(session_id)).extras
         except RulesChanged as refusal:

@@ -23,7 +23,7 @@ class Placing(Value):
     entrant: Entrant | None = None
     """Only a new entry has one."""
     is_reserved: bool = False
-    """As its contest is."""
+    """Whether its contest is reserved, as `room.py` means it."""
 
 
 class Row(NamedTuple):

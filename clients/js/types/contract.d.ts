@@ -795,7 +795,7 @@ export interface components {
             /** @description Whether it stands on its own goal. */
             matched: boolean;
             flips: components["schemas"]["GapFlipLandings"];
-            /** @description Always present, except in a replayed answer that release 1.0 stored. */
+            /** @description It can be missing only from an answer that an idempotency key repeats. */
             corridors?: components["schemas"]["GapFlipCorridors"] | null;
         };
         /**

@@ -11,7 +11,7 @@ from flipgames.engine.fields import Json
 
 Write = Callable[[Sample], Script]
 
-OF_EVERY_GAME: tuple[Write, ...] = (
+COMMON_SCRIPTS: tuple[Write, ...] = (
     routes.sessions,
     routes.first_errors,
     routes.board,
@@ -41,7 +41,12 @@ OF_EVERY_GAME: tuple[Write, ...] = (
     contests.contests_no_operator,
     contests.api_key_contests,
 )
-OF_AN_OWN_GAME: tuple[Write, ...] = (rules.rules, rules.saves_open, rules.hints, rules.ranked_pars)
+OWN_GAME_SCRIPTS: tuple[Write, ...] = (
+    rules.rules,
+    rules.saves_open,
+    rules.hints,
+    rules.ranked_pars,
+)
 """The built-in games have scripts of their own for these, which follow their written rules."""
 
 

@@ -167,11 +167,10 @@ class Authored(Game[Level, Stage, Run, Outcome]):
 
     def controls(self) -> ControlsDict:
         actions = self._rules.actions
+        notations = actions.notations.values() if isinstance(actions, Typed) else ()
         return {
             "actions": () if isinstance(actions, Typed) else actions.all,
-            "forms": [one.schema for one in actions.notations.values()]
-            if isinstance(actions, Typed)
-            else (),
+            "forms": [one.schema for one in notations],
             "lists_actions": self._rules.lists_actions,
             "has_score": self._rules.has_score,
             "keys": self._keys,

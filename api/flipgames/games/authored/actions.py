@@ -133,12 +133,12 @@ class Typed:
         if not text.strip() or text in COMMANDS:
             return None
         first, *rest = text.split(maxsplit=1)
-        if (notation := self.notations.get(first.lower())) and (
-            action := notation.read("".join(rest))
-        ):
+        notation = self.notations.get(first.lower())
+        if notation and (action := notation.read("".join(rest))):
             return action
         only, *others = self.notations.values()
-        # The word "guess" alone is a guess, but "say" with a bad text after it is not said whole.
+        # With one kind of action the type may be left out, so the word "guess" can be a guess. But
+        # the type with bad values after it is a mistake, and is not read as one long value.
         return None if others or (notation and rest) else only.read(text)
 
 

@@ -30,7 +30,9 @@ def written(level: BaseModel) -> Json | None:
         return usual
     whole: Json = _whole(level)
     # JSON has no tuples, so a field with a loose type may come back a little different from both.
-    return whole if _fields_in(whole, type(level)) else usual if read_back else None
+    if _fields_in(whole, type(level)):
+        return whole
+    return usual if read_back else None
 
 
 def _fields_in(form: Json, model: type[BaseModel]) -> Json | None:
@@ -49,11 +51,8 @@ def key_of(name: str, field: FieldInfo) -> str:
 @cache
 def _may_have_sets(model: type[BaseModel]) -> bool:
     model.model_rebuild()
-    return bool(
-        re.search(
-            r"'type': '(set|frozenset|any|function-plain)'", str(model.__pydantic_core_schema__)
-        )
-    )
+    schema = str(model.__pydantic_core_schema__)
+    return bool(re.search(r"'type': '(set|frozenset|any|function-plain)'", schema))
 
 
 def _whole(value: Any) -> Any:

@@ -44,9 +44,8 @@ def _value(schema: Json, random: SeededRandom) -> Any:
         case "string":
             return "".join(random.pick("abcde") for _ in range(schema.get("minLength") or 1))
         case "array":
-            items = schema.get("prefixItems") or [schema.get("items", {})] * schema.get(
-                "minItems", 1
-            )
+            count = schema.get("minItems", 1)
+            items = schema.get("prefixItems") or [schema.get("items", {})] * count
             return [_value(item, random) for item in items]
         case "object":
             return {key: _value(one, random) for key, one in schema.get("properties", {}).items()}

@@ -79,10 +79,10 @@ class Notation:
         """The last field takes all that is left, so a sentence needs no quotes."""
         if text and not self.fields:
             raise ValueError
-        for left, key in enumerate(self.fields, 1 - len(self.fields)):
+        for number, key in enumerate(self.fields, start=1):
             if not (found := _WORD.match(text)):
                 return
-            word = found[0] if left else text
+            word = text if number == len(self.fields) else found[0]
             yield key, self._value_of(key, word)
             text = text[len(word) :].lstrip()
 

@@ -200,9 +200,8 @@ class Rules:
             if run.status != "solved":
                 return run, "not_solved"
             history = run.history.push(action)
-            return self._enter(
-                run.pack, history, run.moves_by_level, run.history_bytes
-            ), "next_level"
+            after = self._enter(run.pack, history, run.moves_by_level, run.history_bytes)
+            return after, "next_level"
         if run.status != "playing" or not self.allows(run.state, action):
             return run, "illegal_action"
         if _at_limit(run):

@@ -25,14 +25,13 @@ def solve(rules: Rules, start: State, budget: int) -> Solution:
         return Solution("unsolvable", spent=spent)
     if answer is None or isinstance(answer, str):
         raise TypeError('solve must give a list of actions, "impossible" or "gave up"')
-    _positions_along(
-        rules, start, actions := tuple(rules.actions.read(one) or "" for one in answer)
-    )
+    actions = tuple(rules.actions.read(one) or "" for one in answer)
+    _positions_along(rules, start, actions)
     return Solution("found", actions, spent)
 
 
 def _positions_along(rules: Rules, state: State, actions: tuple[str, ...]) -> list[State]:
-    """The one before each action."""
+    """The position before each action. It raises unless the actions can be played, and win."""
     positions = []
     for number, action in enumerate(actions, start=1):
         positions.append(state)
@@ -63,8 +62,7 @@ class Guide:
             self._budget.spend(max(found.spent, COST_OF_A_STEP))
             self._known[run.state] = UNKNOWN
             way = found.actions
-            for at, state in enumerate(
-                _positions_along(self._rules, run.state, way) if way else ()
-            ):
+            positions = _positions_along(self._rules, run.state, way) if way else ()
+            for at, state in enumerate(positions):
                 self._known[state] = Guidance(len(way) - at, (way[at],))
         return self._known.get(run.state, UNKNOWN)

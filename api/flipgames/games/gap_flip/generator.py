@@ -122,7 +122,7 @@ def _level(grid: list[str], start: Cells, goal: Cells, par: int) -> GapFlipLevel
 
 
 def _positions_at(floor: bytes, start: Cells, distance: int) -> list[Cells]:
-    """In order."""
+    """The positions that are exactly this many flips from the start, sorted."""
     from flipgames.games.gap_flip.space import Space
 
     space = Space(floor, len(start))

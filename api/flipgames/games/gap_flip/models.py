@@ -114,7 +114,7 @@ class GapFlipToken(Output):
     """Whether it stands on its own goal."""
     flips: GapFlipLandings
     corridors: GapFlipCorridors | None = None
-    """Always present, except in a replayed answer that release 1.0 stored."""
+    """It can be missing only from an answer that an idempotency key repeats."""
 
 
 class GapFlipState(Output):

@@ -1,6 +1,5 @@
 """The WebSocket and the event stream in AsyncAPI 3, from the OpenAPI document's models."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 
@@ -9,7 +8,7 @@ from flipgames.contract.api_models import api_models
 from flipgames.contract.paths import SESSION, SHARED, game_path
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
-from flipgames.server.openapi.components import schema_ref
+from flipgames.server.openapi.components import reachable, schema_ref
 from flipgames.server.routing.guards import PATH_PARAMETERS
 
 _REPLIES = "Each frame gets one reply, in order, with its `request_id`."
@@ -35,11 +34,8 @@ def build_asyncapi(openapi: Json, games: Sequence[AnyGame]) -> Json:
             (SESSION, "", sent | received),
             (SHARED, "shared_", {kind: sent[kind] for kind in pushed}),
         ):
-            path, socket, stream = (
-                game_path(game) + place,
-                f"{name}_{part}socket",
-                f"{name}_{part}events",
-            )
+            path = game_path(game) + place
+            socket, stream = f"{name}_{part}socket", f"{name}_{part}events"
             channels[socket] = _channel(
                 f"{path}/ws", "websocket", "Each frame's `type` is its name.", on_socket
             )
@@ -65,7 +61,7 @@ def build_asyncapi(openapi: Json, games: Sequence[AnyGame]) -> Json:
         },
         "channels": channels,
         "operations": operations,
-        "components": {"schemas": _schemas_for(channels, schemas)},
+        "components": {"schemas": dict(sorted(reachable(schemas, channels).items()))},
     }
 
 
@@ -92,15 +88,3 @@ def _messages_on(channel: str, messages: Iterable[str]) -> Json:
         "channel": {"$ref": f"#/channels/{channel}"},
         "messages": [{"$ref": f"#/channels/{channel}/messages/{name}"} for name in messages],
     }
-
-
-def _schemas_for(part: Json, schemas: Json) -> Json:
-    """The named schemas that `part` refers to, directly or not."""
-    found: Json = {}
-    waiting = [part]
-    while waiting:
-        for name in re.findall(r'"#/components/schemas/(\w+)"', json.dumps(waiting.pop())):
-            if name not in found:
-                found[name] = schemas[name]
-                waiting.append(schemas[name])
-    return dict(sorted(found.items()))

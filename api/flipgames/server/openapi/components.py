@@ -51,7 +51,7 @@ def drop_field_titles(schemas: Json) -> None:
 
 
 def reachable(schemas: Json, start: Json) -> Json:
-    """FastAPI also lists the parts of an own game's models, which we publish without names."""
+    """The named schemas that `start` refers to, directly or not."""
     found: Json = {}
     while names := {*_REFERENCE.findall(json.dumps(start))} & schemas.keys() - found.keys():
         found |= (start := {name: schemas[name] for name in names})

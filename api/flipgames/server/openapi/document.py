@@ -56,6 +56,7 @@ def build_openapi(app: FastAPI, games: Sequence[AnyGame], examples: RecordedExam
     for route in routes:
         [method] = route.methods
         complete(paths[route.path_format][method.lower()], route, examples)
+    # FastAPI also lists the parts of an own game's models, which we publish without names.
     schemas = reachable(schemas, paths)
     add_schema(schemas, "Problem", Problem)
     for game in games:

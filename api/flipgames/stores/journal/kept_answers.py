@@ -1,7 +1,8 @@
 """Kept answers as they are stored: a create's, and before format 6 those of all receipts.
 
 Format 1 has the key, the fingerprint in hex and the answer as three lines. Its keys may still have
-their quotes. Later formats have a mark, the key's digest, the fingerprint and the deflated answer.
+their quotes, and its Gap Flip answers have no `corridors`. Later formats have a mark, the key's
+digest, the fingerprint and the deflated answer.
 
 A create's answer is deflated alone. The others have as zlib's dictionary the one that is stored
 with the session, or if they are chained, the end of the answer before them.

@@ -96,9 +96,8 @@ class MemoryStore(Store):
             return "ended"
         size = size_of_standing(placing.save, placing.entrant) if placing and placing.entrant else 0
         if stored.extras.tally:
-            self._make_room_for_results(
-                size + most_left_by(stored), bool(placing and placing.is_reserved)
-            )
+            is_reserved = bool(placing and placing.is_reserved)
+            self._make_room_for_results(size + most_left_by(stored), is_reserved)
         self._add({session_id: stored}, size, most_sessions(self._max_sessions, placing))
         if placing:
             self._place(placing)
@@ -130,9 +129,8 @@ class MemoryStore(Store):
         ids = card.sessions if isinstance(card, Scorecard) else ()
         self._add(dict(zip(ids, sessions, strict=True)), size, self._max_sessions)
         self._grow_results(size)
-        self._cards.add(
-            card_id, _Kept(card, size), seconds_to_close(card) if isinstance(card, Contest) else 0
-        )
+        delay = seconds_to_close(card) if isinstance(card, Contest) else 0
+        self._cards.add(card_id, _Kept(card, size), delay)
         if is_contest:
             self._contests[card_id.partition(".")[0]].add(card_id)
         return True
@@ -224,9 +222,9 @@ class MemoryStore(Store):
                 raise full()
 
     def _make_room_for_results(self, size: int, is_reserved: bool) -> None:
-        while len(self._cards) >= most_cards(
-            self._max_sessions, is_reserved
-        ) or self._results + size > self._budget * share_for_results(is_reserved):
+        most = most_cards(self._max_sessions, is_reserved)
+        room = self._budget * share_for_results(is_reserved)
+        while len(self._cards) >= most or self._results + size > room:
             if not self._drop_expired():
                 raise full_of_results()
 
@@ -290,7 +288,7 @@ class MemoryStore(Store):
 
 
 async def _each(table: Expiring[T]) -> AsyncIterator[tuple[str, T]]:
-    """Other requests get their turns meanwhile."""
+    """Each id and value, with pauses in which other requests get their turns."""
     for part in table.parts():
         for number, id in enumerate([*part]):
             if number % _LOOKED_THROUGH_AT_ONCE == 0:

@@ -7,7 +7,7 @@ from glob import glob
 from pathlib import Path
 from typing import NamedTuple
 
-_OF_THE_SYSTEM = ("redis*.conf", "redis/*.conf", "valkey*.conf", "valkey/*.conf")
+_SYSTEM_FILES = ("redis*.conf", "redis/*.conf", "valkey*.conf", "valkey/*.conf")
 
 
 class FileNames(NamedTuple):
@@ -18,9 +18,9 @@ class FileNames(NamedTuple):
 def file_names(folder: Path) -> FileNames | None:
     """By the settings of the Redis whose `dir` this is. None if they cannot be found."""
     own = sorted(folder.glob("*.conf"))
-    of_system = [path for pattern in _OF_THE_SYSTEM for path in Path("/etc").glob(pattern)]
+    system = [path for pattern in _SYSTEM_FILES for path in Path("/etc").glob(pattern)]
     found: dict[str, str] = {}
-    for path in *own, *of_system:
+    for path in *own, *system:
         settings = dict(_settings_in(path))
         its_folder = Path(settings.get("dir", "."))
         is_for_folder = its_folder.is_absolute() and its_folder.resolve() == folder.resolve()

@@ -151,9 +151,8 @@ class RedisStore(JournaledStore):
                 replies = await asyncio.gather(
                     *(self.script(scripts.EXTRAS_WITH, [one], mark) for one in keys)
                 )
-                found |= {
-                    id_of(one): extras for one, extras in zip(keys, replies, strict=True) if extras
-                }
+                pairs = zip(keys, replies, strict=True)
+                found |= {id_of(one): extras for one, extras in pairs if extras}
         return found
 
     async def ids_for_scorecard(self, scorecard_id: str, count: int) -> list[str]:
@@ -192,9 +191,8 @@ class RedisStore(JournaledStore):
 
     async def replace_contest(self, card_id: str, expected: bytes, contest: Contest) -> bool:
         card, delay = await self.find_card(card_id), round(seconds_to_close(contest) * 1000)
-        if not await self.script(
-            scripts.REPLACE_CARD, [card], expected, write_card(contest), delay
-        ):
+        values = expected, write_card(contest), delay
+        if not await self.script(scripts.REPLACE_CARD, [card], *values):
             return False
         await self.standings.set_lifetime(card_id, delay)
         return True

@@ -67,9 +67,10 @@ def holder_of(db: Connection, id: str) -> Table | None:
         _end_session(db, session)
     db.execute(f"DELETE FROM scorecards WHERE id = ? AND expires <= {NOW}", [id])
     tables: tuple[Table, ...] = "sessions", "scorecards"
-    return next(
-        (one for one in tables if db.execute(f"SELECT 1 FROM {one} WHERE id = ?", [id]).get), None
-    )
+    for table in tables:
+        if db.execute(f"SELECT 1 FROM {table} WHERE id = ?", [id]).get:
+            return table
+    return None
 
 
 def set_lifetime(db: Connection, table: Table, id: str, lifetime: float) -> None:
@@ -80,7 +81,7 @@ def set_lifetime(db: Connection, table: Table, id: str, lifetime: float) -> None
 def extras_with(
     db: Connection, table: Literal["sessions", "episodes"], mark: bytes, after: int
 ) -> tuple[dict[str, bytes], int | None]:
-    """By session, from a few milliseconds' worth of rows, and the last of those if there are more."""
+    """Search a few milliseconds' worth of rows. It also gives where to go on, if there are more."""
     query = (
         f"SELECT rowid FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1 OFFSET {_SEARCHED_ROWS}"
     )
