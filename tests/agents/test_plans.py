@@ -36,6 +36,7 @@ CORRIDOR = {"game": "gravity-flip", "level": {"obstacles": ["ceiling", "floor", 
         "The final answer is A h, then A v.",
         "Plan: A h, A v. That puts it on its goal.",
         "Plan: A h, A v, finish",
+        "Plan: A h, A v\n\nThat is the shortest solution: it takes two moves.",
         "A v alone is not enough, and nor is A h.\n\nPlan: A h, A v",
         "My plan is to try A h and see.\nIt lands at (3, 0).\nPlan: A h, A v",
         "<think>Plan: A v</think>Plan: A h, A v",
@@ -100,6 +101,11 @@ def test_a_shortest_plan_gives_one(reply):
         "1. A h\n2. A v\n1. A v\n2. A h",
         "1. A h, A v\n2. A v, A h",
         "Plan: A h, A v?",
+        "Plan:\n1. A h\n2. A v\n   - then A v again",
+        "Plan:\n1. A h\n2. A v\n   - A v",
+        "Plan: A h, A v\nHere is the plan: Z q, A v",
+        "Plan: A h, A v\nHere is the plan: play A h three times",
+        "Plan: A h, A v\nThe corrected plan: give it up",
         "Don't play A h, A v",
         "Avoid this:\nA h, A v",
         "A wrong plan: A h, A v",
@@ -114,6 +120,38 @@ def test_a_shortest_plan_gives_one(reply):
 )
 def test_anything_else_gives_nothing(reply):
     assert reward(TASK, reply) == 0
+
+
+REMARKS = [
+    "{mark} {action} (to (1, 0))",
+    "{mark} {action} (it moves (from (0, 0)) far)",
+    "{mark} {action} -> (1, 0)",
+    "{mark} {action}\n   - A goes to (1, 0)",
+    "{mark} **{action}**\n\t* {action} takes A to (1, 0)\n\t* Then it rests.",
+    "{mark} {action}\n\n   A goes to (1, 0).\n",
+]
+
+
+@pytest.mark.parametrize("label", ["Plan:\n", ""])
+@pytest.mark.parametrize(
+    ("form", "mark"),
+    [
+        *((form, mark) for form in REMARKS for mark in ("{}.", "-", "Step {}:")),
+        ("{mark} {action}\n- A goes to (1, 0)", "{}."),
+    ],
+)
+def test_a_remark_on_each_step_changes_no_plan_whether_right_or_wrong(label, form, mark):
+    for plan in ["A h", "A v"], ["A h"], ["A h", "A v", "A v"], ["A h", "Z q", "A v"]:
+        steps = [form.format(mark=mark.format(n), action=one) for n, one in enumerate(plan, 1)]
+        reply = label + "\n".join(steps)
+        assert reward(TASK, reply) == (plan == ["A h", "A v"]), reply
+        assert "Z q" in plan or read_plan("gap-flip", reply) == plan
+
+
+def test_prose_between_numbered_steps_hides_none_of_them():
+    reply = "Plan:\n1. A h\nA goes right.\n2. A v\nA goes down."
+    assert read_plan("gap-flip", reply) == ["A h", "A v"]
+    assert read_plan("gap-flip", f"{reply}\n3. A v") == ["A h", "A v", "A v"]
 
 
 def test_every_action_counts_even_one_that_changes_nothing():

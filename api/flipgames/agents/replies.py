@@ -1,6 +1,7 @@
 """Reading a model's reply: outside the reasoning, the last labelled answer is the answer.
 
-Only a reply with no label falls back on the bare list, or the JSON, that it ends with.
+Only a reply with no label falls back on the bare list, or the JSON, that it ends with. A remark
+counts for nothing, whether it follows an action, stands under a step, or is a sentence of its own.
 """
 
 import json
@@ -33,9 +34,16 @@ _JOINT = _words(
     r"[^\w?/]|(?:step |move )?\d+ ?[.):\ufe0f]|(?:and|then|first|next|finally|after that"
     r"|followed by|so|I'll|I will|I|let me|play|choose|go with|do)\b"
 )
-_ASIDE = re.compile(r" ?\([^()]*\)")
+_ASIDE = re.compile(r" ?(?:(?:->|=>|→) ?(?=\(\d))?\((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+\)")
 _END = re.compile(r"[^\w?]*$")
 _REMARK = _words(r"[])> ]*(?:[.!:] | [-—] |,? ?(?:because|since|as|which|to|so)\b|, \w+ ?:)")
+# This finds an item before the Markdown is taken out, while its indent still shows.
+_WRITTEN_ITEM = _words(r"\s*(?:[*_# ]*(?:step |move )?(?P<number>\d{1,6}) ?[.):]|[-+•*] )")
+_LEADS_ON = _words(r"\W*(?:and|or|then|next|finally|after that|followed by)\b")
+_SENTENCE_END = re.compile(r"[.!?:\n]")
+_REVISES = _words(r"\b(?:final|correct|revis|updat|new|better|actual|instead|wait|other|my\b)")
+_PROSE = _words(r"(?!\W*(?:no|none|nothing)\b).*?\b(?:[a-z']{3,} [a-z]|[a-z] [a-z]{3})")
+_LOOKED_AT = 300
 
 
 def plan_in(game: AnyGame, reply: str) -> list[str] | None:
@@ -47,12 +55,74 @@ def action_in(game: AnyGame, reply: str) -> str | None:
     return actions[0] if len(actions) == 1 else None
 
 
+def has_label(reply: str) -> bool:
+    return bool(_ACTION_LABEL.search(reply))
+
+
 def _answer(game: AnyGame, reply: str, label: re.Pattern[str]) -> list[str]:
     text = re.sub(r'\{\s*"[^{}]*\}', partial(_spelt_out, game), without_reasoning(reply))
-    text = plain(text, lambda words: bool(_row(game, words)))
-    if end := max((one.end() for one in label.finditer(text) if not one["about"]), default=0):
-        return _labelled(game, text[end:].splitlines())
+    text = _plain(game, _without_remarks_on_steps(game, text, label))
+    remarked: set[str] = set()
+    end = len(text)
+    for found in reversed([one for one in label.finditer(text) if not one["about"]]):
+        said = text[found.end() : end].lstrip().partition("\n")[0][:_LOOKED_AT]
+        if not _begins_a_remark(game, found, said):
+            answer = _labelled(game, text[found.end() :].splitlines())
+            # A remark that names any other action may have been meant to change the answer.
+            return answer if not remarked or answer == [*remarked] else []
+        remarked |= _named_in(game, said)
+        end = found.start()
     return _bare(game, [*filter(None, text.splitlines())])
+
+
+def _plain(game: AnyGame, text: str) -> str:
+    return plain(text, lambda words: bool(_row(game, words)))
+
+
+def _begins_a_remark(game: AnyGame, label: re.Match[str], said: str) -> bool:
+    """In the middle of a sentence and before prose, as in "It is a good move: it gains time"."""
+    before = label.string[max(0, label.start() - _LOOKED_AT) : label.start()]
+    lead = _SENTENCE_END.split(before)[-1]
+    if not any(map(str.isalpha, lead)) or _REVISES.search(lead + label[0]):
+        return False
+    return bool(_PROSE.match(said)) and not _row(game, said, may_remark=True)
+
+
+def _without_remarks_on_steps(game: AnyGame, text: str, label: re.Pattern[str]) -> str:
+    """The text without the prose that stands under a list's step, or between two numbered ones."""
+    kept: list[str] = []
+    between: list[str] = []
+    step: re.Match[str] | None = None
+    for line in filter(str.strip, text.splitlines()):
+        item = _WRITTEN_ITEM.match(line)
+        words = _plain(game, line) if item or step else ""
+        is_step = bool(item and _row(game, words, may_remark=True))
+        if step and not (is_step or label.search(words) or _may_be_a_step(game, words)):
+            is_indented = _indent(line) > _indent(step.string) + 1
+            if not between and (is_indented or (item and step["number"] and not item["number"])):
+                continue
+            if not ((item and item["number"]) or words.endswith(":")):
+                between.append(line)
+                continue
+        if not (step and item and int(item["number"] or 0) - 1 == int(step["number"] or -2)):
+            kept += between
+        kept.append(line)
+        between, step = [], item if is_step else None
+    return "\n".join(kept + between)
+
+
+def _indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+
+
+def _may_be_a_step(game: AnyGame, line: str) -> bool:
+    return bool(_row(game, line) or (_LEADS_ON.match(line) and _named_in(game, line)))
+
+
+def _named_in(game: AnyGame, prose: str) -> set[str]:
+    # A bare value is an action only where it starts an answer, so the prose must not start here.
+    starts = re.finditer(r"\b\w", text := f"- {prose[:_LOOKED_AT]}")
+    return {named[0] for one in starts if (named := _named_at(game, text, one.start()))}
 
 
 def _labelled(game: AnyGame, lines: list[str]) -> list[str]:
