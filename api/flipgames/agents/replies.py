@@ -29,6 +29,7 @@ def _label(nouns: str) -> re.Pattern[str]:
 
 _PLAN_LABEL, _ACTION_LABEL = _label("plan|answer|solution"), _label("action|answer|move")
 _ITEM = _words(r"\W*(?:step |move )?(?P<number>\d+) ?[.):\ufe0f]|[-+•] ")
+_STEP_NUMBER = _words(r" ?(?:step |move )?\d+ ?[.):] ")
 # Between two actions there may be any signs, a number, or words that only lead on.
 _JOINT = _words(
     r"[^\w?/]|(?:step |move )?\d+ ?[.):\ufe0f]|(?:and|then|first|next|finally|after that"
@@ -164,6 +165,12 @@ def _has_words(line: str) -> bool:
 
 def _row(game: AnyGame, line: str, may_remark: bool = False) -> list[str]:
     """A line's actions, if it has nothing else or, with `may_remark`, only a remark after them."""
+    # In a game whose actions are numbers, a step's own number must not be taken for one.
+    after_number = (number := _STEP_NUMBER.match(line)) and line[number.end() :]
+    return _actions_in(game, after_number or "", may_remark) or _actions_in(game, line, may_remark)
+
+
+def _actions_in(game: AnyGame, line: str, may_remark: bool) -> list[str]:
     actions: list[str] = []
     at = before_remark = 0
     while at < len(line):
