@@ -6,11 +6,10 @@ from typing import Any, Unpack
 from flipgames.contract.api_models import api_models
 from flipgames.engine.dicts import Figures
 from flipgames.engine.game import AnyGame, Difficulty, Run, Status
-from flipgames.engine.levels import dealt, generate_levels, make_pack
+from flipgames.engine.levels import dealt_by_seed, generate_levels, make_pack
 from flipgames.engine.needs import solver_of
 from flipgames.engine.prompts import write_prompt
 from flipgames.engine.search import DEFAULT_BUDGET
-from flipgames.engine.seeded_random import SeededRandom
 from flipgames.files.arguments import (
     File,
     LevelsOrFile,
@@ -38,6 +37,11 @@ class Position:
     def game(self) -> str:
         """The game's id."""
         return self._game.id
+
+    @property
+    def has_own_score(self) -> bool:
+        """Whether the game is ranked by its state's `score`, and not by par."""
+        return bool(self._game.scorer)
 
     @property
     def status(self) -> Status:
@@ -117,4 +121,4 @@ def start(
             )
     else:
         chosen = campaign_of(game)
-    return Position(game, game.start(make_pack(game, dealt(game, chosen, SeededRandom(f"{seed}")))))
+    return Position(game, game.start(make_pack(game, dealt_by_seed(game, chosen, seed))))

@@ -84,6 +84,11 @@ def dealt(game: AnyGame, levels: Sequence[Level], random: SeededRandom) -> Seque
     ]
 
 
+def dealt_by_seed(game: AnyGame, levels: Sequence[Level], seed: object) -> Sequence[Level]:
+    """For tools that repeat a game. A generated level's name gives each difficulty other draws."""
+    return dealt(game, levels, SeededRandom(f"{seed} {levels[0].name}"))
+
+
 def without_seed(level: Level) -> Level:
     return level.model_copy(update={"name": level.name and name_without_seed(level.name)})
 
