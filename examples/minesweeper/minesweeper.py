@@ -50,7 +50,8 @@ class Minesweeper(Puzzle[Field, Ground]):
     # is hidden, F is your flag, and a digit counts the mines around its square. A dot has none.
 
     b3 reveals the square in column b from the left and row 3 from the top. "flag b3" sets or clears
-    a flag there, which is never needed and counts as a move."""
+    a flag there, which is never needed. A win scores 1, and a loss half the share of the
+    safe squares that are open."""
     actions = (*PLACES, *(f"flag {name}" for name in PLACES))
     campaign = (
         Field(name="Meadow", rows=["o...*", ".....", "....*", ".....", "*...."]),
@@ -76,6 +77,11 @@ class Minesweeper(Puzzle[Field, Ground]):
         if state.opened & state.mines:
             return "lost"
         return "won" if state.opened | state.mines == state.places else "playing"
+
+    def score(self, state: Ground) -> float:
+        """A par would be the moves of one who knows the mines, which no fair player can match."""
+        share = len(state.opened - state.mines) / len(state.places - state.mines)
+        return 1 if self.status(state) == "won" else share / 2
 
     def view(self, state: Ground) -> Seen:
         def sign(place: Place) -> str:
