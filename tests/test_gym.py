@@ -122,19 +122,19 @@ def test_own_levels_are_drawn_from_or_picked(tmp_path):
         assert env.step(2)[1:3] == (1.0, True)
 
 
-def test_a_pool_is_its_first_seeds_and_each_is_made_once(monkeypatch):
+def test_a_pool_keeps_off_the_seeds_of_tests_and_each_level_is_made_once(monkeypatch):
     made, generate = [], flipgames.gym.levels.generate_levels
     monkeypatch.setattr(
         flipgames.gym.levels, "generate_levels", lambda *a: made.append(a[1].seed) or generate(*a)
     )
     envs = [gymnasium.make(GRAVITY, pool=3, difficulty="medium") for _ in range(2)]
     episodes = [env.reset(seed=seed) for seed in range(20) for env in envs]
-    assert sorted(made) == [0, 1, 2]
+    assert sorted(made) == [10**9, 10**9 + 1, 10**9 + 2]
     for planes, info in episodes:
-        fresh, _ = gymnasium.make(GRAVITY, difficulty="medium").reset(seed=info["level"])
+        fresh, _ = gymnasium.make(GRAVITY, difficulty="medium").reset(seed=info["level_seed"])
         assert ((planes == fresh).all(), info["level_seed"], info["par"]) == (
             True,
-            info["level"],
+            10**9 + info["level"],
             12,
         )
 

@@ -166,6 +166,6 @@ def test_a_bot_gets_only_the_view_and_there_are_no_tasks(tmp_path):
     assert "nobody can plan it in one shot" in flipgames("tasks", VAULT, *flags, cwd=ROOT).stderr
     game = game_named(VAULT)
     levels = Levels(task := Task(game, game.encoder({}), None), "easy", None, None)
-    assert levels.info_keys == ()
+    assert levels.info(0) == {}
     with pytest.raises(ValueError, match="has secrets"):
         task.guide(levels.start(0).run)

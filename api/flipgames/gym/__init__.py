@@ -8,6 +8,7 @@ import gymnasium
 from pydantic import BaseModel
 
 from flipgames.contract.api_models import schema_prefix
+from flipgames.contract.requests import DEFAULT_RANKED_ACTIONS
 from flipgames.engine.encoding import Observations
 from flipgames.files.installed import installed_games
 from flipgames.gym.single import GapFlipEnv, GravityFlipEnv, authored_env
@@ -39,5 +40,5 @@ for _game in installed_games():
         f"flipgames/{_name}-v{_game.rules_version}",
         f"{__name__}:{_name}Env" if _game.is_built_in else partial(authored_env, _game.id),
         vector_entry_point=f"{__name__}.vector:{_name}VectorEnv" if _game.is_built_in else None,
-        max_episode_steps=200,
+        max_episode_steps=DEFAULT_RANKED_ACTIONS if _game.scorer else 200,
     )

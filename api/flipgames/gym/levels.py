@@ -8,20 +8,26 @@ from typing import Any, cast
 from flipgames.engine.fields import tidy_word
 from flipgames.engine.game import DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.generate import Generate
-from flipgames.engine.levels import SEEDS, dealt, generate_levels, make_pack
+from flipgames.engine.levels import SEEDS, dealt_by_seed, generate_levels, make_pack
 from flipgames.engine.needs import solve
 from flipgames.engine.search import DEFAULT_BUDGET
-from flipgames.engine.seeded_random import SeededRandom
 from flipgames.engine.stated import stated_solution
 from flipgames.files.arguments import LevelsOrFile, levels_in, naming_the_cause
 from flipgames.files.installed import game_named
 from flipgames.gym.tasks import NO_SOLUTION, Task, is_integer
 
+FIRST_POOL_SEED = 1_000_000_000
+"""Bots are scored on small seeds, so a pool that began at 0 would train them on their test."""
+
 
 class Start:
-    def __init__(self, game: AnyGame, level: Level) -> None:
-        self._game, self._solution = game, stated_solution(level)
-        self.run: Run = game.start(make_pack(game, [level]))
+    def __init__(self, game: AnyGame, level: Level, seed: int = 0) -> None:
+        """In a game with chance, the draws follow from `seed`."""
+        self._game, self._level, self._solution = game, level, stated_solution(level)
+        self.run: Run = game.start(make_pack(game, dealt_by_seed(game, [level], seed)))
+
+    def with_draws(self, seed: int) -> "Start":
+        return Start(self._game, self._level, seed)
 
     @cached_property
     def par(self) -> int:
@@ -36,7 +42,7 @@ class Start:
 
 
 class Levels:
-    """Levels by number. The number is an index into the user's levels, or else a seed."""
+    """Levels by number. The number is an index into the user's levels or the pool, or else a seed."""
 
     def __init__(
         self, task: Task, difficulty: Difficulty, levels: LevelsOrFile | None, pool: int | None
@@ -58,16 +64,21 @@ class Levels:
         self._own = [] if levels is None else _own_starts(task, levels)
         self.is_fixed = levels is not None or pool is not None
         self.count = len(self._own) or operator.index(pool or SEEDS)
-        self.info_keys = ("level",) * self.is_fixed + ("level_seed",) * (levels is None)
-        """The keys under which `info` gives the number of an episode's level."""
+        self._first_seed = FIRST_POOL_SEED if pool else 0
+        self._info_keys = ("level",) * self.is_fixed + ("level_seed",) * (levels is None)
         if task.game.has_secrets:
-            self.info_keys = ()
+            self._info_keys = ()
+
+    def info(self, number: Any) -> dict[str, Any]:
+        """What `info` says of the level with this number, or of an array of them."""
+        values = {"level": number, "level_seed": number + self._first_seed}
+        return {key: values[key] for key in self._info_keys}
 
     def start(self, number: int) -> Start:
         if self._own:
             return self._own[number]
         make = _pooled if self.is_fixed else _generated
-        return make(self._game_id, self._difficulty, self._figures, number)
+        return make(self._game_id, self._difficulty, self._figures, self._first_seed + number)
 
     def examples(self) -> list[Start]:
         """All of the user's levels, or the first that is generated."""
@@ -103,7 +114,7 @@ def _generated(
     with naming_the_cause():
         request = Generate(seed=seed, difficulty=difficulty, **dict(figures))
         levels = generate_levels(game := game_named(game_id), request)
-    return Start(game, dealt(game, levels, SeededRandom(f"{seed}"))[0])
+    return Start(game, levels[0], seed)
 
 
 # All of a process's environments share this, so each level of a pool is made once.

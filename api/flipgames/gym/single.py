@@ -8,6 +8,7 @@ from gymnasium import spaces
 
 from flipgames.engine.encoding import Masks, Observations
 from flipgames.engine.game import CLEARED, Difficulty
+from flipgames.engine.levels import SEEDS
 from flipgames.files.arguments import LevelsOrFile
 from flipgames.gym.frames import RENDER_MODES, Frames
 from flipgames.gym.levels import Levels
@@ -50,9 +51,11 @@ class PuzzleEnv(gymnasium.Env[Observations, int]):
         if number is None:
             number = int(self.np_random.integers(self._levels.count))
         start = self._levels.start(number)
-        self._run, par = start.run, start.par
+        if self._task.game.has_chance and self._levels.is_fixed:
+            start = start.with_draws(int(self.np_random.integers(SEEDS)))
+        self._run, par, self._rewarded = start.run, start.par, 0.0
         self._guide = self._task.guide(self._run) if self._is_guided else None
-        self._episode = {**dict.fromkeys(self._levels.info_keys, number), "par": par}
+        self._episode = {**self._levels.info(number), "par": par}
         return self._task.observe(self._run), self._info()
 
     def step(self, action: int) -> tuple[Observations, float, bool, bool, _Info]:
@@ -62,7 +65,16 @@ class PuzzleEnv(gymnasium.Env[Observations, int]):
         self._run, outcome = task.game.reduce(self._run, task.actions[action])
         over = self._run.status != "playing"
         reward = WIN if self._run.status in CLEARED else LOSS if over else STEP
+        if task.game.scorer:
+            reward = self._score_gained()
         return task.observe(self._run), reward, over, False, {**self._info(), "outcome": outcome}
+
+    def _score_gained(self) -> float:
+        """Only a score that players are shown counts, since a hidden one could tell a secret."""
+        shown = self._task.game.describe(self._run).state["score"]
+        before = self._rewarded
+        self._rewarded = shown if isinstance(shown, float) else before
+        return self._rewarded - before
 
     def action_masks(self) -> Masks:
         """1 for each action that the API lists as legal."""

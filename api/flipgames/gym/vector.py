@@ -166,7 +166,7 @@ class _PuzzleVectorEnv(VectorEnv[Observations, Any, Any]):
     def _info(self, is_given: Flags) -> _Info:
         values = {
             "action_mask": self.action_masks() * is_given[:, None],
-            **dict.fromkeys(self._levels.info_keys, self._numbers * is_given),
+            **{key: value * is_given for key, value in self._levels.info(self._numbers).items()},
             "par": self._pars * is_given,
         }
         if self._is_guided:
