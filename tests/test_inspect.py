@@ -1,7 +1,10 @@
 import base64
 import json
+import math
+import random
 import sys
 import zlib
+from functools import partial
 from pathlib import Path
 
 import inspect_ai
@@ -37,7 +40,9 @@ def mock(answer, stop_reason="stop"):
 
 
 @pytest.fixture
-def evaluate(tmp_path):
+def evaluate(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+
     def evaluate(task, model, **options):
         [log] = inspect_ai.eval(task, model, log_dir=str(tmp_path), display="none", **options)
         assert log.status == "success", log.error
@@ -113,7 +118,7 @@ def test_inspect_finds_the_tasks_by_their_entry_point(tmp_path):
     options = "-T", "game=gravity-flip", "-T", "seeds=3-4", "-T", "difficulty=easy,medium"
     # The limit ends each sample before the mock is asked, which would download a tokenizer.
     model = "--model", "mockllm/model", "--message-limit", "1"
-    run(*command, *options, *model, "--display", "none", cwd=tmp_path)
+    run(*command, *options, *model, "--display", "none", cwd=tmp_path, XDG_STATE_HOME=str(tmp_path))
     logs = [read_eval_log(path) for path in (tmp_path / "logs").iterdir()]
     assert [log.status for log in logs] == ["success"] * 2
     assert [len(log.samples) for log in logs] == [4, 4]
@@ -131,3 +136,51 @@ def test_a_levels_par_is_proved_first(task, tmp_path):
 def test_a_par_above_the_move_limit_is_told(caplog):
     assert play(seeds=0, difficulty="hard", max_moves=5).metadata["beyond_max_moves"]
     assert "No model can clear these within max_moves=5: ['gap-flip-hard-0']" in caplog.text
+
+
+def test_a_game_with_chance_and_a_score_gives_evals_scores(evaluate):
+    task = play("twenty48:Twenty48", seeds=0, difficulty="easy", retries=0)
+    (score,) = scores(evaluate(task, mock(lambda message: f"Action: {first_legal(message.text)}")))
+    position = sim.start("2048", seed=0, difficulty="easy")
+    while position.status == "playing":
+        position, _ = position.step(position.legal_actions[0])
+    assert (score.value, score.metadata["result"]) == (position.state.score, "lost")
+
+
+def first_legal(prompt):
+    return prompt.split("Legal actions: ")[1].splitlines()[0].split(", ")[0]
+
+
+@pytest.mark.parametrize(
+    ("replies", "mean"),
+    [(["stop -4", "stop -2"], -3), (["stop 4", "say hi"], 2), (["stop -4", "say hi"], math.nan)],
+)
+def test_an_episode_that_did_not_end_never_beats_a_negative_score(evaluate, replies, mean):
+    task, said = play("tests.support.typed_games:Notebook", max_moves=1), iter(replies)
+    log = evaluate(task, mock(lambda _: next(said)), epochs=2)
+    found = [one.metrics["mean"].value for one in log.results.scores if "mean" in one.metrics]
+    assert found == [pytest.approx(mean, nan_ok=True)]
+
+
+def test_retries_at_any_calls_give_the_episodes_of_a_run_with_none(evaluate):
+    weather = random.Random(0)
+
+    def flaky(message):
+        if weather.random() < 0.5:
+            raise RuntimeError("down")
+        return mumble(message.text)
+
+    task = partial(play, "gravity-flip", seeds="0-2", difficulty="easy", max_moves=8)
+    calm = evaluate(task(), mock(lambda message: mumble(message.text)))
+    stormy = evaluate(task(), mock(flaky), retry_on_error=50)
+    assert scores(stormy) == scores(calm)
+    assert sum(len(one.error_retries) for one in stormy.samples) > 2
+
+
+def test_a_game_with_secrets_gets_secret_seeds_that_another_run_can_be_given():
+    def levels(task):
+        return [one.metadata["level"] for one in task.dataset]
+
+    first, second = (play("words:Words", difficulty="easy") for _ in range(2))
+    paired = play("words:Words", difficulty="easy", seeds=first.metadata["seeds"])
+    assert levels(paired) == levels(first) != levels(second)

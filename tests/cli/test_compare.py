@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from flipgames.scoring.comparison import _critical_t, paired_difference
+from flipgames.scoring.comparison import paired_difference
+from flipgames.scoring.intervals import _critical_t
 from tests.support.processes import flipgames
 from tests.support.samples import FIXTURES, P
 

@@ -9,7 +9,7 @@ from functools import partial
 import psutil
 import pytest
 
-from flipgames.scoring.summary import wilson_interval
+from flipgames.scoring.intervals import wilson_interval
 from tests.support.api import eventually
 from tests.support.processes import flipgames, is_running, need
 from tests.support.samples import FIXTURES, G
@@ -81,6 +81,7 @@ def test_a_bot_that_raises_hangs_or_dies_loses_that_episode_only(tmp_path):
     assert card["episodes"][0]["error"].startswith("KeyError: 'oops' (")
     score = {"episodes": 6, "solved": 1, "moves": 6, "par": 6, "moves_per_par": 1.0, "errors": 3}
     score |= {"score": 1 / 6, "score_interval": [0.0301, 0.5635], "progress": 1 / 6}
+    score |= {"knows_secrets": False, "second_chances": 0}
     score |= {"solved_share": 0.1667, "unreadable_share": 0.7143, "cut_off_share": 0.0}
     assert card["scores"] == [{"difficulty": "easy", "bot": "bots:moody", **score}]
 

@@ -14,24 +14,27 @@ from flipgames.agents import Unavailable
 from flipgames.cli.scores import score_table, warnings_of
 from flipgames.cli.selection import add_selection, selection_in
 from flipgames.cli.shared import Commands, between, say
+from flipgames.engine.needs import solver_of
 from flipgames.engine.prompts import PROMPT_VERSION
 from flipgames.errors.fatal import UsageError
-from flipgames.scoring.episodes import BASELINES
+from flipgames.scoring.episodes import baselines_of
 from flipgames.scoring.evaluation import evaluate, started
 from flipgames.scoring.helpers import helpers
 from flipgames.scoring.judge import Episode
 from flipgames.scoring.log import Log, in_order
-from flipgames.scoring.plan import Plan
+from flipgames.scoring.plan import Plan, Selection
 from flipgames.scoring.processes import split_command
 from flipgames.scoring.summary import summarize
 
 _DEFAULT_TIMEOUT = 10
+_DEFAULT_TIMEOUT_WITH_A_SCORE = 200
+"""Such a game allows twenty times the moves."""
 _ERRORS_SHOWN = 5
 _EXIT_UNAVAILABLE = 3
 
 
 def add_to(commands: Commands) -> None:
-    parser = commands.add_parser("eval", help="score a bot against par")
+    parser = commands.add_parser("eval", help="score a bot")
     add_selection(parser)
     add = parser.add_argument
     # With nargs="*", argparse would refuse a bot that comes after a flag.
@@ -40,8 +43,17 @@ def add_to(commands: Commands) -> None:
     ).required = False
     add("--cmd", type=_command, help='in place of BOT, a program to run, such as "node bot.js"')
     add("--label", metavar="TEXT", help="what is being run, to be recorded with it")
-    add("--max-moves", type=between(1), help="for an episode (default: 500, or twice a higher par)")
-    add("--timeout", type=_seconds, help="seconds an episode (default: 10 without --move-timeout)")
+    add("--seeds-from", metavar="DIR", type=Path, help="play the seeds of that run, for compare")
+    add(
+        "--max-moves",
+        type=between(1),
+        help="for an episode (default: 500, twice a higher par, or 10000 with an own score)",
+    )
+    add(
+        "--timeout",
+        type=_seconds,
+        help="seconds an episode (default: 10, 200 with an own score, none with --move-timeout)",
+    )
     add("--move-timeout", type=_seconds, help="seconds a reply")
     add("--retries", type=between(0, 100), default=2, help="for an unreadable reply (default: 2)")
     add("--out", metavar="DIR", type=Path, help="write each episode there as it ends")
@@ -66,6 +78,19 @@ def _command(text: str) -> str:
     raise ArgumentTypeError("expected a command line whose quotes are closed")
 
 
+def _selection(options: Namespace) -> Selection:
+    """Secret seeds cannot be picked again, so they come from the run that has them."""
+    if options.seeds and options.seeds_from:
+        raise UsageError("Give either --seeds or --seeds-from.")
+    selection, folder = selection_in(options), options.seeds_from
+    is_picked = options.game.has_secrets and not (options.seeds or folder)
+    if is_picked and options.resume and Log(options.out).has_begun:
+        folder = options.out
+    if not folder:
+        return selection
+    return selection.model_copy(update={"seeds": Log(folder).read_plan().seeds})
+
+
 def _plan(options: Namespace) -> Plan:
     bots = [*(options.bots or ()), *([options.cmd] if options.cmd else ())]
     if not bots:
@@ -74,17 +99,22 @@ def _plan(options: Namespace) -> Plan:
         raise UsageError("--resume needs the --out folder of the run.")
     if options.retry_errors and not options.resume:
         raise UsageError("--retry-errors needs --resume.")
-    with helpers(options.game, options.jobs) as pool:
-        selection = selection_in(options).with_pars(options.budget, pool.map)
+    game = options.game
+    if "optimal" in (options.bots or ()):
+        solver_of(game)
+    with helpers(game, options.jobs) as pool:
+        selection = _selection(options).with_pars(options.budget, pool.map)
+    timeout = _DEFAULT_TIMEOUT_WITH_A_SCORE if game.scorer else _DEFAULT_TIMEOUT
     return Plan(
         **dict(selection),
-        rules_version=options.game.rules_version,
+        rules_version=game.rules_version,
         prompt_version=PROMPT_VERSION,
-        bots=list(dict.fromkeys([*bots, *(() if options.no_baselines else BASELINES)])),
+        has_own_score=bool(game.scorer),
+        bots=list(dict.fromkeys([*bots, *(() if options.no_baselines else baselines_of(game))])),
         cmd=options.cmd,
         label=options.label,
         max_moves=options.max_moves or selection.usual_max_moves,
-        timeout=options.timeout or (None if options.move_timeout else _DEFAULT_TIMEOUT),
+        timeout=options.timeout or (None if options.move_timeout else timeout),
         move_timeout=options.move_timeout,
         retries=options.retries,
     )
@@ -119,7 +149,7 @@ class _Run:
             with tqdm(
                 total=plan.size, initial=done, unit="episode", leave=False, disable=None
             ) as bar:
-                await evaluate(plan, team, finished, options.jobs, options.budget, report)
+                await evaluate(plan, team, finished, options.jobs, options.budget, report, self.log)
 
     def how_to_go_on(self) -> str:
         if not self.log:
@@ -143,24 +173,40 @@ def _run(options: Namespace) -> int:
     except asyncio.CancelledError:
         status = 128 + signal.SIGTERM
     else:
-        _print(run.plan, in_order(run.plan, run.episodes or ()), options.json)
-        return 0
+        episodes = in_order(run.plan, run.episodes or ())
+        _print(run.plan, episodes, options.json)
+        return _status(run.plan, episodes)
     say(run.how_to_go_on(), sys.stderr)
+    return status
+
+
+def _status(plan: Plan, episodes: list[Episode]) -> int:
+    """A bot whose every episode is an error is broken, and its 0 says nothing about its play."""
+    status = 0
+    for bot in plan.bots:
+        own = [episode for episode in episodes if episode.bot == bot]
+        if all(episode.result == "error" for episode in own):
+            cause = own[0].traceback or own[0].error or ""
+            say(
+                f"Every episode of {bot} ended in an error. The first:\n{cause.rstrip()}",
+                sys.stderr,
+            )
+            status = 1
     return status
 
 
 def _print(plan: Plan, episodes: list[Episode], as_json: bool) -> None:
     if as_json:
-        details = {"actions", "replies", "seconds", "notes"}
+        details = {"actions", "replies", "seconds", "notes", "traceback"}
         document = {
-            **plan.model_dump(include={"game", "prompt_version", "about", "label"}),
-            "scores": summarize(episodes, by_difficulty=True),
-            "totals": summarize(episodes, by_difficulty=False),
+            **plan.model_dump(include={"game", "prompt_version", "about", "label", "seeds"}),
+            "scores": summarize(plan.rules, episodes, by_difficulty=True),
+            "totals": summarize(plan.rules, episodes, by_difficulty=False),
             "episodes": [episode.model_dump(exclude=details) for episode in episodes],
         }
         say(json.dumps(document, indent=2))
     else:
-        say(score_table(episodes))
+        say(score_table(plan.rules, episodes))
         for one in [episode for episode in episodes if episode.error][:_ERRORS_SHOWN]:
             say(f"{one.bot}, {one.place}: {one.error}", sys.stderr)
     for warning in warnings_of(plan, episodes):

@@ -14,7 +14,7 @@ from flipgames.scoring.plan import Selection, read_seeds, select
 def add_selection(parser: ArgumentParser) -> None:
     add_game(parser)
     add = parser.add_argument
-    add("--seeds", type=_seeds, help="FIRST-LAST or one seed (default: 0-19)")
+    add("--seeds", type=_seeds, help="FIRST-LAST or one seed (default: 0-19, or 20 secret ones)")
     add(
         "--difficulty",
         type=tidy_word,

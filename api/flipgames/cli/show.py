@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from textwrap import indent
 
+from flipgames.cli.scores import score_text
 from flipgames.cli.shared import Commands, add_games, between, say
 from flipgames.engine.saves import write_save
 from flipgames.errors.fatal import FileError
@@ -42,7 +43,7 @@ def _run(options: Namespace) -> int:
             played = f"{action}. {turn.message}" if action else "No reply could be read."
             run = turn.run
             say(f"Move {index + 1}: {played}\n\n{game.board_text(run)}")
-    score = "" if episode.score is None else f", score {episode.score:.3f}"
+    score = "" if episode.score is None else f", score {score_text(episode.score)}"
     say(f"Result: {episode.result}{score}. {episode.error or ''}".strip())
     if options.save:
         with options.save.open("x", encoding="utf-8") as file:

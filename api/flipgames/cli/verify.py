@@ -24,6 +24,8 @@ def _run(options: Namespace) -> int:
     plan = log.read_plan()
     episodes = log.read_results(plan)
     try:
+        if plan.has_own_score != bool(plan.rules.scorer):
+            raise ValueError("The game has gained or lost a score of its own since the run.")
         faults = list(faults_of(plan, episodes, options.budget))
     except ValueError as error:
         raise FileError(log.folder, f"Its game or its levels are not valid. {error}") from None
@@ -31,7 +33,7 @@ def _run(options: Namespace) -> int:
         say("\n".join(faults))
         return 1
     if len(episodes) == plan.size:
-        say(score_table(episodes))
+        say(score_table(plan.rules, episodes))
     say(f"Each result follows from its actions, in {len(episodes)} of {plan.size} episodes.")
     if len(episodes) < plan.size:
         # Scores of a part would flatter a run from which the poor episodes have been taken.

@@ -1,6 +1,6 @@
 """Counting and scoring ranked play. It watches the rules, and decides nothing for them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from statistics import fmean
 from typing import NamedTuple
@@ -154,7 +154,12 @@ def mean_score(tallies: Sequence[Tally]) -> float | None:
         return None
     scores = [score or 0.0 for one in tallies for score in one.results]
     missing = sum(len(one.pars) for one in tallies) - len(scores)
-    return None if missing and min(scores, default=0) < 0 else fmean(scores + [0.0] * missing)
+    return None if missing and rewards_stopping(scores) else fmean(scores + [0.0] * missing)
+
+
+def rewards_stopping(scores: Iterable[float]) -> bool:
+    """Whether a 0 for a level that has not ended would beat any of these."""
+    return min(scores, default=0) < 0
 
 
 def levels_digest(pack: Pack[object]) -> str:

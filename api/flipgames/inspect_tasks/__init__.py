@@ -13,7 +13,14 @@ from flipgames.agents import read_plan, reward
 from flipgames.engine.prompts import PLAN_PROMPT_VERSION, PROMPT_VERSION
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.files.arguments import naming_the_cause
-from flipgames.inspect_tasks.asking import CUT_OFF, METRICS, ask, count_reply, replies_of
+from flipgames.inspect_tasks.asking import (
+    CUT_OFF,
+    METRICS,
+    OWN_SCORE_METRICS,
+    ask,
+    count_reply,
+    replies_of,
+)
 from flipgames.inspect_tasks.moves import episode_score, move_by_move, sample_of
 from flipgames.inspect_tasks.options import selection_of
 from flipgames.scoring.tasks import candidate, check_one_shot, distinct
@@ -43,12 +50,14 @@ def play(
     for name, value, least in ("max_moves", max_moves, 1), ("retries", retries, 0):
         if type(value) is not int or value < least:
             raise ValueError(f"{name} must be a whole number, from {least}.")
-    samples = [sample_of(selection.maker(puzzle), max_moves) for puzzle in selection.puzzles()]
+    with naming_the_cause():
+        samples = [sample_of(selection.maker(puzzle), max_moves) for puzzle in selection.puzzles()]
     if beyond := [one.id for one in samples if ((one.metadata or {})["par"] or 0) > max_moves]:
         log.warning("No model can clear these within max_moves=%d: %s", max_moves, beyond[:20])
     return Task(
         samples,
-        metadata={"beyond_max_moves": beyond},
+        metadata={"beyond_max_moves": beyond, "seeds": "{}-{}".format(*selection.seeds)},
+        metrics=[*OWN_SCORE_METRICS] if selection.rules.scorer else None,
         solver=move_by_move(retries, image),
         scorer=episode_score(),
         version=PROMPT_VERSION,
@@ -66,8 +75,8 @@ def plan(
 ) -> Task:
     """One prompt for the whole plan. Its samples are the rows of `flipgames tasks`."""
     selection = selection_of(game, suite, seeds, difficulty, levels, figures)
-    check_one_shot(selection.rules)
     with naming_the_cause():
+        check_one_shot(selection.rules)
         made = [candidate(selection.maker(one), DEFAULT_BUDGET) for one in selection.puzzles()]
     left_out = Counter[str]()
     samples = [
@@ -95,7 +104,9 @@ def whole_plan() -> Solver:
         reply = await ask(state, [*state.messages])
         # A plan that a token limit cut off might have gone on.
         is_whole = not any((reply.notes or {}).values())
-        count_reply(state, reply, is_whole and bool(read_plan(state.metadata["game"], reply.text)))
+        count_reply(
+            state, reply.notes, is_whole and bool(read_plan(state.metadata["game"], reply.text))
+        )
         return state
 
     return solve

@@ -1,13 +1,17 @@
 """Asking the model, so that an outage fails a sample and is never scored as the model's play."""
 
+import math
+from statistics import fmean
+
 from inspect_ai.model import ChatMessage, ModelName, get_model
-from inspect_ai.scorer import Metric, SampleScore, mean, metric, stderr
+from inspect_ai.scorer import NOANSWER, Metric, SampleScore, mean, metric, stderr
 from inspect_ai.solver import TaskState
 from inspect_ai.util import LimitExceededError
 
 from flipgames.agents import Unavailable
 from flipgames.engine.fields import Json
 from flipgames.scoring.processes import Reply
+from flipgames.scoring.summary import unended_score
 
 CUT_OFF = ("max_tokens", "model_length")
 # These run a model in Inspect's own process, and never say why its reply ended.
@@ -32,8 +36,8 @@ async def ask(state: TaskState, messages: list[ChatMessage]) -> Reply:
     return Reply(output.completion, {"cut_off": is_cut_off}).within_bounds()
 
 
-def count_reply(state: TaskState, reply: Reply, was_read: bool) -> None:
-    fate = "read" if was_read else "cut_off" if (reply.notes or {}).get("cut_off") else "unreadable"
+def count_reply(state: TaskState, notes: Json | None, was_read: bool) -> None:
+    fate = "read" if was_read else "cut_off" if (notes or {}).get("cut_off") else "unreadable"
     state.store.set(fate, state.store.get(fate, 0) + 1)
 
 
@@ -68,4 +72,24 @@ def cut_off() -> Metric:
     return _share("cut_off", "read", "unreadable", "cut_off")
 
 
+@metric(scores="unreduced")
+def second_chances() -> Metric:
+    return _share("second_chance")
+
+
+@metric(name="mean", scores="unreduced")
+def own_mean() -> Metric:
+    """Inspect's would count an episode that did not end as 0, even beside a negative score."""
+
+    def mean_of(scores: list[SampleScore]) -> float:
+        values = [None if one.score.value == NOANSWER else one.score.as_float() for one in scores]
+        if None in values and unended_score(values) is None:
+            return math.nan
+        return fmean([value or 0.0 for value in values] or [0.0])
+
+    return mean_of
+
+
 METRICS = [mean(), stderr(), solved(), unreadable(), cut_off()]
+PLAY_METRICS = [*METRICS, second_chances()]
+OWN_SCORE_METRICS = [own_mean(), *PLAY_METRICS[1:]]

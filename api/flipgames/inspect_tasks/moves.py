@@ -1,18 +1,21 @@
 """Playing move by move in Inspect, with the prompts, the retries and the judge of `eval`."""
 
+import time
 from base64 import b64encode
 
 from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessageUser, ContentImage, ContentText
-from inspect_ai.scorer import Score, Scorer, Target, scorer
+from inspect_ai.scorer import NOANSWER, Score, Scorer, Target, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.util import LimitExceededError
 
 from flipgames.drawing.pixels import draw_png
 from flipgames.engine.levels import make_pack
 from flipgames.engine.prompts import write_prompt
 from flipgames.files.installed import game_named
-from flipgames.inspect_tasks.asking import METRICS, ask, count_reply, replies_of
-from flipgames.scoring.episodes import read_answer
+from flipgames.inspect_tasks.asking import PLAY_METRICS, ask, count_reply, replies_of
+from flipgames.inspect_tasks.retries import has_failed_before, unfinished
+from flipgames.scoring.dialogue import Dialogue
 from flipgames.scoring.judge import Judge
 from flipgames.scoring.plan import LevelMaker, Puzzle
 from flipgames.service import views
@@ -24,7 +27,9 @@ def sample_of(maker: LevelMaker, max_moves: int) -> Sample:
     par = game.par(start.pack.levels[0])
     written = level.model_dump(mode="json", exclude_none=True)
     about = {"game": game.id, "level": written, "par": par, "max_moves": max_moves}
-    return Sample(views.prompt(game, start), id=f"{game.id}-{maker.puzzle.label}", metadata=about)
+    # A retry finds its samples by their ids, so those must not change with the secret seeds.
+    label = maker.puzzle.public_label(game)
+    return Sample(views.prompt(game, start), id=f"{game.id}-{label}", metadata=about)
 
 
 def _judge(state: TaskState) -> Judge:
@@ -40,28 +45,37 @@ def _judge(state: TaskState) -> Judge:
 @solver
 def move_by_move(retries: int, image: bool) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        judge = _judge(state)
+        kept = unfinished(state)
+        if not kept.path.exists():
+            # If it has failed before, then that was on another machine, which has its answers.
+            kept.begin({**state.metadata, "second_chance": has_failed_before()})
+        # A retry may have picked other secret seeds, so the level comes from the file too.
+        state.metadata, earlier = kept.open(state.metadata)
+        dialogue = Dialogue(_judge(state), retries, earlier, kept.add)
+        for answer in earlier:
+            count_reply(state, answer.notes, was_read=bool(answer.action))
         state.messages.clear()
-        while not judge.result:
-            judge.play(await _choose(state, judge, retries, image))
-            state.store.set("actions", [*judge.actions])
+        try:
+            while not dialogue.judge.result:
+                await _ask(state, dialogue, image)
+        except LimitExceededError:
+            kept.remove()
+            raise
+        finally:
+            state.store.set("actions", dialogue.judge.actions)
+        kept.remove()
         return state
 
     return solve
 
 
-async def _choose(state: TaskState, judge: Judge, retries: int, image: bool) -> str | None:
-    feedback = None
-    for _ in range(1 + retries):
-        # The log keeps every message, but the model sees only the latest, as it does in `eval`.
-        question = _question(judge, feedback, image)
-        state.messages.append(question)
-        reply = await ask(state, [question])
-        action, feedback = read_answer(judge.game, reply)
-        count_reply(state, reply, was_read=bool(action))
-        if action:
-            return action
-    return None
+async def _ask(state: TaskState, dialogue: Dialogue, image: bool) -> None:
+    # The log keeps every message, but the model sees only the latest, as it does in `eval`.
+    question = _question(dialogue.judge, dialogue.feedback, image)
+    state.messages.append(question)
+    asked = time.perf_counter()
+    answer = dialogue.add(await ask(state, [question]), time.perf_counter() - asked)
+    count_reply(state, answer.notes, was_read=bool(answer.action))
 
 
 def _question(judge: Judge, feedback: str | None, image: bool) -> ChatMessageUser:
@@ -78,17 +92,18 @@ def _question(judge: Judge, feedback: str | None, image: bool) -> ChatMessageUse
     return ChatMessageUser(content=[picture, ContentText(text=text)])
 
 
-@scorer(metrics=METRICS)
+@scorer(metrics=PLAY_METRICS)
 def episode_score() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         judge = _judge(state)
         # An episode is unfinished only if a limit on tokens or messages stopped it.
         episode = judge.episode(str(state.model), judge.result or "timeout")
         return Score(
-            value=episode.score or 0.0,
+            value=NOANSWER if episode.score is None else episode.score,
             answer=", ".join(action or "?" for action in episode.actions),
             metadata=episode.model_dump(include={"result", "moves", "par", "par_proven"})
-            | {"solved": episode.result == "solved", **replies_of(state)},
+            | {"solved": episode.result == "solved", **replies_of(state)}
+            | {"second_chance": state.metadata.get("second_chance", False)},
         )
 
     return score

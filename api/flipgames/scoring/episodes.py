@@ -5,61 +5,47 @@ import time
 from collections.abc import Sequence
 from random import Random
 
-from msgspec.json import encode
-
 from flipgames.agents import Unavailable
-from flipgames.agents.replies import action_in
 from flipgames.engine.game import AnyGame
-from flipgames.engine.prompts import retry_note
-from flipgames.scoring.judge import LOSSES, Episode, Judge
+from flipgames.scoring.dialogue import Dialogue
+from flipgames.scoring.judge import Episode, Judge
 from flipgames.scoring.plan import Plan
-from flipgames.scoring.processes import BotFailed, BotProcess, Reply
+from flipgames.scoring.processes import BotFailed, BotProcess
+from flipgames.scoring.unfinished import Unfinished
 from flipgames.service import views
 
 BASELINES = ("random", "optimal")
-_MAX_RECORDED_BYTES = 16 * 1024 * 1024
-_ENDING = 1_000
+
+
+def baselines_of(game: AnyGame) -> Sequence[str]:
+    return BASELINES if game.solver else ("random",)
 
 
 def play_baseline(name: str, judge: Judge, solution: Sequence[str]) -> Episode:
-    rng = Random(judge.puzzle.label)
+    game, rng = judge.game, Random(judge.puzzle.label)
     while judge.result is None:
-        choices = judge.game.legal_actions(judge.run) if name == "random" else solution
-        if not choices:
-            return judge.episode(name, "error", "No way to clear this level was found")
-        judge.play(rng.choice(choices) if name == "random" else solution[len(judge.actions)])
+        if name == "optimal":
+            judge.play(solution[len(judge.actions)])
+        elif choices := game.legal_actions(judge.run) or game.guesses:
+            judge.play(rng.choice(choices))
+        else:
+            return judge.episode(name, "error", "No action is listed, and none can be guessed")
     return judge.episode(name, judge.result)
 
 
-class _Record:
-    """What a bot said in one episode. Past a limit, only the end of each reply is kept."""
-
-    def __init__(self) -> None:
-        self.fields: dict[str, list[list[object]]] = {"replies": [], "seconds": [], "notes": []}
-        self._bytes = 0
-
-    def next_move(self) -> None:
-        for moves in self.fields.values():
-            moves.append([])
-
-    def add(self, reply: Reply, seconds: float) -> None:
-        self._bytes += len(encode(reply))
-        if self._bytes > _MAX_RECORDED_BYTES:
-            marks = {mark: True for mark in LOSSES if mark in (reply.notes or ())}
-            reply = Reply(reply.text[-_ENDING:], {**marks, "shortened": True})
-        values = reply.text, round(seconds, 3), reply.notes
-        for moves, value in zip(self.fields.values(), values, strict=True):
-            moves[-1].append(value)
-
-
-async def play_episode(bot: BotProcess, judge: Judge, plan: Plan) -> Episode:
+async def play_episode(
+    bot: BotProcess, judge: Judge, plan: Plan, kept: Unfinished | None
+) -> Episode:
     await bot.start()
-    record = _Record()
+    about, earlier = kept.open({"second_chances": 0}) if kept else ({}, [])
+    dialogue = Dialogue(judge, plan.retries, earlier, kept.add if kept else lambda _: None)
+    # An outage earns a bot no more time, unless running out of time is an outage itself.
+    spent = 0 if bot.waits_on_endpoint else sum(answer.seconds for answer in earlier)
+    trace = None
     try:
-        async with asyncio.timeout(plan.timeout) as whole_episode:
+        async with asyncio.timeout(plan.timeout and plan.timeout - spent) as whole_episode:
             while judge.result is None:
-                record.next_move()
-                judge.play(await _ask_for_a_move(bot, judge, plan, record))
+                await _ask(bot, dialogue, plan.move_timeout)
         episode = judge.episode(bot.name, judge.result)
     except TimeoutError:
         error = f"No reply after {plan.move_timeout or 0:g} seconds"
@@ -72,30 +58,25 @@ async def play_episode(bot: BotProcess, judge: Judge, plan: Plan) -> Episode:
         episode = judge.episode(bot.name, "timeout", error)
         await bot.stop()
     except BotFailed as failure:
-        episode = judge.episode(bot.name, "error", str(failure))
+        episode, trace = judge.episode(bot.name, "error", str(failure)), failure.traceback
         if not failure.can_go_on:
             await bot.stop()
-    return episode.model_copy(update=record.fields)
+    return episode.model_copy(
+        update={
+            "traceback": trace,
+            "second_chances": about.get("second_chances", 0),
+            "replies": [[answer.text for answer in move] for move in dialogue.moves],
+            "seconds": [[answer.seconds for answer in move] for move in dialogue.moves],
+            "notes": [[answer.notes for answer in move] for move in dialogue.moves],
+        }
+    )
 
 
-async def _ask_for_a_move(bot: BotProcess, judge: Judge, plan: Plan, record: _Record) -> str | None:
-    """None once the retries have run out."""
-    session, prompt = judge.session, views.prompt(judge.game, judge.run)
-    question = {"session": session, "prompt": prompt, "feedback": None}
-    for _ in range(1 + plan.retries):
-        asked = time.perf_counter()
-        async with asyncio.timeout(plan.move_timeout):
-            reply = await bot.ask(question)
-        record.add(reply, time.perf_counter() - asked)
-        action, feedback = read_answer(judge.game, reply)
-        if action:
-            return action
-        question |= {"prompt": f"{prompt}\n{feedback}\n", "feedback": feedback}
-    return None
-
-
-def read_answer(game: AnyGame, reply: Reply) -> tuple[str | None, str]:
-    """The action that a reply chooses, and what to tell its bot if there is none."""
-    is_lost = any((reply.notes or {}).get(mark) for mark in LOSSES)
-    action = None if is_lost else game.read_action(reply.text) or action_in(game, reply.text)
-    return action, retry_note(reply_was_empty=not (is_lost or reply.text.strip()))
+async def _ask(bot: BotProcess, dialogue: Dialogue, seconds: float | None) -> None:
+    judge, feedback = dialogue.judge, dialogue.feedback
+    prompt = views.prompt(judge.game, judge.run) + (f"\n{feedback}\n" if feedback else "")
+    question = {"session": judge.session, "prompt": prompt, "feedback": feedback}
+    asked = time.perf_counter()
+    async with asyncio.timeout(seconds):
+        reply = await bot.ask(question, dialogue.count)
+    dialogue.add(reply, time.perf_counter() - asked)

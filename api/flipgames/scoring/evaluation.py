@@ -14,6 +14,7 @@ from flipgames.files.installed import source_of
 from flipgames.scoring.episodes import BASELINES, play_baseline, play_episode
 from flipgames.scoring.helpers import helpers
 from flipgames.scoring.judge import Episode, Judge, progress_of
+from flipgames.scoring.log import Log
 from flipgames.scoring.plan import LevelMaker, Plan, Puzzle
 from flipgames.scoring.processes import BotProcess, PythonBotProcess
 
@@ -45,6 +46,7 @@ async def evaluate(
     jobs: int,
     budget: int,
     report: Callable[[Episode], None],
+    log: Log | None,
 ) -> None:
     """Report each episode as it ends, but for the bots and levels that are `finished`."""
     work = (
@@ -55,7 +57,7 @@ async def evaluate(
 
     async def job(is_first: bool) -> None:
         async with nullcontext(first_team) if is_first else started(plan) as team:
-            await _play(plan, work, team, pool, budget, report)
+            await _play(plan, work, team, pool, budget, report, log)
 
     # Generating a level here would hold up the other jobs, while their bots' clocks ran.
     with helpers(plan.rules, jobs) as pool:
@@ -74,6 +76,7 @@ async def _play(
     pool: Executor,
     budget: int,
     report: Callable[[Episode], None],
+    log: Log | None,
 ) -> None:
     for puzzle, bots in work:
         preparing = pool.submit(_prepare, plan.maker(puzzle), budget if "optimal" in bots else 0)
@@ -81,7 +84,8 @@ async def _play(
         for bot in bots:
             judge = Judge(plan.rules, plan.max_moves, puzzle, level)
             if bot in team:
-                episode = await play_episode(team[bot], judge, plan)
+                kept = log.unfinished(bot, puzzle) if log else None
+                episode = await play_episode(team[bot], judge, plan, kept)
             else:
                 episode = play_baseline(bot, judge, solution)
             measuring = pool.submit(progress_of, judge.game, judge.start, episode.without_words())

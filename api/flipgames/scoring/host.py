@@ -22,6 +22,7 @@ from flipgames.engine.game import AnyGame
 from flipgames.files.installed import game_named
 
 _EXTRA_PARAMETERS = ("prompt", "feedback", "notes")
+_MAX_TRACEBACK = 4_000
 
 
 def main(game_id: str, name: str) -> None:
@@ -52,7 +53,7 @@ def main(game_id: str, name: str) -> None:
             except Unavailable as outage:
                 send(unavailable=f"{outage!s:.1000}")
             except Exception as error:
-                send(error=_describe(error))
+                send(error=_describe(error), traceback=traceback.format_exc()[-_MAX_TRACEBACK:])
 
 
 def _read_questions() -> "SimpleQueue[bytes]":
@@ -88,16 +89,14 @@ def _load(name: str) -> tuple[Callable[..., object], object]:
 class _Bot:
     def __init__(self, game: AnyGame, call: Callable[..., object], runner: asyncio.Runner) -> None:
         self._game, self._call, self._runner = game, call, runner
-        self._episode = ""
         self._keywords: list[str] = []
         with suppress(ValueError):  # A compiled function may have no signature.
             after_session = list(inspect.signature(call).parameters)[1:]
             self._keywords = [name for name in after_session if name in _EXTRA_PARAMETERS]
 
     def answer(self, question: dict[str, Any]) -> str:
-        if question["session"]["id"] != self._episode:
-            self._episode = question["session"]["id"]
-            random.seed(self._episode)  # A bot that uses `random` gets the same score each time.
+        # A bot that uses `random` plays the same each time, wherever an episode was interrupted.
+        random.seed(f"{question['session']['id']} {question['number']}")
         session = self._game.models.session.model_validate(question["session"])
         reply = self._call(session, **{name: question[name] for name in self._keywords})
         if inspect.isawaitable(reply):

@@ -1,5 +1,6 @@
 """Playing an episode's moves and scoring them. No bot's process has any part in this."""
 
+from collections.abc import Hashable
 from typing import Literal
 
 from pydantic import Field
@@ -14,7 +15,10 @@ from flipgames.engine.tally import start_tally
 from flipgames.scoring.plan import Puzzle
 from flipgames.service import views
 
-EpisodeResult = Literal["solved", "lost", "out_of_moves", "timeout", "error"]
+EpisodeResult = Literal["solved", "lost", "out_of_moves", "stuck", "timeout", "error"]
+STUCK_AFTER = 100
+"""A game with its own score allows thousands of moves, but not this many in a row that reach no new
+position. Each of them may cost a call to a model."""
 LOSSES = {"too_long": "were over 1 MiB", "cut_off": "were cut off by a token limit"}
 """The notes that mark a reply as lost, and what became of such replies."""
 
@@ -32,9 +36,14 @@ class Episode(Output):
     result: EpisodeResult
     moves: int
     score: float | None
+    """In a game with its own score, it is null unless the level was won or lost."""
     progress: float | None = None
     """1 less the smallest distance from the goal over par. Null if that is not known."""
     error: str | None
+    traceback: str | None = None
+    """Of a Python bot's error."""
+    second_chances: int = 0
+    """How often `--retry-errors` has thrown an earlier attempt away."""
     actions: list[str | None]
     """One for each move; null where no reply could be read."""
     replies: list[list[str]]
@@ -43,6 +52,10 @@ class Episode(Output):
     """How long each of those replies took."""
     notes: list[list[Json | None]] = Field(default_factory=list)
     """What the bot attached to each."""
+
+    @property
+    def puzzle(self) -> Puzzle:
+        return Puzzle(self.level, self.difficulty, self.seed)
 
     @property
     def place(self) -> str:
@@ -67,13 +80,13 @@ class Judge:
         self.game, self.puzzle = game, puzzle
         self.start = self.run = game.start(make_pack(game, [level]))
         self.actions: list[str | None] = []
-        self._version = 0
+        self._version = self._idle_moves = 0
+        self._reached: set[Hashable] = {game.arrangement(self.run)}
         self._tally = start_tally(game, [level], max_moves, now=0)
 
     @property
     def session(self) -> SessionDict:
-        # A label has the seed in it.
-        label = f"level-{self.puzzle.level}" if self.game.has_secrets else self.puzzle.label
+        label = self.puzzle.public_label(self.game)
         return views.session(self.game, label, self.run, self._version)
 
     @property
@@ -81,6 +94,8 @@ class Judge:
         """None while there is a move to make."""
         if self.run.status != "playing":
             return "solved" if self.run.status in CLEARED else "lost"
+        if self._idle_moves >= STUCK_AFTER:
+            return "stuck"
         return "out_of_moves" if self._tally.actions >= self._tally.max_actions else None
 
     def play(self, action: str | None) -> None:
@@ -90,6 +105,10 @@ class Judge:
         self._version += after is not self.run
         self.actions.append(action)
         self.run = after
+        if self.game.scorer:
+            position = self.game.arrangement(after)
+            self._idle_moves = self._idle_moves + 1 if position in self._reached else 0
+            self._reached.add(position)
 
     def episode(self, bot: str, result: EpisodeResult, error: str | None = None) -> Episode:
         return Episode(
@@ -99,7 +118,7 @@ class Judge:
             par_proven=self._tally.levels[0].par_proven,
             result=result,
             moves=len(self.actions),
-            score=self._tally.score,
+            score=None if self.game.scorer and not self._tally.results else self._tally.score,
             error=error,
             actions=self.actions,
             replies=[],
@@ -108,6 +127,8 @@ class Judge:
 
 def progress_of(game: AnyGame, start: Run, episode: Episode) -> float | None:
     """It may take a search, so the judge leaves it to be done elsewhere."""
+    if not game.solver:
+        return None
     if episode.result == "solved":
         return 1.0
     runs = [start]

@@ -1,4 +1,4 @@
-"""The folder of `eval --out`: the plan, and a line for each episode that has ended."""
+"""The folder of `eval --out`: the plan, the episodes that have ended, and those under way."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -16,6 +16,7 @@ from flipgames.errors.validation import faults_in
 from flipgames.files.writing import write_whole
 from flipgames.scoring.judge import Episode, Judge
 from flipgames.scoring.plan import Plan, Puzzle
+from flipgames.scoring.unfinished import Unfinished
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -25,6 +26,7 @@ class Log:
         self.folder = folder
         self._plan = folder / "settings.json"
         self._episodes = folder / "episodes.jsonl"
+        self._unfinished = folder / "unfinished"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -37,15 +39,30 @@ class Log:
         with held:
             yield
 
+    @property
+    def has_begun(self) -> bool:
+        """Until it has, nothing is lost by starting another run in the folder."""
+        if not self._episodes.exists():
+            return False
+        return any(self._unfinished.glob("*.jsonl")) or any(self.read_episodes())
+
+    def unfinished(self, bot: str, puzzle: Puzzle) -> Unfinished:
+        return Unfinished(self._unfinished, bot, puzzle.label)
+
     def open(self, plan: Plan, resume: bool, retry_errors: bool) -> list[Episode]:
         """Get ready to add to the folder, and give the episodes in it that stand."""
         kept: Iterable[Episode] = ()
-        if self._episodes.exists() and next(self.read_episodes(), None):
+        if self.has_begun:
             if not resume:
                 raise FileError(
                     self.folder, "It has episodes. Add --resume, or name another folder."
                 )
             self._check_same_run(self.read_plan(), plan)
+            for episode in self.read_episodes():
+                # A crash may have left the answers of an episode that has ended.
+                (file := self.unfinished(episode.bot, episode.puzzle)).remove()
+                if retry_errors and episode.has_failed:
+                    file.begin({"second_chances": episode.second_chances + 1})
             kept = (
                 _with_plans_par(_renumbered(episode, plan), plan)
                 for episode in self.read_episodes()
@@ -62,6 +79,7 @@ class Log:
             file.write(_line(episode))
             file.flush()
             os.fsync(file.fileno())
+        self.unfinished(episode.bot, episode.puzzle).remove()
 
     def read_plan(self) -> Plan:
         with _reading(self._plan):
@@ -78,7 +96,8 @@ class Log:
 
     def _check_same_run(self, old: Plan, new: Plan) -> None:
         changed = {name for name, value in old if value != getattr(new, name)} - {"format_version"}
-        if new.seeds[0] <= old.seeds[0] and old.seeds[1] <= new.seeds[1]:
+        has_same_draws = not new.levels or new.seeds[0] == old.seeds[0]
+        if has_same_draws and new.seeds[0] <= old.seeds[0] and old.seeds[1] <= new.seeds[1]:
             changed -= {"seeds"}
         if old.levels_without_pars == new.levels_without_pars:
             changed -= {"levels"}

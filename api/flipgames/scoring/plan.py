@@ -1,6 +1,7 @@
 """What an evaluation plays, and under which limits."""
 
 import re
+import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
 
-from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS
+from flipgames.contract.requests import DEFAULT_EPISODE_ACTIONS, DEFAULT_RANKED_ACTIONS
 from flipgames.engine.fields import Input, Json
 from flipgames.engine.game import DEFAULT_DIFFICULTY, DIFFICULTIES, AnyGame, Difficulty, Level, Run
 from flipgames.engine.generate import Generate
@@ -16,13 +17,13 @@ from flipgames.engine.levels import (
     SUITE_SEEDS,
     Suite,
     check_generator,
-    dealt,
+    dealt_by_seed,
     generate_levels,
     make_pack,
     suite_origins,
 )
 from flipgames.engine.pars import find_pars, needs_par, trusted, with_par
-from flipgames.engine.seeded_random import SeededRandom
+from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.engine.stated import without_solution
 from flipgames.engine.tally import action_limit
 from flipgames.errors.fatal import UsageError
@@ -30,6 +31,10 @@ from flipgames.files.arguments import generate_request
 from flipgames.files.installed import game_named
 from flipgames.files.reading import read_levels
 from flipgames.files.suites import read_suite, suites_of
+
+_USUAL_SEEDS = 20
+_SECRET_SEEDS = range(10**12, 10**15 - 10**12)
+"""They are too many for a bot to try, and leave room for a run to be given more."""
 
 
 class Puzzle(NamedTuple):
@@ -44,6 +49,10 @@ class Puzzle(NamedTuple):
     def label(self) -> str:
         return f"{self.difficulty}-{self.seed}" if self.difficulty else f"level-{self.level}"
 
+    def public_label(self, game: AnyGame) -> str:
+        """A label has the seed in it, which would give a game's secrets away."""
+        return f"level-{self.level}" if game.has_secrets else self.label
+
 
 class LevelMaker(NamedTuple):
     """All that another process needs to make one level. A whole plan may be large."""
@@ -52,10 +61,12 @@ class LevelMaker(NamedTuple):
     puzzle: Puzzle
     given: Level | None
     figures: dict[str, int] | None
+    first_seed: int
+    """The draws of a given level follow from it."""
 
     def level(self) -> Level:
-        random = SeededRandom(f"{self.puzzle.level if self.given else self.puzzle.seed}")
-        return dealt(self.game, [self.given or self._generated()], random)[0]
+        seed = f"{self.first_seed} {self.puzzle.level}" if self.given else self.puzzle.seed
+        return dealt_by_seed(self.game, [self.given or self._generated()], seed)[0]
 
     def _generated(self) -> Level:
         assert self.puzzle.seed is not None and self.puzzle.difficulty
@@ -65,12 +76,21 @@ class LevelMaker(NamedTuple):
         return generate_levels(self.game, request)[0]
 
     def start(self) -> Run:
-        return self.game.start(make_pack(self.game, [self.level()]))
+        return self.game.start(make_pack(self.game, [self.level_as_played()]))
 
     def scored_level(self) -> Level:
-        """It takes no search, so a level from a file must have been through `with_pars`."""
-        level = self.level()
-        return with_par(self.game, level, trusted(self.game, level), self.puzzle.level - 1)
+        """A level from a file must have been through `with_pars`."""
+        game, level = self.game, self.level()
+        finding = trusted(game, level)
+        # A generator cannot know what chance will deal, so only now can the par be found.
+        if game.has_chance and needs_par(game) and not self.given:
+            level = level.model_copy(update={"par": None})
+            (finding,) = find_pars(game, [level], DEFAULT_BUDGET)
+        return with_par(game, level, finding, self.puzzle.level - 1)
+
+    def level_as_played(self) -> Level:
+        """Earlier releases played levels that had no par, which `scored_level` would refuse."""
+        return self.scored_level() if self.game.has_chance else self.level()
 
     def proven_fields(self, budget: int) -> Json:
         level = self.level()
@@ -87,7 +107,7 @@ class Selection(Input):
     levels: list[Json] | None
     difficulty: list[Difficulty]
     seeds: tuple[int, int]
-    """The first and the last. They count only where there is no suite and there are no levels."""
+    """The first and the last. With a suite or levels, they decide only the draws of chance."""
     figures: dict[str, int] | None = None
     """For generator 2."""
 
@@ -100,6 +120,12 @@ class Selection(Input):
         if self.levels or self.suite:
             return sum(1 for _ in self.puzzles())
         return len(self.difficulty) * (self.seeds[1] - self.seeds[0] + 1)
+
+    @property
+    def can_be_looked_up(self) -> bool:
+        """Whether a bot could find the game's secrets by trying seeds."""
+        uses_seeds = self.rules.has_chance or not (self.levels or self.suite)
+        return self.rules.has_secrets and uses_seeds and self.seeds[0] < _SECRET_SEEDS.start
 
     @property
     def levels_without_pars(self) -> list[Level]:
@@ -124,7 +150,7 @@ class Selection(Input):
             given = game.models.level.model_validate(self.levels[puzzle.level - 1])
         elif self.suite:
             given = read_suite(game, self.suite)[puzzle.level - 1]
-        return LevelMaker(game, puzzle, given, self.figures)
+        return LevelMaker(game, puzzle, given, self.figures, self.seeds[0])
 
     def with_pars(self, budget: int, each: Callable[..., Iterable[Json]] = map) -> Self:
         """Its own levels, ready to be scored. Each gets the whole budget."""
@@ -135,6 +161,8 @@ class Selection(Input):
 
     @property
     def usual_max_moves(self) -> int:
+        if self.rules.scorer:
+            return DEFAULT_RANKED_ACTIONS
         stated = (fields.get("par") or 0 for fields in self.levels or [self.figures or {}])
         return action_limit(DEFAULT_EPISODE_ACTIONS, max(stated))
 
@@ -142,11 +170,14 @@ class Selection(Input):
 class Plan(Selection):
     """All that a score depends on, beside the bots themselves. It is stored with the episodes."""
 
-    format_version: Literal[1, 2, 3] = 3
-    """Format 2 has pars as they were stated, and no `par_proven`. Format 1 also has no `about`,
-    `label` or `figures`, and no `seconds`, `notes` or `progress`."""
+    format_version: Literal[1, 2, 3, 4] = 4
+    """Format 3 has no unfinished episodes, own scores, `second_chances` or `traceback`. Format 2
+    also has pars as they were stated, and no `par_proven`. Format 1 also has no `about`, `label` or
+    `figures`, and no `seconds`, `notes` or `progress`."""
     rules_version: int
     prompt_version: int
+    has_own_score: bool = False
+    """It is kept so that runs can be compared where their game is not installed."""
     bots: list[str]
     cmd: str | None
     """The one of `bots` that is a command line."""
@@ -179,14 +210,18 @@ def select(
     difficulties: Collection[str] | None,
     figures: dict[str, int],
 ) -> Selection:
-    """With nothing given, 20 seeds of each difficulty, or a campaign if there is no generator."""
-    if sum(map(bool, (suite, file, seeds or difficulties or figures))) > 1:
+    """With nothing given, 20 seeds of each difficulty, or a campaign if there is no generator.
+
+    In a game with chance, seeds may go with a file, whose draws they then decide.
+    """
+    is_generated = (seeds and not (file and game.has_chance)) or difficulties or figures
+    if sum(map(bool, (suite, file, is_generated))) > 1:
         raise UsageError("Give only one of --suite, --levels, and --seeds with --difficulty.")
     if suite and suite not in suites_of(game):
         raise UsageError(f"{game.title} has no suite {suite}.")
     if not {*(difficulties or ())} <= {*DIFFICULTIES}:
         raise UsageError(f"A difficulty is one of {', '.join(DIFFICULTIES)}.")
-    if seeds or difficulties or figures:
+    if is_generated:
         check_generator(game, figures or None)
         try:
             generate_request(0, None, figures)
@@ -197,11 +232,13 @@ def select(
         levels = [*game.campaign]
     # Figures leave a difficulty little to decide, so by default they take only the usual one.
     difficulties = difficulties or ([DEFAULT_DIFFICULTY] if figures else DIFFICULTIES)
+    is_secret = game.has_chance or (game.has_secrets and not (levels or suite))
+    first = secrets.choice(_SECRET_SEEDS) if is_secret else 0
     return Selection(
         game=game.id,
         suite=suite,
         levels=[level.model_dump(mode="json", exclude_none=True) for level in levels] or None,
         difficulty=[name for name in DIFFICULTIES if name in difficulties],
-        seeds=seeds or (0, 19),
+        seeds=seeds or (first, first + _USUAL_SEEDS - 1),
         figures=figures or None,
     )

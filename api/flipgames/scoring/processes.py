@@ -36,8 +36,9 @@ _MARK = "FLIPGAMES_BOT"
 class BotFailed(Exception):
     """The bot gave no reply, and its episode is over."""
 
-    def __init__(self, cause: str, can_go_on: bool = False) -> None:
+    def __init__(self, cause: str, can_go_on: bool = False, traceback: str | None = None) -> None:
         super().__init__(cause)
+        self.traceback = traceback
         self.can_go_on = can_go_on
         """Whether its process is fit for the next episode."""
 
@@ -91,7 +92,8 @@ class BotProcess:
         self._process = Process(self._transport, protocol, loop)
         await self._wait_until_ready()
 
-    async def ask(self, question: Mapping[str, object]) -> Reply:
+    async def ask(self, question: Mapping[str, object], number: int) -> Reply:
+        """`number` is how many answers the episode has had."""
         assert self._process and self._process.stdin
         self._process.stdin.write(encode(question) + b"\n")
         line = await self._read_line()
@@ -160,6 +162,9 @@ class PythonBotProcess(BotProcess):
     def __init__(self, name: str, game: str) -> None:
         super().__init__(name, [sys.executable, "-P", "-m", "flipgames.scoring.host", game, name])
 
+    async def ask(self, question: Mapping[str, object], number: int) -> Reply:
+        return await super().ask({**question, "number": number}, number)
+
     async def _wait_until_ready(self) -> None:
         """The time that importing takes does not count against any episode."""
         try:
@@ -176,7 +181,7 @@ class PythonBotProcess(BotProcess):
         match from_json(line):
             case {"unavailable": cause}:
                 raise Unavailable(cause)
-            case {"error": cause}:
-                raise BotFailed(cause, can_go_on=True)
+            case {"error": cause} as message:
+                raise BotFailed(cause, can_go_on=True, traceback=message.get("traceback"))
             case message:
                 return Reply(message["reply"], message["notes"] or None)

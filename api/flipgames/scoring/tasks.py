@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import make_pack
-from flipgames.engine.needs import solve
+from flipgames.engine.needs import solve, solver_of
 from flipgames.engine.pars import finding_of, with_par
 from flipgames.engine.prompts import write_plan_prompt
 from flipgames.engine.stated import stated_solution, without_solution
@@ -40,6 +40,12 @@ def check_one_shot(game: AnyGame) -> None:
     if game.has_secrets:
         raise UsageError(
             f"{game.title} has secrets, so nobody can plan it in one shot. Play it move by move."
+        )
+    solver_of(game)
+    if game.scorer:
+        raise UsageError(
+            f"{game.title} has a score of its own, and a plan is rewarded by par. "
+            "Play it move by move."
         )
 
 

@@ -9,6 +9,8 @@ from flipgames.errors.refusal import Refusal
 from flipgames.scoring.judge import Episode, Judge, progress_of
 from flipgames.scoring.plan import Plan, Puzzle
 
+_NOT_REPLAYED = "replies", "seconds", "notes", "traceback", "second_chances"
+
 
 def faults_of(plan: Plan, episodes: Sequence[Episode], budget: int) -> Iterator[str]:
     by_level: defaultdict[int, list[Episode]] = defaultdict(list)
@@ -18,7 +20,7 @@ def faults_of(plan: Plan, episodes: Sequence[Episode], budget: int) -> Iterator[
         if not by_level:
             break
         if played := by_level.pop(puzzle.level, None):
-            level, bots = plan.maker(puzzle).level(), set(plan.bots)
+            level, bots = plan.maker(puzzle).level_as_played(), set(plan.bots)
             # An earlier release gave no score for a level without a par, so none needs proof.
             if plan.levels and stated_par(level):
                 try:
@@ -51,5 +53,5 @@ def _faults_in(episode: Episode, plan: Plan, puzzle: Puzzle, level: Level) -> It
     if episode.par_proven is None:
         replayed = replayed.model_copy(update={"par_proven": None})
     for name, value in replayed:
-        if name not in ("replies", "seconds", "notes") and value != getattr(episode, name):
+        if name not in _NOT_REPLAYED and value != getattr(episode, name):
             yield f"{name} is recorded as {getattr(episode, name)}, but the replay gives {value}"
