@@ -1,6 +1,7 @@
 """The tools, through the official client."""
 
 import json
+import os
 import sys
 from contextlib import asynccontextmanager
 
@@ -189,3 +190,33 @@ async def test_arguments_have_plain_types_and_an_empty_one_is_left_out(shared):
         assert empty["state"]["name"] == "Mirror"
         seeded = await call(client, "new_session", game="gap-flip", seed=4, difficulty=" ")
         assert seeded["state"]["name"] == "Medium 4.1"
+
+
+async def test_an_agent_plays_games_with_typed_actions_a_score_and_chance(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
+    games = "words:Words", "twenty48:Twenty48", "tests.support.typed_games:Countdown"
+    command = ["-m", "flipgames", "mcp", *(word for game in games for word in ("--game", game))]
+    program = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+    async with Client(program) as client:
+        words = await call(client, "new_session", game="words")
+        assert words["legal_actions"] == [] and "form: guess <word>" in words["board"]
+        assert "word list" in await mistake(client, "act", **named(words), action="zzzzz")
+        assert "look and act" in await mistake(client, "hint", **named(words))
+        won = await call(client, "act", **named(words), action="guess plant")
+        assert won["state"]["score"] == 6 and "Score: 6" in won["board"]
+
+        counting = await call(client, "new_session", game="countdown")
+        assert counting["legal_actions"] == ["add 1", "add 2", "add 3"]
+        assert len((await call(client, "hint", **named(counting)))["actions"]) == 3
+
+        tiles = await call(client, "new_session", game="2048")
+        moved = await call(client, "act", **named(tiles), action=tiles["legal_actions"][0])
+        assert moved["state"]["position"] != tiles["state"]["position"]
+
+        answers = set()
+        for _ in range(4):
+            session = await call(client, "new_session", game="words", difficulty="easy")
+            for _ in range(6):
+                last = await call(client, "act", **named(session), action="tests")
+            answers.add(last["state"]["position"]["answer"])
+        assert len(answers) > 1

@@ -9,7 +9,9 @@ from flipgames.cli.shared import Commands, add_api_key, say, server_url
 from flipgames.cli.sources import add_level_source, chosen_levels
 from flipgames.client import ApiError, Client
 from flipgames.contract.answers import Result, Session
+from flipgames.engine.fields import Json
 from flipgames.engine.game import AnyGame
+from flipgames.engine.levels import dealt_by_seed
 from flipgames.errors.fatal import FatalError, FileError, UsageError
 from flipgames.files.reading import read_save
 
@@ -30,9 +32,15 @@ def _run(options: Namespace) -> int:
     if levels and options.load:
         raise UsageError("A save has its own levels, so --load takes no others.")
     save = read_save(options.load, options.game).model_dump() if options.load else None
+    source: Json = {"levels": levels, "save": save}
+    if levels and options.seed is not None:
+        source["levels"] = dealt_by_seed(options.game, levels, options.seed)
+    elif options.difficulty and options.game.has_secrets:
+        # Seed 0 would hide the same secret each time, so the server picks one.
+        source = {"difficulty": options.difficulty}
     with _connect(options) as client:
         try:
-            session = client.game(options.game.id).create(levels=levels, save=save)
+            session = client.game(options.game.id).create(**source)
             with suppress(EOFError):
                 _Terminal(client, options.game, session).play()
         except ApiError as error:

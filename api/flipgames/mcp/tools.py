@@ -27,7 +27,10 @@ Connect = Callable[[Context[Any, Any], bool], AbstractAsyncContextManager[AsyncC
 """Gives the client that acts for one call's caller, with or without the caller's API key."""
 
 _SessionId = Annotated[str, Field(description="As new_session gave it.", max_length=200)]
-_Action = Annotated[str, Field(description='One of the legal actions, such as "A h" or "advance".')]
+_Action = Annotated[
+    str,
+    Field(description='A legal action as text, such as "A h". The board says which are.'),
+]
 # A model that means to leave an argument out often sends it empty.
 _EMPTY_IS_NONE = BeforeValidator(lambda value: None if str(value).strip() == "" else value)
 _Number = Annotated[int | None, _EMPTY_IS_NONE]
@@ -38,8 +41,8 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
 
 _INSTRUCTIONS = (
-    "Deterministic puzzle games. Call {}, which gives the rules, and then act with "
-    "one legal action at a time."
+    "One-player games. Call {}, which gives the rules, and then act with one legal action at a "
+    "time. Where a game in play lists no legal actions, its board gives their form."
 )
 _ADVICE = {
     "session_not_found": "Check game and session_id, or call new_session.",
@@ -132,7 +135,9 @@ def make_server(connect: Connect, games: Sequence[AnyGame], tools: Collection[st
         """Start a game and get its rules: the campaign, or one level of a seed and difficulty."""
         # The key would lift what a session forbids, and the model is a player. So only this has it.
         async with playing(context, game, with_key=True) as (rules, api):
-            if seed is None and any(one is not None for one in (difficulty, *figures.values())):
+            is_generated = any(one is not None for one in (difficulty, *figures.values()))
+            # With no seed the server picks a secret one, which a game with secrets needs.
+            if seed is None and is_generated and not rules.has_secrets:
                 seed = 0
             session = await api.create(seed=seed, difficulty=difficulty, **figures)  # type: ignore[arg-type]
         return _opened(rules, session)
