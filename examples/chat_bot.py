@@ -18,6 +18,9 @@ MODEL = os.environ["OPENAI_MODEL"]
 SETTINGS = json.loads(os.environ.get("OPENAI_SETTINGS", "{}"))
 ABOUT = {"model": MODEL, **SETTINGS}
 WAITS_ON_ENDPOINT = True  # So a timeout is an outage, and is not scored.
+# Any other finish_reason, such as "abort" or none, is the endpoint's failure and not the model's.
+ANSWERED = "stop", "eos", "tool_calls", "function_call", "content_filter"
+CUT_OFF = "length", "max_tokens", "model_length"
 
 client = openai.AsyncOpenAI(
     base_url=os.environ["OPENAI_BASE_URL"],
@@ -39,14 +42,15 @@ async def choose(session: object, prompt: str, notes: dict[str, object]) -> str:
             return ""
         raise Unavailable(f"{error} {error.__cause__ or ''}".strip()) from None
     # Some gateways report a failure with a 200.
-    if not getattr(answer, "choices", None) or str(answer.choices[0].finish_reason) == "error":
+    choice = answer.choices[0] if getattr(answer, "choices", None) else None
+    if not (choice and choice.message and choice.finish_reason in (*ANSWERED, *CUT_OFF)):
         raise Unavailable(f"The endpoint gave no reply: {getattr(answer, 'error', answer)}")
     if answer.usage:
         notes["input_tokens"] = answer.usage.prompt_tokens
         notes["output_tokens"] = answer.usage.completion_tokens
-    if answer.choices[0].finish_reason == "length":
+    if choice.finish_reason in CUT_OFF:
         notes["cut_off"] = True
-    content: Any = answer.choices[0].message.content or ""
+    content: Any = choice.message.content or ""
     if isinstance(content, list):  # Chunks of any other type, such as thinking, are no answer.
         return "".join(chunk["text"] for chunk in content if chunk["type"] == "text")
     return str(content)

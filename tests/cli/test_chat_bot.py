@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import sys
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -98,6 +100,9 @@ def test_it_plays_through_an_endpoint_that_is_busy_vague_and_cut_off(chat, tmp_p
         ([429, 429], "429"),
         ([None, None], "Connection"),
         ([FAILED], "no reply"),
+        ([FAILED | {"finish_reason": "abort"}], "no reply"),
+        ([FAILED | {"finish_reason": None}], "no reply"),
+        ([{"message": None}], "no reply"),
         (["hang"], "No reply after 5"),
     ],
 )
@@ -113,6 +118,8 @@ def inspect(server, tmp_path):
         server.script, server.requests = [*script], []
         url = f"http://127.0.0.1:{server.server_port}/v1"
         variables = {"LOCAL_BASE_URL": url, "LOCAL_API_KEY": "key", "NO_PROXY": "127.0.0.1"}
+        variables["XDG_STATE_HOME"] = str(tmp_path / "state")
+        variables["PYTHONPATH"] = os.pathsep.join([*sys.path, str(tmp_path)])
         run("inspect", *arguments, "--display", "none", cwd=tmp_path, **variables)
         return read_eval_log(max((tmp_path / "logs").iterdir(), key=os.path.getmtime))
 
@@ -132,6 +139,7 @@ def test_eval_and_inspect_agree_on_lost_replies_and_a_log_can_be_scored_again(ch
     assert chat(script).stdout.splitlines()[1].split()[-2:] == ["22.2%", "11.1%"]
     log = inspect(script, *PLAY)
     expected = {"mean": 1, "stderr": 0, "solved": 1, "unreadable": 2 / 9, "cut_off": 1 / 9}
+    expected["second_chances"] = 0
     assert metrics(log) == expected
     flags = "--scorer", "flipgames/episode_score", "--action", "overwrite", "--overwrite"
     again = inspect([], "score", log.location, *flags)
@@ -139,7 +147,30 @@ def test_eval_and_inspect_agree_on_lost_replies_and_a_log_can_be_scored_again(ch
 
 
 @pytest.mark.parametrize("outage", [FAILED, "hang"])
-def test_an_outage_has_no_score_in_inspect_and_is_played_again(inspect, outage):
+def test_an_outage_has_no_score_in_inspect_and_its_retry_goes_on(inspect, server, outage):
     log = inspect([WIN[0], outage], *PLAY, "--time-limit", "6")
     assert (log.status, log.samples[0].scores or None) == ("error", None)
-    assert metrics(inspect(WIN, "eval-retry", log.location))["mean"] == 1
+    found = metrics(inspect(WIN[1:], "eval-retry", log.location))
+    assert (found["mean"], found["second_chances"], len(server.requests)) == (1, 0, 5)
+
+
+def test_a_retry_in_inspect_that_lacks_the_earlier_answers_is_a_second_chance(inspect, tmp_path):
+    log = inspect([WIN[0], FAILED], *PLAY)
+    shutil.rmtree(tmp_path / "state")
+    assert metrics(inspect(WIN, "eval-retry", log.location))["second_chances"] == 1
+
+
+def test_a_retry_in_inspect_keeps_its_secret_level_and_an_own_score_is_scored_again(
+    inspect, tmp_path
+):
+    (installed := tmp_path / "words-1.dist-info").mkdir()
+    (installed / "METADATA").write_text("Name: words\nVersion: 1\n")
+    (installed / "entry_points.txt").write_text("[flipgames.games]\nwords = words:Words\n")
+    task = "eval", "flipgames/play", "-T", "game=words", "-T", "difficulty=easy"
+    model = "--model", "openai-api/local/tiny", "--limit", "1"
+    log = inspect(["Action: tests", FAILED], *task, *model)
+    word = log.samples[0].metadata["level"]["word"]
+    retried = inspect([f"Action: guess {word}"], "eval-retry", log.location)
+    assert metrics(retried)["mean"] == 5
+    flags = "--scorer", "flipgames/episode_score", "--action", "overwrite", "--overwrite"
+    assert metrics(inspect([], "score", retried.location, *flags)) == metrics(retried)
