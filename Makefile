@@ -39,9 +39,11 @@ node-tools: tests/web/node_modules tests/js/node_modules tests/contract/node_mod
 
 # The training examples' libraries are large and pin others, so they have their own environment.
 training-tools: .venv-training/installed
-.venv-training/installed: pyproject.toml
+# It gets what each example's own `pip install` line says. PyTorch is pinned, as trl leaves it open.
+.venv-training/installed: pyproject.toml $(wildcard examples/training/with_*.py)
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet --editable . datasets==5.2.0 openenv==0.10.0 verifiers==0.3.1
+	$(@D)/bin/python -m pip install --quiet --editable . torch==2.13.0 \
+		$$(sed -n 's/^pip install //p' examples/training/with_*.py)
 	touch $@
 
 bench: .venv-test/installed $(PEERS)/installed

@@ -1,6 +1,6 @@
 """Any game as an OpenEnv environment, whose actions are a model's replies.
 
-pip install openenv
+pip install openenv==0.10.0
 uvicorn examples.training.with_openenv:app
 """
 
@@ -23,9 +23,13 @@ class FlipEnvironment(Environment):
     SUPPORTS_CONCURRENT_SESSIONS = True
 
     def reset(
-        self, seed: int | None = None, game: str = "gap-flip", max_moves: int = 500, **_: Any
+        self,
+        seed: int | None = None,
+        game: str = "gap-flip",
+        max_moves: int | None = None,
+        **_: Any,
     ) -> Prompt:
-        self.episode = Episode(game, seed or 0, max_moves)
+        self.episode = Episode(game, seed, max_moves)
         return Prompt(prompt=self.episode.prompt)
 
     def step(self, action: Reply, *_: Any, **__: Any) -> Prompt:

@@ -1,7 +1,7 @@
 """Whole plans with TRL's GRPO.
 
-pip install trl
-flipgames tasks gap-flip --seeds 0-999 --difficulty easy --out train.jsonl
+pip install trl==1.21.0
+flipgames tasks gap-flip --seeds 1000-1999 --difficulty easy --out train.jsonl
 python examples/training/with_trl.py train.jsonl
 """
 
@@ -10,9 +10,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import torch
 from datasets import Dataset
+from trl import GRPOConfig, GRPOTrainer
 
 from flipgames.agents import reward
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def load_tasks(path: str) -> Dataset:
@@ -30,8 +34,12 @@ def plan_reward(completions: list[Any], task: list[str], **_: object) -> list[fl
     return list(map(reward, map(json.loads, task), completions))
 
 
-if __name__ == "__main__":
-    from trl import GRPOTrainer
+def train(path: str, model: str = MODEL, **settings: Any) -> Any:
+    # TRL asks for bf16 unless it is told not to, and stops on a machine that lacks it.
+    has_bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
+    config = GRPOConfig(bf16=has_bf16, **settings)
+    return GRPOTrainer(model, plan_reward, config, load_tasks(path)).train()
 
-    model = "HuggingFaceTB/SmolLM2-135M-Instruct"
-    GRPOTrainer(model, plan_reward, train_dataset=load_tasks(sys.argv[1])).train()
+
+if __name__ == "__main__":
+    train(sys.argv[1])

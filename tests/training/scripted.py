@@ -3,8 +3,7 @@
 import json
 import sys
 import zlib
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from pathlib import Path
 
 SEEDS, MAX_MOVES = range(8), 40
 
@@ -41,34 +40,6 @@ def with_openenv(game):
             yield seen["reward"]
 
 
-class Model(BaseHTTPRequestHandler):
-    def do_POST(self):
-        messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
-        reply = reply_to(messages[-1]["content"], sum(one["role"] == "user" for one in messages))
-        message = {"role": "assistant", "content": reply}
-        choices = [{"index": 0, "message": message, "finish_reason": "stop"}]
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        answer = {"id": "1", "created": 0, "model": "scripted", "object": "chat.completion"}
-        self.wfile.write(json.dumps(answer | {"choices": choices}).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-def with_verifiers(game):
-    import verifiers as vf
-
-    from examples.training.with_verifiers import load_environment
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Model)
-    Thread(target=server.serve_forever, daemon=True).start()
-    client = vf.ClientConfig(api_base_url=f"http://127.0.0.1:{server.server_port}/v1")
-    results = load_environment(game, SEEDS, MAX_MOVES).evaluate_sync(client, "scripted")
-    return [one["reward"] for one in sorted(results["outputs"], key=lambda one: one["example_id"])]
-
-
 def with_trl(path):
     from examples.training.with_trl import load_tasks, plan_reward
 
@@ -76,6 +47,33 @@ def with_trl(path):
     plans = [", ".join(json.loads(task)["solution"]) for task in rows["task"]]
     assert {prompt[0]["role"] for prompt in rows["prompt"]} == {"user"}
     return plan_reward([[{"role": "assistant", "content": f"Plan: {p}"}] for p in plans], **rows)
+
+
+def trl_step(path):
+    """One step of the example's own training, on a model that is too small to need a download."""
+    import transformers
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    from examples.training.with_trl import train
+
+    words = Tokenizer(models.WordLevel({"?": 0, "end": 1, "A": 2, "h": 3}, unk_token="?"))
+    words.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=words, eos_token="end", pad_token="end"
+    )
+    tokenizer.chat_template = "{{ messages[0].content }}"
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 1}
+    config = transformers.LlamaConfig(vocab_size=4, num_hidden_layers=1, eos_token_id=1, **sizes)
+    folder = str(Path(path).with_name("model"))
+    tokenizer.save_pretrained(folder)
+    transformers.LlamaForCausalLM(config).save_pretrained(folder)
+    return [
+        train(path, folder, output_dir=folder, max_steps=1, max_completion_length=4).global_step
+    ]
+
+
+def with_trl_and_a_step(path):
+    return [*with_trl(path), *trl_step(path)]
 
 
 if __name__ == "__main__":
