@@ -81,7 +81,7 @@ def test_no_answer_holds_a_solution(serve, tmp_path, clock):
     for body in {}, {"ranked": {}}, {"levels": [level]}, {"levels": [level], "ranked": {}}:
         session = api.new(P, **body)
         ids = {"session_id": session.rpartition("/")[2], "scorecard_id": "none"}
-        ids |= {"contest_id": contest, "entry_id": "none"}
+        ids |= {"contest_id": contest, "entry_id": "none", "player": "none"}
         ids["share_id"] = api.post(f"{session}/share").json()["share_id"]
         for path, method, _ in OPERATIONS:
             if method == "get" and path.startswith(P) and not path.endswith("/events"):
