@@ -24,7 +24,7 @@ def test_a_levels_time_stays_when_play_goes_on(two_servers):
 
 def test_a_level_that_an_earlier_release_counted_has_no_time():
     run = after(GAP, open_run(GAP, MIRROR, MIRROR), "A h", "next-room")
-    tally = Tally(9, (1, 1), "", 1.0, cleared=(1,)).after(run, [after(GAP, run, "A h")], 5.0)
+    tally = Tally(9, (1, 1), "", 1.0, cleared=(1,)).after(GAP, run, [after(GAP, run, "A h")], 5.0)
     assert [level.cleared_at for level in tally.levels] == [None, 5.0]
 
 

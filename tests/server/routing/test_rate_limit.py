@@ -32,6 +32,8 @@ def test_what_is_costly_is_limited_and_moves_never_are(serve):
         "/contests",
         "/contests/{contest_id}/entries",
         "/contests/{contest_id}/entries/{entry_id}/replay",
+        "/contests/{contest_id}/entries/{entry_id}",
+        "/players/{player}/entries",
         "/board.png",
         "/records",
         "/shared/{share_id}/board.png",
