@@ -112,6 +112,20 @@ def test_a_visitor_names_only_a_random_player(fields, code, address):
         assert own not in http.get(today).text
 
 
+def test_a_visitor_cannot_pass_for_an_account_whose_id_is_a_uuid():
+    today, own = f"{P}/contests/today", {"player": str(uuid4())}
+    with TestClient(create_app(Settings(api_key="key", public=True))) as http:
+        account = http.post(f"{today}/entries", json=own, headers=KEY).json()
+        assert http.get(f"{P}/players/{own['player']}/entries").json()["entries"] == []
+        entry = http.get(today).json()["standings"][0]["entry_id"]
+        assert http.patch(f"{today}/entries/{entry}", json=own | {"name": "X"}).status_code == 401
+        assert http.post(f"{today}/entries", json=own).json()["id"] != account["id"]
+        players = {one["player"] for one in http.get(today, headers=KEY).json()["standings"]}
+        assert players == {own["player"], f"visitor-{own['player']}"}
+        http.delete(f"/v1/players/{own['player']}", headers=KEY)
+        assert http.get(today).json()["total"] == 0
+
+
 def test_an_account_has_one_entry_and_its_sessions_are_its_own():
     site, games = site_of(Settings(game=("gap-flip",)))
     today, other, key = (

@@ -325,7 +325,7 @@ class Standing(Output):
     name: str | None
     """The name that the player gave. Show it as text, never as HTML."""
     player: str | None = None
-    """Only the operator is shown it."""
+    """Only the operator is shown it. A visitor's UUID has `visitor-` before it."""
     status: EntryStatus = "playing"
     """`lost` is a lost level or no actions left. Where the game allows it, a restart goes on."""
     score: _Score

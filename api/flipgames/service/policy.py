@@ -83,6 +83,7 @@ class Caller(NamedTuple):
         """The player that the caller acts for, given any whom the request names.
 
         Whoever names a player gets their entries, so a visitor may name only what nobody can guess.
+        The operator's own ids may be UUIDs that others can see, so visitors' are kept apart.
         """
         if self.is_operator or not named:
             return named or self.account
@@ -91,7 +92,7 @@ class Caller(NamedTuple):
             raise Refusal("not_permitted", detail)
         if not UUID.fullmatch(named):
             raise self._refusal("manage", "A player that is not a random UUID")
-        return named
+        return as_visitor(named) if self.settings.api_key else named
 
     def player_in_path(self, named: str) -> str:
         if self.account and named in ("me", self.account):
@@ -170,6 +171,11 @@ class Caller(NamedTuple):
         if permission in UNRANKED_ONLY and self._is_kept_from_secrets:
             return _has_secrets(permission)
         return None
+
+
+def as_visitor(uuid: str) -> str:
+    """The player that a visitor's UUID stands for, on a server that has an API key."""
+    return f"visitor-{uuid}"
 
 
 def _is_in_a_running_contest(extras: Extras) -> bool:

@@ -1478,7 +1478,7 @@ export interface components {
             entry_id: string;
             /** @description The name that the player gave. Show it as text, never as HTML. */
             name: string | null;
-            /** @description Only the operator is shown it. */
+            /** @description Only the operator is shown it. A visitor's UUID has `visitor-` before it. */
             player?: string | null;
             /**
              * @description `lost` is a lost level or no actions left. Where the game allows it, a restart goes on.
@@ -1656,7 +1656,7 @@ export interface components {
             entry_id: string;
             /** @description The name that the player gave. Show it as text, never as HTML. */
             name: string | null;
-            /** @description Only the operator is shown it. */
+            /** @description Only the operator is shown it. A visitor's UUID has `visitor-` before it. */
             player?: string | null;
             /**
              * @description `lost` is a lost level or no actions left. Where the game allows it, a restart goes on.

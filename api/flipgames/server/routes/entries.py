@@ -33,6 +33,7 @@ from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import views
 from flipgames.service.contests import Found
+from flipgames.service.policy import UUID, as_visitor
 from flipgames.service.players import erase
 from flipgames.service.rebuilds import rules_changed
 
@@ -160,7 +161,8 @@ def player_routes(shared: Shared) -> APIRouter:
         Their entries, names, sessions, records and scorecards go, in every game. This looks through
         the whole store, so it may take some seconds.
         """
-        await erase(player, backend.store, backend.watchers, backend.entries.values())
+        for one in [player, as_visitor(player)] if UUID.fullmatch(player) else [player]:
+            await erase(one, backend.store, backend.watchers, backend.entries.values())
         return no_content()
 
     return router
