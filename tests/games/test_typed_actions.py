@@ -46,6 +46,15 @@ def test_any_value_reaches_the_rules_as_it_is_and_outlasts_a_save(action):
     assert restore(NOTEBOOK, save) == run
 
 
+@pytest.mark.parametrize("value", [True, "1"])
+def test_an_object_keeps_to_the_types_of_its_schema(value):
+    validate = api_models(NOTEBOOK).action_request.model_validate
+    action = {"type": "set-dial", **SetDial(dial="left").model_dump(mode="json")}
+    assert validate({"action": action | {"to": 1}})
+    with pytest.raises(ValidationError, match="wrong JSON type"):
+        validate({"action": action | {"to": value}})
+
+
 @pytest.mark.parametrize(
     ("game", "typed", "action"),
     [

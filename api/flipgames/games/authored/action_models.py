@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from flipgames.engine.actions import Action, type_of
-from flipgames.engine.fields import Input, Json
+from flipgames.engine.fields import Input, Json, invalid
 from flipgames.games.authored.actions import COMMANDS, Actions, Listed, Typed
 from flipgames.games.authored.notation import Notation
 
@@ -79,6 +79,9 @@ def _as_text(actions: Typed, notation: Notation) -> Any:
         """It is read as JSON, so that an object is taken exactly when its text would be."""
         values: Json = value if isinstance(value, dict) else notation.values_of(value)
         fields = {key: item for key, item in values.items() if key != "type"}
-        return actions.text_of(notation.made_of(fields))
+        action = notation.made_of(fields)
+        if key := notation.misfit_in(fields):
+            raise invalid("This value has the wrong JSON type", key)
+        return actions.text_of(action)
 
     return validate

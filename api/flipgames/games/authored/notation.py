@@ -64,6 +64,14 @@ class Notation:
         """It raises a ValidationError if the values break the model."""
         return self.kind.model_validate_json(json.dumps(values))
 
+    def misfit_in(self, values: Json) -> str | None:
+        """A field whose value is not of its schema's type. Pydantic alone would take true for 1."""
+        for key, value in values.items():
+            types, kind = self._types.get(key), _JSON_TYPES.get(type(value))
+            if types and kind and kind not in types:
+                return key
+        return None
+
     def write(self, action: Action) -> str:
         values = self.values_of(action).items()
         return " ".join([self.type, *(self._word_for(key, value) for key, value in values)])
