@@ -42,6 +42,12 @@ class Hopeless(Quick):
 class Boastful(Quick):
     campaign = [Board(rows=["#.#", "...", "#.#"], par=3)]
 
+class Mistaken(Quick):
+    campaign = [Board(rows=[".#.", "###", ".#."], solution=["a1"])]
+
+    def score(self, state):
+        return 0
+
 class Shapeless(Quick):
     def encode(self, state):
         return [1] * "".join(state.rows).count("#")
@@ -109,6 +115,7 @@ def test_sound_games_pass(run, game):
             "Every level can be won, in its par",
             "Its par is 3, but these are the fewest",
         ),
+        ("Mistaken", "Every solution wins", "not won after its last move"),
         ("Shapeless", "Every position can be shown", "encode gave the shape"),
     ],
 )

@@ -24,6 +24,7 @@ from flipgames.engine.needs import solve
 from flipgames.engine.pars import finding_of
 from flipgames.engine.runs import repeat_changes
 from flipgames.engine.saves import restore, write_save
+from flipgames.engine.search import Solution
 from flipgames.engine.stated import stated_solution
 from flipgames.errors.refusal import Refusal
 from flipgames.files.reading import campaign_of
@@ -88,9 +89,8 @@ def _quick(trial: _Trial) -> None:
 
     for run, action in trial.walk():
         # An undo may take many steps. Any one timing may have been held up by the machine.
-        if action != "undo" and all(
-            (taken := seconds(run, action)) > _SLOW_SECONDS for _ in range(20)
-        ):
+        timings = (seconds(run, action) for _ in range(20))
+        if action != "undo" and all((taken := one) > _SLOW_SECONDS for one in timings):
             raise Broken(f"The last move takes {taken * 1000:.0f} ms. Keep a move under 1 ms.")
 
 
@@ -195,6 +195,13 @@ def _winnable(trial: _Trial, budget: int) -> None:
     _require(par in (None, finding.par), f"Its par is {par}, but these are the fewest moves.")
 
 
+def _solution_wins(trial: _Trial) -> None:
+    game, level = trial.game, trial.make_level()
+    trial.moves = [*(stated_solution(level) or ())]
+    flaw = finding_of(game, level, Solution("unknown")).flaw
+    _require(not flaw, f"Its solution is wrong: {flaw}.")
+
+
 def _solver_agrees(trial: _Trial, game: Authored, budget: int) -> None:
     """It is tried at the start, and a few moves into each walk."""
     for run, _ in trial.walk():
@@ -245,13 +252,12 @@ def check_game(
         }
         if game.solver or not game.scorer:
             promises["Every level can be won, in its par"] = partial(_winnable, budget=budget)
+        elif any(map(stated_solution, campaign_of(game))):
+            promises["Every solution wins"] = _solution_wins
         if game.scorer:
             promises["Every position has a score"] = _scores
-        if (
-            isinstance(own := cast(object, game), Authored)
-            and own.has_own_solver
-            and own.can_be_searched
-        ):
+        own = cast(object, game)
+        if isinstance(own, Authored) and own.has_own_solver and own.can_be_searched:
             promises["The solver agrees with our search"] = partial(
                 _solver_agrees, game=own, budget=budget
             )
