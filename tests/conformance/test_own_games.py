@@ -148,6 +148,11 @@ def test_transcripts_of_an_unknown_game_say_that_no_schema_held_them(proxy, tmp_
     assert "plant" not in texts
 
 
+def test_a_contract_that_pins_no_win_says_so(tmp_path):
+    for flag in "--out", "--check":
+        assert "a win is not pinned" in flipgames("contract", TILES, flag, tmp_path).stdout
+
+
 @pytest.fixture(scope="module")
 def reach(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reach")
@@ -182,4 +187,4 @@ def test_only_what_breaks_a_client_or_a_save_fails_the_check(reach, tmp_path, ol
     (tmp_path / "reach.py").write_text(REACH.replace(old, new))
     done = flipgames("contract", "reach:Reach", "--check", reach / "files", cwd=tmp_path)
     assert done.returncode == bool(named), done.stdout + done.stderr
-    assert (named or "still work") in done.stdout
+    assert (named or "still work") in done.stdout and "not pinned" not in done.stdout

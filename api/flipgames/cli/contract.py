@@ -14,6 +14,7 @@ from flipgames.conformance.checks import HOW_TO_REPEAT, Choice, run_checks
 from flipgames.conformance.contract import Contract
 from flipgames.conformance.curl import Bodies
 from flipgames.conformance.kit import KIT_FILE, checks_in, kit_files, openapi_in
+from flipgames.conformance.profiles import Profile
 from flipgames.engine.game import AnyGame
 from flipgames.errors.fatal import FileError
 from flipgames.server.app import app_for
@@ -24,6 +25,7 @@ from flipgames.service.settings import Settings
 # These pin a game's rules. The other transcripts pin the server, and a campaign may change freely.
 _RULE_CHECKS = ("rules", "saves-open", "generator", "scorecards")
 _MOST_SHOWN = 10
+_NO_WIN = "No transcript wins a level, so a win is not pinned. A level's solution would pin it."
 
 
 def add_to(commands: Commands) -> None:
@@ -66,6 +68,8 @@ def _write(game: AnyGame, folder: Path) -> None:
     say(f"Wrote {len(files)} files to {folder}.")
     for name, reason in kit.gaps.items():
         say(f"No transcript for {name}: {reason}.")
+    if not kit.has_a_win:
+        say(_NO_WIN)
 
 
 def _breaks(game: AnyGame, folder: Path) -> Iterator[str]:
@@ -81,12 +85,14 @@ def _breaks(game: AnyGame, folder: Path) -> Iterator[str]:
     if not game.is_built_in:
         checks = [one for one in checks if one.name.partition("/")[2] in _RULE_CHECKS]
     else:
-        checks = [one for one in checks if one.profile == 0]
+        checks = [one for one in checks if one.profile == Profile.CORE]
     choice = Choice(["hints", "an API key"], api_key=key, games=[game.id])
     with in_process(app) as transport, open_http("http://localhost", key, 600, transport) as http:
         for verdict in run_checks(http, checks, choice, Contract(app.openapi()), Bodies()):
             if verdict.failure:
                 cause = verdict.failure.partition(f"\n{HOW_TO_REPEAT}")[0]
                 yield f"{verdict.name}, " + cause.replace("\n", "\n         ")
+    if not kit.has_a_win:
+        say(_NO_WIN)
     if "rules-and-all-else" in kit.gaps:
         say(f"The rules were not checked: {kit.gaps['rules-and-all-else']}.")

@@ -33,6 +33,8 @@ class Kit(BaseModel):
     playground: Playground | None = None
     gaps: dict[str, str] = {}
     """By the name of a check, why it cannot be made."""
+    has_a_win: bool = True
+    """Whether any transcript wins a level."""
 
 
 def kit_files(game: AnyGame) -> tuple[Kit, dict[str, str]]:
@@ -44,9 +46,9 @@ def kit_files(game: AnyGame) -> tuple[Kit, dict[str, str]]:
 
 def checks_of(game: AnyGame, has_key: bool, seed: int) -> list[Check]:
     """Nothing of these is written down, so they may use a secret campaign."""
-    levels = (
-        () if game.is_built_in else public_levels(game) or with_fixed_chance(game, game.campaign)
-    )
+    levels: Sequence[Level] = ()
+    if not game.is_built_in:
+        levels = public_levels(game) or with_fixed_chance(game, game.campaign)
     kit, transcripts = _kit_of(game, levels)
     checks = [
         check_of(name, Transcript.model_validate_json(text), Path(name))
@@ -96,6 +98,7 @@ def _kit_of(game: AnyGame, levels: Sequence[Level]) -> tuple[Kit, dict[str, str]
         if not levels:
             raise NotChecked(_NO_LEVEL)
         sample = sample_of(game, levels)
+        kit.has_a_win = bool(sample.known_ending and sample.known_ending.is_won)
         for name, script in scripts_of(sample, COMMON_SCRIPTS + OWN_GAME_SCRIPTS):
             if isinstance(script, NotChecked):
                 kit.gaps[name] = str(script)

@@ -64,7 +64,7 @@ class Sample(NamedTuple):
     save_of: Callable[[Any], Json]
     """It is given an oracle."""
     levels: list[Json]
-    """Two."""
+    """There are two, which may be the same."""
     way: list[str]
     """Actions that each change the run. They end the first level, if any can, and leave it."""
     known_ending: Ending | None
@@ -158,8 +158,13 @@ def with_fixed_chance(game: AnyGame, levels: Sequence[Level]) -> list[Level]:
 
 
 def sample_of(game: AnyGame, levels: Sequence[Level]) -> Sample:
-    """Of an own game. It starts with the first of the levels that can be played to a score."""
-    found = next(filter(None, map(partial(_scored, game), levels[:_TRIES])), None)
+    """Of an own game. It starts with the first level that can be won, or else played to a score."""
+    found = None
+    for scored in filter(None, map(partial(_scored, game), levels[:_TRIES])):
+        found = found or scored
+        if scored[2].is_won:
+            found = scored
+            break
     first, way, ending = found or (levels[0], [*islice(wander(game, levels[0], 0), 2)], None)
     if not way:
         raise NotChecked("no action could be made up to try; give its fields examples")
@@ -177,11 +182,8 @@ def _scored(game: AnyGame, level: Level) -> tuple[Level, list[str], Ending] | No
     if needs_par(game):
         if not (finding := finding_of(game, level, search)).par:
             return None
-        return (
-            level.model_copy(update={"par": finding.par}),
-            way,
-            Ending(len(way), is_proven=finding.is_proven),
-        )
+        ending = Ending(len(way), is_proven=finding.is_proven)
+        return level.model_copy(update={"par": finding.par}), way, ending
     run, way = start, way or [*islice(wander(game, level, 0, may_end=True), _LONGEST_WAY)]
     for action in way:
         run = game.reduce(run, action)[0]
