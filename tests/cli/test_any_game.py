@@ -144,8 +144,12 @@ def test_negative_and_large_scores_and_episodes_that_did_not_end(run):
 
 
 def test_a_run_in_which_nothing_ended_has_no_score(run):
-    done = run("eval", NOTEBOOK, "bots:idle", "--max-moves", 2, "--no-baselines", "--json")
-    assert totals(done)["bots:idle"]["score"] is None
+    flags = "--levels", "pages.json", "--max-moves", 2, "--no-baselines", "--json", "--out"
+    assert totals(run("eval", NOTEBOOK, "bots:idle", *flags, "idle"))["bots:idle"]["score"] is None
+    assert totals(run("eval", NOTEBOOK, "bots:high", *flags, "high"))["bots:high"]["score"] == 6
+    assert "did not end" in run("compare", "high", "idle").stderr
+    for command in ("verify", "high"), ("show", "high", 1):
+        assert "give --game module:class" in run(*command).stderr
 
 
 def test_the_interval_of_own_scores_holds_the_truth_about_95_times_in_100():

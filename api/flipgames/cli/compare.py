@@ -39,7 +39,8 @@ def _run(options: Namespace) -> int:
     scores = [one.score for side in sides for one in side]
     unended = unended_score(scores) if has_own_score else None
     # To leave such episodes out would reward a bot for giving up its worst levels.
-    if has_own_score and None in scores and unended is None:
+    has_no_end = any(side and all(one.score is None for one in side) for side in sides)
+    if has_own_score and None in scores and (unended is None or has_no_end):
         raise UsageError(
             f"Episodes that did not end: {scores.count(None)}. They have no score, and a 0 "
             "could put them above ones that ended, so these runs cannot be compared."
@@ -54,11 +55,8 @@ def _run(options: Namespace) -> int:
         counts = {"levels": len(levels), "second_chances": again}
         say(json.dumps({**counts, "a": means[0], "b": means[1], **found._asdict()}))
     else:
-        say(
-            "On {} levels, A scores {} and B scores {}.".format(
-                len(levels), *map(score_text, means)
-            )
-        )
+        mean_a, mean_b = map(score_text, means)
+        say(f"On {len(levels)} levels, A scores {mean_a} and B scores {mean_b}.")
         difference, *ends = (score_text(one, "+") for one in found if one is not None)
         interval = (
             f"a 95% interval of {' to '.join(ends)}" if ends else "no spread to give an interval"

@@ -124,7 +124,7 @@ def _renumbered(episode: Episode, plan: Plan) -> Episode:
 
 
 def _with_plans_par(episode: Episode, plan: Plan) -> Episode:
-    """An earlier release may have scored it against a par that was wrong or missing."""
+    """A log of format 2 may have scored it against a par that was wrong or missing."""
     if not (plan.levels and 1 <= episode.level <= len(plan.levels)):
         return episode
     puzzle = Puzzle(episode.level)

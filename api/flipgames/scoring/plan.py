@@ -26,7 +26,7 @@ from flipgames.engine.pars import find_pars, needs_par, trusted, with_par
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.engine.stated import without_solution
 from flipgames.engine.tally import action_limit
-from flipgames.errors.fatal import UsageError
+from flipgames.errors.fatal import GameError, UsageError
 from flipgames.files.arguments import generate_request
 from flipgames.files.installed import game_named
 from flipgames.files.reading import read_levels
@@ -89,7 +89,7 @@ class LevelMaker(NamedTuple):
         return with_par(game, level, finding, self.puzzle.level - 1)
 
     def level_as_played(self) -> Level:
-        """Earlier releases played levels that had no par, which `scored_level` would refuse."""
+        """A log of format 2 may have levels with no par, which `scored_level` would refuse."""
         return self.scored_level() if self.game.has_chance else self.level()
 
     def proven_fields(self, budget: int) -> Json:
@@ -113,7 +113,12 @@ class Selection(Input):
 
     @property
     def rules(self) -> AnyGame:
-        return game_named(self.game)
+        try:
+            return game_named(self.game)
+        except GameError as error:
+            raise GameError(
+                f"{error} For a game that is not installed, give --game module:class."
+            ) from None
 
     @property
     def level_count(self) -> int:

@@ -21,7 +21,7 @@ def faults_of(plan: Plan, episodes: Sequence[Episode], budget: int) -> Iterator[
             break
         if played := by_level.pop(puzzle.level, None):
             level, bots = plan.maker(puzzle).level_as_played(), set(plan.bots)
-            # An earlier release gave no score for a level without a par, so none needs proof.
+            # In a log of format 2, a level with no par has no score, and so needs no proof.
             if plan.levels and stated_par(level):
                 try:
                     plan.maker(puzzle).proven_fields(budget)
