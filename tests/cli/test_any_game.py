@@ -17,7 +17,7 @@ from flipgames.scoring.comparison import paired_difference
 from flipgames.scoring.dialogue import Dialogue
 from flipgames.scoring.intervals import t_interval
 from flipgames.scoring.judge import Judge
-from flipgames.scoring.plan import Puzzle
+from flipgames.scoring.plan import PlannedLevel
 from flipgames.scoring.processes import Reply
 from flipgames.scoring.tasks import check_one_shot
 from tests.cli.test_eval import lines
@@ -251,7 +251,7 @@ def test_a_field_of_free_text_does_not_swallow_a_labelled_reply():
         id, actions, keys = "shout", Say, {}
 
     game = authored(Shout)
-    dialogue = Dialogue(Judge(game, 9, Puzzle(1), game.campaign[0]), 0, (), lambda _: None)
+    dialogue = Dialogue(Judge(game, 9, PlannedLevel(1), game.campaign[0]), 0, (), lambda _: None)
     for reply in "I will greet.\nAction: say hello", "hello", 'say "Action: a*b"':
         dialogue.add(Reply(reply), 0)
     assert dialogue.judge.actions == ["say hello", "say hello", 'say "Action: a*b"']

@@ -79,9 +79,8 @@ def _run(options: Namespace) -> int:
     if not verdicts:
         raise UsageError(f"--only matches no check of the profile {profile}.")
     if any(verdict.failure for verdict in verdicts):
-        verdicts = [
-            one for one in verdicts if one.skipped != NO_CHECK
-        ]  # The failures explain those.
+        # The failures explain why some routes were not reached.
+        verdicts = [one for one in verdicts if one.skipped != NO_CHECK]
     if options.junit:
         options.junit.write_bytes(junit_xml(verdicts))
     opening = () if options.transcripts else standing(verdicts, profile, is_whole)
@@ -113,11 +112,8 @@ def _what_to_check(
         games = [game for game in installed_games() if game.id in listed]
         strangers = [one for one in listed if one not in {game.id for game in games}]
         # A port that lacks a built-in game is told so.
-        games = (
-            GAMES
-            if all(game.is_built_in for game in games) and not (strangers and games == [])
-            else games
-        )
+        if all(game.is_built_in for game in games) and (games or not strangers):
+            games = GAMES
     if not (games or own):
         raise UsageError(
             f"{', '.join(strangers)} is not installed here. Install it, or give --contract."

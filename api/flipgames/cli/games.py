@@ -38,9 +38,7 @@ def _check(options: Namespace) -> int:
         _show_progress("")
         say(f"{'FAIL' if breach else 'ok  '}  {promise}")
         if breach:
-            status, moves = (
-                1,
-                f"after: {', '.join(breach.moves)}" if breach.moves else "at its start",
-            )
+            status = 1
+            moves = f"after: {', '.join(breach.moves)}" if breach.moves else "at its start"
             say(f"        {breach.cause}\n        In {breach.level}, {moves}")
     return status

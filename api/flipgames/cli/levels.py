@@ -59,9 +59,8 @@ def _check(options: Namespace) -> int:
     rows: list[list[object]] = [["level", "name", "status", "par", ""]]
     sound, explanations, updates = True, [], {}
     for index, level in enumerate(levels):
-        ((finding, shortest, analysis),) = check_levels(
-            game, [level], options.budget, options.explain
-        )
+        [check] = check_levels(game, [level], options.budget, options.explain)
+        finding, shortest, analysis = check
         if options.write and (fields := _found_fields(game, level, finding, shortest)):
             updates[index], level = fields, level.model_copy(update=fields)
             finding = finding._replace(flaw=None)

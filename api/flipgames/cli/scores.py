@@ -77,7 +77,7 @@ def warnings_of(plan: Plan, episodes: Sequence[Episode]) -> Iterator[str]:
     for mark, fate in LOSSES.items():
         if lost := notes.count({mark: True}):
             yield f"Replies that {fate}: {lost}"
-    if beyond := [*{one.place: 0 for one in episodes if (one.par or 0) > plan.max_moves}]:
+    if beyond := [*dict.fromkeys(one.place for one in episodes if (one.par or 0) > plan.max_moves)]:
         more = f" and {len(beyond) - 20} more" if beyond[20:] else ""
         names = ", ".join(beyond[:20]) + more
         yield f"No bot can clear these within --max-moves {plan.max_moves}: {names}."

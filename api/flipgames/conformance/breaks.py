@@ -18,11 +18,10 @@ def breaks(old: Json, new: Json) -> Iterator[str]:
             after = new["paths"].get(path, {}).get(method)
             found = comparison.operation(before, after) if after else ["it is gone"]
             yield from (f"{method} {path}: {one}" for one in found)
-    for name in filter(
-        lambda name: name.endswith(("ClientFrame", "ServerFrame")), old["components"]["schemas"]
-    ):
-        frame = {"$ref": f"#/components/schemas/{name}"}
-        yield from comparison.schema(frame, frame, name, is_sent="Client" in name)
+    for name in old["components"]["schemas"]:
+        if name.endswith(("ClientFrame", "ServerFrame")):
+            frame = {"$ref": f"#/components/schemas/{name}"}
+            yield from comparison.schema(frame, frame, name, is_sent="Client" in name)
 
 
 class Comparison:
@@ -100,9 +99,8 @@ class Comparison:
         for part in "items", "additionalProperties":
             if isinstance(old.get(part), dict) and isinstance(new.get(part), dict):
                 yield from self.schema(old[part], new[part], place, is_sent)
-        for at, pair in enumerate(
-            zip(old.get("prefixItems", ()), new.get("prefixItems", ()), strict=False)
-        ):
+        pairs = zip(old.get("prefixItems", ()), new.get("prefixItems", ()), strict=False)
+        for at, pair in enumerate(pairs):
             yield from self.schema(*pair, f"{place}/{at}", is_sent)
 
 

@@ -17,7 +17,7 @@ from flipgames.inspect_tasks.asking import PLAY_METRICS, ask, count_reply, repli
 from flipgames.inspect_tasks.retries import has_failed_before, unfinished
 from flipgames.scoring.dialogue import Dialogue
 from flipgames.scoring.judge import Judge
-from flipgames.scoring.plan import LevelMaker, Puzzle
+from flipgames.scoring.plan import LevelMaker, PlannedLevel
 from flipgames.service import views
 
 
@@ -36,7 +36,7 @@ def _judge(state: TaskState) -> Judge:
     """The sample's episode so far. It is made from the log alone, so a log can be scored again."""
     game = game_named(state.metadata["game"])
     level = game.models.level.model_validate(state.metadata["level"])
-    judge = Judge(game, state.metadata["max_moves"], Puzzle(1), level)
+    judge = Judge(game, state.metadata["max_moves"], PlannedLevel(1), level)
     for action in state.store.get("actions", list[str | None]()):
         judge.play(action)
     return judge

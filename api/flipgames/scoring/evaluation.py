@@ -15,12 +15,12 @@ from flipgames.scoring.episodes import BASELINES, play_baseline, play_episode
 from flipgames.scoring.helpers import helpers
 from flipgames.scoring.judge import Episode, Judge, progress_of
 from flipgames.scoring.log import Log
-from flipgames.scoring.plan import LevelMaker, Plan, Puzzle
+from flipgames.scoring.plan import LevelMaker, Plan, PlannedLevel
 from flipgames.scoring.processes import BotProcess, PythonBotProcess
 
 Team = Mapping[str, BotProcess]
 """A process for each of a plan's bots but the baselines."""
-_Work = Iterator[tuple[Puzzle, list[str]]]
+_Work = Iterator[tuple[PlannedLevel, list[str]]]
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ from flipgames.engine.levels import make_pack
 from flipgames.engine.review import progress
 from flipgames.engine.search import DEFAULT_BUDGET
 from flipgames.engine.tally import start_tally
-from flipgames.scoring.plan import Puzzle
+from flipgames.scoring.plan import PlannedLevel
 from flipgames.service import views
 
 EpisodeResult = Literal["solved", "lost", "out_of_moves", "stuck", "timeout", "error"]
@@ -54,8 +54,8 @@ class Episode(Output):
     """What the bot attached to each."""
 
     @property
-    def puzzle(self) -> Puzzle:
-        return Puzzle(self.level, self.difficulty, self.seed)
+    def puzzle(self) -> PlannedLevel:
+        return PlannedLevel(self.level, self.difficulty, self.seed)
 
     @property
     def place(self) -> str:
@@ -76,7 +76,7 @@ class Episode(Output):
 
 
 class Judge:
-    def __init__(self, game: AnyGame, max_moves: int, puzzle: Puzzle, level: Level) -> None:
+    def __init__(self, game: AnyGame, max_moves: int, puzzle: PlannedLevel, level: Level) -> None:
         self.game, self.puzzle = game, puzzle
         self.start = self.run = game.start(make_pack(game, [level]))
         self.actions: list[str | None] = []

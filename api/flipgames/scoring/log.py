@@ -15,7 +15,7 @@ from flipgames.errors.refusal import Refusal
 from flipgames.errors.validation import faults_in
 from flipgames.files.writing import write_whole
 from flipgames.scoring.judge import Episode, Judge
-from flipgames.scoring.plan import Plan, Puzzle
+from flipgames.scoring.plan import Plan, PlannedLevel
 from flipgames.scoring.unfinished import Unfinished
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -46,7 +46,7 @@ class Log:
             return False
         return any(self._unfinished.glob("*.jsonl")) or any(self.read_episodes())
 
-    def unfinished(self, bot: str, puzzle: Puzzle) -> Unfinished:
+    def unfinished(self, bot: str, puzzle: PlannedLevel) -> Unfinished:
         return Unfinished(self._unfinished, bot, puzzle.label)
 
     def open(self, plan: Plan, resume: bool, retry_errors: bool) -> list[Episode]:
@@ -127,7 +127,7 @@ def _with_plans_par(episode: Episode, plan: Plan) -> Episode:
     """A log of format 2 may have scored it against a par that was wrong or missing."""
     if not (plan.levels and 1 <= episode.level <= len(plan.levels)):
         return episode
-    puzzle = Puzzle(episode.level)
+    puzzle = PlannedLevel(episode.level)
     judge = Judge(plan.rules, plan.max_moves, puzzle, plan.maker(puzzle).level())
     for action in episode.actions:
         judge.play(action)

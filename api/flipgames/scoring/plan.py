@@ -37,7 +37,7 @@ _SECRET_SEEDS = range(10**12, 10**15 - 10**12)
 """They are too many for a bot to try, and leave room for a run to be given more."""
 
 
-class Puzzle(NamedTuple):
+class PlannedLevel(NamedTuple):
     """One of a plan's levels. A level from a file has no difficulty or seed."""
 
     level: int
@@ -58,7 +58,7 @@ class LevelMaker(NamedTuple):
     """All that another process needs to make one level. A whole plan may be large."""
 
     game: AnyGame
-    puzzle: Puzzle
+    puzzle: PlannedLevel
     given: Level | None
     figures: dict[str, int] | None
     first_seed: int
@@ -139,17 +139,17 @@ class Selection(Input):
         levels = map(without_solution, map(game.models.level.model_validate, written))
         return [one.model_copy(update={"par": None}) if needs_par(game) else one for one in levels]
 
-    def puzzles(self) -> Iterator[Puzzle]:
+    def puzzles(self) -> Iterator[PlannedLevel]:
         if self.levels:
-            return map(Puzzle, range(1, len(self.levels) + 1))
+            return map(PlannedLevel, range(1, len(self.levels) + 1))
         if self.suite and self.suite not in SUITE_SEEDS:
-            return map(Puzzle, range(1, len(read_suite(self.rules, self.suite)) + 1))
+            return map(PlannedLevel, range(1, len(read_suite(self.rules, self.suite)) + 1))
         first, last = self.seeds
         seeded = ((name, seed) for name in self.difficulty for seed in range(first, last + 1))
         origins = suite_origins(self.suite) if self.suite else seeded
-        return (Puzzle(number, *origin) for number, origin in enumerate(origins, start=1))
+        return (PlannedLevel(number, *origin) for number, origin in enumerate(origins, start=1))
 
-    def maker(self, puzzle: Puzzle) -> LevelMaker:
+    def maker(self, puzzle: PlannedLevel) -> LevelMaker:
         game, given = self.rules, None
         if self.levels:
             given = game.models.level.model_validate(self.levels[puzzle.level - 1])

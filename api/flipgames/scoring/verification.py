@@ -7,7 +7,7 @@ from flipgames.engine.game import Level
 from flipgames.engine.stated import stated_par
 from flipgames.errors.refusal import Refusal
 from flipgames.scoring.judge import Episode, Judge, progress_of
-from flipgames.scoring.plan import Plan, Puzzle
+from flipgames.scoring.plan import Plan, PlannedLevel
 
 _NOT_REPLAYED = "replies", "seconds", "notes", "traceback", "second_chances"
 
@@ -36,7 +36,7 @@ def faults_of(plan: Plan, episodes: Sequence[Episode], budget: int) -> Iterator[
     yield from (f"level {level} is not in the run" for level in by_level)
 
 
-def _faults_in(episode: Episode, plan: Plan, puzzle: Puzzle, level: Level) -> Iterator[str]:
+def _faults_in(episode: Episode, plan: Plan, puzzle: PlannedLevel, level: Level) -> Iterator[str]:
     judge = Judge(plan.rules, plan.max_moves, puzzle, level)
     for action in episode.actions:
         if judge.result:

@@ -87,9 +87,8 @@ class Playground(BaseModel):
         if not self.goes_round:
             actions = [self.action_after(subject.get(promise, session)["state"]["moves"])]
         for action in actions:
-            if (result := subject.post(promise, f"{session}/actions", {"action": action}))[
-                "changed"
-            ]:
+            result = subject.post(promise, f"{session}/actions", {"action": action})
+            if result["changed"]:
                 break
         return dict(result["session"])
 

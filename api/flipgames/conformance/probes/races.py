@@ -36,10 +36,8 @@ def races(ground: Playground, subject: Subject) -> None:
             expect_version(subject, promise, session, 1 + _RIVALS)
 
     subject.start_over()
-    promise, key = (
-        "Racing creates with one Idempotency-Key make one session",
-        {"idempotency-key": str(uuid4())},
-    )
+    promise = "Racing creates with one Idempotency-Key make one session"
+    key = {"idempotency-key": str(uuid4())}
     answers = subject.race(
         promise, f"{ground.path}/sessions", [{"levels": [ground.level]}] * _RIVALS, key
     )

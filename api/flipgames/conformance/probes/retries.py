@@ -16,11 +16,8 @@ def every_change(ground: Playground, subject: Subject) -> None:
     for route, body in ground.changes.items():
         subject.start_over()
         session, other = ground.new_session(subject), ground.new_session(subject)
-        path, key, guarded = (
-            f"{session}/{route}",
-            _key("first key"),
-            {**body, "expected_version": 0},
-        )
+        path, key = f"{session}/{route}", _key("first key")
+        guarded = {**body, "expected_version": 0}
         stale = {**body, "expected_version": 9}
         subject.post("A stale version is refused", path, stale, key, 409)
         first = subject.post(f"A refused {route} does not use up its key", path, guarded, key)
@@ -47,10 +44,10 @@ def every_change(ground: Playground, subject: Subject) -> None:
 
 def creates(ground: Playground, subject: Subject) -> None:
     parent = ground.new_session(subject)
-    for path, body in (
-        (f"{ground.path}/sessions", {"levels": [ground.level]}),
-        (f"{parent}/fork", {}),
-    )[: 1 if ground.is_a_player else 2]:
+    bodies = {f"{ground.path}/sessions": {"levels": [ground.level]}}
+    if not ground.is_a_player:
+        bodies[f"{parent}/fork"] = {}
+    for path, body in bodies.items():
         key, route = uuid4(), path.rpartition("/")[2]
         first = subject.post(
             "A create or a fork takes a UUID as its key", path, body, _key(key), 201

@@ -17,11 +17,11 @@ def _new_contest(s: Script, body: Json) -> str:
     return contest
 
 
-def _script(about: str, g: Sample, *requires: str) -> tuple[Script, Json]:
+def _script(about: str, sample: Sample, *requires: str) -> tuple[Script, Json]:
     """With the request for a contest of one level, which anyone may enter."""
-    limit = 2 * g.ending.moves + 50
-    return Script(about, g, g.levels[:1], requires), {
-        "levels": g.levels[:1],
+    limit = 2 * sample.ending.moves + 50
+    return Script(about, sample, sample.levels[:1], requires), {
+        "levels": sample.levels[:1],
         "max_actions": limit,
         "open": True,
     }
@@ -32,15 +32,15 @@ def _note_entry(s: Script, expect: Json) -> None:
     s.step("its own rank", "GET", f"{s.path}/standing", answer, {"entry": "/json/entry_id"})
 
 
-def contests(g: Sample) -> Script:
-    s, body = _script("A contest ranks its entries by their records.", g)
-    contest, ending = _new_contest(s, {**body, "name": "Cup"}), g.ending
+def contests(sample: Sample) -> Script:
+    s, body = _script("A contest ranks its entries by their records.", sample)
+    contest, ending = _new_contest(s, {**body, "name": "Cup"}), sample.ending
     moves, status = ending.moves, "won" if ending.is_won else "lost"
     # Wasted actions cost nothing in a game with its own score, so there the slow one does not play.
-    slow = [g.no_op] * moves + g.way[:moves] if ending.par else []
-    for name, actions in ("slow", slow), ("idle", []), ("best", g.way[:moves]):
+    slow = [sample.no_op] * moves + sample.way[:moves] if ending.par else []
+    for name, actions in ("slow", slow), ("idle", []), ("best", sample.way[:moves]):
         player = _PLAYER + name.encode().hex().zfill(12)
-        s.start_again(g.levels[:1]).create(
+        s.start_again(sample.levels[:1]).create(
             {"name": name, "player": player}, name, f"{contest}/entries"
         )
         if actions:
@@ -93,21 +93,21 @@ def contests(g: Sample) -> Script:
     return s
 
 
-def contests_generator(g: Sample) -> Script:
-    s = Script("A contest keeps its seed to itself, and each day has one.", g)
-    if not g.game.generator:
+def contests_generator(sample: Sample) -> Script:
+    s = Script("A contest keeps its seed to itself, and each day has one.", sample)
+    if not sample.game.generator:
         return s.refused(
             "no generator", "GET", f"{s.game}/contests/today", 404, "contest_not_found"
         )
-    hidden = {"closed": False, "levels": None, "seed": None} if g.ending else {}
+    hidden = {"closed": False, "levels": None, "seed": None} if sample.ending else {}
     s.ok("its seed is secret", "GET", _new_contest(s, {"generate": {"difficulty": "easy"}}), hidden)
     day = {"id": {"$matches": r"^\d{4}-\d\d-\d\d$"}, "day_ends_at": TIME, "closes_at": TIME}
     s.ok("today", "GET", f"{s.game}/contests/today", {**hidden, **day})
     return s.refused("not yet", "GET", f"{s.game}/contests/2999-01-01", 404, "contest_not_found")
 
 
-def contests_players(g: Sample) -> Script:
-    s, body = _script("A player lists and renames their own entries.", g)
+def contests_players(sample: Sample) -> Script:
+    s, body = _script("A player lists and renames their own entries.", sample)
     contest, player = _new_contest(s, body), {"player": "{{uuid}}"}
     s.create({"name": "First", **player}, "entrant", f"{contest}/entries", **NO_KEY)
     _note_entry(s, {"name": "First"})
@@ -148,43 +148,51 @@ def _only_for_the_operator(s: Script, body: Json, status: int, code: str) -> Scr
     )
 
 
-def contests_no_operator(g: Sample) -> Script:
-    s, body = _script("With no API key, nobody manages a contest.", g, "no API key")
+def contests_no_operator(sample: Sample) -> Script:
+    s, body = _script("With no API key, nobody manages a contest.", sample, "no API key")
     return _only_for_the_operator(s, body, 403, "not_permitted")
 
 
-def api_key_contests(g: Sample) -> Script:
-    s, body = _script("Only the key manages a contest or names a player.", g, "an API key")
+def api_key_contests(sample: Sample) -> Script:
+    s, body = _script("Only the key manages a contest or names a player.", sample, "an API key")
     _only_for_the_operator(s, body, 401, "unauthorized")
     s.step(
         "the key", "DELETE", f"{s.game}/contests/{{{{contest}}}}/entries/{_ENTRY}", {"status": 204}
     )
-    return s.batch(g.way[: g.ending.moves]).refused(
+    return s.batch(sample.way[: sample.ending.moves]).refused(
         "it stays out", "GET", f"{s.path}/standing", 404, "entry_not_found"
     )
 
 
-def contests_operator(g: Sample) -> Script:
+def contests_operator(sample: Sample) -> Script:
     s, body = _script(
-        "The operator makes, closes and removes a contest, and erases a player.", g, "an API key"
+        "The operator makes, closes and removes a contest, and erases a player.",
+        sample,
+        "an API key",
     )
     contest, player = f"{s.game}/contests/{{{{uuid}}}}", "conformance-{{uuid}}"
     early = {**body, "opens_at": "2099-01-01T00:00:00Z"}
     s.ok("make", "PUT", contest, {"id": "{{uuid}}", "total": 0}, json=early)
     s.refused("too early", "POST", f"{contest}/entries", 409, "contest_not_open", json={})
     s.ok("open", "PUT", contest, {"opens_at": None}, json=body)
-    s.create({"player": player}, "entrant", f"{contest}/entries").batch(g.way[: g.ending.moves])
+    s.create({"player": player}, "entrant", f"{contest}/entries").batch(
+        sample.way[: sample.ending.moves]
+    )
     _note_entry(s, {"player": player})
     s.ok("the same levels keep their entries", "PUT", contest, {"total": 1}, json=body)
     listed = {"contests": [{"id": "{{uuid}}", "total": 1}]}
     s.ok("list", "GET", f"{s.game}/contests?limit=1&cursor={{{{uuid}}}}", listed)
     s.ok("close", "PATCH", contest, {"closed": True}, json={"closes_at": "now"})
     s.refused(
-        "closed", "POST", f"{s.path}/actions", 409, "contest_closed", json={"action": g.no_op}
+        "closed", "POST", f"{s.path}/actions", 409, "contest_closed", json={"action": sample.no_op}
     )
     entry = f"{contest}/entries/{_ENTRY}"
     s.ok(
-        "its record", "GET", entry, {"actions": g.ending.moves, "score": g.ending.score()}, **NO_KEY
+        "its record",
+        "GET",
+        entry,
+        {"actions": sample.ending.moves, "score": sample.ending.score()},
+        **NO_KEY,
     )
     s.ok("its replay", "GET", f"{entry}/replay", {"state": s.oracle.state()}, **NO_KEY)
     s.step("erase", "DELETE", f"/v1/players/{player}", {"status": 204})

@@ -10,12 +10,12 @@ from flipgames.engine.fields import Json
 from flipgames.engine.tally import action_limit
 
 
-def _digest(g: Sample, levels: list[Json]) -> str:
-    saved = g.save_of(g.oracle(levels))["levels"]
+def _digest(sample: Sample, levels: list[Json]) -> str:
+    saved = sample.save_of(sample.oracle(levels))["levels"]
     unnamed = [{k: v for k, v in level.items() if k != "name"} for level in saved]
-    whole = {"game": g.game.id, "levels": unnamed}
+    whole = {"game": sample.game.id, "levels": unnamed}
     text = json.dumps(whole, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    return "" if g.game.has_secrets else sha256(text.encode()).hexdigest()
+    return "" if sample.game.has_secrets else sha256(text.encode()).hexdigest()
 
 
 def _half(score: float) -> float | None:
@@ -23,46 +23,48 @@ def _half(score: float) -> float | None:
     return None if score < 0 else score / 2
 
 
-def progress(g: Sample) -> Script:
-    s = Script("Progress has a line for each level.", g)
+def progress(sample: Sample) -> Script:
+    s = Script("Progress has a line for each level.", sample)
     first, second = (
-        {"name": one.get("name"), "moves": 0, "par": g.par_of(one)} for one in g.levels
+        {"name": one.get("name"), "moves": 0, "par": sample.par_of(one)} for one in sample.levels
     )
     lines = [{**first, "status": "playing"}, {**second, "status": "ahead"}]
-    s.ok("at the start", "GET", f"{s.path}/progress", {"levels": lines}).batch(g.way)
-    lines = [{**lines[0], "moves": len(g.way)}, lines[1]]
-    if g.known_ending and g.ending.is_won:
+    s.ok("at the start", "GET", f"{s.path}/progress", {"levels": lines}).batch(sample.way)
+    lines = [{**lines[0], "moves": len(sample.way)}, lines[1]]
+    if sample.known_ending and sample.ending.is_won:
         lines = [
-            {**first, "status": "cleared", "moves": g.ending.moves},
+            {**first, "status": "cleared", "moves": sample.ending.moves},
             {**second, "status": "playing"},
         ]
     return s.ok("later", "GET", f"{s.path}/progress", {"levels": lines})
 
 
-def ranked(g: Sample) -> Script:
-    levels, limit, ending = g.levels[:1] * 2, len(g.way) + 3, g.ending
+def ranked(sample: Sample) -> Script:
+    levels, limit, ending = sample.levels[:1] * 2, len(sample.way) + 3, sample.ending
     body = {"levels": levels, "ranked": {"max_actions": limit}}
-    s = Script("A ranked session gets no help, and counts each action.", g, levels, body=body)
+    s = Script("A ranked session gets no help, and counts each action.", sample, levels, body=body)
     for route, sent in (
-        ("preview", {"action": g.way[0]}),
+        ("preview", {"action": sample.way[0]}),
         ("fork", {}),
         ("load", {"save": s.saved()}),
     ):
         s.refused(route, "POST", f"{s.path}/{route}", 403, "ranked_session", json=sent)
-    s.act(g.no_op, headers={"idempotency-key": "once"}).again("a retry is not counted").restart()
+    s.act(sample.no_op, headers={"idempotency-key": "once"}).again(
+        "a retry is not counted"
+    ).restart()
     too_many: Json = {
-        "json": {"actions": [*g.way, g.no_op, g.no_op]},
+        "json": {"actions": [*sample.way, sample.no_op, sample.no_op]},
         "also": {"session": s.session()},
     }
     s.refused("one too many", "POST", f"{s.path}/batch", 409, "action_limit_reached", **too_many)
-    s.batch([*g.way, g.no_op])
+    s.batch([*sample.way, sample.no_op])
     s.refused(
         "none left",
         "POST",
         f"{s.path}/actions",
         409,
         "action_limit_reached",
-        json={"action": g.no_op},
+        json={"action": sample.no_op},
     )
     first: Json = {"cleared": False, "actions": limit, "cleared_at": None}
     if ending.is_won:
@@ -77,7 +79,7 @@ def ranked(g: Sample) -> Script:
             {**first, "par": ending.par, "score": ending.score(wasted=2)},
             {"cleared": False, "actions": int(ending.is_won), "par": ending.par, "score": None},
         ],
-        "levels_digest": _digest(g, levels),
+        "levels_digest": _digest(sample, levels),
         "started_at": TIME,
         "last_action_at": TIME,
     }
@@ -88,26 +90,26 @@ def ranked(g: Sample) -> Script:
     return s.refused("unranked", "GET", f"{s.path}/record", 409, "not_ranked")
 
 
-def _ranked(about: str, g: Sample, *requires: str) -> Script:
-    levels = g.levels[:1] if g.ending else []
-    return Script(about, g, levels, requires, {"levels": levels, "ranked": {}})
+def _ranked(about: str, sample: Sample, *requires: str) -> Script:
+    levels = sample.levels[:1] if sample.ending else []
+    return Script(about, sample, levels, requires, {"levels": levels, "ranked": {}})
 
 
-def ranked_hints(g: Sample) -> Script:
-    s = _ranked("A ranked session gets no hint.", g, "hints")
-    code = "ranked_session" if g.game.solver else "hints_disabled"
+def ranked_hints(sample: Sample) -> Script:
+    s = _ranked("A ranked session gets no hint.", sample, "hints")
+    code = "ranked_session" if sample.game.solver else "hints_disabled"
     return s.refused("hint", "GET", f"{s.path}/hint", 403, code)
 
 
-def ranked_links(g: Sample) -> Script:
-    s = _ranked("A link shows the record.", g)
+def ranked_links(sample: Sample) -> Script:
+    s = _ranked("A link shows the record.", sample)
     record = {"actions": 0, "max_actions": DEFAULT_RANKED_ACTIONS, "last_action_at": None}
     return s.ok("the record", "GET", f"{_share(s)}/record", record)
 
 
-def scorecards(g: Sample) -> Script:
-    levels, ending = g.levels[:1], g.ending
-    s = Script("A scorecard keeps its sessions' results.", g, levels)
+def scorecards(sample: Sample) -> Script:
+    levels, ending = sample.levels[:1], sample.ending
+    s = Script("A scorecard keeps its sessions' results.", sample, levels)
     cards, card = f"{s.game}/scorecards", f"{s.game}/scorecards/{{{{card}}}}"
     made = {
         "status": 201,
@@ -118,16 +120,16 @@ def scorecards(g: Sample) -> Script:
     body, key = {"levels": levels * 2, "name": "Bot"}, {"idempotency-key": "{{uuid}}"}
     s.step("create", "POST", cards, made, keep, json=body, headers=key).again("the same card again")
     s.id = "{{first}}"
-    s.batch(g.way[: ending.moves])
+    s.batch(sample.way[: ending.moves])
     for session in "{{first}}", "{{second}}":
         s.step("delete", "DELETE", f"{s.game}/sessions/{session}", {"status": 204})
     limit = (
         action_limit(DEFAULT_EPISODE_ACTIONS, ending.par) if ending.par else DEFAULT_RANKED_ACTIONS
     )
-    episode = {"max_actions": limit, "levels_digest": _digest(g, levels)}
+    episode = {"max_actions": limit, "levels_digest": _digest(sample, levels)}
     results = {
         "name": "Bot",
-        "levels_digest": _digest(g, levels * 2),
+        "levels_digest": _digest(sample, levels * 2),
         "score": _half(ending.score()),
         "episodes": [{**episode, "score": ending.score()}, {**episode, "score": 0}],
     }
@@ -143,10 +145,10 @@ def _share(s: Script) -> str:
     return f"{s.game}/shared/{{{{link}}}}"
 
 
-def links(g: Sample) -> Script:
-    s = Script("A link shows a session until it is revoked, and never its id.", g)
+def links(sample: Sample) -> Script:
+    s = Script("A link shows a session until it is revoked, and never its id.", sample)
     link = _share(s)
-    s.ok("the same link", "POST", f"{s.path}/share", {"share_id": "{{link}}"}).act(g.way[0])
+    s.ok("the same link", "POST", f"{s.path}/share", {"share_id": "{{link}}"}).act(sample.way[0])
     views: dict[str, Json] = {
         "": {"json": {**s.session(), "id": "{{link}}"}},
         "/save": {"json": without_digest(s.saved())},
@@ -157,17 +159,17 @@ def links(g: Sample) -> Script:
     }
     for view, expect in views.items():
         s.step("watch", "GET", link + view, {"status": 200, **expect})
-    as_session, move = f"{s.game}/sessions/{{{{link}}}}/actions", {"action": g.no_op}
+    as_session, move = f"{s.game}/sessions/{{{{link}}}}/actions", {"action": sample.no_op}
     s.refused("a link cannot play", "POST", as_session, 404, "session_not_found", json=move)
     s.refused("or delete", "DELETE", link, 405, "method_not_allowed")
     s.step("revoke", "DELETE", f"{s.path}/share", {"status": 204})
     return s.refused("revoked", "GET", link, 404, "session_not_found").read("unchanged")
 
 
-def frames(g: Sample) -> Script:
-    s = Script("A replay of a save shows each step.", g)
+def frames(sample: Sample) -> Script:
+    s = Script("A replay of a save shows each step.", sample)
     states, shown = [s.oracle.state()], []
-    for action in g.way:
+    for action in sample.way:
         result = s.played(action)
         states.append(result.pop("session")["state"])
         shown.append({**result, "state": states[-1]})
@@ -178,11 +180,11 @@ def frames(g: Sample) -> Script:
     return s
 
 
-def forbid(g: Sample) -> Script:
-    body = {"levels": g.levels, "forbid": ["preview", "load", "share"]}
-    s = Script("A session refuses what its maker has forbidden.", g, body=body)
-    sent = {"preview": {"action": g.way[0]}, "load": {"save": s.saved()}, "share": {}}
-    for name in ["id"] if g.is_a_player else ["id", "fork"]:
+def forbid(sample: Sample) -> Script:
+    body = {"levels": sample.levels, "forbid": ["preview", "load", "share"]}
+    s = Script("A session refuses what its maker has forbidden.", sample, body=body)
+    sent = {"preview": {"action": sample.way[0]}, "load": {"save": s.saved()}, "share": {}}
+    for name in ["id"] if sample.is_a_player else ["id", "fork"]:
         if name == "fork":
             s.create({}, name, f"{s.path}/fork")
         for route, fields in sent.items():
@@ -191,7 +193,7 @@ def forbid(g: Sample) -> Script:
             )
         allowed = {"status": 200, "text": {"$matches": "^(?!.*(preview|load|share)).*delete"}}
         s.step("what is left", "GET", f"{s.path}/permissions", allowed, **NO_KEY)
-    s.act(g.way[0], **NO_KEY)
+    s.act(sample.way[0], **NO_KEY)
     unknown = {"forbid": ["dance"]}
     creates = f"{s.game}/sessions"
     return s.refused(
@@ -199,8 +201,8 @@ def forbid(g: Sample) -> Script:
     )
 
 
-def ranked_records(g: Sample) -> Script:
-    s = _ranked("Many records come in one answer.", g).act(g.way[0])
+def ranked_records(sample: Sample) -> Script:
+    s = _ranked("Many records come in one answer.", sample).act(sample.way[0])
     records = [{"type": "problem", "code": "session_not_found"}, {"type": "record", "actions": 1}]
     sent = {"session_ids": ["none", s.id]}
     s.ok("records", "POST", f"{s.game}/records", {"records": records}, json=sent)
@@ -208,19 +210,19 @@ def ranked_records(g: Sample) -> Script:
     return s.ok("so does its own", "GET", f"{s.path}/record", {"actions": 1})
 
 
-def frames_with_hints(g: Sample) -> Script:
-    levels = g.levels[:1]
-    s = Script("A session replays, and with a solver it has distances.", g, levels, ["hints"])
+def frames_with_hints(sample: Sample) -> Script:
+    levels = sample.levels[:1]
+    s = Script("A session replays, and with a solver it has distances.", sample, levels, ["hints"])
     way, distances = s.oracle.solution(), f"{s.path}/replay?distances=true"
-    s.act(*(way or g.way[:1]))
+    s.act(*(way or sample.way[:1]))
     s.ok("its own", "GET", f"{s.path}/replay", {"state": s.oracle.state(), "next_frame": None})
-    if not g.game.solver:
+    if not sample.game.solver:
         return s.refused("no solver", "GET", distances, 403, "hints_disabled")
     # An own game's distances may be beyond a search that still finds its shortest way.
-    if way and g.game.is_built_in:
+    if way and sample.game.is_built_in:
         shown = [{"distance": left} for left in reversed(range(len(way)))]
         s.ok("distances", "GET", distances, {"start_distance": len(way), "frames": shown})
-        body = {"levels": levels, "actions": [g.no_op], "frames": True, "distances": True}
-        wasted = {"distance": len(way), "best": g.game.publish_action(way[0])}
+        body = {"levels": levels, "actions": [sample.no_op], "frames": True, "distances": True}
+        wasted = {"distance": len(way), "best": sample.game.publish_action(way[0])}
         return s.ok("a wasted move", "POST", f"{s.game}/replay", {"frames": [wasted]}, json=body)
     return s.ok("distances", "GET", distances, {"frames": {"$type": "array"}})

@@ -12,23 +12,23 @@ from flipgames.engine.needs import figures_of
 from flipgames.files.reading import campaign_of
 
 
-def sessions(g: Sample) -> Script:
-    s = Script("Read, preview and delete.", g).read()
-    preview = Script("", g).played(g.way[0])
+def sessions(sample: Sample) -> Script:
+    s = Script("Read, preview and delete.", sample).read()
+    preview = Script("", sample).played(sample.way[0])
     preview["session"]["version"] = 0
-    s.ok("preview", "POST", f"{s.path}/preview", preview, json={"action": g.way[0]}).read(
+    s.ok("preview", "POST", f"{s.path}/preview", preview, json={"action": sample.way[0]}).read(
         "nothing was stored"
     )
     s.step("delete", "DELETE", s.path, {"status": 204})
     s.refused("deleted", "GET", s.path, 404, "session_not_found")
     # This comes last, because a run for one game stops before it.
-    other = "/v1/games/gap-flip" if g.game.id == "gravity-flip" else "/v1/games/gravity-flip"
-    path = f"{other}/sessions/{s.create({'levels': g.levels}, 'kept').id}"
+    other = "/v1/games/gap-flip" if sample.game.id == "gravity-flip" else "/v1/games/gravity-flip"
+    path = f"{other}/sessions/{s.create({'levels': sample.levels}, 'kept').id}"
     return s.refused("another game's", "DELETE", path, 404, "session_not_found")
 
 
-def first_errors(g: Sample) -> Script:
-    s = Script("The errors that any client soon meets.", g)
+def first_errors(sample: Sample) -> Script:
+    s = Script("The errors that any client soon meets.", sample)
     actions, creates = f"{s.path}/actions", f"{s.game}/sessions"
     s.refused("not JSON", "POST", actions, 400, "malformed_json", text='{"action":')
     kind = {"type": "urn:flipgames:problem:session_not_found"}
@@ -40,16 +40,16 @@ def first_errors(g: Sample) -> Script:
         creates,
         422,
         "invalid_level",
-        json={"levels": [bad_level_of(g.game)]},
+        json={"levels": [bad_level_of(sample.game)]},
     )
     return s.read("unchanged")
 
 
-def board(g: Sample) -> Script:
+def board(sample: Sample) -> Script:
     s = Script(
         "The board is text or SVG, in which a level's name is only text.",
-        g,
-        [{**g.levels[0], "name": "<b>"}],
+        sample,
+        [{**sample.levels[0], "name": "<b>"}],
     )
     for query, media_type, text in (
         ("", "text/plain", r"\S"),
@@ -61,8 +61,8 @@ def board(g: Sample) -> Script:
     return s.refused("no such format", "GET", f"{s.path}/board?format=png", 422, "invalid_request")
 
 
-def cors(g: Sample) -> Script:
-    s = Script("A page from another site can change nothing.", g)
+def cors(sample: Sample) -> Script:
+    s = Script("A page from another site can change nothing.", sample)
     origin = {"origin": "https://not-admitted.example"}
     for about, method, headers in [
         ("a preflight", "OPTIONS", {**origin, "access-control-request-method": "POST"}),
@@ -72,16 +72,16 @@ def cors(g: Sample) -> Script:
     return s.read("unchanged")
 
 
-def saves(g: Sample) -> Script:
+def saves(sample: Sample) -> Script:
     s = (
-        Script("A save restores everything, and a bad one changes nothing.", g)
-        .act(*g.way, g.way[0])
+        Script("A save restores everything, and a bad one changes nothing.", sample)
+        .act(*sample.way, sample.way[0])
         .save()
     )
     save = s.saved()
     s.create({"save": save}, "copy").act("undo").restart().load(save)
     changes: list[tuple[str, Json, str, str | None]] = [
-        ("a no-op", {"actions": [g.way[0], g.no_op]}, "invalid_save", "/save/actions/1"),
+        ("a no-op", {"actions": [sample.way[0], sample.no_op]}, "invalid_save", "/save/actions/1"),
         ("another game", {"game": "chess"}, "invalid_save", "/save/game"),
         ("a state", {"score": 1000}, "invalid_save", "/save/score"),
         ("a later format", {"format_version": 999}, "unsupported_save_version", None),
@@ -94,10 +94,10 @@ def saves(g: Sample) -> Script:
     return s.read("unchanged")
 
 
-def guards(g: Sample) -> Script:
-    s = Script("Versions and idempotency keys.", g)
+def guards(sample: Sample) -> Script:
+    s = Script("Versions and idempotency keys.", sample)
     key, actions = {"idempotency-key": "first"}, f"{s.path}/actions"
-    s.act(g.way[0], guard={"expected_version": 0}, headers=key).again(
+    s.act(sample.way[0], guard={"expected_version": 0}, headers=key).again(
         "the key is checked before the version"
     ).read("applied once")
     s.refused(
@@ -110,7 +110,7 @@ def guards(g: Sample) -> Script:
         headers=key,
     )
     bodies: list[tuple[str, Json]] = [
-        ("actions", {"action": [*g.way, g.no_op][1]}),
+        ("actions", {"action": [*sample.way, sample.no_op][1]}),
         ("batch", {"actions": []}),
         ("restart", {}),
         ("load", {"save": s.saved()}),
@@ -129,11 +129,11 @@ def guards(g: Sample) -> Script:
             also={"session": s.session()},
             **stale,
         )
-    s.act(g.no_op, headers={"idempotency-key": "second"}).act([*g.way, g.no_op][1]).again(
-        "a no-op's key is remembered", -2
-    )
-    s.oracle, creates = g.oracle(g.levels), f"{s.game}/sessions"
-    s.create({"levels": g.levels}, "other", headers={"idempotency-key": "{{uuid}}"}).again(
+    s.act(sample.no_op, headers={"idempotency-key": "second"}).act(
+        [*sample.way, sample.no_op][1]
+    ).again("a no-op's key is remembered", -2)
+    s.oracle, creates = sample.oracle(sample.levels), f"{s.game}/sessions"
+    s.create({"levels": sample.levels}, "other", headers={"idempotency-key": "{{uuid}}"}).again(
         "the same session again"
     )
     s.refused(
@@ -146,14 +146,14 @@ def guards(g: Sample) -> Script:
         headers={"idempotency-key": "{{uuid}}"},
     )
     s.refused("not a UUID", "POST", creates, 422, "invalid_request", json={}, headers=key)
-    return s.act(g.no_op, headers=key)
+    return s.act(sample.no_op, headers=key)
 
 
-def bulk(g: Sample) -> Script:
+def bulk(sample: Sample) -> Script:
     s = (
-        Script("Batch, fork, steps and replay.", g)
-        .batch([g.no_op])
-        .batch([g.way[0], g.no_op, *g.way[1:]])
+        Script("Batch, fork, steps and replay.", sample)
+        .batch([sample.no_op])
+        .batch([sample.way[0], sample.no_op, *sample.way[1:]])
     )
     s.refused(
         "too long",
@@ -162,9 +162,9 @@ def bulk(g: Sample) -> Script:
         422,
         "invalid_request",
         "/actions",
-        json={"actions": {"$repeat": 1001, "of": g.way[:1]}},
+        json={"actions": {"$repeat": 1001, "of": sample.way[:1]}},
     )
-    if g.game.id != "gravity-flip":
+    if sample.game.id != "gravity-flip":
         s.refused(
             "a malformed item",
             "POST",
@@ -172,44 +172,53 @@ def bulk(g: Sample) -> Script:
             422,
             "invalid_request",
             "/actions/1",
-            json={"actions": [g.way[0], 5]},
+            json={"actions": [sample.way[0], 5]},
         )
     original = (s.path, s.session())
-    if g.is_a_player:
+    if sample.is_a_player:
         s.create({"save": s.saved()}, "fork")
     else:
         s.create({}, "fork", f"{s.path}/fork")
     steps = [
-        {"session_id": s.id, "action": g.way[0], "expected_version": 0},
-        {"session_id": "none", "action": g.way[0]},
-        {"session_id": s.id, "action": g.way[0], "expected_version": 7},
+        {"session_id": s.id, "action": sample.way[0], "expected_version": 0},
+        {"session_id": "none", "action": sample.way[0]},
+        {"session_id": s.id, "action": sample.way[0], "expected_version": 7},
         {"session_id": s.id, "action": "undo"},
     ]
     results = [
-        {"type": "result", **s.played(g.way[0])},
+        {"type": "result", **s.played(sample.way[0])},
         {"type": "problem", "status": 404, "code": "session_not_found"},
         {"type": "problem", "status": 409, "code": "version_conflict", "session": s.session()},
         {"type": "result", **s.played("undo")},
     ]
     s.ok("steps", "POST", f"{s.game}/steps", {"results": results}, json={"steps": steps})
     s.ok("the original is as it was", "GET", *original)
-    s.oracle, actions = g.oracle(g.levels), [*g.way, g.no_op]
+    s.oracle, actions = sample.oracle(sample.levels), [*sample.way, sample.no_op]
     answer = {"outcomes": s.outcomes(actions), "state": s.oracle.state()}
     return s.ok(
-        "replay", "POST", f"{s.game}/replay", answer, json={"levels": g.levels, "actions": actions}
+        "replay",
+        "POST",
+        f"{s.game}/replay",
+        answer,
+        json={"levels": sample.levels, "actions": actions},
     )
 
 
-def no_hints(g: Sample) -> Script:
-    s = Script("Hints can be turned off.", g, requires=["no hints"])
+def no_hints(sample: Sample) -> Script:
+    s = Script("Hints can be turned off.", sample, requires=["no hints"])
     s.refused("hint", "GET", f"{s.path}/hint", 403, "hints_disabled")
     return s.refused(
-        "check", "POST", f"{s.game}/levels/check", 403, "hints_disabled", json={"levels": g.levels}
+        "check",
+        "POST",
+        f"{s.game}/levels/check",
+        403,
+        "hints_disabled",
+        json={"levels": sample.levels},
     )
 
 
-def api_key(g: Sample) -> Script:
-    s = Script("The API key guards creating, not playing.", g, requires=["an API key"])
+def api_key(sample: Sample) -> Script:
+    s = Script("The API key guards creating, not playing.", sample, requires=["an API key"])
     for path in (
         *(f"{s.game}/{route}" for route in ("sessions", "steps", "replay", "levels/check")),
         f"{s.path}/fork",
@@ -225,8 +234,8 @@ def api_key(g: Sample) -> Script:
         "unauthorized",
         headers={"authorization": "Bearer {{uuid}}"},
     )
-    if not g.game.has_secrets:
-        other_levels = [*g.levels, *g.levels]
+    if not sample.game.has_secrets:
+        other_levels = [*sample.levels, *sample.levels]
         own, other = {"save": s.saved()}, {"save": {**s.saved(), "levels": other_levels}}
         s.refused(
             "other levels", "POST", f"{s.path}/load", 401, "unauthorized", json=other, **NO_KEY
@@ -234,12 +243,12 @@ def api_key(g: Sample) -> Script:
         s.ok(
             "its own levels", "POST", f"{s.path}/load", s.result("loaded", None), json=own, **NO_KEY
         )
-    return s.act(g.way[0], **NO_KEY)
+    return s.act(sample.way[0], **NO_KEY)
 
 
-def errors(g: Sample) -> Script:
-    s = Script("Every error is a problem document, and changes nothing.", g)
-    actions, creates, body = f"{s.path}/actions", f"{s.game}/sessions", {"action": g.way[0]}
+def errors(sample: Sample) -> Script:
+    s = Script("Every error is a problem document, and changes nothing.", sample)
+    actions, creates, body = f"{s.path}/actions", f"{s.game}/sessions", {"action": sample.way[0]}
     s.refused("NaN", "POST", actions, 400, "malformed_json", text='{"action": NaN}')
     s.refused("no such route", "GET", f"{s.path}/nothing", 404, "not_found")
     s.refused(
@@ -294,7 +303,7 @@ def errors(g: Sample) -> Script:
         creates,
         422,
         "invalid_request",
-        json={"levels": g.levels, "generate": {"seed": 0}},
+        json={"levels": sample.levels, "generate": {"seed": 0}},
     )
     s.refused(
         "a long name",
@@ -303,17 +312,17 @@ def errors(g: Sample) -> Script:
         422,
         "invalid_level",
         "/levels/0/name",
-        json={"levels": [{**g.levels[0], "name": "x" * 81}]},
+        json={"levels": [{**sample.levels[0], "name": "x" * 81}]},
     )
     return s.read("unchanged")
 
 
-def campaign(g: Sample) -> Script:
-    game = g.game
+def campaign(sample: Sample) -> Script:
+    game = sample.game
     levels = [] if game.has_secrets else json.loads(make_pack(game, campaign_of(game)).source)
     s = Script(
         "The game is described, and its campaign can be played.",
-        g,
+        sample,
         levels,
         body={} if levels else None,
     )
@@ -325,8 +334,8 @@ def campaign(g: Sample) -> Script:
     return s
 
 
-def generator(g: Sample) -> Script:
-    s, game = Script("Seed 0 gives these levels on every server.", g), g.game
+def generator(sample: Sample) -> Script:
+    s, game = Script("Seed 0 gives these levels on every server.", sample), sample.game
     creates = f"{s.game}/sessions"
     if not game.generator:
         return s.refused(

@@ -12,12 +12,12 @@ _WALKS = 4
 _MOVES = 25
 
 
-def _walks(g: Sample) -> Iterator[tuple[list[Json], list[str]]]:
+def _walks(sample: Sample) -> Iterator[tuple[list[Json], list[str]]]:
     """Levels, and actions for them. Some are refused, since that is a rule too."""
-    game = g.game
-    yield g.levels, g.way
+    game = sample.game
+    yield sample.levels, sample.way
     for seed in range(_WALKS):
-        levels, random = [g.levels[seed % 2]], SeededRandom(f"refused {seed}")
+        levels, random = [sample.levels[seed % 2]], SeededRandom(f"refused {seed}")
         moves = islice(
             wander(game, game.models.level.model_validate(levels[0]), seed, may_end=seed > 1),
             _MOVES,
@@ -26,20 +26,18 @@ def _walks(g: Sample) -> Iterator[tuple[list[Json], list[str]]]:
         others = [*(game.controls() or {}).get("actions", ()), *game.guesses, *game.actions]  # type: ignore[misc]
         for move in moves:
             other = random.pick(others)
-            is_refused = other not in choices(game, oracle.run) or not game.legal_actions(
-                oracle.run
-            )
-            if is_refused and game.reduce(oracle.run, other)[0] is oracle.run:
+            is_listed = game.legal_actions(oracle.run) and other in choices(game, oracle.run)
+            if not is_listed and game.reduce(oracle.run, other)[0] is oracle.run:
                 actions.append(other)
             actions.append(move)
             oracle.play(move)
         yield levels, [*actions, "undo"]
 
 
-def rules(g: Sample) -> Script:
-    s = Script("These moves lead to these positions.", g)
+def rules(sample: Sample) -> Script:
+    s = Script("These moves lead to these positions.", sample)
     s.steps.clear()
-    for levels, actions in _walks(g):
+    for levels, actions in _walks(sample):
         s.start_again(levels).create({"levels": levels})
         s.steps[-1]["about"] = "the start of a level"
         for count, action in enumerate(actions, start=1):
@@ -49,19 +47,19 @@ def rules(g: Sample) -> Script:
     return s
 
 
-def saves_open(g: Sample) -> Script:
-    s = Script("These saves open at these positions.", g)
-    for levels, actions in _walks(g):
+def saves_open(sample: Sample) -> Script:
+    s = Script("These saves open at these positions.", sample)
+    for levels, actions in _walks(sample):
         s.start_again(levels).outcomes(actions)
         s.create({"save": s.saved()})
         s.steps[-1]["about"] = f"a save of {', '.join(s.saved()['actions'][:_MOVES])}"
     return s
 
 
-def hints(g: Sample) -> Script:
-    s = Script("A hint is a shortest way.", g, g.levels[:1], ["hints"])
-    hint, check, body = f"{s.path}/hint", f"{s.game}/levels/check", {"levels": g.levels[:1]}
-    if not g.game.solver:
+def hints(sample: Sample) -> Script:
+    s = Script("A hint is a shortest way.", sample, sample.levels[:1], ["hints"])
+    hint, check, body = f"{s.path}/hint", f"{s.game}/levels/check", {"levels": sample.levels[:1]}
+    if not sample.game.solver:
         s.refused("no solver", "GET", hint, 403, "hints_disabled")
         return s.refused("no solver", "POST", check, 403, "hints_disabled", json=body)
     found = {"status": "found", "distance": len(way)} if (way := s.oracle.solution()) else {}
@@ -69,12 +67,10 @@ def hints(g: Sample) -> Script:
     return s.ok("check", "POST", check, {"levels": [{"par": len(way)} if way else {}]}, json=body)
 
 
-def ranked_pars(g: Sample) -> Script:
-    s, par = (
-        Script("A ranked session has its level's true par, if it is scored by one.", g),
-        g.ending.par,
-    )
-    bare = {name: value for name, value in g.levels[0].items() if name != "par"}
+def ranked_pars(sample: Sample) -> Script:
+    s = Script("A ranked session has its level's true par, if it is scored by one.", sample)
+    par = sample.ending.par
+    bare = {name: value for name, value in sample.levels[0].items() if name != "par"}
     creates = f"{s.game}/sessions"
     s.step(
         "create",
@@ -91,14 +87,16 @@ def ranked_pars(g: Sample) -> Script:
     return s
 
 
-def saves_secrets(g: Sample) -> Script:
-    g = g._replace(is_a_player=False)
-    s = Script("A player cannot try a move for free, or save before the end.", g, g.levels[:1])
+def saves_secrets(sample: Sample) -> Script:
+    sample = sample._replace(is_a_player=False)
+    s = Script(
+        "A player cannot try a move for free, or save before the end.", sample, sample.levels[:1]
+    )
     requests: list[tuple[str, str, Json]] = [
         ("GET", "save", {}),
         ("POST", "restart", {}),
-        ("POST", "batch", {"json": {"actions": g.way[:1]}}),
-        ("POST", "preview", {"json": {"action": g.way[0]}}),
+        ("POST", "batch", {"json": {"actions": sample.way[:1]}}),
+        ("POST", "preview", {"json": {"action": sample.way[0]}}),
         ("POST", "load", {"json": {"save": s.saved()}}),
     ]
     for method, route, sent in requests:
@@ -112,8 +110,8 @@ def saves_secrets(g: Sample) -> Script:
         f"{s.game}/shared/{{{{link}}}}/save",
     ):
         s.refused("a player", "GET", path, 403, "not_permitted", **NO_KEY)
-    if g.known_ending:
-        s.act(*g.way[: g.ending.moves])
+    if sample.known_ending:
+        s.act(*sample.way[: sample.ending.moves])
         s.ok(
             "once it is over", "GET", f"{s.path}/save", {"actions": s.saved()["actions"]}, **NO_KEY
         )

@@ -33,8 +33,8 @@ from flipgames.server.routing.route import new_router
 from flipgames.server.routing.shared import Shared
 from flipgames.service import views
 from flipgames.service.contests import Found
-from flipgames.service.policy import UUID, as_visitor
 from flipgames.service.players import erase
+from flipgames.service.policy import UUID, as_visitor
 from flipgames.service.rebuilds import rules_changed
 
 
