@@ -1,6 +1,5 @@
-"""Real nginx, with the manual's configuration. Only its ports and its certificate are ours."""
+"""Real nginx, with the example's configuration. Only its ports and its certificate are ours."""
 
-import re
 import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -9,14 +8,12 @@ import httpx
 import pytest
 
 from flipgames.client import Client
-from tests.support.api import Api, check_schema, refused
+from tests.support.api import OPENAPI, Api, check_schema, refused
 from tests.support.processes import flipgames, free_port, listening, need
 from tests.support.samples import ROOT, P
 from tests.support.streams import events, news, socket
 
-MANUAL = re.search(
-    r"```nginx\n(.*?)```", (ROOT / "docs/operating/deployment.md").read_text(), re.DOTALL
-)[1]
+EXAMPLE = (ROOT / "examples/nginx.conf").read_text()
 
 
 @pytest.fixture
@@ -33,7 +30,7 @@ def api(behind, tmp_path, monkeypatch):
         [need("openssl"), *make.split(), *names], cwd=tmp_path, check=True, capture_output=True
     )
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    site = MANUAL.replace("listen 443", f"listen 127.0.0.1:{port}")
+    site = EXAMPLE.replace("listen 443", f"listen 127.0.0.1:{port}")
     site = site.replace("/etc/ssl", str(tmp_path)).replace("http://127.0.0.1:8000", behind.url)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
@@ -90,6 +87,8 @@ def test_its_own_refusals_are_problems_that_a_browser_may_read(api, behind):
     preflight = api.options(create, headers=asking)
     assert (preflight.status_code, preflight.headers["access-control-allow-origin"]) == (204, "*")
     assert "Idempotency-Key" in preflight.headers["access-control-allow-headers"]
+    methods = {method.upper() for operations in OPENAPI["paths"].values() for method in operations}
+    assert {*preflight.headers["access-control-allow-methods"].split(", ")} == methods
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: api.post(create), range(600)))
     problem(
