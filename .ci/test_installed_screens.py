@@ -1,4 +1,4 @@
-"""Sokoban and Minesweeper, installed beside the wheel, and played by keys, mouse and touch."""
+"""The example games, installed beside the wheel, and played by keys, mouse and touch."""
 
 import shutil
 import subprocess
@@ -96,5 +96,20 @@ def test_minesweeper_by_mouse_and_touch(campaign):
     says(page, "This level is won")
     button(page, "Next level").click()
     button(page, "e1: #").click()
-    says(page, "This level is lost")
+    says(page, "the game is over")
     expect(button(page, "Download")).to_be_enabled()
+
+
+def test_words_by_its_form(campaign):
+    page = campaign("Words")
+    page.get_by_role("textbox", name="Word").fill("plant")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("The score is 6.")
+
+
+def test_2048_by_keys(campaign):
+    page = campaign("2048")
+    for way in "Left", "Right", "Up":
+        page.keyboard.press(f"Arrow{way}")
+    expect(page.locator(".moves")).not_to_have_text("0")
+    expect(page.locator(".score")).to_be_visible()

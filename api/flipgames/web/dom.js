@@ -42,4 +42,6 @@ export function setEnabled(button, isEnabled, why = button.dataset.why ?? "") {
   Object.assign(button, { disabled: !isEnabled, title: isEnabled ? button.dataset.purpose : why });
 }
 
+export const figureOf = (score) => score.toLocaleString("en-GB", { maximumSignificantDigits: 12 });
+
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

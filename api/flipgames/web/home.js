@@ -23,6 +23,8 @@ export function showHome() {
     return card;
   });
   home.querySelector(".cards").replaceChildren(...cards);
+  if ([...GAMES.values()].some(({ hasScore }) => hasScore))
+    home.querySelector(".lead").textContent = "Take as long as you like.";
   listen(home, {
     open: () => pickSave(startSave),
     replay: () => pickSave(startReplay),
@@ -68,8 +70,11 @@ function fillCard(card, game) {
   const form = card.querySelector("form");
   for (const part of [form, card.querySelector("[data-do=today]")])
     part.hidden = game.lacksGenerator;
+  const { seed, difficulty } = form.elements;
+  // Whoever knows a seed knows the secret, so the server picks one unless the player does.
+  if (game.hasSecrets) Object.assign(seed, { value: "", required: false, placeholder: "Secret" });
   form.onsubmit = (event) => {
     event.preventDefault();
-    generate(form.elements.seed.valueAsNumber, form.elements.difficulty.value);
+    generate(seed.value ? seed.valueAsNumber : undefined, difficulty.value);
   };
 }

@@ -55,7 +55,7 @@ export function listen(area, commands, keys = {}, heldKeys = []) {
 }
 
 /** A Latin letter counts as itself. Other scripts, and the row of digits, count by position. */
-function keyOf({ key, code }) {
+export function keyOf({ key, code }) {
   const isOtherScript = /^[\p{L}\p{M}]$/u.test(key) && !/\p{Script=Latin}/u.test(key);
   const isByPosition = code.startsWith("Digit") || (isOtherScript && code.startsWith("Key"));
   return (isByPosition ? code.at(-1) : key).toLowerCase();

@@ -9,6 +9,8 @@ import { titleOf } from "./titles.js";
 
 export const isOver = (status) => ["completed", "deadlocked"].includes(status);
 
+export const NOT_YET = "That would give secrets away, so it waits until the game is over.";
+
 export class Keeper {
   #game;
   #key;
@@ -31,9 +33,11 @@ export class Keeper {
   }
 
   /** A player's own move needs no request, so a server that stops cannot take it along. */
-  addMove(action, { changed, session }) {
+  addMove(action, { changed, effect, session }) {
     if (!this.#save || !changed || session.version !== this.#version + 1) return;
-    const actions = standing([...this.#save.actions, this.#game.spell(action)]);
+    // The server has filled in a typed action's defaults.
+    const played = this.#game.spell(effect?.action ?? action);
+    const actions = standing([...this.#save.actions, played]);
     const { sessions, version } = this.entry ?? {};
     // An answer that comes late must not replace what another tab has played since.
     if (sessions?.[0] === session.id && version > session.version) return;
@@ -89,6 +93,7 @@ export class Keeper {
       level: state.level,
       levelCount: state.level_count,
       status: state.status,
+      score: this.#game.hasScore ? state.score : undefined,
       moves: save?.actions.length ?? version,
     });
   }

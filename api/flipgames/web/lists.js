@@ -1,7 +1,7 @@
 // The start page's lists: games in progress, finished ones, drafts, and what has been removed.
 
 import { openDialog } from "./dialogs.js";
-import { button, count, element, setText } from "./dom.js";
+import { button, count, element, figureOf, setText } from "./dom.js";
 import { drafts } from "./drafts.js";
 import { GAMES } from "./games.js";
 import { isOver } from "./keeper.js";
@@ -108,6 +108,7 @@ function aboutGame(entry) {
     !save && "Only on the server",
     levelCount > 1 && isGoing(entry) && `${game.noun} ${level} of ${levelCount}`,
     moves > 0 && count(moves, "move"),
+    typeof entry.score === "number" && `Score ${figureOf(entry.score)}`,
   ];
   return [isCampaign && !isGoing(entry) ? "The campaign" : (entry.title ?? game.title), facts];
 }

@@ -1,6 +1,6 @@
 // The board of a game that the page does not know, from its state's cells and words.
 
-import { element, setText, setVariables } from "./dom.js";
+import { element, figureOf, setText, setVariables } from "./dom.js";
 
 export class Board {
   #root;
@@ -11,18 +11,27 @@ export class Board {
     this.#root = root;
   }
 
-  /** With no `legal` actions, as in a replay, no square can be pressed. */
-  draw({ board, cells = [], words, moves, par }, legal = []) {
+  /** With no `isLegal`, as in a replay, no square can be pressed. */
+  draw({ board, cells = [], words, moves, par, score }, { isLegal = () => false, chosen } = {}) {
     const find = (selector) => this.#root.querySelector(selector);
     setText(find(".moves"), moves);
     setText(find(".par"), par ?? "–");
-    setText(find("pre"), cells.length ? words : board);
+    find(".par").parentNode.hidden = par === null;
+    // A game with a view has a score only at its end, and most games have none at all.
+    setText(find(".score"), typeof score === "number" ? figureOf(score) : "–");
+    find(".score").parentNode.hidden = score === undefined;
+    // Under squares, short lines go side by side, so that they do not push the board away.
+    const lines = cells.length ? words.split(/(?<=\n)/) : [board];
+    find("pre").replaceChildren(...lines.map((line) => element("span", {}, line)));
     const labels = [labelsOf(cells, (x) => x), labelsOf(cells, (_, y) => y)];
     // Squares are kept while the shape is, so that none leaves from under a finger or the focus.
     const shape = JSON.stringify([cells.map((row) => row.length), labels]);
     if (shape !== this.#shape) this.#build(find(".squares"), cells, labels);
     this.#shape = shape;
-    for (const [at, cell] of cells.flat().entries()) paint(this.#squares[at], cell, legal);
+    for (const [at, cell] of cells.flat().entries()) {
+      paint(this.#squares[at], cell, isLegal);
+      this.#squares[at].ariaCurrent = at === chosen ? "true" : null;
+    }
   }
 
   #build(grid, cells, [columns, rows]) {
@@ -49,19 +58,27 @@ export class Board {
   }
 }
 
-function paint(square, { text, color = "#ffffff", action, second_action: second }, legal) {
+function paint(square, { text, color = "#ffffff", action, second_action: second }, isLegal) {
   setText(square, text);
+  setVariables(square, { length: Math.max(1, [...text].length) });
   const brightness = [1, 3, 5].reduce(
     (sum, at) => sum + Number.parseInt(color.substr(at, 2), 16),
     0,
   );
   Object.assign(square.style, { background: color, color: brightness < 384 ? "#fff" : "#1e2235" });
-  const [first, other] = [action, second].map((one) => (legal.includes(one) ? one : ""));
-  square.dataset.second = second ?? "";
+  const [first, other] = [action, second].map(isLegal);
+  square.dataset.second = nameOf(second) ?? "";
   // A disabled button would hear no right click and no swipe.
   square.ariaDisabled = String(!(first || other));
   square.tabIndex = first || other ? 0 : -1;
-  square.ariaLabel = [action ?? second, text.trim() || "empty"].filter(Boolean).join(": ");
+  square.ariaLabel = [nameOf(action ?? second), text.trim() || "empty"].filter(Boolean).join(": ");
+}
+
+/** Such as "b3", or "place row 1 column 2". */
+function nameOf(action) {
+  if (!action?.type) return action;
+  const { type, ...fields } = action;
+  return [type, ...Object.entries(fields).flat()].join(" ");
 }
 
 /** A label for each column or each row, if a part of the squares' actions names it. */
@@ -69,7 +86,7 @@ function labelsOf(cells, lineOf) {
   const lines = [];
   cells.forEach((row, y) => {
     row.forEach(({ action, second_action: second }, x) => {
-      const parts = (action ?? second)?.match(/[a-z]+|\d+/gi);
+      const parts = (action ?? second)?.match?.(/[a-z]+|\d+/gi);
       if (parts) lines[lineOf(x, y)] = [...(lines[lineOf(x, y)] ?? []), parts];
     });
   });

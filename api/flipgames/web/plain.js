@@ -2,11 +2,13 @@
 
 import { element, setText } from "./dom.js";
 import { listenForGestures } from "./gestures.js";
+import { keyOf } from "./input.js";
+import { Actions, COMMANDS } from "./plain-actions.js";
 import { Board } from "./plain-board.js";
-import { nameOfKey, promptFor, wordsFor } from "./plain-words.js";
+import { Forms } from "./plain-forms.js";
+import { aboutScore, nameOfKey, promptFor, wordsFor } from "./plain-words.js";
 
 const NO_CONTROLS = { actions: [], keys: {}, has_generator: true };
-const GENERAL = ["undo", "next-level"];
 const NO_HINT = {
   found: "This level is won.",
   unsolvable: "This level cannot be won from here.",
@@ -14,12 +16,16 @@ const NO_HINT = {
 };
 
 /** It takes the game's description, or only its summary if that could not be had. */
-export function plainGame({ id, title, rules, controls: declared = NO_CONTROLS }) {
+export function plainGame({ id, title, rules, hints = true, controls: declared = NO_CONTROLS }) {
+  const actions = new Actions(declared);
   const game = {
     id,
     title,
     rules,
+    actions,
     hasSecrets: declared.has_secrets,
+    hasScore: declared.has_score,
+    lacksHints: !hints,
     hasSwipes: Object.keys(declared.keys).some((key) => /^arrow/i.test(key)),
     lacksGenerator: !declared.has_generator,
     look: "plain",
@@ -27,7 +33,8 @@ export function plainGame({ id, title, rules, controls: declared = NO_CONTROLS }
     Board,
     waysOut: ["next-level"],
     canLoseByRestart: ({ moves }) => moves > 0,
-    spell: (action) => action,
+    spell: actions.spell,
+    scoreOf: aboutScore,
     /** The request for the game after this one. With no seed, the server picks a secret one. */
     another({ difficulty, save } = {}) {
       if (declared.has_generator) return { generate: { difficulty } };
@@ -44,10 +51,15 @@ function controls(game, declared, { screen, table, startAnother }) {
   const keys = new Map(Object.entries(declared.keys).map(([key, one]) => [key.toLowerCase(), one]));
   const buttons = new Map(game.hasSecrets ? [] : [["undo", screen.button("undo")]]);
   const state = () => table.session.state;
-  const isLegal = (action) => table.session.legal_actions.includes(action);
+  const isLegal = (action) => game.actions.mayBeLegal(table.session, action);
+  const forms = new Forms(game.actions, screen, {
+    play: (action, refused) => atOnce((turn) => play(turn, action, refused))(),
+    fill: playSquare,
+    redraw,
+  });
 
   /** A button stays once it is there, so that no other comes under the finger. */
-  function drawButtons({ cells = [] }, legal) {
+  function addButtons({ cells = [] }, legal) {
     const onSquares = new Set(cells.flat().flatMap((one) => [one.action, one.second_action]));
     onSquares.delete(undefined);
     // A flagged square has "flag b3" and no "b3", which is still that square's and no button's.
@@ -56,26 +68,31 @@ function controls(game, declared, { screen, table, startAnother }) {
     const others = legal.filter((one) => !isOfASquare(one));
     // With squares to press, most declared actions are those of larger boards.
     for (const action of [...(onSquares.size ? [] : declared.actions), ...others]) {
-      if (buttons.has(action) || GENERAL.includes(action)) continue;
+      if (buttons.has(action) || COMMANDS.includes(action)) continue;
       buttons.set(action, element("button", { type: "button" }, wordsFor(action)));
       Object.assign(buttons.get(action).dataset, { do: "act", value: action, repeats: "" });
       screen.find(".actions").append(buttons.get(action));
     }
-    // They can still be pressed, since a move that is waiting may make them legal.
-    for (const [action, button] of buttons) button.ariaDisabled = String(!legal.includes(action));
   }
 
-  function draw({ state, status_text: where, legal_actions: legal }) {
+  function redraw() {
+    forms.draw(table.session);
+    screen.show(state(), table.session.status_text, { isLegal, chosen: forms.chosen });
+  }
+
+  function draw({ state, legal_actions: legal }) {
     const { status, level, level_count: levels } = state;
-    screen.show(state, where, legal);
+    // Or else Enter would press the last move's button again.
+    if (status !== "playing" && document.activeElement.matches(":is(.squares, .actions, .forms) *"))
+      screen.focus();
+    redraw();
     screen.prompt(promptFor(game, state));
-    drawButtons(state, legal);
+    if (!game.actions.types.size) addButtons(state, legal);
+    // They can still be pressed, since a move that is waiting may make them legal.
+    for (const [action, button] of buttons) button.ariaDisabled = String(!isLegal(action));
     const isNext = status === "solved" || (status === "playing" && level < levels);
     setText(screen.button("goOn"), isNext ? "Next level" : "New game");
     screen.enable("goOn", status !== "playing");
-    // Or else Enter would press the last move's button again.
-    if (status !== "playing" && document.activeElement.matches(".squares *, .actions *"))
-      screen.focus();
   }
 
   function refuse(reason) {
@@ -84,25 +101,36 @@ function controls(game, declared, { screen, table, startAnother }) {
   }
 
   /** Behind other moves, only the server can tell whether it is legal. */
-  async function play(turn, action) {
+  async function play(turn, action, refused = () => {}) {
     const mayBeLegal = table.isBusy || isLegal(action);
-    const { outcome, changed, message } = mayBeLegal ? await turn.act(action) : {};
-    if (changed) return;
-    if (outcome === "limit_reached") screen.say(message, "bad");
-    else
-      refuse(action === "undo" ? "There is no move to undo." : `${wordsFor(action)} is blocked.`);
+    const answer = mayBeLegal ? await turn.act(action).catch(ifMisfit) : {};
+    if (answer.changed) return;
+    refused();
+    // A typed action is refused in its author's words.
+    if (answer.outcome === "limit_reached") screen.say(answer.message, "bad");
+    else if (action === "undo") refuse("There is no move to undo.");
+    else refuse((action.type && answer.message) || `${wordsFor(game.spell(action))} is blocked.`);
   }
 
   /** What a square does is read when the moves before it are answered, since they may change it. */
-  function pressSquare(index, field) {
+  function playSquare(index, slot, values, refused) {
     const { level } = state();
     onceKnown((turn) => {
       const squares = state().cells.flat();
       if (state().level !== level || !squares.some((one) => one.action ?? one.second_action))
         return;
-      const action = squares[index]?.[field];
-      return isLegal(action) ? play(turn, action) : refuse("That square is blocked.");
+      const carried = squares[index]?.[slot];
+      const action = values ? carried?.type === values.type && { ...values, ...carried } : carried;
+      if (isLegal(action) && (values || !game.actions.lackedBy(action).length))
+        return play(turn, action, refused);
+      refused?.();
+      refuse(values && action ? "That cannot go in this square." : "That square is blocked.");
     })();
+  }
+
+  function pressSquare(index, slot) {
+    if (forms.choose(Number(index), slot)) screen.prompt(promptFor(game, state()));
+    else playSquare(index, slot);
   }
 
   function goOn() {
@@ -116,7 +144,7 @@ function controls(game, declared, { screen, table, startAnother }) {
     const asked = table.session;
     const { status, actions } = await table.api.hint(asked);
     if (asked !== table.session || table.isBehind) return; // The player has gone on.
-    screen.say(actions.length ? `Try ${wordsFor(actions[0])}.` : NO_HINT[status]);
+    screen.say(actions.length ? `Try ${wordsFor(game.spell(actions[0]))}.` : NO_HINT[status]);
   }
 
   const act = atOnce(play);
@@ -128,6 +156,11 @@ function controls(game, declared, { screen, table, startAnother }) {
   }
 
   const second = ({ dataset }) => dataset.second && pressSquare(dataset.value, "second_action");
+  // A key that the game declares comes first, except in a field.
+  screen.root.addEventListener("keydown", (event) => {
+    if (keys.has(keyOf(event)) && !event.target.matches("input, select")) return;
+    if (forms.takeKey(event)) event.stopImmediatePropagation();
+  });
   listenForGestures(screen.find(".stage"), { swipe: key, second });
   screen.root.classList.toggle("swipes", game.hasSwipes);
   screen.button("undo").hidden = Boolean(game.hasSecrets);
@@ -139,6 +172,7 @@ function controls(game, declared, { screen, table, startAnother }) {
     [["Enter"], "go on"],
   ];
   screen.find(".keys").prepend(...legend.map(legendOf));
+  screen.button("hint").hidden = game.lacksHints;
   const all = (names, command) => Object.fromEntries(names.map((name) => [name, command]));
   return {
     draw,
@@ -150,9 +184,22 @@ function controls(game, declared, { screen, table, startAnother }) {
       undo: () => act("undo"),
       hint: inTurn(() => void table.aside(hint())),
     },
-    keys: { i: "hint", enter: "goOn", ...all(undoKeys, "undo"), ...all([...keys.keys()], "key") },
+    keys: {
+      enter: "goOn",
+      ...all(game.lacksHints ? [] : ["i"], "hint"),
+      ...all(undoKeys, "undo"),
+      ...all([...keys.keys()], "key"),
+    },
     heldKeys: [...keys.keys()].filter((name) => name.startsWith("arrow")),
   };
+}
+
+/** An action that breaks its model is a slip of the player's, like one that the rules refuse. */
+function ifMisfit(error) {
+  const [fault] = error.status === 422 ? error.problem.errors : [];
+  if (!fault) throw error;
+  const field = fault.pointer.split("/")[2];
+  return { message: field ? `${wordsFor(field)}: ${fault.detail}` : fault.detail };
 }
 
 const legendOf = ([names, words]) =>

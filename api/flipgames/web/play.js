@@ -4,7 +4,7 @@ import { offerToCopy } from "./dialogs.js";
 import { count } from "./dom.js";
 import { pickSave } from "./files.js";
 import { listen } from "./input.js";
-import { isOver } from "./keeper.js";
+import { isOver, NOT_YET } from "./keeper.js";
 import { library } from "./library.js";
 import { CLOSED } from "./rebuild.js";
 import { Saves } from "./saves.js";
@@ -40,11 +40,7 @@ export function play(game, id) {
   function changed(session) {
     if (game.hasSecrets) {
       for (const name of ["download", "summary"])
-        screen.enable(
-          name,
-          isOver(session.state.status),
-          "That would give secrets away, so it waits until the game is over.",
-        );
+        screen.enable(name, isOver(session.state.status), NOT_YET);
     }
     controls.draw(session);
     saves.notePlace(session.state);

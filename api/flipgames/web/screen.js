@@ -11,6 +11,7 @@ const MODES = { watch: "Live", replay: "Replay" };
 export class Screen {
   #game;
   #status;
+  #tone;
   /** A word for the kind of game, such as Practice. */
   label;
   /** The contest whose puzzle this is, if any. */
@@ -71,6 +72,8 @@ export class Screen {
     if (this.root.isConnected) document.title = `${heading} · ${eyebrow}`;
     setText(this.find(".where"), where);
     this.#status = this.root.dataset.status = state.status;
+    const isResult = this.#game.hasScore && state.score && state.status === "deadlocked";
+    this.#tone = isResult ? "" : TONES[state.status];
 
     const hadFocus = this.root.contains(document.activeElement);
     this.board.draw(state, choice);
@@ -90,7 +93,7 @@ export class Screen {
 
   /** Say how things stand, in the colour of the run's status. */
   prompt(message) {
-    this.say(message, TONES[this.#status]);
+    this.say(message, this.#tone);
   }
 
   /** Nothing more can be played here, so the `ways` on take the place of the controls. */

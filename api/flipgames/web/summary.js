@@ -56,8 +56,12 @@ export class Summary {
     const { state } = session;
     const isCompleted = state.status === "completed";
     const isOwnEnd = isCompleted && this.#screen.root.dataset.mode === "play";
-    setText(find("h2"), isCompleted ? "Completed!" : "So far");
-    setText(find("p"), `${inWords(levels)} ${this.#game.scoreOf?.(state) ?? ""}`.trim());
+    const isEnded = state.status === "deadlocked" && this.#game.hasSecrets;
+    setText(find("h2"), isCompleted ? "Completed!" : isEnded ? "Game over" : "So far");
+    // A game with a score of its own may have no way to clear a level.
+    const progress = this.#game.hasScore && levels.length === 1 ? "" : inWords(levels);
+    setText(find("p"), `${progress} ${this.#game.scoreOf?.(state) ?? ""}`.trim());
+    find("table").classList.toggle("no-par", !levels.some(({ par }) => par));
     setText(find("[data-do=again]"), isOwnEnd && !this.#game.another ? "Play again" : "New game");
     find("tbody").replaceChildren(...levels.map((level, index) => this.#row(level, index)));
     find("[data-do=replay]").onclick = () => go(`${this.#game.id}/replay/${session.id}`);
@@ -152,7 +156,7 @@ export class Summary {
       element("th", { scope: "row" }, title),
       element("td", { className: "course" }),
       element("td", atPar, status === "ahead" ? "–" : moves),
-      element("td", {}, par ?? "–"),
+      element("td", { className: "par" }, par ?? "–"),
       element(
         "td",
         {},

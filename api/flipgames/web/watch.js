@@ -1,17 +1,24 @@
 // Following a watch-only link.
 
 import { listen } from "./input.js";
+import { isOver, NOT_YET } from "./keeper.js";
 import { showLoss } from "./notice.js";
 import { Screen } from "./screen.js";
 import { apiOf, attempt } from "./server.js";
 import { go } from "./start.js";
 import { Summary } from "./summary.js";
 
-const PROMPTS = {
-  solved: "This level is solved.",
-  completed: "This run is completed.",
-  deadlocked: "This run is deadlocked. Only a restart goes on from here.",
-};
+function promptFor(game, state) {
+  const ending = {
+    solved: "This level is solved.",
+    completed: "This run is completed.",
+    deadlocked: game.hasSecrets
+      ? "This game is over."
+      : "This run is deadlocked. Only a restart goes on from here.",
+  }[state.status];
+  if (!ending) return "You are watching someone else play.";
+  return game.hasScore ? `${ending} ${game.scoreOf(state)}` : ending;
+}
 
 export function watch(game, shareId) {
   const screen = new Screen(game, "watch");
@@ -28,7 +35,8 @@ export function watch(game, shareId) {
     } else if (live.session && live.session !== shown) {
       shown = live.session;
       screen.show(shown.state, shown.status_text);
-      screen.prompt(PROMPTS[shown.state.status] ?? "You are watching someone else play.");
+      screen.prompt(promptFor(game, shown.state));
+      screen.enable("replay", !game.hasSecrets || isOver(shown.state.status), NOT_YET);
       summary.follow(shown);
     }
   });
