@@ -1,11 +1,12 @@
 """The API's documentation, the front end and the client module. None needs the internet."""
 
 import re
+from hashlib import sha256
 from importlib.resources import files
 from pathlib import PurePath
 
 import anyio
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import FileResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
@@ -14,7 +15,7 @@ from starlette.types import Scope
 from flipgames.contract.reading import MAX_BODY_BYTES
 from flipgames.files.reading import tidy_file
 from flipgames.files.shipped import PACKAGE, shipped
-from flipgames.server.routing.guards import RATE_LIMIT
+from flipgames.server.routing.guards import RATE_LIMIT, TheCaller
 from flipgames.server.routing.races import unless_abandoned
 from flipgames.server.routing.responses import JsonResponse
 from flipgames.server.routing.route import new_router
@@ -72,6 +73,14 @@ def page_routes(shared: Shared) -> APIRouter:
             return JsonResponse(tidy_file(data))
         reading = shared.backend.replayers.run(tidy_file, data, weight=len(data) / MAX_BODY_BYTES)
         return JsonResponse(await unless_abandoned(request, reading))
+
+    if shared.sign_in:
+
+        @router.get("/play/account", dependencies=[Depends(shared.sign_in)])
+        async def read_account(caller: TheCaller) -> Response:
+            """A name for who is signed in, by which a shared browser keeps their games apart."""
+            name = caller.account and sha256(f"account {caller.account}".encode()).hexdigest()[:32]
+            return JsonResponse({"account": name})
 
     @router.get("/play/{file:path}")
     async def front_end(request: Request, file: str) -> Response:
