@@ -3,13 +3,14 @@
 import re
 from uuid import UUID
 
+import pytest
 from playwright.sync_api import expect
 
 from flipgames import sim
 from tests.support.api import eventually
 from tests.support.clock import DAY
 from tests.support.processes import free_port
-from tests.support.samples import G
+from tests.support.samples import MIRROR, G, P
 from tests.web.pages import (
     actions_in,
     back_up,
@@ -25,6 +26,8 @@ from tests.web.pages import (
     session_of,
     warns,
 )
+
+OPERATOR = {"Authorization": "Bearer key"}
 
 
 def begin(page, api, name=""):
@@ -57,11 +60,24 @@ def test_it_asks_once_for_a_name_and_ends_with_the_standings(page, serve):
     expect(standings.get_by_role("rowheader")).to_have_count(11)
     expect(standings.get_by_role("rowheader").first).to_have_text(re.compile(r"^1. <i>\d+</i>$"))
     expect(standings.get_by_role("rowheader").last).to_have_text("12. Owl (you)")
+    par, counted = len(keys), len(keys) + 2
+    expect(page.get_by_role("dialog")).to_contain_text(
+        f"in {counted} moves, against a par of {par}"
+    )
     button(page, "Copy result").click()
-    result = rf"^Gravity Flip: Puzzle of .*\n{len(keys)} moves, par {len(keys)}\nPlace 12.*\n(🟦)+$"
+    result = (
+        rf"^Gravity Flip: Puzzle of .*\n{counted} moves, par {par}\nPlace 12.*\n(🟦){{{par}}}🟧🟧$"
+    )
     expect(page.get_by_role("textbox", name="Your result")).to_have_value(re.compile(result))
-    press(page, "Escape Escape")
+    press(page, "Escape Escape r")
+    says(page, "stays as you finished it")
+    expect(button(page, "Restart")).to_be_disabled()
     go_home(page)
+    expect(page.locator(".finished li")).to_contain_text(f"{counted} moves")
+    expect(page.locator(".today").first).to_contain_text(f"Place 12 of 12, with {counted} moves")
+    expect(page.locator(".today").last).to_have_text(
+        re.compile(r"^The day ends on \w+day at \d\d:")
+    )
     button(page, "Today's puzzle").last.click()
     says(page, "Room 1 of 1")
     assert api.get(f"{session_of(page)}/standing").json()["name"] == "Owl"
@@ -77,6 +93,101 @@ def test_a_server_that_forgets_the_entry_does_not_lose_the_game(page, serve):
     press(page, " ".join(keys[1:]))
     expect(page.get_by_role("dialog")).to_contain_text("This game has no score in the standings.")
     assert len(actions_in(api, session_of(page))) == len(keys)
+    expect(page.locator(".standings td")).to_have_count(0)
+    button(page, "Today's puzzle").click()
+    says(page, "column 1")
+    assert entries(api) == 1
+
+
+@pytest.mark.parametrize("cause", ["restart", "replaced"])
+def test_an_entry_that_is_gone_is_said_to_be_and_the_new_puzzle_is_offered(page, serve, cause):
+    api = serve(*(flags := ("--port", free_port(), "--api-key=key", "--public")))
+    press(page, begin(page, api)[0])
+    says(page, "column 2")
+    go_home(page)
+    if cause == "restart":
+        api.kill()
+        api = serve(*flags)
+    else:
+        levels = {"levels": [{"obstacles": ["floor"]}]}
+        api.put(f"{G}/contests/today", json=levels, headers=OPERATOR).raise_for_status()
+    page.reload()
+    expect(page.locator(".today").first).to_contain_text("The server no longer has your entry.")
+    button(page, "Today's puzzle").first.click()
+    warns(page, "The server no longer has your entry.")
+    button(page, "Play the new puzzle").click()
+    says(page, "column 1")
+    assert api.get(f"{session_of(page)}/standing").json()["total"] == 1
+    go_home(page)
+    expect(page.locator(".going li")).to_have_text([re.compile("No score · 1 move")])
+
+
+def test_a_removed_entry_and_a_removed_day_are_explained(page, serve):
+    begin(page, api := serve("--api-key=key", "--public"))
+    entry = api.get(f"{session_of(page)}/standing").json()["entry_id"]
+    api.delete(f"{G}/contests/today/entries/{entry}", headers=OPERATOR).raise_for_status()
+    page.reload()
+    button(page, "Play the new puzzle").click()
+    warns(page, re.compile("has been removed|have had your attempt"))
+    api.delete(f"{G}/contests/today", headers=OPERATOR).raise_for_status()
+    go_home(page)
+    button(page, "Today's puzzle").first.click()
+    warns(page, "There is no puzzle today.")
+
+
+def test_an_attempt_leads_nowhere_else_and_has_no_place_until_it_is_solved(page, serve):
+    keys = begin(page, api := serve())
+    api.post(f"{G}/contests/today/entries", json={"name": "Idle"})
+    wrong = {"a": "f", "f": "a"}
+    press(page, f"{wrong[keys[0]]} {keys[0]} {wrong[keys[1]]}")
+    says(page, "Deadlocked")
+    button(page, "Standings").click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("Restart goes on with your entry, and can still earn one.")
+    expect(dialog).to_contain_text("The day ends on")
+    expect(dialog.get_by_role("button")).to_have_text(["Replay", "Change name", "Close"])
+    button(page, "Change name").click()
+    page.get_by_role("textbox", name="Name").fill("Lark")
+    press(page, "Enter")
+    expect(page.locator(".standings .own")).to_have_text("Lark (you)–Lost")
+    expect(page.locator(".standings tbody tr:not(.own)")).to_have_text("Idle–Playing")
+    press(page, " ".join(["Escape", "r", *keys]))
+    expect(dialog).to_contain_text(f"Place 1 of 2, with {len(keys) + 4} moves counted.")
+    button(page, "Practise, for no score").click()
+    says(page, "column 1")
+
+
+def test_finish_after_the_close_keeps_the_result_and_its_one_figure(page, serve, clock):
+    clock.jump_past_midnight(DAY - 3600)
+    api = serve("--api-key=key", "--public")
+    api.put(f"{P}/contests/today", json={"levels": [MIRROR]}, headers=OPERATOR).raise_for_status()
+    page.goto(f"{api.url}/play/")
+    button(page, "Today's puzzle").last.click()
+    button(page, "Skip").click()
+    says(page, "after 0 flips")
+    press(page, "u h Enter")
+    says(page, "Place 1 of 1, with 2 moves counted.")
+    expect(page.locator(".moves")).to_have_text("2")
+    expect(button(page, "Undo")).to_be_disabled()
+    clock.jump(7300)
+    button(page, "Finish").click()
+    warns(page, "has closed. Your result stands.")
+    expect(page.get_by_role("dialog")).to_contain_text("Place 1 of 1, with 2 moves counted.")
+    expect(page.get_by_role("dialog")).to_contain_text("1 of 1 cleared in 2 moves")
+
+
+def test_begin_after_midnight_enters_the_new_day_which_has_an_hour_of_grace(page, serve, clock):
+    clock.jump_past_midnight(DAY - 600)
+    page.goto(f"{(api := serve()).url}/play/")
+    button(page, "Today's puzzle").first.click()
+    expect(button(page, "Begin")).to_be_visible()
+    clock.jump(DAY)
+    button(page, "Begin").click()
+    says(page, "column 1")
+    assert games_kept(page)[0]["contest"]["day"] == api.get(f"{G}/contests/today").json()["id"]
+    clock.jump(1200)
+    press(page, " ".join(action[0] for action in way_of(api, session_of(page))))
+    expect(page.get_by_role("dialog")).to_contain_text("Place 1 of 1")
 
 
 def test_a_game_goes_on_past_midnight_for_no_score(page, serve, clock):

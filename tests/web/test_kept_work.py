@@ -158,6 +158,10 @@ def test_the_fifth_form_and_its_backup_open(page, api, tmp_path, source):
         warns(page, "has added 2 games and 1 draft.")
     else:
         expect(button(page, "Restore Corner")).to_be_visible()
+        expect(page.locator(".going li", has_text="31 Dec 2026")).to_contain_text(
+            "No score · 1 move"
+        )
+    expect(page.locator(".going li", has_text="Puzzle of 1 Jan 2027")).to_contain_text("3 moves")
     assert kept(page, "player") == old["backup"]["player"]
     button(page, "Continue Two Axes").click()
     says(page, "Room 2 of 10: 0 of 1 matched after 1 flip")  # That flip was waiting.

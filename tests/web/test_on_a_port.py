@@ -48,7 +48,7 @@ def test_every_screen_of_the_web_client(page, serve, port):
     go_home(page)
     button(page, "Today's puzzle").first.click()
     button(page, "Skip").click()
-    button(page, "Levels").click()
+    button(page, "Standings").click()
     expect(page.locator(".standings")).to_contain_text("(you)")
 
 

@@ -183,6 +183,26 @@ def test_a_game_with_secrets_is_generated_from_a_secret_seed(page, api):
     says(page, "after 0 moves")
 
 
+def test_a_days_word_ends_with_its_score_in_the_standings(page, api):
+    today, operator = f"{WORDS}/contests/today", {"Authorization": "Bearer key"}
+    api.put(today, json={"levels": [{"word": "moist"}]}, headers=operator).raise_for_status()
+    loser = api.post(f"{today}/entries", json={"name": "Out"}).headers["location"]
+    for _ in range(6):
+        api.act(loser, "crane")
+    card(page, api, "Words").get_by_role("button", name="Today's puzzle").click()
+    button(page, "Skip").click()
+    says(page, "after 0 moves")
+    guess(page, "crane\nmoist")
+    standings = page.get_by_role("table", name="Place 1 of 2, with a score of 5.")
+    expect(standings.get_by_role("row")).to_have_text(
+        ["StandingsScoreTime", re.compile(r"^1. No name \(you\)50:"), "Out–Lost"]
+    )
+    button(page, "Copy result").click()
+    expect(page.get_by_role("textbox", name="Your result")).to_have_value(
+        re.compile(r"^Words: Puzzle of .*\nPlace 1 of 2, with a score of 5.$")
+    )
+
+
 @pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390)])
 def test_on_a_phone_the_form_is_in_view_with_the_board(browser, api, width, height):
     size = {"width": width, "height": height}
@@ -192,6 +212,7 @@ def test_on_a_phone_the_form_is_in_view_with_the_board(browser, api, width, heig
             visit(page, api, api.new(game))
             for part in page.locator(".squares, .message, .forms form").all():
                 expect(part).to_be_in_viewport(ratio=0.99)
+            assert button(page, "New game").bounding_box()["width"] >= 44
             parts = boxes(page.locator(".stage, .status, .table button:visible:not(.stage *)"))
             for one, other in combinations(parts, 2):
                 assert any(

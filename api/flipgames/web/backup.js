@@ -2,12 +2,13 @@
 //
 // A file replaces nothing, and adds only what this browser has neither got nor been given before.
 
+import { account, hasSignIn } from "./account.js";
 import { count, same } from "./dom.js";
 import { designOf, drafts, drawable } from "./drafts.js";
 import { GAMES } from "./games.js";
-import { hasMoves, library, saveAfter, waitingIn } from "./library.js";
+import { entryOnDay, hasMoves, library, saveAfter, waitingIn } from "./library.js";
 import { inform, warn } from "./notice.js";
-import { adoptPlayer, player } from "./player.js";
+import { adoptPlayer, noteEntry, player, playerToEnter } from "./player.js";
 import { goesThrough, runOf } from "./runs.js";
 import { digestOf, keep, newKey, recall } from "./storage.js";
 
@@ -87,7 +88,7 @@ export function restoreAll(content, name, isAgain = false) {
     else if (!here && given.has(mark) && !isAgain) found.changed.push(value);
     else if (!here) {
       found.added.push(value);
-      if (!add(value)) found.unkept.push(value);
+      if (!add(value, content.player)) found.unkept.push(value);
     }
     if (!found.unkept.includes(value)) given.add(mark);
   }
@@ -97,11 +98,11 @@ export function restoreAll(content, name, isAgain = false) {
 }
 
 /** False if it will not outlast the page. */
-function add(value) {
+function add(value, itsPlayer) {
   const shelf = shelfOf(value);
   const isTaken = shelf.get(value.key);
   const named = isTaken ? { ...value, key: newKey(), origin: value.key } : value;
-  const own = value.file ? named : asRestored(named);
+  const own = value.file ? named : asRestored(named, itsPlayer);
   return shelf.put({ ...own, removedAt: undefined }, Number(value.at) || Date.now());
 }
 
@@ -109,17 +110,21 @@ function add(value) {
  * The browser that the file came from may play on in a game's session, so here the game gets a new
  * one from its save. Only a contest's entry, and a game that has no save, cannot do without theirs.
  */
-function asRestored({ version, isShared, ...entry }) {
+function asRestored({ version, isShared, ...entry }, itsPlayer = player()) {
   const { save, contest, sessions } = entry;
-  const isDayTaken = library
-    .all()
-    .some((one) => contest && one.game === entry.game && one.contest?.day === contest.day);
-  const needsSession = !save || (contest && contest.session === sessions[0] && !isDayTaken);
+  // Another player's entry would be this browser's second, so here it is a game like any other.
+  const isOwn = hasSignIn ? entry.account === account : itsPlayer === player();
+  const isEntry = contest && !contest.isGone && isOwn && !entryOnDay(entry.game, contest.day);
+  if (isEntry) {
+    playerToEnter();
+    noteEntry(entry.game, contest.day);
+  }
+  const needsSession = !save || (isEntry && contest.session === sessions[0]);
   return {
     ...entry,
     isPlayed: true,
     restored: newKey(),
-    contest: isDayTaken ? undefined : contest,
+    contest: isEntry || contest?.isGone ? contest : undefined,
     ...(needsSession ? { sessions: sessions.slice(0, 1), waiting: [] } : { sessions: [] }),
   };
 }

@@ -1,10 +1,12 @@
 // The live session of a game, and the one that takes its place if it is lost or closed.
 
+import { checkAccount } from "./account.js";
 import { same } from "./dom.js";
 import { addWaiting } from "./library.js";
 import { showLoss, warn } from "./notice.js";
 import { aboutRebuild, CLOSED, keepDropped, sessionAfter, sessionFor } from "./rebuild.js";
 import { apiOf, isLost, keyedApiOf } from "./server.js";
+import { isSettled } from "./standings.js";
 import { moveStorage } from "./storage.js";
 
 export const OVERTAKEN = "The game was changed elsewhere, so your last input was not played.";
@@ -108,6 +110,7 @@ export class Connection {
   }
 
   async #rebuild(live, isGone) {
+    await checkAccount();
     await keepDropped(live, this.#keeper.entry?.key);
     const [{ entry }, api] = [this.#keeper, keyedApiOf(this.#game)];
     const finding =
@@ -129,7 +132,10 @@ export class Connection {
     // get their answers if that tab has played them, and are refused if it has played others.
     this.follow(unplayed.length ? { ...next, version: 0 } : next);
     this.#listener.moved(next.id);
-    const news = isGone ? aboutRebuild(entry) : `${CLOSED} You can play on, but for no score.`;
+    const rest = isSettled(this.#game, next.state)
+      ? "Your result stands."
+      : "You can play on, but for no score.";
+    const news = isGone ? aboutRebuild(entry) : `${CLOSED} ${rest}`;
     warn(isOvertaken ? `${news} ${OVERTAKEN}` : news, {}, "lasting");
     return !isOvertaken;
   }

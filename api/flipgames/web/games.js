@@ -1,5 +1,6 @@
 // The games that the server offers, each with its own screen or else the plain one.
 
+import { learnAccount } from "./account.js";
 import { gapFlip } from "./gap-flip.js";
 import { gravityFlip } from "./gravity-flip.js";
 import { plainGame } from "./plain.js";
@@ -17,4 +18,6 @@ async function screenOf(game) {
   return own ?? plainGame(await describe(game).catch(() => game));
 }
 
+const learning = games !== OWN_SCREENS && describe(games[0]).then(learnAccount, () => {});
 export const GAMES = new Map((await Promise.all(games.map(screenOf))).map((one) => [one.id, one]));
+await learning;

@@ -4,6 +4,7 @@ import { comforts } from "./comforts.js";
 import { setText } from "./dom.js";
 import { AXES, gapsOf, placeOf, Room } from "./gap-flip-room.js";
 import { sound } from "./sound.js";
+import { STAYS } from "./standings.js";
 
 const KEYS = {
   ...Object.fromEntries([..."12345678abcdeg"].map((key) => [key, "choose"])),
@@ -67,7 +68,7 @@ function promptFor(state, chosen) {
   return "Get each token onto its own square. Choose one: a flip swaps the gaps on its two sides.";
 }
 
-function controls({ screen, table }) {
+function controls({ screen, table, day }) {
   const { inTurn, atOnce } = table;
   let choice = {};
   let level;
@@ -108,7 +109,8 @@ function controls({ screen, table }) {
       screen.enable(axis, canFlip(axis), whyNoFlip(axis));
       screen.button(axis).ariaPressed = String(choice.axis === axis);
     }
-    screen.enable("undo", isLegal({ type: "undo" }));
+    const whyNoUndo = day.isFinished ? STAYS : "There is no flip to undo in this room.";
+    screen.enable("undo", isLegal({ type: "undo" }) && !day.isFinished, whyNoUndo);
     const isCompleted = state().status === "completed";
     screen.enable(
       "leave",
@@ -186,7 +188,7 @@ function controls({ screen, table }) {
         }
         (choice.axis ? atOnce(flip) : inTurn(flipOnceAimed))();
       },
-      undo: atOnce((turn) => act(turn, { type: "undo" })),
+      undo: atOnce((turn) => (day.isFinished ? screen.say(STAYS) : act(turn, { type: "undo" }))),
       leave() {
         // A second tap, which a phone may not report as a double one, is no wish to skip a room.
         atOnce((turn) => (hasJustLeft && !isLegal(wayOut())) || act(turn, wayOut()))();

@@ -1,7 +1,8 @@
 // The start page.
 
+import { isSignedOut } from "./account.js";
 import { aboutAddresses, backup } from "./backup.js";
-import { playToday } from "./daily.js";
+import { aboutToday, playToday, todayIn } from "./daily.js";
 import { element, fromTemplate } from "./dom.js";
 import { startDraft } from "./editor.js";
 import { download, pickSave } from "./files.js";
@@ -10,7 +11,7 @@ import { listen } from "./input.js";
 import { library, store } from "./library.js";
 import { isGoing, played, showLists } from "./lists.js";
 import { inform } from "./notice.js";
-import { apiOf } from "./server.js";
+import { apiOf, quietApiOf } from "./server.js";
 import { start, startReplay, startSave } from "./start.js";
 
 export function showHome() {
@@ -25,6 +26,7 @@ export function showHome() {
   home.querySelector(".cards").replaceChildren(...cards);
   if ([...GAMES.values()].some(({ hasScore }) => hasScore))
     home.querySelector(".lead").textContent = "Take as long as you like.";
+  home.querySelector(".signed-out").hidden = !isSignedOut();
   listen(home, {
     open: () => pickSave(startSave),
     replay: () => pickSave(startReplay),
@@ -53,6 +55,12 @@ async function fetchSave({ key, game, sessions }) {
   if (save && entry && !entry.save) store({ ...entry, save });
 }
 
+/** If the server cannot say, the line stays empty, and the button tells what is wrong. */
+async function showToday(line, game) {
+  const today = await todayIn(game, quietApiOf(game)).catch(() => undefined);
+  if (today) line.textContent = aboutToday(game, today);
+}
+
 function fillCard(card, game) {
   const generate = (seed, difficulty) => start(game, { generate: { seed, difficulty } });
   card.append(fromTemplate("starters"));
@@ -68,8 +76,9 @@ function fillCard(card, game) {
   }
 
   const form = card.querySelector("form");
-  for (const part of [form, card.querySelector("[data-do=today]")])
+  for (const part of [form, ...card.querySelectorAll("[data-do=today], .today")])
     part.hidden = game.lacksGenerator;
+  if (!game.lacksGenerator) showToday(card.querySelector(".today"), game);
   const { seed, difficulty } = form.elements;
   // Whoever knows a seed knows the secret, so the server picks one unless the player does.
   if (game.hasSecrets) Object.assign(seed, { value: "", required: false, placeholder: "Secret" });

@@ -4,16 +4,40 @@
 // up to date, the session's `version` that it is of and the `versionBefore` that the one before had
 // reached, the player's own `checkpoint`, the run that a restart or load `replaced`, any moves that
 // are `waiting` for a new session, the `contest` of a day's puzzle, and what the start page says of
-// it. A copy has its `origin`'s key, and a game from a backup has a random word in `restored`.
+// it. A copy has its `origin`'s key, and a game from a backup has a random word in `restored`. On a
+// site with a sign-in, it has the `account` that played it.
+//
+// A `contest` has the `day`, the entry's `session`, the moves that the server has `counted`, whether
+// it `hasResult`, and `isGone` once the player has been told that the server no longer has it.
 
+import { account, hasSignIn } from "./account.js";
 import { warn } from "./notice.js";
 import { digestOf, newKey, recall, Shelf } from "./storage.js";
 
 const MAX_UNPLAYED = 20;
-export const library = new Shelf("game");
+
+/** Accounts that share a browser each see their own games, and those that no account has played. */
+class Library extends Shelf {
+  all() {
+    return super.all().filter((one) => !hasSignIn || !one.account || one.account === account);
+  }
+
+  put(value, at) {
+    return super.put(hasSignIn ? { ...value, account } : value, at);
+  }
+}
+
+export const library = new Library("game");
 let hasWarned = false;
 
 export const entryOf = (id) => library.all().find(({ sessions }) => sessions.includes(id));
+
+export const entryOnDay = (gameId, day) =>
+  library
+    .all()
+    .find(
+      ({ game, contest }) => game === gameId && contest && contest.day === day && !contest.isGone,
+    );
 
 /** Two tabs that meet a session at the same moment arrive at one key, and so at one game. */
 export const keyOf = digestOf;

@@ -100,10 +100,13 @@ const aboutDraft = ({ file: { title, levels } }) => [
 function aboutGame(entry) {
   const game = GAMES.get(entry.game);
   const { level, levelCount, practises, isCampaign, origin, restored, save } = entry;
-  const moves = movesIn(game, entry);
+  const { counted, isGone, session } = entry.contest ?? {};
+  const isCounted = !isGone && (session === entry.sessions[0] || entry.contest?.hasResult);
+  const moves = (isCounted && counted) || movesIn(game, entry);
   const facts = [
     game.title,
     practises && "Practice",
+    isGone && "No score",
     origin && (restored ? "From a backup" : "An earlier run"),
     !save && "Only on the server",
     levelCount > 1 && isGoing(entry) && `${game.noun} ${level} of ${levelCount}`,

@@ -1,5 +1,6 @@
 // The address says what to show. docs/front-ends/web-client.md lists its forms.
 
+import { checkAccount } from "./account.js";
 import { edit, openAsDraft } from "./editor.js";
 import { GAMES } from "./games.js";
 import { showHome } from "./home.js";
@@ -69,6 +70,7 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("click", ignoreStrayTap, { capture: true });
 addEventListener("pointerup", explainDisabled, { capture: true });
+document.addEventListener("visibilitychange", () => document.hidden || checkAccount());
 history.scrollRestoration = "manual";
 addEventListener("popstate", show);
 upgrade(GAMES.values());

@@ -1,5 +1,6 @@
 // What floats over every screen: one notice, and a sign of waiting.
 
+import { hasSignIn, SIGN_IN } from "./account.js";
 import { button, element, setText } from "./dom.js";
 
 const WAIT_SHOWN_AFTER_MS = 500;
@@ -46,6 +47,8 @@ export function clearTrouble() {
 /** Warn for as long as a live session is retrying. */
 export function showLoss({ status, error, retry }, promise = "") {
   if (status !== "retrying") return notice.dataset.kind === "loss" && clearNotice();
+  if (hasSignIn && [401, 403].includes(error.status))
+    return warn(SIGN_IN, { "Try now": retry }, "loss");
   const cause = error.status ? "The server is busy or failing." : "The connection is lost.";
   warn(`${cause} Still trying${promise}.`, { "Try now": retry }, "loss");
 }

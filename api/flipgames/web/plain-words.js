@@ -43,7 +43,7 @@ export function aboutScore({ score, level_count: levels }) {
   return `${levels > 1 ? "This level's" : "The"} score is ${figureOf(score)}.`;
 }
 
-export function promptFor(game, state) {
+export function promptFor(game, state, day) {
   const { status, score, cells = [] } = state;
   const inOrder = (ending, ...rest) =>
     [ending, aboutScore(state), ...rest].filter(Boolean).join(" ");
@@ -54,7 +54,8 @@ export function promptFor(game, state) {
   if (status === "completed") return inOrder("Every level is won, so the game is finished.", again);
   // A game such as 2048 has no way to win, so to end with a score is no loss.
   const ending = score ? "No more can be played" : "This level is lost";
-  return game.hasSecrets
+  if (day.isUnderWay) return inOrder(`${ending}.`, "Undo or Restart goes on with your entry.");
+  return game.hasSecrets || day.isFinished
     ? inOrder(`${ending}, so the game is over.`, again)
     : inOrder(`${ending}.`, "Undo or Restart goes back.", again);
 }

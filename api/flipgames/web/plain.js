@@ -7,6 +7,7 @@ import { Actions, COMMANDS } from "./plain-actions.js";
 import { Board } from "./plain-board.js";
 import { Forms } from "./plain-forms.js";
 import { aboutScore, nameOfKey, promptFor, wordsFor } from "./plain-words.js";
+import { STAYS } from "./standings.js";
 
 const NO_CONTROLS = { actions: [], keys: {}, has_generator: true };
 const NO_HINT = {
@@ -46,12 +47,13 @@ export function plainGame({ id, title, rules, hints = true, controls: declared =
   return game;
 }
 
-function controls(game, declared, { screen, table, startAnother }) {
+function controls(game, declared, { screen, table, day, startAnother }) {
   const { inTurn, atOnce, onceKnown } = table;
   const keys = new Map(Object.entries(declared.keys).map(([key, one]) => [key.toLowerCase(), one]));
   const buttons = new Map(game.hasSecrets ? [] : [["undo", screen.button("undo")]]);
   const state = () => table.session.state;
-  const isLegal = (action) => game.actions.mayBeLegal(table.session, action);
+  const prompt = () => promptFor(game, state(), day);
+  const isLegal = (action) => !day.isFinished && game.actions.mayBeLegal(table.session, action);
   const forms = new Forms(game.actions, screen, {
     play: (action, refused) => atOnce((turn) => play(turn, action, refused))(),
     fill: playSquare,
@@ -86,18 +88,22 @@ function controls(game, declared, { screen, table, startAnother }) {
     if (status !== "playing" && document.activeElement.matches(":is(.squares, .actions, .forms) *"))
       screen.focus();
     redraw();
-    screen.prompt(promptFor(game, state));
+    screen.prompt(prompt());
     if (!game.actions.types.size) addButtons(state, legal);
     // They can still be pressed, since a move that is waiting may make them legal.
     for (const [action, button] of buttons) button.ariaDisabled = String(!isLegal(action));
     const isNext = status === "solved" || (status === "playing" && level < levels);
     setText(screen.button("goOn"), isNext ? "Next level" : "New game");
-    screen.enable("goOn", status !== "playing");
+    const isStuck = status === "deadlocked" && day.isUnderWay;
+    const why = isStuck
+      ? "Your entry can still earn a place."
+      : "This level is still being played.";
+    screen.enable("goOn", status !== "playing" && !isStuck, why);
   }
 
   function refuse(reason) {
     if (state().status === "playing") screen.say(reason, "bad");
-    else screen.prompt(promptFor(game, state()));
+    else screen.prompt(prompt());
   }
 
   /** Behind other moves, only the server can tell whether it is legal. */
@@ -129,11 +135,12 @@ function controls(game, declared, { screen, table, startAnother }) {
   }
 
   function pressSquare(index, slot) {
-    if (forms.choose(Number(index), slot)) screen.prompt(promptFor(game, state()));
+    if (forms.choose(Number(index), slot)) screen.prompt(prompt());
     else playSquare(index, slot);
   }
 
   function goOn() {
+    if (day.isUnderWay && state().status === "deadlocked") return;
     // An Enter that was typed ahead must not leave a game whose end the player has not seen.
     if (["completed", "deadlocked"].includes(table.session?.state.status) && !table.isBehind)
       return startAnother();
@@ -181,7 +188,7 @@ function controls(game, declared, { screen, table, startAnother }) {
       key,
       goOn,
       press: (index) => pressSquare(index, "action"),
-      undo: () => act("undo"),
+      undo: () => (day.isFinished ? screen.say(STAYS) : act("undo")),
       hint: inTurn(() => void table.aside(hint())),
     },
     keys: {

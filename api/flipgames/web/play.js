@@ -1,5 +1,7 @@
 // Playing a session: all that is the same for every game.
 
+import { hasSignIn, isSignedOut } from "./account.js";
+import { Day } from "./day.js";
 import { offerToCopy } from "./dialogs.js";
 import { count } from "./dom.js";
 import { pickSave } from "./files.js";
@@ -9,6 +11,8 @@ import { library } from "./library.js";
 import { CLOSED } from "./rebuild.js";
 import { Saves } from "./saves.js";
 import { Screen } from "./screen.js";
+import { TO_THE_SITE } from "./server.js";
+import { STAYS } from "./standings.js";
 import { go, playOnUnranked, resume, start, startAnother, startSave } from "./start.js";
 import { Summary } from "./summary.js";
 import { Table } from "./table.js";
@@ -21,14 +25,15 @@ export function play(game, id) {
   const { api, inTurn } = table;
   const saves = new Saves(game, screen, table);
   const summary = new Summary(game, screen, api, () => table.keeper.entry);
+  const day = new Day(game, screen, table);
   const controls = game.controls({
     screen,
+    day,
     table,
     startAnother: () => startAnother(game, table.keeper.entry),
   });
   const parent = () => library.get(table.keeper.entry?.practises);
   if (table.keeper.entry?.practises) screen.label = "Practice";
-  screen.contest = table.keeper.entry?.contest;
   const draft = table.keeper.entry?.draft;
   screen.button("parent").hidden = !parent();
   screen.button("edit").hidden = !draft;
@@ -39,16 +44,18 @@ export function play(game, id) {
 
   function changed(session) {
     if (game.hasSecrets) {
-      for (const name of ["download", "summary"])
+      for (const name of screen.contest ? ["download"] : ["download", "summary"])
         screen.enable(name, isOver(session.state.status), NOT_YET);
     }
     controls.draw(session);
+    screen.enable("restart", !day.isFinished, STAYS);
     saves.notePlace(session.state);
     summary.follow(session, { opensAtTheEnd: true });
   }
 
   function kept() {
     controls.kept?.(table.keeper.entry);
+    day.refresh();
   }
 
   function allowed(words) {
@@ -64,6 +71,7 @@ export function play(game, id) {
 
   function lost(isGone) {
     const { entry } = table.keeper;
+    day.refresh();
     if (!isGone) {
       const playOn = entry?.save && { "Play on for no score": () => playOnUnranked(game, entry) };
       return screen.end(CLOSED, { ...playOn, "Your games": () => go("") });
@@ -79,8 +87,10 @@ export function play(game, id) {
         ways,
       );
     }
-    screen.end("This game is no longer on the server. It may have expired.", {
-      "Start a new game": () => start(game, {}),
+    if (isSignedOut()) return screen.end("Sign in on this site to open this game.", TO_THE_SITE);
+    const other = hasSignIn && !entry ? ", or belong to another account" : "";
+    screen.end(`This game is no longer on the server. It may have expired${other}.`, {
+      "Start a new game": () => start(game, game.hasSecrets ? game.another() : {}),
       "Your games": () => go(""),
     });
   }
@@ -97,7 +107,7 @@ export function play(game, id) {
   }
 
   const commands = {
-    restart: inTurn((turn) => saves.restart(turn)),
+    restart: inTurn((turn) => (day.isFinished ? screen.say(STAYS) : saves.restart(turn))),
     save: table.evenOffline(() => saves.save()),
     load: inTurn((turn) => saves.load(turn)),
     takeBack: inTurn((turn) => saves.takeBack(turn)),

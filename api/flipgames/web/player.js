@@ -3,6 +3,7 @@
 // Two tabs that open at the same moment may each make a player, and the storage keeps one of them.
 // So it is made as the page opens, long before anyone can enter, and is read anew for each use.
 
+import { account, hasSignIn } from "./account.js";
 import { keep, recall, uuidOf } from "./storage.js";
 
 const isPlayer = (id) =>
@@ -18,8 +19,21 @@ export function player() {
   return recall("player");
 }
 
-/** From now on the player stays, even if the answer to this entry never comes. */
+/** The latest day that this browser has tried to enter. */
+export function noteEntry(gameId, day) {
+  if (!(recall(`entered.${gameId}`) > day)) keep(`entered.${gameId}`, day);
+}
+
+/** Who may have an entry on that day. Looking costs a request that counts for the rate limit. */
+export const playerOn = (gameId, day) =>
+  hasSignIn ? account && "me" : recall(`entered.${gameId}`) === day && player();
+
+/**
+ * From now on the player stays, even if the answer to this entry never comes. A site with a sign-in
+ * knows who plays, and takes none.
+ */
 export function playerToEnter() {
+  if (hasSignIn) return undefined;
   keep("has-entered", true);
   return player();
 }

@@ -39,6 +39,8 @@ export async function withLegend(legend, review) {
     legend.replaceChildren((await review()) ? LEGEND : "");
   } catch (error) {
     if (!error.code) throw error;
+    // The level of a day that is running has no review until the close.
+    if (error.code === "hints_disabled") return legend.replaceChildren(error.message);
     const again = button("Try again", () => withLegend(legend, review));
     legend.replaceChildren(`The review has failed. ${error.message}`, again);
   }
@@ -93,10 +95,3 @@ export function chart(points, now) {
   }
   return svg;
 }
-
-/** One square for each move, which shows how it went and not what it was. */
-export const squares = (points) =>
-  points
-    .slice(1)
-    .map(({ isLoss }) => (isLoss ? "🟧" : "🟦"))
-    .join("");

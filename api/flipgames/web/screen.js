@@ -16,6 +16,9 @@ export class Screen {
   label;
   /** The contest whose puzzle this is, if any. */
   contest;
+  /** The `moves` and the `where` that a contest puts in the place of the session's own. */
+  overruled = {};
+  #own = {};
 
   /** `mode` is `play`, `watch` or `replay`. */
   constructor(game, mode) {
@@ -70,18 +73,27 @@ export class Screen {
     setText(this.find("h1"), heading);
     this.find("h1").title = heading;
     if (this.root.isConnected) document.title = `${heading} · ${eyebrow}`;
-    setText(this.find(".where"), where);
     this.#status = this.root.dataset.status = state.status;
     const isResult = this.#game.hasScore && state.score && state.status === "deadlocked";
     this.#tone = isResult ? "" : TONES[state.status];
 
     const hadFocus = this.root.contains(document.activeElement);
     this.board.draw(state, choice);
+    this.#own = { where, moves: state.moves };
+    this.overrule(this.overruled);
     const focused = document.activeElement;
     if (hadFocus && (!this.root.contains(focused) || focused.hidden)) this.focus();
     // A board that scrolls must be in reach of the keyboard.
     const stage = this.find(".stage");
     stage.tabIndex = stage.scrollHeight > stage.clientHeight ? 0 : -1;
+  }
+
+  overrule(overruled) {
+    this.overruled = overruled;
+    for (const name of ["moves", "where"]) {
+      const node = this.find(`.${name}`);
+      if (node) setText(node, overruled[name] ?? this.#own[name] ?? "");
+    }
   }
 
   say(message, tone = "") {

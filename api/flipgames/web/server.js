@@ -1,6 +1,7 @@
 // The server, through the flipgames client, and the requests that may need its key.
 
 import { ApiError, Client } from "../client.js";
+import { checkAccount, hasSignIn, isSignedOut, SIGN_IN } from "./account.js";
 import { fromTemplate } from "./dom.js";
 import { clearNotice, clearTrouble, warn, whileWaiting } from "./notice.js";
 
@@ -13,6 +14,9 @@ export const client = (options) =>
 /** It has no key, since the key would lift what a session forbids. */
 export const apiOf = (game) => client({ retries: 2 }).game(game.id);
 
+/** For what nobody is waiting for. */
+export const quietApiOf = (game) => new Client(ROOT, { retries: 0 }).game(game.id);
+
 export const keyedApiOf = (game) => client({ apiKey, retries: 1 }).game(game.id);
 
 export const isLost = (error) => error.code === "session_not_found";
@@ -21,11 +25,11 @@ const descriptions = new Map();
 
 /** A game's rules and campaign. They are asked for once, or again after a failure. */
 export async function describe(game) {
-  if (!descriptions.has(game)) descriptions.set(game, apiOf(game).describe());
+  if (!descriptions.has(game.id)) descriptions.set(game.id, apiOf(game).describe());
   try {
-    return await descriptions.get(game);
+    return await descriptions.get(game.id);
   } catch (error) {
-    descriptions.delete(game);
+    descriptions.delete(game.id);
     throw error;
   }
 }
@@ -42,6 +46,7 @@ export async function attempt(game, task, explain = (error) => error.message) {
   latest = new AbortController();
   const { signal } = latest;
   try {
+    await checkAccount();
     await task(keyedApiOf(game), { signal });
     if (!signal.aborted) clearTrouble();
   } catch (error) {
@@ -57,12 +62,18 @@ export function report(error, again, explain = ({ message }) => message) {
   document.querySelector("dialog[open]")?.close();
   clearNotice();
   const mayPass = !error.status || error.status >= 500 || [408, 429].includes(error.status);
-  if (error.code === "unauthorized") askForKey(again);
+  const isTurnedAway = [401, 403].includes(error.status) || error.code === "unexpected_answer";
+  if (isSignedOut() && isTurnedAway && !mayPass) askToSignIn();
+  else if (error.code === "unauthorized" && !hasSignIn) askForKey(again);
   else {
     const text = explain(error);
     if (text) warn(text, mayPass ? { "Try again": again } : {});
   }
 }
+
+export const TO_THE_SITE = { "Go to the site": () => location.assign("/") };
+
+export const askToSignIn = () => warn(SIGN_IN, TO_THE_SITE, "lasting");
 
 function askForKey(again) {
   const form = fromTemplate("api-key").firstElementChild;

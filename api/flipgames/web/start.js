@@ -57,9 +57,10 @@ export function resume(game, entry) {
     if (before.sessions.length && id !== before.sessions[0])
       warn(aboutRebuild(before), {}, "lasting");
   }
+  const cause = game.hasSecrets
+    ? "its secrets allowed no save"
+    : "an older page kept no save of it";
   const explain = (error) =>
-    isLost(error)
-      ? "The server has lost this game, and an older page kept no save of it."
-      : explainingSave("This")(error);
+    isLost(error) ? `The server has lost this game, and ${cause}.` : explainingSave("This")(error);
   return attempt(game, task, explain);
 }

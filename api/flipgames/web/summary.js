@@ -1,13 +1,14 @@
 // A run level by level, with moves against par.
 
-import { standingsOf } from "./daily.js";
+import { playToday, rename } from "./daily.js";
 import { offerToCopy, openDialog } from "./dialogs.js";
 import { button, count, element, setText } from "./dom.js";
 import { listen } from "./input.js";
 import { library } from "./library.js";
 import { warn } from "./notice.js";
-import { chart, pointsOf, sourceOf, squares, stepsOf, withLegend } from "./review.js";
-import { isLost } from "./server.js";
+import { chart, pointsOf, stepsOf, withLegend } from "./review.js";
+import { isLost, report } from "./server.js";
+import { hasPlace, isSettled, squaresOf, standingsOf } from "./standings.js";
 import { go, resume, start, startAnother } from "./start.js";
 import { titleOf } from "./titles.js";
 
@@ -29,7 +30,10 @@ export class Summary {
 
   /** One that is open stays up to date, and "Completed!" goes when that is no longer so. */
   follow(session, { opensAtTheEnd = false } = {}) {
-    const isCompleted = session.state.status === "completed";
+    const { status } = session.state;
+    // A day's puzzle that has no way back ends with its standings, even if it is lost.
+    const isLastLoss = status === "deadlocked" && isSettled(this.#game, session.state);
+    const isCompleted = status === "completed" || Boolean(isLastLoss && this.#entry()?.contest);
     const hasJustEnded = isCompleted && !this.#wasCompleted;
     if (this.#wasCompleted && !isCompleted) this.#dialog?.close();
     this.#wasCompleted = isCompleted;
@@ -47,35 +51,61 @@ export class Summary {
     const saving = api.save(session).catch((error) => {
       if (error.code !== "not_permitted") throw error;
     });
-    const standings = contest && standingsOf(api, contest);
-    const [{ levels }, save, day] = await Promise.all([api.progress(session), saving, standings]);
+    const standings = contest && standingsOf(this.#game, api, this.#entry());
+    const [progress, save, day] = await Promise.all([api.progress(session), saving, standings]);
     if (this.#session !== session || !this.#screen.root.isConnected) return;
     this.#save = save;
     if (!this.#dialog?.open) this.#dialog = this.#newDialog();
     const find = (selector) => this.#dialog.querySelector(selector);
     const { state } = session;
+    const levels = day?.record ? withCounts(progress.levels, day.record) : progress.levels;
     const isCompleted = state.status === "completed";
     const isOwnEnd = isCompleted && this.#screen.root.dataset.mode === "play";
     const isEnded = state.status === "deadlocked" && this.#game.hasSecrets;
     setText(find("h2"), isCompleted ? "Completed!" : isEnded ? "Game over" : "So far");
     // A game with a score of its own may have no way to clear a level.
-    const progress = this.#game.hasScore && levels.length === 1 ? "" : inWords(levels);
-    setText(find("p"), `${progress} ${this.#game.scoreOf?.(state) ?? ""}`.trim());
+    const cleared = this.#game.hasScore && levels.length === 1 ? "" : inWords(levels);
+    setText(find("p"), `${cleared} ${this.#game.scoreOf?.(state) ?? ""}`.trim());
     find("table").classList.toggle("no-par", !levels.some(({ par }) => par));
     setText(find("[data-do=again]"), isOwnEnd && !this.#game.another ? "Play again" : "New game");
     find("tbody").replaceChildren(...levels.map((level, index) => this.#row(level, index)));
     find("[data-do=replay]").onclick = () => go(`${this.#game.id}/replay/${session.id}`);
-    const result = find("[data-do=result]");
-    result.hidden = !(isOwnEnd && day);
     find("[data-do=replay]").hidden = !save;
     find("[data-do=again]").hidden = !save && !this.#game.another;
-    find(".standings").hidden = !day;
-    if (day) {
-      setText(find(".standings caption"), day.place);
-      find(".standings tbody").replaceChildren(...day.rows);
-    }
+    for (const part of [
+      ".standings",
+      ...["result", "rename", "today"].map((one) => `[data-do=${one}]`),
+    ])
+      find(part).hidden = !day;
+    if (day) this.#showDay(day, session, levels);
     if (save) withLegend(find(".legend"), () => this.#review(session, save));
-    result.onclick = () => this.#copyResult(levels[0], day.place);
+  }
+
+  #showDay({ own, isOpen, place, end, rows }, session, levels) {
+    const game = this.#game;
+    const find = (selector) => this.#dialog.querySelector(selector);
+    const [again, result, name, today] = ["again", "result", "rename", "today"].map((one) =>
+      find(`[data-do=${one}]`),
+    );
+    setText(find(".standings caption"), place);
+    setText(find(".standings .figure"), game.hasScore ? "Score" : "Moves");
+    setText(find(".day-end"), end);
+    find(".standings tbody").replaceChildren(...rows);
+    // Nothing here leads away from an attempt that can still earn a place.
+    again.hidden ||= isOpen && !isSettled(game, session.state);
+    if (!game.another) setText(again, "Practise, for no score");
+    result.hidden = !own || own.seconds === null;
+    result.onclick = () => this.#copyResult(own, levels, place);
+    name.hidden = !own;
+    name.onclick = () =>
+      rename(game, this.#api, own)
+        .then((isChanged) => isChanged && this.open(session))
+        .catch((error) => report(error, name.onclick));
+    today.hidden = Boolean(own);
+    today.onclick = () => {
+      this.#dialog.close();
+      playToday(game);
+    };
   }
 
   /** Add each level's chart. False if the session allows none. */
@@ -97,22 +127,17 @@ export class Summary {
     return Boolean(this.#dialog.querySelector(".chart"));
   }
 
-  /** An entry has no review of its own, so its squares come from its save, if the server allows. */
-  async #copyResult({ name, moves, par }, place) {
-    const [game, save] = [this.#game, this.#save];
-    const page =
-      save &&
-      (await sourceOf(game, "", save)
-        .then(({ frames }) => frames(0, true))
-        .catch(() => {}));
-    const points = page?.start_distance ? pointsOf(stepsOf(game, page, save.actions), 1) : [];
+  #copyResult(own, levels, place) {
+    const game = this.#game;
+    const hasPar = !game.hasScore && hasPlace(own) && levels.every(({ par }) => par);
+    const par = hasPar && levels.reduce((sum, level) => sum + level.par, 0);
     const lines = [
-      `${this.#game.title}: ${titleOf(game, name, 1, this.#entry().contest)}`,
-      `${count(moves, "move")}${par ? `, par ${par}` : ""}`,
+      `${game.title}: ${titleOf(game, "", 1, this.#entry().contest)}`,
+      par && `${count(own.actions, "move")}, par ${par}`,
       place,
-      squares(points),
+      squaresOf(own.actions, par),
     ];
-    offerToCopy("Your result", lines.join("\n").trim(), "It gives no move away.");
+    offerToCopy("Your result", lines.filter(Boolean).join("\n"), "It gives no move away.");
   }
 
   #newDialog() {
@@ -135,7 +160,7 @@ export class Summary {
               { about: { practises: parent?.key, draft } },
             ),
       parent: () => resume(game, parent),
-      goOn: () => this.#wasCompleted && commands.again(),
+      goOn: () => this.#wasCompleted && !this.#entry()?.contest && commands.again(),
     };
     listen(dialog, commands, game.another ? { enter: "goOn" } : {});
     return dialog;
@@ -160,13 +185,17 @@ export class Summary {
       element(
         "td",
         {},
-        isCleared && this.#save
+        isCleared && this.#save && !this.#entry()?.contest
           ? button("Practise", practise, { ariaLabel: `Practise ${title}` })
           : "",
       ),
     );
   }
 }
+
+/** An entry shows the figure that ranks, which has the moves that were taken back too. */
+const withCounts = (levels, record) =>
+  levels.map((level, index) => ({ ...level, moves: record.levels[index].actions }));
 
 function inWords(levels) {
   const cleared = levels.filter(({ status }) => status === "cleared");
