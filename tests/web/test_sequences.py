@@ -7,6 +7,7 @@ and a real restart take part too. `benchmarks.soak_browser` runs long ones.
 import json
 import random
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,9 +19,10 @@ from tests.support.samples import ENDLESS, P
 from tests.web.pages import back_up, button, fault, open_file, press, says, visit, warns
 
 
-def test_many_short_sequences_without_a_browser(serve):
-    command = need("node"), "--experimental-vm-modules", "sequences/run.mjs", serve().url
-    taken = json.loads(run(*command, "0", "30", "50", cwd=Path(__file__).parent))
+@pytest.mark.parametrize(("mix", "sequences"), [("work", 30), ("days", 4)])
+def test_many_short_sequences_without_a_browser(mix, sequences):
+    command = need("node"), "--experimental-vm-modules", "sequences/run.mjs", sys.executable, mix
+    taken = json.loads(run(*command, "0", str(sequences), "50", cwd=Path(__file__).parent))
     assert min(taken.values()) > 0, taken
 
 

@@ -5,7 +5,8 @@ import { readFileSync } from "node:fs";
 import { createContext, SourceTextModule, SyntheticModule } from "node:vm";
 
 const REPOSITORY = new URL("../../../", import.meta.url);
-const USED = "backup daily draft drafts games library lists saves start storage table upgrade";
+const USED =
+  "backup daily draft drafts games library lists saves server start storage table upgrade";
 /** A longer timer is a deadline, which never passes here. A shorter one is a pause, of no length. */
 const LONGEST_PAUSE_MS = 10_000;
 const NOTHING = () => {};
@@ -18,52 +19,14 @@ function sourceOf(name) {
   return sources.get(name);
 }
 
-export class Server {
-  #sessions = new Set();
-  #requests = new Set();
-
-  constructor(url) {
-    this.url = url;
-  }
-
-  async ask(address, request = {}) {
-    const asking = (async () => {
-      const { method, headers, body } = request;
-      const answer = await fetch(new URL(address, this.url), { method, headers, body });
-      const [text, made] = [await answer.text(), answer.headers.get("location")];
-      if (made) this.#sessions.add(made);
-      return { ok: answer.ok, status: answer.status, headers: answer.headers, text: () => text };
-    })();
-    this.#requests.add(asking);
-    return asking.finally(() => this.#requests.delete(asking));
-  }
-
-  async read(address) {
-    const answer = await this.ask(address);
-    return answer.ok ? JSON.parse(answer.text()) : undefined;
-  }
-
-  /** To a browser, a restart on the memory store is the loss of every session. */
-  async restart() {
-    await Promise.all([...this.#sessions].map((path) => this.ask(path, { method: "DELETE" })));
-    this.#sessions.clear();
-  }
-
-  /** Until no tab has anything left to do. */
-  async settle() {
-    for (let quiet = 0; quiet < 3; quiet = this.#requests.size ? 0 : quiet + 1) {
-      await Promise.allSettled(this.#requests);
-      await new Promise(setImmediate);
-    }
-  }
-}
-
 export class Browser {
   /** What is in `localStorage`. */
   stored = {};
   tabs = [];
   /** The names of what its player has deleted for good. */
   deleted = new Set();
+  /** Every session that the server has given it for an entry. */
+  entered = new Set();
 
   constructor(server) {
     this.server = server;
@@ -88,6 +51,8 @@ export class Tab {
   screen = {};
   /** While this is a list, answers to moves are lost, and it has a way to fail each request. */
   unanswered;
+  /** While this is set, the answer to an entry is lost. */
+  losesEntries = false;
   #browser;
   #sockets = new Set();
   #isClosed = false;
@@ -193,7 +158,7 @@ export class Tab {
   }
 
   #globals() {
-    const { server, stored } = this.#browser;
+    const { server, stored, entered } = this.#browser;
     const [sockets, never] = [this.#sockets, new Promise(NOTHING)];
     const unlessClosed = (change) => (name, text) => this.#isClosed || change(name, text);
     const methods = {
@@ -219,6 +184,10 @@ export class Tab {
       fetch: async (address, request) => {
         if (this.#isClosed) return never;
         const answer = await server.ask(address, request);
+        if (request.method === "POST" && address.endsWith("/entries") && answer.ok) {
+          entered.add(JSON.parse(answer.text()).id);
+          if (this.losesEntries) throw new TypeError("The answer was lost.");
+        }
         if (this.unanswered && address.endsWith("/actions"))
           return new Promise((_, fail) => this.unanswered.push(fail));
         return this.#isClosed ? never : answer;

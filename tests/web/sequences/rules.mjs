@@ -49,6 +49,19 @@ export const holds = (row, { name, parts }) =>
     (one) => one.name === name && parts.every((part, at) => one.parts[at] === part),
   );
 
+export const DAILY = "/v1/games/gravity-flip";
+
+/** The standings of all entries that the browser has made or holds, and that the server has. */
+export async function entriesOf({ entered, observer, server }) {
+  const held = observer.web.library.all().flatMap(({ contest }) => contest?.session ?? []);
+  const sessions = [...new Set([...entered, ...held])];
+  const read = async (session) => {
+    const standing = await server.read(`${DAILY}/sessions/${session}/standing`);
+    return standing ? { session, standing } : [];
+  };
+  return (await Promise.all(sessions.map(read))).flat();
+}
+
 export const RULES = {
   "What was played or drawn can still be reached"({ before, after, declared }) {
     const owed = before.filter(({ key }) => !declared.givesUp?.includes(key));
@@ -78,5 +91,29 @@ export const RULES = {
       });
       assert(!isTwin, `${textOf(row)} is there twice`);
     }
+  },
+
+  async "A browser has one entry a day, and says of it what the server does"({ browser }) {
+    const { web } = browser.observer;
+    const held = web.library.all().flatMap(({ contest }) => contest ?? []);
+    if (!held.length && !browser.entered.size) return;
+    const entries = await entriesOf(browser);
+    const days = entries.map(({ standing }) => standing.contest_id);
+    assert.equal(new Set(days).size, days.length, "It has two entries in one day");
+    const claimed = held.filter(({ isGone }) => !isGone).map(({ day }) => day);
+    assert.equal(new Set(claimed).size, claimed.length, "Two games pass for one day's entry");
+    for (const { day, session, isGone } of held) {
+      const { standing } = entries.find((one) => one.session === session) ?? {};
+      if (standing) assert.deepEqual([day, Boolean(isGone)], [standing.contest_id, false]);
+    }
+    const game = web.GAMES.get("gravity-flip");
+    const today = await web.todayIn(game, web.apiOf(game));
+    const said = web.aboutToday(game, today);
+    const { standing } = entries.find((one) => one.standing.contest_id === today.contest.id) ?? {};
+    if (standing?.seconds != null) {
+      const place = `Place ${standing.rank} of ${standing.total}, with ${standing.actions} move`;
+      assert(said.includes(place), `It says "${said}", and not "${place}"`);
+    } else if (standing) assert.match(said, /no place yet|has no score/);
+    else if (today.known) assert.match(said, /no longer has your entry/);
   },
 };

@@ -1,11 +1,12 @@
-// node --experimental-vm-modules run.mjs URL FIRST_SEED SEQUENCES STEPS
+// node --experimental-vm-modules run.mjs PYTHON MIX FIRST_SEED SEQUENCES STEPS
 //
 // Takes seeded random steps in two browsers, and checks every rule after each. It prints how often
 // each step was taken, or else the seed and the steps that broke a rule.
 
-import { Browser, Server } from "./browser.mjs";
+import { Browser } from "./browser.mjs";
 import { RULES, rowsOf } from "./rules.mjs";
-import { STEPS } from "./steps.mjs";
+import { Server } from "./server.mjs";
+import { MIXES, STEPS } from "./steps.mjs";
 
 /** A Lehmer generator, whose first draws are thrown away since they follow a small seed. */
 function randomFrom(seed) {
@@ -18,7 +19,7 @@ function randomFrom(seed) {
   return next;
 }
 
-async function runSequence(server, seed, length, log) {
+async function runSequence(server, weights, seed, length, log) {
   const random = randomFrom(seed);
   const pick = (list) => list[Math.floor(random() * list.length)];
   const browsers = [await new Browser(server).open(), await new Browser(server).open()];
@@ -30,7 +31,7 @@ async function runSequence(server, seed, length, log) {
     const [tab, rows] = [pick(browser.tabs), before[browsers.indexOf(browser)]];
     const now = { ...world, browser, rows, tab, web: tab.web, screen: tab.screen };
     const possible = Object.entries(STEPS).filter(([, { when }]) => !when || when(now));
-    const name = pick(possible.flatMap(([one, { weight }]) => Array(weight).fill(one)));
+    const name = pick(possible.flatMap(([one]) => Array(weights[one] ?? 0).fill(one)));
     log.push({ name, browser: browsers.indexOf(browser), tab: browser.tabs.indexOf(tab) });
     tab.told = [];
     const declared = (await STEPS[name].take(now)) ?? {};
@@ -44,16 +45,18 @@ async function runSequence(server, seed, length, log) {
     before = after;
   }
   for (const tab of browsers.flatMap(({ tabs }) => tabs)) tab.close();
-  await server.restart();
+  await server.loseSessions();
 }
 
-const [url, ...numbers] = process.argv.slice(2);
+const [python, mix, ...numbers] = process.argv.slice(2);
 const [first, sequences, length] = numbers.map(Number);
-const taken = Object.fromEntries(Object.keys(STEPS).map((name) => [name, 0]));
+const taken = Object.fromEntries(Object.keys(MIXES[mix]).map((name) => [name, 0]));
+const server = new Server(python);
+await server.start();
 for (let seed = first; seed < first + sequences; seed++) {
   const log = [];
   try {
-    await runSequence(new Server(url), seed, length, log);
+    await runSequence(server, MIXES[mix], seed, length, log);
   } catch (error) {
     const steps = log.map(({ name, browser, tab }) => `${"AB"[browser]}${tab} ${name}`);
     console.error(`Seed ${seed}, after: ${steps.join(", ")}\n${error.stack}`);
@@ -61,4 +64,5 @@ for (let seed = first; seed < first + sequences; seed++) {
   }
   for (const { name } of log) taken[name]++;
 }
+await server.stop();
 console.log(JSON.stringify(taken));

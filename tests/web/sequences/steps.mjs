@@ -1,11 +1,11 @@
 // What a player, or the world, can do. To add a step, add it to STEPS.
 //
-// A step has a `weight`, perhaps a condition `when`, and `take`, which gives back what it declares to
+// A step may have a `weight` and a condition `when`. Its `take` gives back what it declares to
 // the rules. Both get the `server`, the `browser`, its `rows`, a `tab`, that tab's `web` modules and
 // `screen`, the backup `files` that all browsers share, `pick(list)` and `newName()`.
 
 import assert from "node:assert/strict";
-import { drawingOf, holds, positionOf, rowsOf, textOf } from "./rules.mjs";
+import { DAILY, drawingOf, entriesOf, holds, positionOf, rowsOf, textOf } from "./rules.mjs";
 
 const MAX_TABS = 3;
 const LEVELS = {
@@ -20,13 +20,17 @@ const listed = (rows) => rows.filter(({ isRemoved }) => !isRemoved);
 const removed = (rows) => rows.filter(({ isRemoved }) => isRemoved);
 const shelfOf = (web, { file }) => (file ? web.drafts : web.library);
 const isPlaying = ({ screen, tab }) => screen.table?.session && !tab.unanswered;
+/** The moves that clear the rest of a Gravity Flip corridor. */
+function wayFrom({ corridor, column, side }) {
+  const sides = corridor.slice(column).map((spike) => (spike === "floor" ? "ceiling" : "floor"));
+  return sides.map((to, at) => (to === (sides[at - 1] ?? side) ? "advance" : "flip-advance"));
+}
 /** The same mistake twice is no move in Gravity Flip, so it is left out. */
 function movesOf({ screen: { table } }) {
   const { legal_actions: legal, state } = table.session;
   const isStuck = state.failures?.some(({ column }) => column === state.column);
-  // Every spike is on the ceiling, and the runner starts on the floor.
   return isStuck
-    ? legal.filter((one) => one === "advance")
+    ? legal.filter((one) => one === wayFrom(state)[0])
     : legal.filter(({ type }) => type !== "undo");
 }
 const canMove = (now) => isPlaying(now) && movesOf(now).length;
@@ -77,6 +81,33 @@ async function visit({ server, browser, rows }, go) {
   return { adds: rowsOf(browser).filter(isBack).length + Number(mayBeShared) };
 }
 
+/** It opens the entry that the server has for today, or says why not. */
+async function playToday(now, losesEntries) {
+  const { web, tab, server, browser, rows } = now;
+  const before = tab.screen;
+  const declared = await visit(now, async () => {
+    tab.reconnect();
+    web.keep("name", "");
+    tab.losesEntries = losesEntries;
+    await web.playToday(web.GAMES.get("gravity-flip"));
+    tab.losesEntries = false;
+  });
+  const { id: day } = await server.read(`${DAILY}/contests/today`);
+  const entry = (await entriesOf(browser)).find(({ standing }) => standing.contest_id === day);
+  const told = tab.told.join(" ");
+  if (tab.screen !== before && tab.screen.table) {
+    assert(entry, "It has opened a game that is no entry of today's");
+    assert.equal(tab.screen.table.keeper.entry.contest.session, entry.session);
+  } else if (told.includes("no longer has your entry")) assert(!entry, "The entry is there");
+  else assert.match(told, losesEntries ? /cannot be reached|had your attempt/ : /had your attempt/);
+  // The same player may have played this entry in the other browser.
+  const isNew = entry && !rows.some(({ sessions }) => sessions.includes(entry.session));
+  return {
+    adds: declared.adds + Number(Boolean(isNew)),
+    changes: tab.screen.table?.keeper.entry?.key,
+  };
+}
+
 export const STEPS = {
   "new game": {
     weight: 4,
@@ -85,14 +116,18 @@ export const STEPS = {
       await web.start(web.GAMES.get(id), { levels: LEVELS[id].map((one) => ({ ...one, name })) });
     },
   },
-  "today's puzzle": {
-    weight: 1,
-    take: (now) =>
-      visit(now, () => {
-        now.tab.reconnect();
-        now.web.keep("name", "");
-        return now.web.playToday(now.web.GAMES.get("gap-flip"));
-      }),
+  "today's puzzle": { weight: 1, take: (now) => playToday(now, false) },
+  "lost entry": { take: (now) => playToday(now, true) },
+  solve: {
+    when: (now) => canMove(now) && now.screen.table.keeper.entry?.contest,
+    async take(now) {
+      const { table } = now.screen;
+      const way = wayFrom(table.session.state);
+      const declared = await atTable(now, () => {
+        for (const action of way) table.atOnce((turn) => turn.act(action))();
+      });
+      return { ...declared, adds: declared.adds + 1 };
+    },
   },
   move: { weight: 36, when: canMove, take: move },
   undo: {
@@ -261,5 +296,30 @@ export const STEPS = {
       return { adds: rows.length };
     },
   },
-  "server restart": { weight: 3, take: ({ server }) => server.restart() },
+  "lost sessions": { weight: 3, take: ({ server }) => server.loseSessions() },
+  "server restart": { take: ({ server }) => server.restart() },
+  // Ten minutes are within the hour of grace, and two hours are past the close.
+  midnight: { take: ({ server, pick }) => server.passMidnight(pick([600, 7200])) },
+};
+
+const WORK = Object.fromEntries(
+  Object.entries(STEPS).flatMap(([name, { weight }]) => (weight ? [[name, weight]] : [])),
+);
+
+/** How often each step is taken. A restart takes seconds, so only some sequences have any. */
+export const MIXES = {
+  work: WORK,
+  days: {
+    ...{ "today's puzzle": 12, "lost entry": 3, solve: 8, move: 8, "lost answer": 2, restart: 2 },
+    ...{ continue: 3, remove: 4, restore: 2, "delete for good": 8, back: 2, reload: 2 },
+    ...{ "second tab": 2, wake: 2, backup: 4, open: 5, midnight: 3, "server restart": 2 },
+  },
+  all: {
+    ...WORK,
+    "today's puzzle": 8,
+    "lost entry": 2,
+    solve: 8,
+    midnight: 2,
+    "server restart": 1,
+  },
 };
