@@ -14,7 +14,9 @@ import assert from "node:assert/strict";
 export function positionOf({ levels, actions }) {
   const parts = [];
   for (const action of actions) action === "undo" ? parts.pop() : parts.push(action);
-  return { name: levels[0].name, parts };
+  // Every day's puzzle has the same name, so its spikes tell it from the others.
+  const spikes = levels[0].obstacles?.map(([letter]) => letter).join("") ?? "";
+  return { name: `${levels[0].name} ${spikes}`.trim(), parts };
 }
 
 export const drawingOf = ({ title, levels }) => ({

@@ -30,6 +30,9 @@ export class Server {
 
   constructor(python) {
     this.#python = python;
+    // The server must not outlast a run that fails or is stopped.
+    process.on("exit", () => this.#process?.kill());
+    process.on("SIGTERM", () => process.exit(1));
   }
 
   async start() {
