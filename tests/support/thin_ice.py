@@ -58,6 +58,11 @@ class NewRules(ThinIce):
     rules_version = 2
 
 
+class DailyIce(ThinIce):
+    def generate(self, random, difficulty):
+        return Pond(size=(3, 2))
+
+
 class Brittle(ThinIce):
     id = "brittle"
 

@@ -149,12 +149,27 @@ def test_an_attempt_leads_nowhere_else_and_has_no_place_until_it_is_solved(page,
     button(page, "Change name").click()
     page.get_by_role("textbox", name="Name").fill("Lark")
     press(page, "Enter")
-    expect(page.locator(".standings .own")).to_have_text("Lark (you)–Lost")
-    expect(page.locator(".standings tbody tr:not(.own)")).to_have_text("Idle–Playing")
+    expect(page.locator(".standings .own")).to_have_text("Lark (you)\N{EN DASH}Lost")
+    expect(page.locator(".standings tbody tr:not(.own)")).to_have_text("Idle\N{EN DASH}Playing")
     press(page, " ".join(["Escape", "r", *keys]))
     expect(dialog).to_contain_text(f"Place 1 of 2, with {len(keys) + 4} moves counted.")
     button(page, "Practise, for no score").click()
     says(page, "column 1")
+
+
+def test_a_lost_level_of_an_own_game_goes_on_with_its_entry(page, serve):
+    page.goto(f"{serve('--game', 'tests.support.thin_ice:DailyIce').url}/play/")
+    button(page, "Today's puzzle").click()
+    button(page, "Skip").click()
+    for way in "East", "South", "West":
+        button(page, way).click()
+    says(page, "Undo or Restart goes on with your entry.")
+    expect(button(page, "New game")).to_be_disabled()
+    entry = session_of(page)
+    press(page, "Enter r")
+    says(page, "after 0 moves")
+    expect(page.locator(".moves")).to_have_text("4")
+    assert session_of(page) == entry
 
 
 def test_finish_after_the_close_keeps_the_result_and_its_one_figure(page, serve, clock):

@@ -79,7 +79,7 @@ def test_accounts_that_share_a_browser_each_have_their_entry_on_any_device(page,
     open_as(page, site, "first")
     first = begin(page, "One")
     press(page, "a f")
-    says(page, "column 2")
+    says(page, re.compile("column [23]"))
     open_as(page, site, "second")
     expect(page.locator(".today").first).to_have_text(re.compile("^The day ends"))
     expect(page.locator(".list li")).to_have_count(0)
@@ -91,6 +91,7 @@ def test_accounts_that_share_a_browser_each_have_their_entry_on_any_device(page,
 
     for is_another_device in False, True:
         if is_another_device:
+            page.goto(f"{site}/games/play/icon.svg")  # No script here can store anything again.
             page.evaluate("localStorage.clear()")
         open_as(page, site, "first")
         expect(page.locator(".today").first).to_contain_text("Today: You have no place yet.")

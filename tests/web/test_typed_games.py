@@ -75,7 +75,7 @@ def test_a_word_is_typed_and_one_that_is_refused_stays(page, api):
     press(page, "Backspace Backspace")
     guess(page, "NE")
     says(page, "after 1 move")
-    expect(page.locator(".figures div:visible")).to_have_text(["Moves1", "Score–"])
+    expect(page.locator(".figures div:visible")).to_have_text(["Moves1", "Score\N{EN DASH}"])
     expect(page.locator(".controls button:visible")).to_have_text(["Guess", "New game"])
     page.locator(".stage").click()
     guess(page, "plant")
@@ -195,7 +195,7 @@ def test_a_days_word_ends_with_its_score_in_the_standings(page, api):
     guess(page, "crane\nmoist")
     standings = page.get_by_role("table", name="Place 1 of 2, with a score of 5.")
     expect(standings.get_by_role("row")).to_have_text(
-        ["StandingsScoreTime", re.compile(r"^1. No name \(you\)50:"), "Out–Lost"]
+        ["StandingsScoreTime", re.compile(r"^1. No name \(you\)50:"), "Out\N{EN DASH}Lost"]
     )
     button(page, "Copy result").click()
     expect(page.get_by_role("textbox", name="Your result")).to_have_value(
