@@ -310,8 +310,8 @@ const WORK = Object.fromEntries(
 export const MIXES = {
   work: WORK,
   days: {
-    ...{ "today's puzzle": 12, "lost entry": 3, solve: 8, move: 8, "lost answer": 2, restart: 2 },
-    ...{ continue: 3, remove: 4, restore: 2, "delete for good": 8, back: 2, reload: 2 },
+    ...{ "today's puzzle": 12, "lost entry": 3, solve: 8, move: 8, "lost answer": 5, restart: 4 },
+    ...{ continue: 3, remove: 6, "delete for good": 20, back: 2, reload: 2 },
     ...{ "second tab": 2, wake: 2, backup: 4, open: 5, midnight: 3, "server restart": 2 },
   },
   all: {
