@@ -81,7 +81,8 @@ def test_entries_of_format_5_can_be_listed_renamed_and_erased(request, tmp_path,
     idle = api.post(f"{contest}/entries", json={"player": "Idle"}).headers["location"]
     api.act(idle, "A v"), api.act(idle, "A h")
     api.patch(f"{contest}/entries/{entry['entry_id']}", json={"name": "Renamed"})
-    assert [one["name"] for one in api.get(contest).json()["standings"]] == ["Renamed", "Idle"]
+    shown = [(one["name"], one["player"]) for one in api.get(contest).json()["standings"]]
+    assert shown == [("Renamed", None), ("Idle", "Idle")]
     api.delete("/v1/players/Idle").raise_for_status()
     assert (api.get(contest).json()["total"], api.get(f"{idle}/record").status_code) == (1, 404)
 

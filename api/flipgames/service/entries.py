@@ -29,7 +29,7 @@ from flipgames.service.rebuilds import Rebuilds
 from flipgames.service.referee import Referee, contest_closed, placing_of
 from flipgames.service.sessions import Made, Sessions, tally_of
 from flipgames.service.views import timestamp
-from flipgames.stores.base import Extras, Store, StoredSession, random_id
+from flipgames.stores.base import Appended, Change, Extras, Store, StoredSession, random_id
 from flipgames.stores.receipts import Key
 from flipgames.stores.standings import Placing, Row
 
@@ -62,7 +62,11 @@ class Entries:
         id = entry_id(await self._id_for(found.card_id, who) if who else session_id)
         entry = Entry(found.card_id, id, None, contest.closes_at, contest.edition)
 
+        is_new = False
+
         async def open_session() -> StoredSession:
+            nonlocal is_new
+            is_new = True
             await self._check_takes_entries(found)
             tally = replace(contest.tally, started_at=time.time())
             return StoredSession(
@@ -82,9 +86,24 @@ class Entries:
             # The contest was replaced meanwhile, and its standings may have been cleared already.
             await self._standings.remove(found.card_id, entry.id, bars_return=False)
             raise Refusal("server_busy", "This contest is being replaced. Try again shortly.")
+        if player and not is_new:
+            await self._name_the_player(entry, player, session_id)
         if player and not is_closed(contest, time.time()):
             await self._store.hold(session_id, self._contests.seconds_to_hold(contest))
         return made
+
+    async def _name_the_player(self, entry: Entry, player: str, session_id: str) -> None:
+        """Stored format 5 does not say whose an entry is, until its player enters again."""
+
+        def owned(stored: StoredSession) -> Change:
+            extras = replace(stored.extras, player=player)
+            return Change(replace(stored, extras=extras), Appended(()), b"")
+
+        placed = await self._standings.find(entry.contest, entry.id)
+        if placed and not placed[0].entrant.player:
+            await self._store.update(session_id, owned)
+            entrant = replace(placed[0].entrant, player=player, session_id=session_id)
+            await self._standings.set_entrant(entry.contest, entry.id, entrant)
 
     async def retried(self, today: Found, player: str | None, key: Key) -> Found:
         """The day that this key first entered, which is the one before if midnight came between."""
