@@ -24,7 +24,9 @@ export class Server {
   #python;
   #process;
   #folder = mkdtempSync(join(tmpdir(), "sequences-"));
-  #secondsAhead = 0;
+  // The days and their puzzles are the same in every run, so that a sequence can be repeated.
+  #secondsAhead = (Date.UTC(2100, 0, 1, 12) - Date.now()) / 1000;
+  #starts = 0;
   #sessions = new Set();
   #requests = new Set();
 
@@ -40,6 +42,7 @@ export class Server {
     const flags = ["--port", new URL(this.url).port];
     const PYTHONPATH = [CLOCK_SUPPORT, process.env.PYTHONPATH].filter(Boolean).join(delimiter);
     const env = { ...process.env, PYTHONPATH, TEST_CLOCK: this.#setClock() };
+    env.TEST_STORE_SEED = String(this.#starts++);
     const options = { env, stdio: ["ignore", "ignore", "inherit"] };
     this.#process = spawn(this.#python, ["-m", "flipgames", "serve", ...flags], options);
     while (!(await this.read("/healthz").catch(() => undefined))) {
