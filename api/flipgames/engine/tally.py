@@ -162,7 +162,11 @@ def rewards_stopping(scores: Iterable[float]) -> bool:
     return min(scores, default=0) < 0
 
 
+def without_names(source: str | bytes) -> list[dict[str, object]]:
+    return [{k: v for k, v in level.items() if k != "name"} for level in decode(source)]
+
+
 def levels_digest(pack: Pack[object]) -> str:
     """Users compare digests across servers and releases, so this recipe must never change."""
-    levels = [{k: v for k, v in level.items() if k != "name"} for level in decode(pack.source)]
+    levels = without_names(pack.source)
     return sha256(encode({"game": pack.game, "levels": levels}, order="sorted")).hexdigest()

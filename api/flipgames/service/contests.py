@@ -17,6 +17,7 @@ from flipgames.contract.requests import ContestGenerate, ContestRequest
 from flipgames.engine.contests import Contest, is_closed
 from flipgames.engine.game import AnyGame, Level
 from flipgames.engine.levels import SEEDS, levels_of
+from flipgames.engine.tally import without_names
 from flipgames.engine.value import replace
 from flipgames.errors.refusal import Fault, Refusal
 from flipgames.service.days import DAY, GRACE_SECONDS, Calendar, day_named
@@ -135,19 +136,19 @@ class Contests:
         return Made(contest_id, encode(NewContestDict(id=contest_id)), is_replayed)
 
     async def put(self, contest_id: str, request: ContestRequest[Level]) -> Found:
-        """The entries stay only if the levels and the limit on actions do."""
+        """The entries stay only if the levels, but for their names, and the limit on actions do."""
         contest_id, old = await self._resolve(contest_id)
         card_id = f"{self._game.id}.{contest_id}"
         terms = self._terms(request, day_named(contest_id))
         sources = sha256(request.model_dump_json(include=_SOURCES).encode()).hexdigest()
         kept = old.contest if old and not old.contest.is_removed else None
+        if kept and is_closed(kept, time.time()):
+            raise _stays_closed()
         # A repeated request must not pick another secret seed.
         is_repeated = kept and (kept.fingerprint, kept.game) == (sources, self._stored_name)
         made = kept if kept and is_repeated else await self._with_levels(request)
         new = replace(terms(made), fingerprint=sources, is_reserved=True, edition=random_id())
         if old and kept and _what_is_played(kept) == _what_is_played(new):
-            if is_closed(kept, time.time()):
-                raise _cannot_go_on()
             return await self._change(old, lambda _: replace(new, edition=kept.edition))
         if old:
             await self._empty(old)
@@ -167,7 +168,7 @@ class Contests:
             if has_passed(closes_at) and is_closed(contest, time.time()):
                 return contest
             if is_closed(contest, time.time()):
-                raise _cannot_go_on()
+                raise _stays_closed()
             return replace(contest, closes_at=closes_at, midnight=midnight_of(found))
 
         return await self._change(found, close)
@@ -241,6 +242,8 @@ class Contests:
         closes_at = midnight + GRACE_SECONDS if midnight else None
         if request.closes_at:
             closes_at = request.closes_at.timestamp()
+        elif has_passed(closes_at):
+            raise Refusal("contest_closed", "This day is over, so its levels cannot be set.")
         opens_at = request.opens_at.timestamp() if request.opens_at else None
         if closes_at is not None:
             _check_close(closes_at)
@@ -304,13 +307,13 @@ def _check_close(moment: float, may_have_passed: bool = False) -> None:
         raise Refusal("invalid_request", detail, [Fault(("closes_at",), detail)])
 
 
-def _cannot_go_on() -> Refusal:
-    detail = "This contest has closed and shown its levels, so it cannot go on with them."
+def _stays_closed() -> Refusal:
+    detail = "This contest has closed, so its standings are final. To use its id, remove it first."
     return Refusal("contest_closed", detail)
 
 
 def _what_is_played(contest: Contest) -> object:
-    return contest.game, contest.levels, contest.tally.max_actions
+    return contest.game, without_names(contest.levels), contest.tally.max_actions
 
 
 @lru_cache(32)

@@ -103,7 +103,7 @@ def placing_of(game: AnyGame, entry: Entry, tally: Tally, run: Run) -> Placing:
 
 
 def contest_closed(session: SessionDict | None = None) -> Refusal:
-    detail = "This contest has closed, so its standings are final."
+    detail = "This contest has closed or been replaced, so its standings are final."
     return Refusal("contest_closed", detail, session=session)
 
 

@@ -44,6 +44,7 @@ def test_the_life_of_a_contest(serve, any_store):
     idle = enter(other, cup, "A v", "A v", player="2")
     refused(api.get(f"{session}/standing"), "entry_not_found")
     assert api.put(cup, json={"levels": [MIRROR], "name": "Mug"}).json()["total"] == 2
+    assert api.put(cup, json={"levels": [{**MIRROR, "name": "Renamed"}]}).json()["total"] == 2
     entry = entry_of(api, cup, again)
     assert api.patch(entry, json={"name": "Uno"}).json()["name"] == "Uno"
     assert table(other, cup, "name", "status") == [["Uno", "won"], [None, "playing"]]
@@ -56,6 +57,9 @@ def test_the_life_of_a_contest(serve, any_store):
     for one in again, idle:
         assert other.get(entry_of(api, cup, one)).json() == api.get(f"{one}/record").json()
     refused(api.patch(cup, json={"closes_at": from_now(DAY)}), "contest_closed")
+    for level in MIRROR, STAIRS:
+        refused(api.put(cup, json={"levels": [level]}), "contest_closed")
+    assert api.get(f"{entry}/replay").is_success and api.get(cup).json()["total"] == 2
 
     api.put(f"{P}/contests/later", json={"levels": [STAIRS], "opens_at": from_now(DAY)})
     refused(other.post(f"{P}/contests/later/entries"), "contest_not_open")
@@ -158,6 +162,7 @@ def test_next_week_can_be_planned(serve, clock):
     day = date.fromisoformat(api.get(f"{P}/contests/today").json()["id"]) + timedelta(2)
     api.put(planned := f"{P}/contests/{day}", json={"levels": [MIRROR]}).raise_for_status()
     refused(api.put(f"{P}/contests/2030-02-30", json={"levels": [MIRROR]}), "invalid_request")
+    refused(api.put(f"{P}/contests/2020-02-03", json={"levels": [MIRROR]}), "contest_closed")
     del api.headers["Authorization"]
     refused(api.post(f"{planned}/entries"), "contest_not_open")
     assert api.get(planned).json()["levels"] is None

@@ -117,7 +117,8 @@ def contest_routes(shared: Shared, game: AnyGame) -> APIRouter:
 
         A date as the id sets that day's levels. If the levels or `max_actions` change, the entries
         are removed, their sessions get `contest_closed`, and their players may enter again.
-        Otherwise they stay, so repeating this request is safe.
+        Otherwise they stay, so repeating this request is safe. A level's name may change too. A
+        contest that has closed is not replaced.
         """
         _check_id(contest_id)
         found = await contests.put(contest_id, body)
