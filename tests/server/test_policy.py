@@ -171,7 +171,9 @@ def test_an_account_has_one_entry_and_its_sessions_are_its_own():
 
         standings = http.portal.call(games.client.gap_flip.contest, "today").standings
         assert {one.player for one in standings} == {"17", "18"}
-        http.portal.call(games.client.erase_player, "17")
+        entered = http.portal.call(games.client.gap_flip.entries, 17).entries
+        assert [one.player for one in entered] == ["17"]
+        http.portal.call(games.client.erase_player, 17)
         for gone in *sessions, link, card.headers["location"], f"{entry}/record":
             assert http.get(gone).status_code == 404
         assert http.get(today).json()["total"] == 1

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import httpx
 
-from flipgames.client.aio.game import AsyncGameClient
+from flipgames.client.aio.game import AsyncGameClient, PlayerId
 from flipgames.client.aio.sender import AsyncSender, open_async_http
 from flipgames.client.calls import Call
 from flipgames.client.connecting import sign_in
@@ -59,9 +59,9 @@ class AsyncClient:
         """A game by its id. It must be installed here too, for its models."""
         return AsyncGameClient(game_named(game_id), self._sender)
 
-    async def erase_player(self, player: str) -> None:
+    async def erase_player(self, player: PlayerId) -> None:
         """Erase a player's entries, names, sessions and records, in every game."""
-        await self._sender.send(Call("DELETE", f"/v1/players/{quote(player, safe='')}", bytes))
+        await self._sender.send(Call("DELETE", f"/v1/players/{quote(str(player), safe='')}", bytes))
 
     async def aclose(self) -> None:
         await self._sender.http.aclose()

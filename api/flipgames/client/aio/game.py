@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, Generic, Literal, TypeVar, Unpack, cast
 from urllib.parse import quote, urlencode
+from uuid import UUID
 
 from pydantic import BaseModel, TypeAdapter
 from pydantic_core import from_json
@@ -50,6 +51,7 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 
 SessionOrId = Session[Any, Any] | str
 ContestOrId = NewContest | ContestSummary | str
+PlayerId = str | int | UUID
 
 
 class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
@@ -340,11 +342,14 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         contest: ContestOrId,
         *,
         name: str | None = None,
-        player: str | None = None,
+        player: PlayerId | None = None,
         idempotency_key: str | None = None,
     ) -> SessionT:
         """A ranked session in a contest. The same `player` always gets the same one."""
-        path, body = f"{self._contest_path(contest)}/entries", _given(name=name, player=player)
+        path, body = (
+            f"{self._contest_path(contest)}/entries",
+            _given(name=name) | _as_player(player),
+        )
         return await self._send(
             Call("POST", path, self._read_session, body, "with_key", idempotency_key)
         )
@@ -354,23 +359,28 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         return await self._get(session, "standing", _reader(OwnStanding))
 
     async def entries(
-        self, player: str, *, cursor: str | None = None, limit: int | None = None
+        self, player: PlayerId, *, cursor: str | None = None, limit: int | None = None
     ) -> PlayerEntries:
         """A page of a player's entries, the newest first."""
         query = urlencode(_given(cursor=cursor, limit=limit))
         return await self._send(
             Call(
                 "GET",
-                f"{self._url}/players/{_segment(player)}/entries?{query}",
+                f"{self._url}/players/{_segment(str(player))}/entries?{query}",
                 _reader(PlayerEntries),
             )
         )
 
     async def rename_entry(
-        self, contest: ContestOrId, entry_id: str, name: str | None, *, player: str | None = None
+        self,
+        contest: ContestOrId,
+        entry_id: str,
+        name: str | None,
+        *,
+        player: PlayerId | None = None,
     ) -> OwnStanding:
         """Change an entry's name. Without the API key, give the `player` that it was entered with."""
-        path, body = self._entry_path(contest, entry_id), {"name": name} | _given(player=player)
+        path, body = self._entry_path(contest, entry_id), {"name": name} | _as_player(player)
         return await self._send(Call("PATCH", path, _reader(OwnStanding), body))
 
     async def entry_record(self, contest: ContestOrId, entry_id: str) -> RankedRecord:
@@ -459,6 +469,10 @@ class AsyncGameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
 
 def _id(one: SessionOrId | ContestOrId | NewScorecard) -> str:
     return one if isinstance(one, str) else one.id
+
+
+def _as_player(player: PlayerId | None) -> Json:
+    return {} if player is None else {"player": str(player)}
 
 
 def _segment(one: SessionOrId | ContestOrId | NewScorecard) -> str:

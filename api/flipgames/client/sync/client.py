@@ -9,7 +9,7 @@ import httpx
 
 from flipgames.client.calls import Call
 from flipgames.client.connecting import sign_in
-from flipgames.client.sync.game import GameClient
+from flipgames.client.sync.game import GameClient, PlayerId
 from flipgames.client.sync.sender import Sender, open_http
 from flipgames.files.installed import game_named
 from flipgames.games.gap_flip import GapFlip
@@ -58,9 +58,9 @@ class Client:
         """A game by its id. It must be installed here too, for its models."""
         return GameClient(game_named(game_id), self._sender)
 
-    def erase_player(self, player: str) -> None:
+    def erase_player(self, player: PlayerId) -> None:
         """Erase a player's entries, names, sessions and records, in every game."""
-        self._sender.send(Call("DELETE", f"/v1/players/{quote(player, safe='')}", bytes))
+        self._sender.send(Call("DELETE", f"/v1/players/{quote(str(player), safe='')}", bytes))
 
     def close(self) -> None:
         self._sender.http.close()
