@@ -147,7 +147,8 @@ def test_a_second_tab_rebuilds_with_the_waiting_moves_of_the_first(page, api, pl
 
 
 @pytest.mark.own_window
-def test_a_move_for_a_position_that_a_rebuilt_game_has_left_is_not_played(page, api):
+@pytest.mark.parametrize("keys", ["v Enter", "r"], ids=["a move", "a restart"])
+def test_input_for_a_position_that_a_rebuilt_game_has_left_is_not_played(page, api, keys):
     session, other = api.new(P, levels=[ENDLESS]), page.context.new_page()
     page.route_web_socket("**/ws", lambda socket: None)
     visit(page, api, session)
@@ -156,7 +157,7 @@ def test_a_move_for_a_position_that_a_rebuilt_game_has_left_is_not_played(page, 
     warns(other, "it was rebuilt")
     press(other, "h Enter")
     says(other, "after 1 flip")
-    press(page, "v Enter")
+    press(page, keys)
     warns(page, "your last input was not played")
     says(page, "after 1 flip")
     assert actions_in(api, session_of(page)) == ["A h"]

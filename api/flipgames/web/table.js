@@ -1,6 +1,7 @@
 // A game that is being played: the player's input in order, with the save kept up to date between.
 
 import { Connection, hasEnded, OVERTAKEN } from "./connection.js";
+import { same } from "./dom.js";
 import { Keeper } from "./keeper.js";
 import { clearTrouble, warn } from "./notice.js";
 import { apiOf } from "./server.js";
@@ -79,7 +80,11 @@ export class Table {
   inTurn = (command) => (value) => {
     if (this.#screen.find("dialog[open]")) return;
     this.#inputs++;
+    let meantFor;
     const task = async (turn) => {
+      // It is run again if its session has ended, and another tab may have played on in the next.
+      if (meantFor && !same(meantFor, this.session.state)) return warn(OVERTAKEN, {}, "lasting");
+      meantFor = this.session?.state;
       await command(turn, value);
       this.#succeeded();
     };
