@@ -157,7 +157,7 @@ def test_an_unfinished_game_with_secrets_asks_for_no_save_and_a_backup_says_so(p
     download.value.save_as(path := tmp_path / "all.json")
     page.evaluate("localStorage.clear()")
     open_file(page, "Open a save file", path)
-    warns(page, "has added 0 games and 0 drafts. Of 1 unfinished game")
+    warns(page, "has added 1 game and 0 drafts. Of 1 unfinished game")
     api.act(session, "flag e3")
     button(page, "Continue Meadow").click()
     warns(page, "This game has gone on in another browser.")

@@ -6,7 +6,7 @@ import { account, hasSignIn } from "./account.js";
 import { count, same } from "./dom.js";
 import { designOf, drafts, drawable } from "./drafts.js";
 import { GAMES } from "./games.js";
-import { entryOnDay, hasMoves, library, saveAfter, waitingIn } from "./library.js";
+import { entryOf, entryOnDay, hasMoves, library, saveAfter, waitingIn } from "./library.js";
 import { inform, warn } from "./notice.js";
 import { adoptPlayer, noteEntry, player, playerToEnter } from "./player.js";
 import { goesThrough, runOf } from "./runs.js";
@@ -114,7 +114,8 @@ function asRestored({ version, isShared, ...entry }, itsPlayer = player()) {
   const { save, contest, sessions } = entry;
   // Another player's entry would be this browser's second, so here it is a game like any other.
   const isOwn = hasSignIn ? entry.account === account : itsPlayer === player();
-  const isEntry = contest && !contest.isGone && isOwn && !entryOnDay(entry.game, contest.day);
+  const isFree = contest && !entryOnDay(entry.game, contest.day) && !entryOf(contest.session);
+  const isEntry = isFree && isOwn && !contest.isGone;
   if (isEntry) {
     playerToEnter();
     noteEntry(entry.game, contest.day);
@@ -131,9 +132,8 @@ function asRestored({ version, isShared, ...entry }, itsPlayer = player()) {
 
 function report({ added, removed, changed, unkept }, name, addAgain) {
   const games = added.filter(({ file }) => !file);
-  const saved = games.filter(({ save }) => save);
   const text = [
-    `${name} has added ${count(saved.length, "game")} and ${count(added.length - games.length, "draft")}.`,
+    `${name} has added ${count(games.length, "game")} and ${count(added.length - games.length, "draft")}.`,
     aboutAddresses(games),
     removed.length && `Look under Removed for ${removed.length} more.`,
     changed.length && `Since it was last opened, you have changed or deleted ${changed.length}.`,
