@@ -95,7 +95,7 @@ def test_a_server_that_forgets_the_entry_does_not_lose_the_game(page, serve):
     assert len(actions_in(api, session_of(page))) == len(keys)
     expect(page.locator(".standings td")).to_have_count(0)
     button(page, "Today's puzzle").click()
-    says(page, "column 1")
+    says(page, "column 1 of")
     assert entries(api) == 1
 
 
@@ -115,7 +115,8 @@ def test_an_entry_that_is_gone_is_said_to_be_and_the_new_puzzle_is_offered(page,
     expect(page.locator(".today").first).to_contain_text("The server no longer has your entry.")
     button(page, "Today's puzzle").first.click()
     warns(page, "The server no longer has your entry.")
-    button(page, "Play the new puzzle").click()
+    expect(page.locator(".going li")).to_contain_text("No score")
+    button(page, "Enter again").click()
     says(page, "column 1")
     assert api.get(f"{session_of(page)}/standing").json()["total"] == 1
     go_home(page)
@@ -124,11 +125,12 @@ def test_an_entry_that_is_gone_is_said_to_be_and_the_new_puzzle_is_offered(page,
 
 def test_a_removed_entry_and_a_removed_day_are_explained(page, serve):
     begin(page, api := serve("--api-key=key", "--public"))
+    eventually(lambda: "counted" in games_kept(page)[0]["contest"])  # The page has nothing to ask.
     entry = api.get(f"{session_of(page)}/standing").json()["entry_id"]
     api.delete(f"{G}/contests/today/entries/{entry}", headers=OPERATOR).raise_for_status()
     page.reload()
-    button(page, "Play the new puzzle").click()
-    warns(page, re.compile("has been removed|have had your attempt"))
+    button(page, "Enter again").click()
+    warns(page, "Your entry has been removed")
     api.delete(f"{G}/contests/today", headers=OPERATOR).raise_for_status()
     go_home(page)
     button(page, "Today's puzzle").first.click()

@@ -42,9 +42,10 @@ export function aboutToday(game, { contest, known, own }) {
 /** From now on it is a game like any other, and the day can be entered again. */
 export function reportGone(game, entry) {
   library.amend(entry, { contest: { ...entry.contest, isGone: true } });
+  dispatchEvent(new Event("storage"));
   warn(
-    `${GONE} The server may have been restarted, or the puzzle replaced. That game stays in your list, for no score.`,
-    { "Play the new puzzle": () => playToday(game) },
+    `${GONE} It may have been removed, the puzzle replaced, or the server restarted. That game stays in your list, for no score.`,
+    { "Enter again": () => playToday(game) },
     "lasting",
   );
 }
