@@ -8,7 +8,11 @@ configure({ asyncUtilTimeout: 30_000 });
 const server = await liveServer("--test-mode");
 const game = new Client(server.url).gapFlip;
 
-afterAll(server.close);
+// A server does not solve its own puzzle of the day, so another one does.
+const solver = await liveServer();
+const solving = new Client(solver.url).gapFlip;
+
+afterAll(() => Promise.all([server.close(), solver.close()]));
 afterEach(() => {
   cleanup();
   localStorage.clear();
@@ -21,8 +25,7 @@ async function enter(name: string) {
   fireEvent.click(screen.getByText("Enter"));
   await screen.findByRole("table");
   const id = localStorage.getItem(localStorage.key(0) as string) as string;
-  // An entry gets no hint, but a copy of it does.
-  const { actions } = await game.hint(await game.create({ save: await game.save(id) }));
+  const { actions } = await solving.hint(await solving.create({ save: await game.save(id) }));
   return { id, way: actions.map((one) => (one.type === "flip" ? `${one.token} ${one.axis}` : "")) };
 }
 
