@@ -32,7 +32,7 @@ class Episode:
 
     @property
     def score(self) -> float | None:
-        """A game's own score is None until the level ends. A 0 could reward a model for stopping."""
+        """An own score is None until the level ends. A 0 could reward a model for stopping."""
         if self.has_own_score:
             return None if self.position.status == "playing" else self.position.state.score
         return self.par / self.moves if self.position.status in ("solved", "completed") else 0.0

@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 
 
 def needs_par(game: AnyGame) -> bool:
-    """There is nothing to prove if the game has its own score, or if a level's form gives its par."""
+    """Nothing needs proof if the game has its own score, or if a level's form gives its par."""
     return not game.scorer and "par" in game.models.level.model_fields
 
 

@@ -42,7 +42,7 @@ class Start:
 
 
 class Levels:
-    """Levels by number. The number is an index into the user's levels or the pool, or else a seed."""
+    """Levels by number, which is an index into the user's levels or the pool, or else a seed."""
 
     def __init__(
         self, task: Task, difficulty: Difficulty, levels: LevelsOrFile | None, pool: int | None

@@ -9,7 +9,7 @@ from flipgames.scoring.unfinished import Unfinished
 
 
 def unfinished(state: TaskState) -> Unfinished:
-    """A task keeps its id through every kind of retry, though its log may move to another folder."""
+    """A task keeps its id through every retry, though its log may move to another folder."""
     active = sample_active()
     assert active
     task = stable_task_id_for_eval(active.eval_id)

@@ -24,7 +24,7 @@ def wilson_interval(mean: float, count: int) -> tuple[float, float]:
 
 
 def t_interval(scores: Sequence[float]) -> tuple[float, float] | None:
-    """Student's, for scores of any size. None if all are equal, which says nothing of their spread."""
+    """Student's, for scores of any size. None if all are equal, as their spread is then unknown."""
     if len(set(scores)) == 1:
         return None
     mean, count = fmean(scores), len(scores)

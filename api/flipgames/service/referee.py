@@ -71,7 +71,7 @@ class Referee:
 
 
 def _under(entry: Entry, terms: _Terms) -> Entry:
-    """The entry with the contest's present close. A replaced or removed contest counts as closed."""
+    """The entry with the contest's present close. A replaced or removed one counts as closed."""
     closes_at = terms.closes_at if terms.edition == entry.edition else 0.0
     is_outdated = terms.exists and closes_at != entry.closes_at
     return replace(entry, closes_at=closes_at) if is_outdated else entry

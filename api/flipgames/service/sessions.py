@@ -178,7 +178,7 @@ class Sessions:
         return tally_of(await self.lasting_extras(session_id))
 
     async def lasting_extras(self, session_id: str) -> Extras:
-        """A session's extras. Those of a ranked session can be read for a while after it has gone."""
+        """A session's extras. A ranked session's can be read for a while after it has gone."""
         if extras := await self._lasting_extras(session_id):
             return extras
         raise session_not_found()

@@ -74,7 +74,7 @@ class Watcher:
             self._news.set()
 
     async def updates(self) -> AsyncIterator[StoredSession | Heartbeat | Ended]:
-        """The session at rising versions, with heartbeats between them, and at last why it ended."""
+        """The session at rising versions, with heartbeats between, and at last why it ended."""
         while True:
             self._news.clear()
             if stored := self._unsent():

@@ -19,7 +19,7 @@ def share_for_results(is_reserved: bool) -> float:
 
 
 def most_cards(max_sessions: int, is_reserved: bool) -> int:
-    """Each ranked session in play may leave a card beyond the limit, so the reserve is above both."""
+    """Each live ranked session may leave a card beyond the limit, so the reserve is above both."""
     return 2 * max_sessions + _RESERVED_CARDS if is_reserved else max_sessions
 
 

@@ -299,7 +299,7 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         open: bool | None = None,
         **figures: Unpack[Figures],
     ) -> Contest[LevelT]:
-        """Make or replace the contest with this id, or a date's. Other levels remove its entries."""
+        """Make or replace the contest of this id or date. Other levels remove its entries."""
         generate = _given(seed=seed, difficulty=difficulty, count=count, **figures)
         terms = _given(
             name=name, max_actions=max_actions, opens_at=opens_at, closes_at=closes_at, open=open
@@ -370,7 +370,7 @@ class GameClient(Generic[SessionT, StateT, ActionT, EffectT, LevelT]):
         *,
         player: PlayerId | None = None,
     ) -> OwnStanding:
-        """Change an entry's name. Without the API key, give the `player` that it was entered with."""
+        """Change an entry's name. Without the API key, give the `player` who made it."""
         path, body = self._entry_path(contest, entry_id), {"name": name} | _as_player(player)
         return self._send(Call("PATCH", path, _reader(OwnStanding), body))
 

@@ -77,7 +77,7 @@ class Notation:
         return " ".join([self.type, *(self._word_for(key, value) for key, value in values)])
 
     def read(self, text: str) -> Action | None:
-        """From what follows the type. Another letter case is tried only if this one does not fit."""
+        """From what follows the type. Another letter case is tried only if this one fails."""
         for spelling in dict.fromkeys((text, text.lower(), text.upper())):
             with suppress(ValueError):
                 return self.made_of(dict(self._values_in(spelling.strip())))

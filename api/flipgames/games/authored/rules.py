@@ -166,7 +166,7 @@ class Rules:
         return self.puzzle.step(state, self.actions.for_author(action), **draws)  # type: ignore[no-any-return]
 
     def objection(self, run: Run, action: str) -> str | None:
-        """The author's words against an action that was refused. Steps are pure, so it asks again."""
+        """The author's words against a refused action. Steps are pure, so it asks again."""
         try:
             if action != UNDO and run.status == "playing" and self.allows(run.state, action):
                 self._move(run, action)
