@@ -11,7 +11,7 @@ import { listen } from "./input.js";
 import { library, store } from "./library.js";
 import { isGoing, played, showLists } from "./lists.js";
 import { inform } from "./notice.js";
-import { apiOf, quietApiOf } from "./server.js";
+import { apiOf, goToTheSite, quietApiOf } from "./server.js";
 import { start, startReplay, startSave } from "./start.js";
 
 export function showHome() {
@@ -28,6 +28,7 @@ export function showHome() {
     home.querySelector(".lead").textContent = "Take as long as you like.";
   home.querySelector(".signed-out").hidden = !isSignedOut();
   listen(home, {
+    site: goToTheSite,
     open: () => pickSave(startSave),
     replay: () => pickSave(startReplay),
     backup() {

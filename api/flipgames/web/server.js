@@ -71,7 +71,9 @@ export function report(error, again, explain = ({ message }) => message) {
   }
 }
 
-export const TO_THE_SITE = { "Go to the site": () => location.assign("/") };
+export const goToTheSite = () => location.assign("/");
+
+export const TO_THE_SITE = { "Go to the site": goToTheSite };
 
 export const askToSignIn = () => warn(SIGN_IN, TO_THE_SITE, "lasting");
 
