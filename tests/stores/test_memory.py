@@ -147,7 +147,7 @@ async def test_it_keeps_within_its_budget_and_gives_everything_back(backend, fil
             for number in range(10_000):
                 await fill(player, number)
         used = traced() - before
-        for session in [one for shard in player.store._records._shards for one in shard]:
+        for session in [one for shard in player.store._sessions._shards for one in shard]:
             assert await player.store.delete(session)
         player.store._cards._clock = lambda: math.inf
         while await player.store.sweep():
