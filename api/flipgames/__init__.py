@@ -5,4 +5,4 @@ The public modules are `agents`, `client`, `gym`, `inspect_tasks`, `models`, `pu
 """
 
 __all__ = ["__version__"]
-__version__ = "2.0.0"
+__version__ = "3.0.0"
