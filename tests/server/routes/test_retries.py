@@ -115,7 +115,9 @@ def test_every_operation_that_publishes_a_key_honours_it(api, path, operation):
     first = api.post(url, **request)
     api.post(f"{session}/restart")
     assert first.is_success
-    assert api.post(url, **request).content == first.content != api.post(url, json=body).content
+    again = api.post(url, **request)
+    assert again.content == first.content != api.post(url, json=body).content
+    assert [one.headers.get("idempotent-replayed") for one in (first, again)] == [None, "true"]
 
 
 def test_a_frame_and_a_post_can_each_retry_the_other(api):
@@ -131,20 +133,8 @@ def test_a_frame_and_a_post_can_each_retry_the_other(api):
     assert (again["session"], again["session"]["version"]) == (restarted["session"], 2)
 
 
-def test_a_repeated_answer_says_so_and_a_first_one_does_not(api):
+def test_a_repeated_frame_says_so_and_a_first_one_does_not(api):
     session = api.new(P)
-    for path, body in [
-        (f"{P}/sessions", {}),
-        (f"{P}/scorecards", {"suite": "quick-v1"}),
-        (f"{session}/fork", {}),
-        (f"{session}/actions", {"action": "A h"}),
-        (f"{session}/batch", {"actions": []}),
-        (f"{session}/restart", {}),
-        (f"{session}/load", {"save": api.get(f"{session}/save").json()}),
-    ]:
-        key = {"Idempotency-Key": str(uuid4())}
-        answers = [api.post(path, json=body, headers=key) for _ in range(2)]
-        assert [one.headers.get("idempotent-replayed") for one in answers] == [None, "true"]
     with socket(api, session) as frames:
         next(frames)
         first, second = (frames.ask({"type": "restart", "idempotency_key": "k"}) for _ in range(2))
