@@ -190,7 +190,7 @@ function controls({ screen, table, day }) {
       },
       undo: atOnce((turn) => (day.isFinished ? screen.say(STAYS) : act(turn, { type: "undo" }))),
       leave() {
-        // A second tap, which a phone may not report as a double one, is no wish to skip a room.
+        // A second tap, which a phone may not report as a double one, must not skip a room.
         atOnce((turn) => (hasJustLeft && !isLegal(wayOut())) || act(turn, wayOut()))();
         inTurn(() => {})(); // Later input must wait to learn which tokens the next room has.
       },

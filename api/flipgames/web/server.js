@@ -38,7 +38,7 @@ let latest = new AbortController();
 addEventListener("popstate", () => latest.abort());
 
 /**
- * Carry out what a player has asked for. A later wish, or leaving the screen, calls it off.
+ * Carry out what a player has asked for. A later request, or leaving the screen, calls it off.
  * `task` gets the game's operations and their options. `explain` puts a refusal into words.
  */
 export async function attempt(game, task, explain = (error) => error.message) {
